@@ -1,0 +1,4 @@
+from dixit_cards.cli import main
+
+if __name__ == "__main__":
+    main()

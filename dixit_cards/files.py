@@ -1,0 +1,87 @@
+"""Reading and writing files so that a crash or a full disk loses nothing."""
+
+import codecs
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO
+
+from dixit_cards.errors import DixitError
+from dixit_cards.limits import MIB
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+
+
+@contextmanager
+def atomic_writer(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is whole and on disk."""
+    target = path.resolve()  # write through a link, so that it stays one
+    draft = target.with_name(f".{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        if error.filename in (None, str(draft)):
+            error.filename = str(path)
+        raise
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_atomic(path: Path, content: bytes) -> None:
+    with atomic_writer(path) as file:
+        file.write(content)
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def read_limited(path: Path, most_bytes: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(most_bytes + 1)
+    except FileNotFoundError:
+        raise DixitError(f"{path}: no such file. Check the path.") from None
+    except IsADirectoryError:
+        raise DixitError(f"{path} is a folder. Name a file in it.") from None
+    if len(content) > most_bytes:
+        raise DixitError(f"{path} is larger than the limit of {most_bytes // MIB} MiB. Is it the right file?")
+    return content
+
+
+def decode_typed(content: bytes, path: Path) -> str:
+    """Text as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ending."""
+    encodings = [encoding for mark, encoding in _MARKS if content.startswith(mark)][:1]
+    if not encodings and b"\0" in content[:2]:
+        encodings = ["utf-16-be" if content[0] == 0 else "utf-16-le"]
+    for encoding in encodings or ["utf-8", "cp1252"]:
+        with suppress(UnicodeDecodeError):
+            text = content.decode(encoding)
+            if "\0" not in text:
+                return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    raise DixitError(f"{path} is not a text file. Save it as plain text in UTF-8.")
+
+
+def inside(folder: Path, relative: str) -> Path | None:
+    """The path that a stored file names, or None if it or a link on the way leads out of `folder`."""
+    named = PurePosixPath(relative.replace("\\", "/"))
+    if named.is_absolute() or ".." in named.parts or ":" in relative or "\0" in relative or not named.parts:
+        return None
+    path = folder.joinpath(named)
+    if len(named.parts) == 1 and not path.is_symlink():
+        return path
+    return path if Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)) else None

@@ -1,0 +1,98 @@
+"""Comparing and wording the text that people type and read."""
+
+import difflib
+import re
+import shlex
+import unicodedata
+from collections.abc import Iterable
+from itertools import groupby
+
+# Control codes, line separators, direction overrides and lone surrogates: all act on a screen or a file.
+_ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_SEPARATORS = re.compile(r"[\s_\-\u2010-\u2015]+")
+
+
+def plain(text: str) -> str:
+    r"""One line that can only be read, never obeyed.
+
+    >>> plain("red\x1b[31m\nfox")
+    'red�[31m fox'
+    """
+    return _ACTIVE.sub(lambda found: " " if found[0] in "\t\n\r" else "\ufffd", text)
+
+
+def tidy(text: str) -> str:
+    """Typed text in one Unicode form, with single spaces."""
+    return " ".join(plain(unicodedata.normalize("NFC", _INVISIBLE.sub("", text))).split())
+
+
+def caseless(text: str) -> str:
+    """A key that ignores case, spacing and Unicode form, but not accents."""
+    return unicodedata.normalize("NFKD", tidy(text).casefold()).casefold().replace("’", "'").replace(" ", "")
+
+
+def fold(text: str) -> str:
+    """A key that also ignores accents, and how words are joined.
+
+    >>> fold("Rêves_d’Été") == fold("reves d'ete")
+    True
+    """
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", tidy(text).casefold())).casefold()
+    return _SEPARATORS.sub("-", bare.replace("’", "'"))
+
+
+def quoted(text: str, longest: int = 60) -> str:
+    """Somebody's text inside a message."""
+    return f'"{plain(text[:longest])}{"..." if len(text) > longest else ""}"'
+
+
+def nearest(word: str, names: Iterable[str]) -> str | None:
+    keys = {fold(name): name for name in names}
+    found = difflib.get_close_matches(fold(word[:100]), keys, n=1)
+    return keys[found[0]] if found else None
+
+
+def did_you_mean(word: str, names: Iterable[str]) -> str:
+    """A sentence to append, with its leading space; empty when no name is near."""
+    name = nearest(word, names)
+    return f" Did you mean {quoted(name)}?" if name else ""
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """
+    >>> counted(1, "card"), counted(1200, "card")
+    ('1 card', '1,200 cards')
+    """
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[str], last: str = "and", most: int | None = None) -> str:
+    """
+    >>> listed("abc"), listed("abcde", most=2)
+    ('a, b and c', 'a, b and 3 more')
+    """
+    words = list(items)
+    if most is not None and len(words) > most + 1:
+        words = [*words[:most], f"{len(words) - most:,} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def ranges(numbers: Iterable[int]) -> str:
+    """
+    >>> ranges([9, 1, 2, 3, 5])
+    '1-3, 5, 9'
+    """
+    steps = groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])
+    runs = ([number for _, number in run] for _, run in steps)
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+
+
+def shell_word(word: object) -> str:
+    """A name or path as it is typed in a suggested command."""
+    text = str(word)
+    if re.fullmatch(r"[\w./\\:,+=@-]+", text):
+        return text
+    # Double quotes work in every shell, those of Windows too, unless the text has a sign that expands.
+    return shlex.quote(text) if re.search(r'["$`!]', text) else f'"{text}"'

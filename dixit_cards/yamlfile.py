@@ -1,0 +1,278 @@
+"""YAML as people type it: every scalar is text until its reader converts it, and knows its line.
+
+YAML 1.1's own conversions turn `017` into 15 and `no` into false, so the tree is built here from the
+parser's events. That is also where size, depth, aliases and repeated keys are bounded or refused.
+"""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from dixit_cards import limits
+from dixit_cards.errors import DixitError
+from dixit_cards.files import decode_typed, read_limited
+from dixit_cards.text import did_you_mean, fold, listed, quoted, tidy
+
+_Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_NULLS = ("", "~", "null", "Null", "NULL")
+_WHOLE = re.compile(r"[+-]?(\d{1,30}|\d{1,3}(,\d{3}){1,9})(\.0)?")
+_CURLY = re.compile("[“„‘«](.*)[”“’»]")
+_ODD_SPACE = re.compile("^[ \u00a0\u3000]*(-[\u00a0\u3000])?|(?<=:)\u00a0", re.MULTILINE)
+_QUOTE_IT = "Put text that holds a colon, or starts with a sign such as [ { * & ! @ or a quote, in quotes."
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """One value of a file. Its methods convert it, or raise an error that names its file, line and key."""
+
+    path: Path
+    line: int
+    key: str
+    value: "str | list[Node] | dict[str, Node]"
+    is_quoted: bool = False
+
+    @property
+    def where(self) -> str:
+        return f"{self.path}:{self.line}"
+
+    def error(self, message: str) -> DixitError:
+        return DixitError(f"{self.where}: {message}")
+
+    @property
+    def is_null(self) -> bool:
+        return not self.is_quoted and self.value in _NULLS
+
+    @property
+    def is_mapping(self) -> bool:
+        return isinstance(self.value, dict)
+
+    def text(self) -> str:
+        if not isinstance(self.value, str):
+            found = "a list" if isinstance(self.value, list) else "keys of its own"
+            raise self.error(f"{quoted(self.key)} takes one value, but has {found}. {_QUOTE_IT}")
+        return self.value
+
+    def word(self) -> str:
+        """Text that names something: tidied, and never empty."""
+        word = tidy(self.text())
+        if curly := _CURLY.fullmatch(word):
+            word = curly[1].strip()
+        if not word:
+            raise self.error(f"{quoted(self.key)} has no value. Write one after it, or remove the line.")
+        return word
+
+    def integer(self, least: int | None = None) -> int:
+        word = self.text()
+        if not (word.isascii() and word.isdigit() and len(word) < 30):
+            word = unicodedata.normalize("NFKC", self.word()).replace("−", "-")
+            if not _WHOLE.fullmatch(word):
+                raise self.error(f"{quoted(self.key)} must be a whole number, not {quoted(word)}.")
+        number = int(word.replace(",", "").removesuffix(".0"))
+        if least is not None and number < least:
+            raise self.error(f"{quoted(self.key)} must be {least} or more, not {number}.")
+        return number
+
+    def choice(self, choices: Collection[str]) -> str:
+        word = self.word()
+        if fold(word) not in choices:
+            raise self.error(
+                f"{quoted(self.key)} is {listed(choices, 'or')}, not {quoted(word)}.{did_you_mean(word, choices)}"
+            )
+        return fold(word)
+
+    def boolean(self) -> bool:
+        return self.choice(("yes", "no", "true", "false", "on", "off")) in ("yes", "true", "on")
+
+    def items(self) -> "list[Node]":
+        """The members of a list; one value alone is a list of one."""
+        if isinstance(self.value, list):
+            return self.value
+        return [] if self.value == "" else [self]
+
+    def words(self) -> "list[Node]":
+        """As `items`, and `a, b` without brackets is two."""
+        found = []
+        for item in self.items():
+            if isinstance(item.value, str) and "," in item.value:
+                parts = (part for part in item.value.split(",") if part.strip())
+                found += [Node(item.path, item.line, item.key, part.strip()) for part in parts]
+            else:
+                found.append(item)
+        return found
+
+    def pairs(self) -> "dict[str, Node]":
+        """A mapping whose keys are the user's own. Each value carries its key's line."""
+        if not isinstance(self.value, dict):
+            found = "a list" if isinstance(self.value, list) else quoted(self.value)
+            place = f"under {quoted(self.key)}" if self.key else "here"
+            raise self.error(f'expected "key: value" lines {place}, with a space after the colon; found {found}.')
+        return self.value
+
+    def fields(self, required: Collection[str] = (), optional: Collection[str] = ()) -> "dict[str, Node]":
+        """A mapping with known keys, whatever their case. An unknown or missing key is an error."""
+        found: dict[str, Node] = {}
+        for typed, node in self.pairs().items():
+            key = typed if typed in required or typed in optional else fold(typed).replace("-", "_")
+            if key not in required and key not in optional:
+                known = [*required, *optional]
+                mend = did_you_mean(typed, known) or f" The keys here are {listed(known)}."
+                raise node.error(f"unknown key {quoted(typed)}.{mend}")
+            if key in found:
+                raise _repeated(node, found[key])
+            found[key] = node
+        for key in required:
+            if key not in found:
+                raise self.error(f'{quoted(key)} is missing. Add a line that starts with "{key}:".')
+        return found
+
+
+def _repeated(node: Node, first: Node) -> DixitError:
+    return node.error(f"{quoted(node.key)} is repeated; it is also on line {first.line}. Keep one of them.")
+
+
+class _Builder:
+    def __init__(self, path: Path, events: Iterator[Any]) -> None:
+        self.path = path
+        self.events = events
+        self.anchors: dict[str, tuple[Node, int]] = {}
+        self.values = 0
+
+    def build(self, event: Any, key: str, depth: int, line: int | None = None) -> Node:
+        line = line or event.start_mark.line + 1
+        before = self.values
+        self.values += 1
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise self.error(line, f"{quoted(f'*{event.anchor}')} refers to nothing. {_QUOTE_IT}")
+            known, size = self.anchors[event.anchor]
+            self.values += size
+            node = Node(self.path, line, key, known.value, known.is_quoted)
+        elif event.tag and not event.tag.startswith("tag:yaml.org,2002:"):
+            raise self.error(line, f"{quoted(event.tag)} would be lost. {_QUOTE_IT}")
+        elif isinstance(event, yaml.ScalarEvent):
+            node = Node(self.path, line, key, event.value, bool(event.style))
+        elif depth >= limits.YAML_DEPTH:
+            raise self.error(line, f"nested deeper than the limit of {limits.YAML_DEPTH} levels.")
+        elif isinstance(event, yaml.SequenceStartEvent):
+            node = Node(self.path, line, key, [self.build(item, key, depth + 1) for item in self.members()])
+        else:
+            node = Node(self.path, line, key, self.mapping(key, depth))
+        if self.values > limits.YAML_VALUES:
+            raise self.error(line, f"more than the limit of {limits.YAML_VALUES:,} values, aliases counted.")
+        if event.anchor and not isinstance(event, yaml.AliasEvent):
+            self.anchors[event.anchor] = node, self.values - before
+        return node
+
+    def mapping(self, outer_key: str, depth: int) -> dict[str, Node]:
+        pairs: dict[str, Node] = {}
+        for event in self.members():
+            key = self.build(event, outer_key, depth + 1)
+            name = key.text()
+            node = self.build(next(self.events), name, depth + 1, key.line)
+            if name in pairs:
+                raise _repeated(node, pairs[name])
+            pairs[name] = node
+        return pairs
+
+    def members(self) -> Iterator[Any]:
+        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
+            yield event
+
+    def error(self, line: int, message: str) -> DixitError:
+        return DixitError(f"{self.path}:{line}: {message}")
+
+
+def _syntax_error(path: Path, text: str, error: yaml.YAMLError) -> DixitError:
+    lines = text.split("\n")
+    if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
+        odd = yaml.reader.Reader.NON_PRINTABLE.search(text)
+        line = text.count("\n", 0, odd.start() if odd else 0) + 1
+        return DixitError(f"{path}:{line}: a control character, which YAML does not allow. Retype the line.")
+    index = min(error.problem_mark.line, len(lines) - 1)
+    context = error.context or ""
+    if re.match(r"[ -]*\t", lines[index]) or ("\t" in lines[index] and "token" in context):
+        return DixitError(f"{path}:{index + 1}: a tab. YAML is indented with spaces: replace it with two.")
+    if error.context_mark and ("flow" in context or "quoted" in context):
+        index, mend = error.context_mark.line, "Close the bracket or quote, and put commas between values."
+    elif error.context_mark and "simple key" in context:
+        index, mend = error.context_mark.line, 'Write it as "key: value", with a space after the colon.'
+    else:
+        mend = f"Check the indentation, and the space after each colon and dash. {_QUOTE_IT}"
+    return DixitError(f"{path}:{index + 1}: cannot read {quoted(lines[index].strip())}. {mend}")
+
+
+def parse(text: str, path: Path) -> Node:
+    """The one document in `text`; `path` is for messages."""
+    if "\u00a0" in text or "\u3000" in text:
+        # Web pages and some keyboards indent with spaces that YAML takes for letters.
+        text = _ODD_SPACE.sub(lambda found: re.sub(r"\s", " ", found[0]), text)
+    builder = _Builder(path, iter(yaml.parse(text, Loader=_Parser)))
+    root = None
+    try:
+        for event in builder.events:
+            if isinstance(event, yaml.NodeEvent) and (node := builder.build(event, "", 0)).value != "":
+                if root is not None:
+                    raise node.error('a second document starts here. Remove the "---" above it.')
+                root = node
+    except yaml.YAMLError as error:
+        raise _syntax_error(path, text, error) from None
+    return root or Node(path, 1, "", {})
+
+
+def check_format(found: str, expected: str, where: str) -> None:
+    """Refuse a file of another kind, or of a version later than `expected` (such as `dixit-deck/1`)."""
+    kind, _, latest = expected.partition("/")
+    found_kind, _, version = found.lower().replace(" ", "").partition("/")
+    if found_kind != kind or not re.fullmatch("0*[1-9][0-9]{0,8}", version):
+        raise DixitError(f"{where}: the format is {quoted(found)}, but a {expected} file is needed here.")
+    if int(version) > int(latest):
+        raise DixitError(
+            f"{where}: {found} is a newer format than this release reads ({expected}). Upgrade dixit-cards."
+        )
+
+
+def load(path: Path, expected_format: str) -> Node:
+    """Read a file whose `format`, if it names one, is `expected_format` or an earlier version of it."""
+    root = parse(decode_typed(read_limited(path, limits.YAML_BYTES), path), path)
+    for key, node in root.pairs().items():
+        if fold(key) == "format":
+            check_format(node.word(), expected_format, node.where)
+    return root
+
+
+class Row(dict[str, Any]):
+    """A mapping that `dump` writes on one line."""
+
+
+class Inline(list[Any]):
+    """A list that `dump` writes on one line."""
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+
+class _QuickDumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+for _dumper in (_Dumper, _QuickDumper):
+    _dumper.add_representer(Row, lambda out, row: out.represent_mapping("tag:yaml.org,2002:map", row, True))
+    _dumper.add_representer(Inline, lambda out, row: out.represent_sequence("tag:yaml.org,2002:seq", row, True))
+
+
+def dump(document: Mapping[str, Any], *, for_editing: bool = False) -> bytes:
+    """UTF-8 YAML in the given key order. `for_editing` indents lists as people do, and is slower."""
+    dumper = _Dumper if for_editing else _QuickDumper
+    text: str = yaml.dump(dict(document), Dumper=dumper, sort_keys=False, allow_unicode=True, width=2**30)
+    return text.encode()
