@@ -1,0 +1,1 @@
+"""Sets on disk and the catalogue of official boxes."""

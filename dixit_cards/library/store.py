@@ -1,0 +1,113 @@
+"""The library folder: which sets and recipes it holds, and what a typed name means."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from dixit_cards.errors import DixitError
+from dixit_cards.library import setfile
+from dixit_cards.library.cards import CardSet, pictureless_set
+from dixit_cards.library.catalogue import CARDS_PER_BOX, CATALOGUE, find_box
+from dixit_cards.library.names import RECIPE_SUFFIXES, valid_name
+from dixit_cards.text import did_you_mean, fold, listed, quoted, tidy
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Something that a name stands for."""
+
+    name: str
+    path: Path | None  # a recipe, a set's folder, or None for a catalogue set that is not stored
+    is_deck: bool = False
+
+    @property
+    def kind(self) -> str:
+        return "deck" if self.is_deck else "set"
+
+
+def _visible(folder: Path) -> list[Path]:
+    paths = folder.iterdir() if folder.is_dir() else ()
+    return sorted((path for path in paths if not path.name.startswith(".")), key=lambda path: fold(path.name))
+
+
+@dataclass(frozen=True)
+class Library:
+    """Reads the disk anew on every call, so it never goes stale."""
+
+    root: Path
+
+    @property
+    def sets_folder(self) -> Path:
+        return self.root / "sets"
+
+    def stored_sets(self) -> list[Entry]:
+        folders = _visible(self.sets_folder)
+        return [Entry(tidy(path.name), path) for path in folders if (path / setfile.FILE_NAME).exists()]
+
+    def decks(self) -> list[Entry]:
+        paths = (path for path in _visible(self.root) if path.suffix.lower() in RECIPE_SUFFIXES)
+        return [Entry(tidy(path.stem), path, is_deck=True) for path in paths if path.is_file()]
+
+    def sets(self) -> list[Entry]:
+        """The stored sets, then the rest of the catalogue."""
+        stored = self.stored_sets()
+        taken = {fold(entry.name) for entry in stored}
+        return [*stored, *(Entry(name, None) for name in CATALOGUE if name not in taken)]
+
+    def lookup(self, name: str) -> Entry | None:
+        """The set or deck with this name or title, whatever its case or accents."""
+        entries = [*self.sets(), *self.decks()]
+        box = find_box(name)
+        found = (
+            [entry for entry in entries if entry.name == tidy(name)]
+            or [entry for entry in entries if fold(entry.name) == fold(name)]
+            or [entry for entry in entries if box and fold(entry.name) == box.name]
+            or [entry for entry in entries if self._title_key(entry) == fold(name)]
+        )
+        if len(found) > 1:
+            places = listed(str(entry.path or f"the catalogue's {entry.name}") for entry in found)
+            raise DixitError(f"{quoted(name)} could be {places}. Rename one of them.")
+        return found[0] if found else None
+
+    def _title_key(self, entry: Entry) -> str | None:
+        if entry.path and not entry.is_deck:
+            with suppress(DixitError):  # a broken set must not hide the others
+                title = self.load_set(entry).title
+                return fold(title) if title else None
+        return None
+
+    def find(self, name: str) -> Entry:
+        entry = self.lookup(name)
+        if entry is None:
+            near = did_you_mean(name, [entry.name for entry in (*self.sets(), *self.decks())])
+            state = "" if self.root.is_dir() else ", which does not exist yet"
+            raise DixitError(
+                f"no set or deck named {quoted(name)}.{near} "
+                f"The library is {self.root.absolute()}{state}; `dixit list` shows what it holds."
+            )
+        return entry
+
+    def load_set(self, entry: Entry) -> CardSet:
+        if entry.is_deck:
+            raise DixitError(f"{quoted(entry.name)} is a deck. Name one of its sets, or edit {entry.path}.")
+        if entry.path is None:
+            return pictureless_set(entry.name, CARDS_PER_BOX, CATALOGUE[entry.name].title)
+        return setfile.read_set(entry.path, entry.name)
+
+    def free_name(self, typed: str) -> str:
+        """`typed` as the name of something new."""
+        name = valid_name(typed)
+        if entry := self.lookup(name):
+            place = entry.path or "the catalogue"
+            raise DixitError(f"{quoted(name)} is taken by the {entry.kind} {entry.name} ({place}). Pick another.")
+        return name
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Hold this while changing the library. The system frees it if the process is killed."""
+        from filelock import FileLock
+
+        self.root.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.root / ".lock"):
+            yield
