@@ -1,0 +1,1 @@
+"""Recipes, resolving them to cards, the check, and the manifest."""

@@ -1,0 +1,46 @@
+"""A deck as the list of cards that its recipe resolves to."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from dixit_cards.library.cards import Card, CardSet
+from dixit_cards.library.catalogue import CATALOGUE
+from dixit_cards.text import listed
+
+
+@dataclass(frozen=True)
+class Deck:
+    name: str
+    cards: tuple[Card, ...]
+    sets: tuple[CardSet, ...]  # each whole, however few of its cards the deck takes
+    base: str | None  # the set that supplies the pieces
+    recipe_path: Path | None = None  # None for a set that stands as a deck
+    notes: tuple[str, ...] = ()  # lines of the recipe that may not do what their writer meant
+
+    def cards_of(self, card_set: CardSet) -> list[Card]:
+        return [card for card in self.cards if card.set_name == card_set.name]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [
+            *self.notes,
+            *twin_warnings((card.id, card.picture.sha256 if card.picture else None) for card in self.cards),
+        ]
+
+
+def twin_warnings(digests: Iterable[tuple[str, str | None]]) -> list[str]:
+    """Given each card's id and picture digest, the warning about cards that share a picture, if any do."""
+    by_digest: dict[str, list[str]] = {}
+    for card_id, digest in digests:
+        if digest:
+            by_digest.setdefault(digest, []).append(card_id)
+    twins = [" = ".join(ids) for ids in by_digest.values() if len(ids) > 1]
+    if not twins:
+        return []
+    return [f"The same picture is in the deck twice: {listed(twins, most=5)}. Exclude one of each."]
+
+
+def deck_of_set(card_set: CardSet) -> Deck:
+    box = CATALOGUE.get(card_set.name)
+    return Deck(card_set.name, card_set.cards, (card_set,), box.name if box and box.pieces else None)
