@@ -1,0 +1,132 @@
+"""The program's entry: its table of commands, global options and error handling."""
+
+import errno
+import inspect
+import io
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from dixit_cards import __version__
+from dixit_cards.cli.options import DEFAULT_LIBRARY, LIBRARY_VARIABLE
+from dixit_cards.cli.output import complain, say
+from dixit_cards.errors import DixitError
+from dixit_cards.text import did_you_mean, quoted
+
+SECTIONS = {
+    "Start here": {"demo": "Draw two example sets, then mix, check, print and play them."},
+    "Sets": {
+        "import": "Make a set from pictures, archives, PDFs, grids or scans.",
+        "declare": "Make a set without pictures, for cards that you own.",
+        "list": "List the sets and decks in the library.",
+        "show": "Show what a set or deck is made of.",
+        "catalog": "List the official sets, and which have pictures here.",
+        "dupes": "Find cards that look alike.",
+        "verify": "Find missing or changed pictures and broken recipes.",
+        "tag": "Put tags on cards, or take them off.",
+        "rotate": "Turn the pictures of cards.",
+        "rename": "Rename a set or deck.",
+        "remove": "Remove cards, a set or a deck.",
+    },
+    "Decks": {
+        "merge": "Make a deck of a base's cards and other sets.",
+        "replace": "Make a deck of other sets, with a base's pieces.",
+        "check": "Tell whether a deck supports the players.",
+    },
+    "Printing": {
+        "export": "Write printable sheets and a manifest.",
+        "calibrate": "Line up fronts and backs on your printer.",
+    },
+    "Playing": {
+        "play": "Play at the keyboard, from phones or with bots.",
+        "replay": "Check a game record and show how it went.",
+        "score": "Keep the score of a game with physical cards.",
+        "rules": "Explain a rule set.",
+    },
+}
+COMMANDS = {name: summary for section in SECTIONS.values() for name, summary in section.items()}
+
+_MENDS = {
+    errno.ENOSPC: "Free some space and try again.",
+    errno.EACCES: "Check its permissions, or choose another place.",
+    errno.EROFS: "Choose a place that can be written to.",
+}
+
+
+class LazyGroup(TyperGroup):
+    """Loads only the command that is run, so that none pays for another's libraries."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in COMMANDS:
+            if ctx.resilient_parsing or cmd_name.startswith("-"):
+                return None
+            ctx.fail(f"no command named {quoted(cmd_name)}.{did_you_mean(cmd_name, COMMANDS)}")
+        function = import_module(f"dixit_cards.cli.commands.{cmd_name}").command
+        text, _, examples = (inspect.getdoc(function) or "").partition("Examples:")
+        single = typer.Typer(add_completion=False, rich_markup_mode=None)
+        # A line of only \b keeps the paragraph under it from being wrapped.
+        epilog = f"\b\nExamples:{examples}" if examples else None
+        single.command(cmd_name, help=f"{COMMANDS[cmd_name]}\n\n{text}", epilog=epilog)(function)
+        return typer.main.get_command(single)
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, COMMANDS))
+        for title, section in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(width), summary) for name, summary in section.items()])
+
+
+app = typer.Typer(
+    cls=LazyGroup,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    no_args_is_help=True,
+    context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
+    epilog="\b\nExamples:\n  dixit demo\n  dixit check harmonies --players 6\n  dixit import --help",
+)
+
+
+@app.callback(invoke_without_command=True)
+def root(
+    ctx: typer.Context,
+    library: Annotated[
+        Path, typer.Option(envvar=LIBRARY_VARIABLE, metavar="DIR", help="The folder that holds sets and recipes.")
+    ] = DEFAULT_LIBRARY,
+    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
+) -> None:
+    """Import, mix, check, print and play Dixit card decks."""
+    if version:
+        say(f"dixit {__version__}")
+        raise typer.Exit
+    if ctx.invoked_subcommand is None:
+        ctx.fail("name a command.")
+
+
+def _described(error: OSError) -> str:
+    place = f"{error.filename}: " if error.filename else ""
+    return f"{place}{error.strerror or error}. {_MENDS.get(error.errno or 0, 'Check the path and try again.')}"
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run one command, and end with `SystemExit`."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        app(arguments, prog_name="dixit")
+    except DixitError as error:
+        complain(str(error))
+        sys.exit(error.exit_status)
+    except OSError as error:
+        complain(_described(error))
+        sys.exit(1)
+    except MemoryError:
+        complain("out of memory. Close other programs, or use smaller pictures.")
+        sys.exit(1)

@@ -1,0 +1,69 @@
+"""Results go to standard output, all else to standard error, and nobody's text is ever markup."""
+
+import json
+import sys
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from dixit_cards.progress import Progress, no_progress
+from dixit_cards.text import plain
+
+
+def _lines(text: str) -> str:
+    return "\n".join(map(plain, text.split("\n")))
+
+
+def say(text: str = "") -> None:
+    print(_lines(text), flush=True)
+
+
+def remark(text: str) -> None:
+    print(_lines(text), file=sys.stderr, flush=True)
+
+
+def warn(text: str) -> None:
+    remark(f"Warning: {text}")
+
+
+def complain(text: str) -> None:
+    remark(f"Error: {text}")
+
+
+def say_json(document: object) -> None:
+    print(json.dumps(document, indent=2, default=str), flush=True)
+
+
+def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]], right: Collection[str] = ()) -> None:
+    """Columns whose heading is in `right` are right-aligned. In a pipe, no row is wrapped."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=None, pad_edge=False)
+    for heading in headings:
+        table.add_column(Text(plain(heading)), justify="right" if heading in right else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(plain("" if cell is None else str(cell))) for cell in row))
+    console = Console(width=None if sys.stdout.isatty() else 100_000)
+    with console.capture() as captured:
+        console.print(table)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()), flush=True)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Progress]:
+    """A bar on a terminal's standard error, gone once the work is done; nothing in a pipe."""
+    if not sys.stderr.isatty():
+        yield no_progress
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+    )
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(plain(label), total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total or None)
