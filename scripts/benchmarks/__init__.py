@@ -1,0 +1,1 @@
+"""The measurements behind `scripts/bench`: one module for each topic, with a function `run`."""

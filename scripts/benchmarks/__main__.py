@@ -1,0 +1,34 @@
+"""Measure speed and memory against peers in the same run. Exits with 1 if a goal is missed."""
+
+import argparse
+import os
+import platform
+import sys
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+TOPICS = ("startup", "importing", "exporting", "playing", "phones")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("topics", nargs="*", metavar="TOPIC", help=f"any of {', '.join(TOPICS)}; default: all")
+    topics = parser.parse_args().topics or TOPICS
+    if unknown := set(topics) - set(TOPICS):
+        parser.error(f"no topic named {unknown.pop()}")
+    print(f"{os.cpu_count()} cores, {platform.machine()}, {platform.system()}, Python {platform.python_version()}")
+    missed = False
+    with tempfile.TemporaryDirectory() as work:
+        for topic in topics:
+            print(f"\n{topic}")
+            for figure in import_module(f"benchmarks.{topic}").run(Path(work)):
+                goal = f"<= {figure.most}" if figure.most else f">= {figure.least}" if figure.least else ""
+                verdict = "" if not goal else "ok" if figure.met else "MISSED"
+                print(f"  {figure.what:<58} {figure.value:8.2f} {goal:<8} {verdict:<6} {figure.detail}", flush=True)
+                missed |= not figure.met
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
