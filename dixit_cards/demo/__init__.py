@@ -1,0 +1,1 @@
+"""The example sets, and the tour that shows them."""
