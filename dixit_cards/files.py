@@ -3,8 +3,10 @@
 import codecs
 import hashlib
 import os
+import shutil
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
@@ -43,6 +45,76 @@ def atomic_writer(path: Path) -> Iterator[BinaryIO]:
 def write_atomic(path: Path, content: bytes) -> None:
     with atomic_writer(path) as file:
         file.write(content)
+
+
+def write_new(path: Path, content: bytes) -> None:
+    """Write a file of a staging folder, where nobody looks before it is moved."""
+    with path.open("xb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _hold(folder: Path, stack: ExitStack) -> bool:
+    """Wait for the folder's lock. False if the folder was removed meanwhile."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            handle = os.open(folder, os.O_RDONLY)
+            stack.callback(os.close, handle)
+            fcntl.flock(handle, fcntl.LOCK_EX)
+            return os.path.samestat(os.fstat(handle), folder.stat())
+        except FileNotFoundError:
+            return False
+        except OSError:
+            pass  # a network file system, which locks only files
+    from filelock import FileLock
+
+    stack.enter_context(FileLock(folder / ".lock"))
+    return True
+
+
+@contextmanager
+def locked_folder(folder: Path) -> Iterator[None]:
+    """Keep other dixit processes out of a folder. The system frees the lock if this one is killed.
+
+    The folder is made if need be, and taken away again if nothing was put into it.
+    """
+    made = [path for path in (folder, *folder.parents) if not path.exists()]
+    with ExitStack() as stack:
+        while True:
+            folder.mkdir(parents=True, exist_ok=True)
+            if _hold(folder, stack):
+                break
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                for path in made:
+                    path.rmdir()
+
+
+@contextmanager
+def staging_folder(locked: Path) -> Iterator[Path]:
+    """An empty folder on the same disk, from which finished work is moved into place. Hold the lock first."""
+    staging = locked / ".dixit-staging"
+    shutil.rmtree(staging, ignore_errors=True)  # left by a process that was killed
+    staging.mkdir()
+    try:
+        yield staging
+    except OSError as error:
+        error.filename = error.filename or str(locked)
+        raise
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+def refuse_existing(path: Path, overwrite: bool) -> None:
+    if path.is_dir():
+        raise DixitError(f"{path} is a folder. Name a file.")
+    if path.exists() and not overwrite:
+        raise DixitError(f"{path} exists already. Name another file, or add --force to replace it.")
 
 
 def sha256_of(path: Path) -> str:

@@ -79,6 +79,23 @@ def listed(items: Iterable[str], last: str = "and", most: int | None = None) -> 
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def indented(lines: Iterable[str], most: int | None = None) -> str:
+    """Lines to put under a message, each with its leading line break."""
+    shown = list(lines)
+    if most is not None and len(shown) > most + 1:
+        shown = [*shown[:most], f"and {len(shown) - most:,} more"]
+    return "".join(f"\n  {plain(line)}" for line in shown)
+
+
+def natural_key(name: str) -> tuple[list[tuple[int, int, str]], str]:
+    """
+    >>> sorted(["card10", "Card2", "card1"], key=natural_key)
+    ['card1', 'Card2', 'card10']
+    """
+    parts = re.findall(r"\d{1,100}|\D+", fold(name))
+    return [(0, int(part), "") if part.isdecimal() else (1, 0, part) for part in parts], name
+
+
 def ranges(numbers: Iterable[int]) -> str:
     """
     >>> ranges([9, 1, 2, 3, 5])

@@ -236,9 +236,13 @@ def check_format(found: str, expected: str, where: str) -> None:
         )
 
 
+def read(path: Path) -> Node:
+    return parse(decode_typed(read_limited(path, limits.YAML_BYTES), path), path)
+
+
 def load(path: Path, expected_format: str) -> Node:
     """Read a file whose `format`, if it names one, is `expected_format` or an earlier version of it."""
-    root = parse(decode_typed(read_limited(path, limits.YAML_BYTES), path), path)
+    root = read(path)
     for key, node in root.pairs().items():
         if fold(key) == "format":
             check_format(node.word(), expected_format, node.where)

@@ -1,15 +1,18 @@
 """Options and arguments that several commands share."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dixit_cards.errors import DixitError
+from dixit_cards.errors import DixitError, UsageError
 
 if TYPE_CHECKING:
     from dixit_cards.library.store import Library
+    from dixit_cards.rules.rulesets import HouseRules, RuleSet
 
 DEFAULT_LIBRARY = Path("decks")
 LIBRARY_VARIABLE = "DIXIT_LIBRARY"
@@ -32,3 +35,32 @@ def complete_name(ctx: typer.Context, incomplete: str) -> list[str]:
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as one JSON document.")]
 DeckName = Annotated[str, typer.Argument(metavar="DECK", help="A deck or a set.", autocompletion=complete_name)]
+Force = Annotated[bool, typer.Option("--force", help="Replace what is there already.")]
+
+RulesName = Annotated[
+    str | None,
+    typer.Option("--rules", metavar="NAME", help="harmonies (the default), classic, odyssey, party or team."),
+]
+Target = Annotated[int | None, typer.Option(metavar="N", help="House rule: the score that ends the game.")]
+Hand = Annotated[int | None, typer.Option(metavar="N", help="House rule: the cards in a hand.")]
+Reshuffle = Annotated[
+    bool | None, typer.Option("--reshuffle/--no-reshuffle", help="House rule: shuffle the discards in, or do not.")
+]
+
+
+@contextmanager
+def as_usage() -> Iterator[None]:
+    """Errors within are faults of the command line itself."""
+    try:
+        yield
+    except DixitError as error:
+        raise UsageError(str(error)) from None
+
+
+def chosen_rules(
+    name: str | None, target: int | None, hand: int | None, reshuffle: bool | None
+) -> "tuple[RuleSet, HouseRules]":
+    from dixit_cards.rules.rulesets import DEFAULT, HouseRules, find_rules
+
+    with as_usage():
+        return DEFAULT if name is None else find_rules(name), HouseRules(target, hand, reshuffle)

@@ -1,6 +1,5 @@
 """The manifest format: a resolved deck, frozen with its pictures in a folder that works anywhere."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,8 @@ from dixit_cards import yamlfile
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.files import inside, sha256_of
-from dixit_cards.text import quoted
+from dixit_cards.text import indented, quoted
+from dixit_cards.workers import in_parallel
 from dixit_cards.yamlfile import Node, Row
 
 FORMAT = "dixit-manifest/1"
@@ -30,6 +30,7 @@ class Manifest:
     name: str
     base: str | None
     cards: tuple[ManifestCard, ...]
+    notes: tuple[str, ...] = ()  # on the recipe that it was just made from; never stored
 
 
 def manifest_of(deck: Deck) -> Manifest:
@@ -44,7 +45,7 @@ def manifest_of(deck: Deck) -> Manifest:
         )
         for card in deck.cards
     )
-    return Manifest(deck.name, deck.base, tuple(cards))
+    return Manifest(deck.name, deck.base, tuple(cards), deck.notes)
 
 
 def dump_manifest(manifest: Manifest, folder: Path) -> bytes:
@@ -97,13 +98,10 @@ def _fault(card: ManifestCard) -> str | None:
 
 def picture_faults(manifest: Manifest) -> list[str]:
     """One line for each picture that is missing or is not the one on record."""
-    with ThreadPoolExecutor(4) as pool:
-        faults = pool.map(_fault, manifest.cards)
-        return [f"{card.id}: {fault}" for card, fault in zip(manifest.cards, faults, strict=True) if fault]
+    faults = in_parallel(_fault, manifest.cards)
+    return [f"{card.id}: {fault}" for card, fault in zip(manifest.cards, faults, strict=True) if fault]
 
 
 def require_pictures(manifest: Manifest, mend: str) -> None:
     if faults := picture_faults(manifest):
-        more = [f"and {len(faults) - 10} more"] if len(faults) > 10 else []
-        lines = "".join(f"\n  {line}" for line in (*faults[:10], *more))
-        raise DixitError(f"pictures of {manifest.name} are missing or changed. {mend}{lines}")
+        raise DixitError(f"pictures of {manifest.name} are missing or changed. {mend}{indented(faults, most=10)}")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dixit_cards.errors import DixitError
+from dixit_cards.files import locked_folder
 from dixit_cards.library import setfile
 from dixit_cards.library.cards import CardSet, pictureless_set
 from dixit_cards.library.catalogue import CARDS_PER_BOX, CATALOGUE, find_box
@@ -105,9 +106,6 @@ class Library:
 
     @contextmanager
     def lock(self) -> Iterator[None]:
-        """Hold this while changing the library. The system frees it if the process is killed."""
-        from filelock import FileLock
-
-        self.root.mkdir(parents=True, exist_ok=True)
-        with FileLock(self.root / ".lock"):
+        """Hold this while changing the library."""
+        with locked_folder(self.root):
             yield

@@ -1,0 +1,118 @@
+from functools import cache, partial
+from textwrap import fill
+from typing import Annotated, Any
+
+import typer
+
+from dixit_cards.cli.options import AsJson, DeckName, Hand, Reshuffle, RulesName, Target, chosen_rules, library_of
+from dixit_cards.cli.output import say, say_json, say_table
+from dixit_cards.decks.check import Level, Verdict, check_deck, percent
+from dixit_cards.decks.opening import open_deck, spare_cards
+from dixit_cards.rules.odds import FIND_CHANCE, GOOD_CHANCE
+from dixit_cards.text import counted
+
+_MODEL = f"Chances are simulated: each voter finds the card {FIND_CHANCE:.0%} of the time, or else picks any decoy."
+_BRIEFLY = {
+    "deal": "too few cards to deal",
+    "pieces": "too few pieces",
+    "older_pieces": "older boxes lack pieces",
+    "short_pile": "cards may run out",
+    "not_all_tell": "not all get to tell",
+}
+
+
+def command(
+    ctx: typer.Context,
+    name: DeckName,
+    players: Annotated[int | None, typer.Option(metavar="N", help="Default: a table for every count.")] = None,
+    rules: RulesName = None,
+    target: Target = None,
+    hand: Hand = None,
+    reshuffle: Reshuffle = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Looks at the rule set's range, the deal, the base box's pieces and how long the pile lasts.
+    DECK may be a manifest too. Exits with 1 if it cannot be played.
+
+    Examples:
+      dixit check harmonies --players 6
+      dixit check family-night
+      dixit check family-night --players 9 --rules odyssey
+    """
+    rule_set, house = chosen_rules(rules, target, hand, reshuffle)
+    library = library_of(ctx)
+    deck = open_deck(library, name)
+    spares = cache(partial(spare_cards, library, deck))
+    counts = rule_set.player_counts if players is None else [players]
+    verdicts = [check_deck(deck, count, house.applied_to(rule_set), spares) for count in counts]
+    ok = any(verdict.passes(strict) for verdict in verdicts)
+    heading = f"{deck.name}: {counted(len(deck.cards), 'card')}, {rule_set.name} rules"
+    if as_json:
+        documents = [_document(verdict, strict) for verdict in verdicts]
+        common = [finding for finding in documents[0]["findings"] if finding["code"] not in _BRIEFLY]
+        overview = {**dict.fromkeys(documents[0]), "ok": ok, "rules": rule_set.name, "cards": len(deck.cards)}
+        say_json({**overview, "findings": common, "counts": documents} if players is None else documents[0])
+    elif players is None:
+        _show_table(heading, verdicts)
+    else:
+        _show_one(heading, verdicts[0])
+    if not ok:
+        raise typer.Exit(1)
+
+
+def _document(verdict: Verdict, strict: bool) -> dict[str, Any]:
+    return {
+        "ok": verdict.passes(strict),
+        "players": verdict.players,
+        "rules": verdict.rules.name,
+        "cards": verdict.cards,
+        "rounds": verdict.rounds,
+        "chance": None if verdict.chance is None else round(verdict.chance, 3),
+        "cards_for_95": verdict.cards_for_good_chance,
+        "findings": [{"level": one.level, "code": one.code, "message": one.message} for one in verdict.findings],
+    }
+
+
+def _show_one(heading: str, verdict: Verdict) -> None:
+    say(f"{heading}, {counted(verdict.players, 'player')}.")
+    if not verdict.passes():
+        say("Not playable.")
+    else:
+        pile = "The discards are shuffled in, so the cards never run out"
+        if verdict.rounds is not None:
+            pile = f"The pile lasts {counted(verdict.rounds, 'round')}"
+            if verdict.chance is not None:
+                pile += f" and {percent(verdict.chance)} of such games reach {verdict.rules.target} points"
+        said = any(finding.code == "short_pile" for finding in verdict.findings)
+        say("Playable, but short of cards." if said else f"Playable. {pile}.")
+    for finding in verdict.findings:
+        say(fill(f"{finding.level.capitalize()}: {finding.message}", 100, subsequent_indent="  ", break_on_hyphens=False))
+    if verdict.rounds and verdict.chance is not None:
+        say(_MODEL)
+
+
+def _row(verdict: Verdict) -> list[object]:
+    remarks = ", ".join(_BRIEFLY[finding.code] for finding in verdict.findings if finding.code in _BRIEFLY)
+    return [
+        verdict.players,
+        "yes" if verdict.passes() else "no",
+        "no end" if verdict.rounds is None else verdict.rounds,
+        *([] if verdict.chance is None else [percent(verdict.chance), verdict.cards_for_good_chance]),
+        remarks,
+    ]
+
+
+def _show_table(heading: str, verdicts: list[Verdict]) -> None:
+    first = verdicts[0]
+    odds = [] if first.chance is None else [f"reach {first.rules.target}", f"cards for {GOOD_CHANCE:.0%}"]
+    say(f"{heading}.\n")
+    say_table(["players", "playable", "rounds", *odds, ""], map(_row, verdicts), right=["players", "rounds", *odds])
+    say()
+    for finding in first.findings:
+        if finding.code not in _BRIEFLY:
+            say(f"{finding.level.capitalize()}: {finding.message}")
+    if odds and first.rounds is not None:
+        say(_MODEL)
+    if any(verdict.messages(Level.WARNING) or not verdict.passes() for verdict in verdicts):
+        say("Add --players N for advice on one count.")

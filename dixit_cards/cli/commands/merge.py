@@ -1,0 +1,13 @@
+from dixit_cards.cli.mixing import mixing_command
+from dixit_cards.decks.recipe import Setup
+
+command = mixing_command(
+    Setup.MERGE,
+    """The base's cards and the sets' are shuffled together. The recipe is a file that you can edit.
+
+    Examples:
+      dixit merge dixit harmonies --name family-night
+      dixit merge dixit quest mirrors --name tonight --size 100
+      dixit merge odyssey quest --name gentle --exclude quest/17,23 --sample odyssey=40
+    """,
+)

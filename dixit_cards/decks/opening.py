@@ -1,0 +1,42 @@
+"""What can be checked and played: a manifest, a deck or a set."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from dixit_cards import yamlfile
+from dixit_cards.decks import manifest
+from dixit_cards.decks.manifest import Manifest, manifest_of, read_manifest
+from dixit_cards.decks.resolving import resolve
+from dixit_cards.errors import DixitError
+from dixit_cards.library.names import RECIPE_SUFFIXES
+from dixit_cards.library.store import Library
+from dixit_cards.text import fold
+
+
+def manifest_path(library: Library, name: str) -> Path | None:
+    """The manifest that a name stands for, itself or as its folder; None if it stands for something else."""
+    path = Path(name)
+    if path.suffix.lower() not in RECIPE_SUFFIXES:
+        exported = path / manifest.FILE_NAME
+        return exported if exported.is_file() and not library.lookup(name) else None
+    if path.name == manifest.FILE_NAME:
+        return path
+    return path if path.is_file() and "cards" in map(fold, yamlfile.read(path).pairs()) else None
+
+
+def open_deck(library: Library, name: str) -> Manifest:
+    path = manifest_path(library, name)
+    return read_manifest(path) if path else manifest_of(resolve(library, name))
+
+
+def spare_cards(library: Library, deck: Manifest) -> Mapping[str, int]:
+    """How many cards each stored set could add to the deck."""
+    used = {card.id for card in deck.cards}
+    spares = {}
+    for entry in library.stored_sets():
+        with suppress(DixitError):  # a broken set is no advice; `verify` reports it
+            cards = library.load_set(entry).cards
+            if count := sum(card.id not in used for card in cards):
+                spares[entry.name if count == len(cards) else f"the rest of {entry.name}"] = count
+    return spares

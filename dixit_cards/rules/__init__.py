@@ -1,0 +1,1 @@
+"""Rule sets, scoring and capacity. Everything here is pure."""
