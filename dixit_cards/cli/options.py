@@ -35,6 +35,11 @@ def complete_name(ctx: typer.Context, incomplete: str) -> list[str]:
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as one JSON document.")]
 DeckName = Annotated[str, typer.Argument(metavar="DECK", help="A deck or a set.", autocompletion=complete_name)]
+SetName = Annotated[str, typer.Argument(metavar="SET", help="A set.", autocompletion=complete_name)]
+AnyName = Annotated[str, typer.Argument(metavar="NAME", help="A set or a deck.", autocompletion=complete_name)]
+Cards = Annotated[
+    list[str], typer.Argument(metavar="CARDS...", help="Numbers, ranges or tags, as in 3 17-20 spider; or all.")
+]
 Force = Annotated[bool, typer.Option("--force", help="Replace what is there already.")]
 
 RulesName = Annotated[

@@ -4,9 +4,13 @@ import json
 import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from dixit_cards.progress import Progress, no_progress
-from dixit_cards.text import plain
+from dixit_cards.text import counted, plain, ranges
+
+if TYPE_CHECKING:
+    from dixit_cards.library.cards import Card
 
 
 def _lines(text: str) -> str:
@@ -31,6 +35,19 @@ def complain(text: str) -> None:
 
 def say_json(document: object) -> None:
     print(json.dumps(document, indent=2, default=str), flush=True)
+
+
+def say_result(text: str, document: object, as_json: bool) -> None:
+    if as_json:
+        say_json(document)
+    else:
+        say(text)
+
+
+def say_changed(verb: str, cards: "Sequence[Card]", as_json: bool) -> None:
+    """The result of a change to some cards of one set."""
+    text = f"{verb} {counted(len(cards), 'card')}: {cards[0].set_name}/{ranges(card.number for card in cards)}."
+    say_result(text, {"set": cards[0].set_name, "cards": [card.id for card in cards]}, as_json)
 
 
 def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]], right: Collection[str] = ()) -> None:

@@ -86,6 +86,10 @@ class Resolver:
         self.library = library
         self._done: dict[Entry, Deck] = {}
 
+    def assume(self, entry: Entry, deck: Deck) -> None:
+        """Resolve as if `entry` stood for `deck`, to try a change before it is made."""
+        self._done[entry] = deck
+
     def entry(self, entry: Entry, trail: tuple[Entry, ...] = ()) -> Deck:
         if entry not in self._done:
             if entry.is_deck and entry.path:

@@ -1,9 +1,10 @@
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from dixit_cards.cli.options import AsJson, complete_name, library_of
-from dixit_cards.cli.output import say, say_json, say_table, warn
+from dixit_cards.cli.options import AnyName, AsJson, Force, library_of
+from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_table, warn
 from dixit_cards.decks.deck import Deck
 from dixit_cards.decks.resolving import resolve
 from dixit_cards.library.cards import Card, CardSet
@@ -13,8 +14,12 @@ from dixit_cards.text import counted, ranges
 
 def command(
     ctx: typer.Context,
-    name: Annotated[str, typer.Argument(metavar="NAME", help="A set or a deck.", autocompletion=complete_name)],
+    name: AnyName,
     each_card: Annotated[bool, typer.Option("--cards", help="List each card of a deck too.")] = False,
+    sheet: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw a numbered contact sheet: .png, .jpg or .pdf.")
+    ] = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """For a set, each card. For a deck, which cards to pull from which box.
@@ -22,15 +27,23 @@ def command(
     Examples:
       dixit show harmonies
       dixit show family-night --cards
+      dixit show scans --sheet scans.png
     """
     deck = resolve(library_of(ctx), name)
     for warning in deck.warnings:
         warn(warning)
+    if sheet:
+        from dixit_cards.printing.contact import write_contact_sheet
+
+        with progress_bar("Drawing") as progress:
+            write_contact_sheet(deck, sheet, force, progress)
+        (remark if as_json else say)(f"Drew {sheet}.")
     if as_json:
         say_json(_document(deck))
         return
     _summarise(deck)
-    if each_card or (deck.recipe_path is None and any(card.picture or card.tags for card in deck.cards)):
+    has_details = deck.recipe_path is None and any(card.picture or card.tags for card in deck.cards)
+    if each_card or (has_details and not sheet):
         say()
         say_table(["card", "source", "pixels", "tags"], map(_row, deck.cards))
 

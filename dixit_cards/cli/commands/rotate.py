@@ -1,0 +1,30 @@
+from typing import Annotated
+
+import typer
+
+from dixit_cards.cli.options import AsJson, Cards, SetName, library_of
+from dixit_cards.cli.output import say_changed
+from dixit_cards.decks.upkeep import change_cards
+from dixit_cards.errors import UsageError
+from dixit_cards.library.editing import rotated
+
+
+def command(
+    ctx: typer.Context,
+    name: SetName,
+    cards: Cards,
+    by: Annotated[int, typer.Option(metavar="DEGREES", help="Clockwise: 90, 180, 270 or -90.")] = 90,
+    as_json: AsJson = False,
+) -> None:
+    """No quality is lost, and your original files stay as they are.
+
+    Examples:
+      dixit rotate scans 3 7
+      dixit rotate scans 10-14 --by 180
+    """
+    if by % 90 or not by % 360:
+        raise UsageError(f"--by takes 90, 180, 270 or -90, not {by}.")
+    turned = change_cards(
+        library_of(ctx), name, cards, lambda card_set, chosen, staging: rotated(card_set, chosen, by // 90, staging)
+    )
+    say_changed("Turned", turned, as_json)

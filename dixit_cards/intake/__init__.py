@@ -1,0 +1,1 @@
+"""From sources (folders, archives, PDFs, grids, scans) to the cards of a set."""

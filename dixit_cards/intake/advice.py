@@ -1,0 +1,35 @@
+"""What people should know about a set that they have just imported."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from dixit_cards.intake.likeness import Fingerprint, alike_cards
+from dixit_cards.library.cards import Card, CardSet
+from dixit_cards.library.catalogue import CARD_SIZE_MM, CARDS_PER_BOX, CATALOGUE
+from dixit_cards.library.quality import GOOD_DPI, MM_PER_INCH, fills_card, is_sideways, printed_dpi
+from dixit_cards.text import counted, listed, ranges, shell_word
+
+
+def _which(cards: Sequence[Card]) -> str:
+    return f"{counted(len(cards), 'picture')} ({cards[0].set_name}/{ranges(card.number for card in cards)})"
+
+
+def advice(card_set: CardSet, new: Sequence[Card], prints: Mapping[Card, Fingerprint]) -> Iterator[str]:
+    name = shell_word(card_set.name)
+    if (box := CATALOGUE.get(card_set.name)) and card_set.pictured != CARDS_PER_BOX:
+        yield f"{counted(card_set.pictured, 'card')}; {box.title.removeprefix('Dixit ')} has {CARDS_PER_BOX}."
+    fresh = set(new)
+    if pairs := [pair for pair in alike_cards(dict(prints)) if not fresh.isdisjoint(pair)]:
+        named = (f"{one.id} ({one.source}) ~ {other.id} ({other.source})" for one, other in pairs)
+        yield f"Look-alikes, all kept: {listed(named, most=5)}. `dixit remove {name} NUMBER` drops a card."
+    sizes = {card: (card.picture.width, card.picture.height) for card in new if card.picture}
+    if coarse := [card for card, size in sizes.items() if round(printed_dpi(size, CARD_SIZE_MM)) < GOOD_DPI]:
+        lowest = min(printed_dpi(sizes[card], CARD_SIZE_MM) for card in coarse)
+        width, height = (round(side / MM_PER_INCH * GOOD_DPI) for side in CARD_SIZE_MM)
+        yield (
+            f"Too few pixels to print well: {_which(coarse)}, down to {lowest:.0f} dpi. "
+            f"{width} x {height} pixels give {GOOD_DPI} dpi."
+        )
+    if odd := [card for card, size in sizes.items() if not fills_card(size, CARD_SIZE_MM)]:
+        yield f"An odd shape, not a Dixit card's 2:3: {_which(odd)}. They are printed whole, with a border."
+    if sideways := [card for card, size in sizes.items() if is_sideways(size, CARD_SIZE_MM)]:
+        yield f"Wider than high: {_which(sideways)}. Printing turns them; `dixit rotate {name} NUMBER` does so for good."

@@ -1,0 +1,120 @@
+"""Sheets of cards in rows and columns, with or without margins and gutters."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from dixit_cards.intake.found import Found, Skipped, Why, Yielded
+from dixit_cards.pictures import PictureError
+
+Box = tuple[int, int, int, int]
+Spans = list[tuple[int, int]]
+Shares = NDArray[np.float64]
+
+_NOISE = 14  # levels by which a background may vary
+_BLANK = 0.08  # the share of a line that may be dust or cut marks
+_SOLID = 0.5
+_OWN_BORDER = 0.06  # of a cell's width
+_LEAST_CELL = 8
+
+
+def _flat_line(image: Image.Image, boxes: Sequence[Box]) -> NDArray[np.int16] | None:
+    line = np.concatenate([np.asarray(image.crop(box).convert("RGB")).reshape(-1, 3) for box in boxes])
+    colour: NDArray[np.int16] = np.median(line, axis=0).astype(np.int16)
+    return colour if (np.abs(line - colour).max(axis=1) <= 2 * _NOISE).mean() > 0.9 else None
+
+
+def _background(image: Image.Image, columns: int, rows: int) -> NDArray[np.int16] | None:
+    """The colour all round the sheet's edge or, on a sheet without margins, in its first gutter."""
+    width, height = image.size
+    edge = [(0, 0, width, 1), (0, height - 1, width, height), (0, 0, 1, height), (width - 1, 0, width, height)]
+    x, y = width // columns, height // rows
+    gutter = (x - 1, 0, x, height) if columns > 1 else (0, y - 1, width, y)
+    colour = _flat_line(image, edge)
+    return _flat_line(image, [gutter]) if colour is None else colour
+
+
+def _ink(image: Image.Image, background: NDArray[np.int16]) -> tuple[Shares, Shares]:
+    """For each column of pixels and each row, how much of it is not background, as a share of the fullest."""
+    across, down = np.zeros(image.width), np.zeros(image.height)
+    for top in range(0, image.height, 256):
+        band = np.asarray(image.crop((0, top, image.width, min(top + 256, image.height))).convert("RGB"))
+        inked = np.abs(band - background).max(axis=2) > 2 * _NOISE
+        across += inked.sum(axis=0)
+        down[top : top + 256] = inked.sum(axis=1)
+    return across / max(across.max(), 1), down / max(down.max(), 1)
+
+
+def _spans(start: int, end: int, count: int, gutter: float) -> Spans:
+    pitch = (end - start + gutter) / count
+    return [(round(start + index * pitch), round(start + (index + 1) * pitch - gutter)) for index in range(count)]
+
+
+def _misfit(inked: NDArray[np.bool_], spans: Spans, last: int) -> int | None:
+    """How many lines are inked outside the cells or blank inside them; None if the cells cannot be these."""
+    slack = 2 + (spans[0][1] - spans[0][0]) // 100
+    if all(abs(end - last) > slack for _, end in spans):
+        return None
+    if any(inked[left[1] + slack : max(right[0] - slack, 0)].any() for left, right in pairwise(spans)):
+        return None
+    covered = np.zeros(len(inked), bool)
+    for start, end in spans:
+        covered[start:end] = True
+    return int(3 * (inked & ~covered).sum() + (covered & ~inked)[:last].sum())
+
+
+def _divide(ink: Shares, count: int, keeps_borders: bool) -> Spans:
+    size, inked = len(ink), ink > _BLANK
+    even, pitch = _spans(0, size, count, 0), size // count
+    if not inked.any():
+        return even
+    start, last = int(inked.argmax()), size - int(inked[::-1].argmax())
+    if ink[start : start + 4 + pitch // 50].max() < _SOLID:
+        return even  # no straight edge: this is art on a plain ground
+    # The last rows may be empty. Then the far margin is taken to equal the near one.
+    options = [
+        (misfit, gutter, spans)
+        for end in (max(last, size - start), last)
+        for gutter in range(pitch // 2 if count > 1 else 1)
+        if (misfit := _misfit(inked, spans := _spans(start, end, count, gutter), last)) is not None
+    ]
+    if not options:
+        return even
+    _, gutter, spans = min(options, key=lambda option: option[0])
+    margins = start, size - spans[-1][1]
+    all_round = abs(gutter - sum(margins)) <= 3 + pitch / 50 or count == 1
+    return even if keeps_borders and all_round and max(margins) <= _OWN_BORDER * pitch else spans
+
+
+def find_cells(image: Image.Image, columns: int, rows: int) -> list[Box]:
+    """Left, top, right and bottom of each cell, in reading order."""
+    background = _background(image, columns, rows)
+    if background is None:
+        across, down = _spans(0, image.width, columns, 0), _spans(0, image.height, rows, 0)
+    else:
+        # A thin white or black band round every cell alike is the cards' own border.
+        neutral = bool(background.min() > 230 or background.max() < 25)
+        ink = _ink(image, background)
+        across, down = _divide(ink[0], columns, neutral), _divide(ink[1], rows, neutral)
+    return [(left, top, right, bottom) for top, bottom in down for left, right in across]
+
+
+def _is_empty(cell: Image.Image) -> bool:
+    inset = min(cell.size) // 12
+    box = (inset, inset, cell.width - inset, cell.height - inset)
+    pixels = np.asarray(cell.resize((48, 48), Image.Resampling.BOX, box).convert("RGB")).reshape(-1, 3)
+    return bool(np.ptp(pixels, axis=0).max() <= _NOISE)
+
+
+def cut_grid(name: str, image: Image.Image, lossy: bool, grid: tuple[int, int], count: int | None) -> Iterator[Yielded]:
+    if min(image.width / grid[0], image.height / grid[1]) < _LEAST_CELL:
+        raise PictureError(f"{image.width} x {image.height} pixels are too few for a grid of {grid[0]}x{grid[1]}")
+    for number, box in enumerate(find_cells(image, *grid)[:count], 1):
+        cell = image.crop(box)
+        if not _is_empty(cell):
+            yield Found(f"{name}#{number}", cell, lossy)
+        else:
+            yield Skipped(f"{name}#{number}", "an empty cell", Why.CLUTTER)

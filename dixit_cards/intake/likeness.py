@@ -1,0 +1,99 @@
+"""Telling whether two pictures show the same art."""
+
+import math
+import statistics
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from PIL import Image, ImageChops, ImageFilter, ImageStat
+
+from dixit_cards import pictures
+from dixit_cards.library.cards import Card, Picture
+from dixit_cards.progress import Progress, no_progress
+from dixit_cards.workers import in_parallel
+
+LEAST_PIXELS = 96  # on each side of the picture that a fingerprint is taken from
+
+_SIDE, _COARSE = 24, 3
+# Differences in levels of 255. Resizing and saving again stay under these; another card is far above them.
+_MOST_MEAN, _MOST_PEAK = 6.0, 30
+_MOST_COARSE = 5.0
+_RESCAN_CORRELATION = 0.93
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    pixels: bytes  # a tiny square copy, in RGB
+
+    @classmethod
+    def of(cls, image: Image.Image) -> "Fingerprint":
+        return cls(image.resize((_SIDE, _SIDE), Image.Resampling.BILINEAR).convert("RGB").tobytes())
+
+    @property
+    def image(self) -> Image.Image:
+        return Image.frombytes("RGB", (_SIDE, _SIDE), self.pixels)
+
+    @cached_property
+    def coarse(self) -> tuple[float, ...]:
+        return tuple(map(float, self.image.reduce(_SIDE // _COARSE).tobytes()))
+
+    def turned(self, quarter_turns: int) -> "Fingerprint":
+        return Fingerprint(pictures.turned(self.image, quarter_turns).tobytes())
+
+    def difference(self, other: "Fingerprint") -> tuple[float, int]:
+        """The mean and the largest."""
+        gap = ImageChops.difference(self.image, other.image)
+        return statistics.fmean(ImageStat.Stat(gap).mean), max(gap.tobytes())
+
+    def looks_like(self, other: "Fingerprint") -> bool:
+        """The same art, resized or saved again."""
+        if math.dist(self.coarse, other.coarse) > _MOST_COARSE * math.sqrt(len(self.coarse)):
+            return False
+        mean, peak = self.difference(other)
+        return mean <= _MOST_MEAN and peak <= _MOST_PEAK
+
+    def may_be_rescan_of(self, other: "Fingerprint") -> bool:
+        """Looser: the light may differ, and the crop a little. Too loose to go by without a second sign."""
+        first, second = (list(one.image.filter(ImageFilter.GaussianBlur(0.6)).tobytes()) for one in (self, other))
+        try:
+            both = (statistics.correlation(first[band::3], second[band::3]) for band in range(3))
+            return statistics.fmean(both) >= _RESCAN_CORRELATION
+        except statistics.StatisticsError:  # one is a flat colour
+            return False
+
+
+def fingerprint_of(picture: Picture) -> Fingerprint | None:
+    """None if the file is lost or damaged."""
+    try:
+        with pictures.opened(picture.path) as image:
+            return Fingerprint.of(pictures.reduced(image, LEAST_PIXELS))
+    except (pictures.PictureError, FileNotFoundError):
+        return None
+
+
+def fingerprints(cards: Sequence[Card], progress: Progress = no_progress) -> dict[Card, Fingerprint]:
+    """Of the cards whose pictures can be read."""
+    found = in_parallel(lambda card: card.picture and fingerprint_of(card.picture), cards, progress, len(cards))
+    return {card: one for card, one in zip(cards, found, strict=True) if one}
+
+
+def alike_pairs(prints: Sequence[Fingerprint]) -> list[tuple[int, int]]:
+    """The places of every two that look alike, in order."""
+    brightness = [statistics.fmean(one.coarse) for one in prints]
+    order = sorted(range(len(prints)), key=brightness.__getitem__)
+
+    def pairs() -> Iterator[tuple[int, int]]:
+        for place, first in enumerate(order):
+            for later in range(place + 1, len(order)):
+                if brightness[second := order[later]] - brightness[first] > _MOST_COARSE:
+                    break
+                if prints[first].looks_like(prints[second]):
+                    yield min(first, second), max(first, second)
+
+    return sorted(pairs())
+
+
+def alike_cards(prints: dict[Card, Fingerprint]) -> list[tuple[Card, Card]]:
+    cards = list(prints)
+    return [(cards[first], cards[second]) for first, second in alike_pairs(list(prints.values()))]

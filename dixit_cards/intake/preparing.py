@@ -1,0 +1,78 @@
+"""Checking one found picture, and making the file that the library keeps of it."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image
+
+from dixit_cards import limits, pictures
+from dixit_cards.files import write_new
+from dixit_cards.intake.found import Found, Skipped, Why
+from dixit_cards.intake.likeness import LEAST_PIXELS, Fingerprint
+from dixit_cards.library.cards import Picture
+from dixit_cards.looks import describe
+from dixit_cards.metadata import is_plain_jpeg
+from dixit_cards.pictures import PictureError
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A picture that is ready to become a card or a back."""
+
+    name: str
+    source: str
+    picture: Picture
+    fingerprint: Fingerprint
+    looks: tuple[str, ...]
+    is_back: bool
+
+
+@dataclass(frozen=True)
+class _Stored:
+    content: bytes
+    size: tuple[int, int]
+    thumbnail: Image.Image
+
+
+def _can_serve(image: Image.Image, content: bytes) -> bool:
+    if image.format in ("JPEG", "MPO"):
+        return is_plain_jpeg(content) and pictures.is_plain(image)
+    still = image.format in ("PNG", "WEBP") and not getattr(image, "is_animated", False)
+    return still and pictures.is_plain(image) and pictures.orientation_of(image) == 1
+
+
+def _encoded(image: Image.Image, lossy: bool) -> _Stored:
+    return _Stored(pictures.encode(image, lossy), image.size, pictures.reduced(image, LEAST_PIXELS))
+
+
+def _stored(found: Found) -> _Stored:
+    content = found.content
+    if isinstance(content, Image.Image):
+        return _encoded(content, found.lossy)
+    if isinstance(content, Path):
+        with pictures.opened(content):  # refuses too many pixels before the file is read
+            if content.stat().st_size > limits.PICTURE_BYTES:
+                raise PictureError(f"larger than the limit of {limits.PICTURE_BYTES // limits.MIB} MiB")
+        content = content.read_bytes()
+    with pictures.opened(content) as image:
+        if not _can_serve(image, content):
+            lossy = pictures.is_lossy(image)
+            return _encoded(pictures.as_seen(image), lossy)
+        size = pictures.oriented_size(image.size, pictures.orientation_of(image))
+        # A reduced decoding still reads all of the file, so it finds what a full one would.
+        return _Stored(content, size, pictures.reduced(image, LEAST_PIXELS))
+
+
+def prepare(found: Found, staging: Path, write: bool = True) -> Arrival | Skipped:
+    try:
+        stored = _stored(found)
+    except PictureError as error:
+        return Skipped(found.name, str(error), Why.BAD)
+    path = staging / f"{os.urandom(8).hex()}{pictures.suffix_of(stored.content)}"
+    if write:
+        write_new(path, stored.content)
+    picture = Picture(path, hashlib.sha256(stored.content).hexdigest(), *stored.size)
+    fingerprint = Fingerprint.of(stored.thumbnail)
+    return Arrival(found.name, found.file_name, picture, fingerprint, describe(stored.thumbnail), found.is_back)

@@ -1,0 +1,148 @@
+"""From the paths that people name to the files of pictures that they hold, in order."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from pathlib import Path
+
+from dixit_cards import limits, pictures
+from dixit_cards.errors import DixitError
+from dixit_cards.intake.archives import HEAD_BYTES, Unpacker, is_archive
+from dixit_cards.intake.filenames import decode_names, is_back, is_system_clutter, path_order
+from dixit_cards.intake.found import Skipped, Why
+from dixit_cards.text import did_you_mean
+
+_ARCHIVE_DEPTH = 2
+_ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".cbz")
+
+Listing = list[tuple[str, Path] | Skipped]
+
+
+class Kind(Enum):
+    PICTURE = auto()
+    PDF = auto()
+    ARCHIVE = auto()
+
+
+_RECOGNISERS: dict[Kind, Callable[[bytes], object]] = {
+    Kind.PICTURE: pictures.format_of,
+    Kind.ARCHIVE: is_archive,
+    Kind.PDF: lambda head: b"%PDF-" in head,
+}
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    name: str
+    path: Path
+    kind: Kind
+
+
+def _kind(head: bytes) -> Kind | None:
+    return next((kind for kind, recognises in _RECOGNISERS.items() if recognises(head)), None)
+
+
+def _identified(name: str, path: Path) -> SourceFile | Skipped:
+    try:
+        with path.open("rb") as file:
+            head = file.read(HEAD_BYTES)
+    except OSError as error:
+        return Skipped(name, f"cannot be read ({error.strerror})", Why.BAD)
+    if kind := _kind(head):
+        return SourceFile(name, path, kind)
+    if name.lower().endswith(pictures.SUFFIXES):
+        return Skipped(name, "not a picture, despite its name" if head else "an empty file", Why.BAD)
+    return Skipped(name, "not a picture", Why.CLUTTER)
+
+
+def _walk(folder: Path, library_root: Path) -> Iterator[tuple[Path, str | None]]:
+    """Everything under a folder, with the reason to leave it alone if there is one."""
+    root, waiting = folder.resolve(), [folder]
+    while waiting:
+        for path in waiting.pop().iterdir():
+            if is_system_clutter(path.name):
+                yield path, None
+            elif path.is_symlink() and not (path.is_file() and path.resolve().is_relative_to(root)):
+                yield path, "a link, which is not followed; name its target to import it"
+            elif not path.is_dir():
+                yield path, None if path.is_file() else "not an ordinary file"
+            elif path.resolve() == library_root.resolve():
+                yield path, "the library itself"
+            else:
+                waiting.append(path)
+
+
+def _folder_listing(folder: Path, library_root: Path) -> Listing:
+    entries = []
+    for entry in _walk(folder, library_root):
+        entries.append(entry)
+        if len(entries) > limits.FILES_PER_SOURCE:
+            raise DixitError(f"{folder} holds more than the limit of {limits.FILES_PER_SOURCE:,} files. Is it right?")
+    names = decode_names([os.fsencode(path.relative_to(folder).as_posix()) for path, _ in entries])
+    listing: Listing = []
+    for name, (path, reason) in zip(names, entries, strict=True):
+        if is_system_clutter(name):
+            listing.append(Skipped(name, "a hidden or system file", Why.CLUTTER))
+        else:
+            listing.append(Skipped(name, reason) if reason else (name, path))
+    return listing
+
+
+def _under(prefix: str, files: Sequence[SourceFile | Skipped]) -> list[SourceFile | Skipped]:
+    return [replace(file, name="/".join(filter(None, (prefix, file.name)))) for file in files]
+
+
+def _contents(listing: Listing, unpacker: Unpacker, depth: int) -> list[SourceFile | Skipped]:
+    files = [entry if isinstance(entry, Skipped) else _identified(*entry) for entry in listing]
+    has_cards = any(isinstance(one, SourceFile) and one.kind is Kind.PICTURE and not is_back(one.name) for one in files)
+    contents: list[SourceFile | Skipped] = []
+    for file in sorted(files, key=lambda file: path_order(file.name)):
+        if isinstance(file, Skipped) or file.kind is Kind.PICTURE:
+            contents.append(file)
+        elif file.kind is Kind.ARCHIVE and not file.name.lower().endswith(_ARCHIVE_SUFFIXES):
+            contents.append(Skipped(file.name, "not a picture", Why.CLUTTER))  # office documents are zips too
+        elif has_cards:
+            # Beside loose pictures, a PDF is the rules and an archive is what they were unpacked from.
+            contents.append(Skipped(file.name, "lies beside loose pictures; name it to import it too"))
+        elif file.kind is Kind.PDF:
+            contents.append(file)
+        elif depth < _ARCHIVE_DEPTH:
+            contents += _under(file.name, _contents(unpacker.unpack(file.path, _is_known), unpacker, depth + 1))
+        else:
+            contents.append(Skipped(file.name, "an archive too deep in others; unpack it yourself"))
+    return contents
+
+
+def _is_known(head: bytes) -> bool:
+    return _kind(head) is not None
+
+
+def own_name(path: Path) -> str:
+    return decode_names([os.fsencode(Path(os.path.abspath(path)).name)])[0]  # noqa: PTH100 - links keep their name
+
+
+def _one_source(source: Path, library_root: Path, unpacker: Unpacker, among_others: bool) -> list[SourceFile | Skipped]:
+    name = own_name(source)
+    if source.is_dir():
+        return _under(name if among_others else "", _contents(_folder_listing(source, library_root), unpacker, 0))
+    if not source.is_file():
+        near = did_you_mean(name, map(own_name, source.parent.iterdir())) if source.parent.is_dir() else ""
+        raise DixitError(f"{source}: no such file or folder.{near or ' Check the path.'}")
+    file = _identified(name, source)
+    if isinstance(file, Skipped) and file.why is Why.CLUTTER and not among_others:
+        raise DixitError(f"{source} is not a picture ({pictures.FORMAT_NAMES}), a PDF, a zip or a tar archive.")
+    if isinstance(file, SourceFile) and file.kind is Kind.ARCHIVE:
+        contents = _contents(unpacker.unpack(source, _is_known), unpacker, 1)
+        return _under(name if among_others or not all(one.name for one in contents) else "", contents)
+    return [file]
+
+
+def list_sources(sources: Sequence[Path], library_root: Path, scratch: Path) -> list[SourceFile | Skipped]:
+    """Pictures and PDFs, with every archive unpacked into `scratch`."""
+    typed = [str(source) for source in sources]
+    if typed in (sorted(typed), sorted(typed, key=str.casefold)):
+        # The shell puts 10.jpg before 2.jpg when it expands *.jpg. Any other order is the user's own.
+        sources = sorted(sources, key=lambda source: path_order(source.as_posix()))
+    unpacker = Unpacker(scratch)
+    return [file for source in sources for file in _one_source(source, library_root, unpacker, len(sources) > 1)]

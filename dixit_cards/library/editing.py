@@ -1,0 +1,67 @@
+"""Changes to the cards of a set. Each function returns the changed set, which is then saved in one step."""
+
+import hashlib
+import os
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from dixit_cards.errors import DixitError
+from dixit_cards.files import write_new
+from dixit_cards.library.cards import Card, CardSet, Picture
+from dixit_cards.library.selection import Tag, parse_selectors
+from dixit_cards.text import fold, listed, quoted, tidy
+
+
+def _changed(card_set: CardSet, cards: Collection[Card], change: Callable[[Card], Card]) -> CardSet:
+    chosen = set(cards)
+    return replace(card_set, cards=tuple(change(card) if card in chosen else card for card in card_set.cards))
+
+
+def valid_tags(typed: Sequence[str]) -> list[str]:
+    tags = [tag for text in typed for tag in map(tidy, text.split(",")) if tag]
+    for tag in tags:
+        if not any(map(str.isalpha, tag)) or "/" in tag or parse_selectors(tag) != [Tag(tag)]:
+            raise DixitError(f"{quoted(tag)} cannot be a tag: it would be read as card numbers. Use a word.")
+    return tags
+
+
+def tagged(card_set: CardSet, cards: Collection[Card], add: Sequence[str], drop: Sequence[str] = ()) -> CardSet:
+    def change(card: Card) -> Card:
+        tags: dict[str, str] = {}
+        for tag in (*card.tags, *add):
+            tags.setdefault(fold(tag), tag)
+        return replace(card, tags=tuple(tag for key, tag in tags.items() if key not in map(fold, drop)))
+
+    return _changed(card_set, cards, change)
+
+
+def without(card_set: CardSet, cards: Collection[Card]) -> CardSet:
+    gone = set(cards)
+    if len(gone) == len(card_set.cards):
+        raise DixitError(f"that is every card of {card_set.name}. To remove the set, name no cards.")
+    return replace(card_set, cards=tuple(card for card in card_set.cards if card not in gone))
+
+
+def turned_picture(picture: Picture, quarter_turns: int, staging: Path) -> Picture:
+    """A copy in `staging`, turned clockwise."""
+    from dixit_cards import pictures
+
+    try:
+        content = pictures.turned_file(picture.path.read_bytes(), quarter_turns)
+    except pictures.PictureError as error:
+        raise DixitError(f"{picture.path} is {error}. `dixit verify` lists such pictures.") from None
+    path = staging / f"{os.urandom(8).hex()}{pictures.suffix_of(content)}"
+    write_new(path, content)
+    size = (picture.height, picture.width) if quarter_turns % 2 else (picture.width, picture.height)
+    return Picture(path, hashlib.sha256(content).hexdigest(), *size)
+
+
+def rotated(card_set: CardSet, cards: Collection[Card], quarter_turns: int, staging: Path) -> CardSet:
+    if blank := [card.id for card in cards if card.picture is None]:
+        raise DixitError(f"there is no picture to turn on {listed(blank, most=3)}. Import one first.")
+
+    def change(card: Card) -> Card:
+        return replace(card, picture=card.picture and turned_picture(card.picture, quarter_turns, staging))
+
+    return _changed(card_set, cards, change)
