@@ -40,6 +40,9 @@ AnyName = Annotated[str, typer.Argument(metavar="NAME", help="A set or a deck.",
 Cards = Annotated[
     list[str], typer.Argument(metavar="CARDS...", help="Numbers, ranges or tags, as in 3 17-20 spider; or all.")
 ]
+Paper = Annotated[
+    str, typer.Option(metavar="NAME|WxH", help="a4, letter, legal, a3, a5, tabloid, or a size such as 8x10in.")
+]
 Force = Annotated[bool, typer.Option("--force", help="Replace what is there already.")]
 
 RulesName = Annotated[

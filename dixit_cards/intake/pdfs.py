@@ -101,8 +101,7 @@ def _jpeg(item: Drawn) -> bytes | None:
 
 
 def _pixels(item: Drawn, orientation: int) -> Image.Image:
-    with closing(item.source.get_bitmap()) as bitmap:
-        return pictures.oriented(bitmap.to_pil().convert("RGB"), orientation)
+    return pictures.oriented(item.source.get_bitmap().to_pil().convert("RGB"), orientation)
 
 
 def _whole(item: Drawn, orientation: int) -> bytes:

@@ -1,0 +1,1 @@
+"""From a deck to printable sheets and the other targets."""

@@ -1,0 +1,95 @@
+"""The calibration sheet, and the offsets that people read from it and save."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+
+from dixit_cards import yamlfile
+from dixit_cards.errors import DixitError
+from dixit_cards.files import write_atomic
+from dixit_cards.library.store import Library
+from dixit_cards.printing import drawing
+from dixit_cards.printing.duplex import MOST_OFFSET_MM, Flip, Offset, behind, parse_offset
+from dixit_cards.printing.geometry import Rect, Size
+from dixit_cards.printing.pdffile import PdfFile
+from dixit_cards.printing.sheets import DUPLEX
+
+FORMAT = "dixit-printer/1"
+
+_FLIPS = (Flip.LONG_EDGE, Flip.SHORT_EDGE)
+_LEAST_PAPER_MM = 140
+_ARM_MM = 32
+_SCALE_MM = 22  # from the middle to each scale
+
+
+def _settings_path(library: Library) -> Path:
+    return library.root / "settings" / "printer.yaml"
+
+
+def _key(flip: Flip) -> str:
+    return flip.replace("-", "_")
+
+
+def saved_offsets(library: Library) -> dict[Flip, Offset]:
+    if not (path := _settings_path(library)).exists():
+        return {}
+    fields = yamlfile.load(path, FORMAT).fields(["format"], [_key(flip) for flip in _FLIPS])
+    offsets = {}
+    for flip in _FLIPS:
+        if node := fields.get(_key(flip)):
+            typed = ",".join(item.word() for item in node.items())
+            try:
+                offsets[flip] = parse_offset(typed, f'"{node.key}"')
+            except DixitError as error:
+                raise node.error(str(error)) from None
+    return offsets
+
+
+def save_offset(library: Library, flip: Flip, offset: Offset) -> Path:
+    with library.lock():
+        offsets = {_key(key): yamlfile.Inline(value) for key, value in {**saved_offsets(library), flip: offset}.items()}
+        (path := _settings_path(library)).parent.mkdir(exist_ok=True)
+        write_atomic(path, yamlfile.dump({"format": FORMAT, **offsets}))
+    return path
+
+
+def _scales(x: float, y: float) -> Iterator[str]:
+    """Rulers that the front's lines cross. Where a line falls is how far the backs must move to meet it."""
+    for halves in range(-2 * MOST_OFFSET_MM, 2 * MOST_OFFSET_MM + 1):
+        at, length = halves / 2, 4 if halves % 4 == 0 else 2.6 if halves % 2 == 0 else 1.4
+        top, left = y - _SCALE_MM, x - _SCALE_MM
+        yield drawing.lines([Rect(x + at, top - length, x + at, top), Rect(left - length, y + at, left, y + at)])
+        if halves % 8 == 0:
+            yield drawing.text(f"{at:g}", x + at - 0.6 - 0.8 * (at < 0), top - 5, 2.2)
+            yield drawing.text(f"{at:g}", left - 7.5, y + at + 0.8, 2.2)
+    yield drawing.text("X", x - 1.2, y - _SCALE_MM - 9, 4)
+    yield drawing.text("Y", x - _SCALE_MM - 13, y + 1.4, 4)
+
+
+def _paragraph(sentences: list[str]) -> str:
+    return "\n".join(drawing.text(sentence, 12, 16 + 5 * index, 3.2) for index, sentence in enumerate(sentences))
+
+
+def calibration_pdf(paper: Size, flip: Flip, offset: Offset) -> bytes:
+    """With an `offset`, the back is moved by it, and a right one reads 0,0."""
+    if min(paper) < _LEAST_PAPER_MM:
+        raise DixitError(f"the calibration sheet needs paper of {_LEAST_PAPER_MM} mm a side or more, not {paper}.")
+    x, y = paper.width / 2, paper.height / 2
+    cross = drawing.lines([Rect(x, y - _ARM_MM, x, y + _ARM_MM), Rect(x - _ARM_MM, y, x + _ARM_MM, y)])
+    front = [
+        f"Print this on both sides, flipped on the {flip.replace('-', ' ')}, at 100%.",
+        "Measure the scale bar, then turn the sheet over.",
+    ]
+    band = Rect(12, paper.height - 20, paper.width - 12, paper.height - 16.5)
+    back = [
+        "Hold the sheet to a light, with this side towards you and upright.",
+        "Read where the lines of the other side cross the X and Y scales, in mm.",
+        *([f"Add {offset}, by which this side is moved already."] if any(offset) else []),
+        f"Then: dixit calibrate --backs {flip} --save X,Y",
+    ]
+    middle = behind(Rect(x, y, x, y), paper, flip).moved(*offset)
+    pdf = PdfFile(buffer := io.BytesIO(), paper)
+    pdf.add_page("\n".join([cross, _paragraph(front), drawing.label(band, "Calibration", "front", "Print at 100%.")]), {})
+    pdf.add_page("\n".join([*_scales(middle.left, middle.top), _paragraph(back)]), {})
+    pdf.finish("Calibration", DUPLEX[flip])
+    return buffer.getvalue()
