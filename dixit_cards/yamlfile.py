@@ -26,6 +26,12 @@ _ODD_SPACE = re.compile("^[ \u00a0\u3000]*(-[\u00a0\u3000])?|(?<=:)\u00a0", re.M
 _QUOTE_IT = "Put text that holds a colon, or starts with a sign such as [ { * & ! @ or a quote, in quotes."
 
 
+def unquoted(typed: str) -> str:
+    """Tidied, and without the curly quotes that word processors put in the place of straight ones."""
+    curly = _CURLY.fullmatch(word := tidy(typed))
+    return curly[1].strip() if curly else word
+
+
 @dataclass(frozen=True, slots=True)
 class Node:
     """One value of a file. Its methods convert it, or raise an error that names its file, line and key."""
@@ -59,10 +65,7 @@ class Node:
 
     def word(self) -> str:
         """Text that names something: tidied, and never empty."""
-        word = tidy(self.text())
-        if curly := _CURLY.fullmatch(word):
-            word = curly[1].strip()
-        if not word:
+        if not (word := unquoted(self.text())):
             raise self.error(f"{quoted(self.key)} has no value. Write one after it, or remove the line.")
         return word
 

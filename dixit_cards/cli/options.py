@@ -45,6 +45,7 @@ Paper = Annotated[
 ]
 Force = Annotated[bool, typer.Option("--force", help="Replace what is there already.")]
 
+Players = Annotated[str | None, typer.Option(metavar="Ana,Ben,...", help="The people, in seating order.")]
 RulesName = Annotated[
     str | None,
     typer.Option("--rules", metavar="NAME", help="harmonies (the default), classic, odyssey, party or team."),

@@ -88,7 +88,7 @@ def read_manifest(path: Path) -> Manifest:
     return Manifest(fields["name"].word(), base.word() if base and not base.is_null else None, (*cards.values(),))
 
 
-def _fault(card: ManifestCard) -> str | None:
+def picture_fault(card: ManifestCard) -> str | None:
     if card.image is None:
         return None
     if not card.image.is_file():
@@ -98,7 +98,7 @@ def _fault(card: ManifestCard) -> str | None:
 
 def picture_faults(manifest: Manifest) -> list[str]:
     """One line for each picture that is missing or is not the one on record."""
-    faults = in_parallel(_fault, manifest.cards)
+    faults = in_parallel(picture_fault, manifest.cards)
     return [f"{card.id}: {fault}" for card, fault in zip(manifest.cards, faults, strict=True) if fault]
 
 

@@ -37,3 +37,8 @@ def valid_name(typed: str) -> str:
             f"{quoted(typed)} cannot be a name: {fault}. Use letters, digits and dashes, as in family-night."
         )
     return name
+
+
+def file_stem(text: str) -> str:
+    """Any text as a part of a file's name."""
+    return _FORBIDDEN.sub("-", tidy(text))[:40].strip(". ") or "game"

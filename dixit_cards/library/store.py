@@ -42,6 +42,10 @@ class Library:
     def sets_folder(self) -> Path:
         return self.root / "sets"
 
+    @property
+    def games_folder(self) -> Path:
+        return self.root / "games"
+
     def stored_sets(self) -> list[Entry]:
         folders = _visible(self.sets_folder)
         return [Entry(tidy(path.name), path) for path in folders if (path / setfile.FILE_NAME).exists()]

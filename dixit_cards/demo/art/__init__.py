@@ -1,8 +1,7 @@
 """The example art: two sets of dreamlike cards, painted from the text files in this package."""
 
 import multiprocessing
-import os
-from collections.abc import Callable
+import signal
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -10,17 +9,18 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from .back import paint_back
-from .colours import MOODS
-from .scene import paint_scene, scenes
+from dixit_cards.progress import Progress
+from dixit_cards.workers import WORKERS
+
+from dixit_cards.demo.art.back import paint_back
+from dixit_cards.demo.art.colours import MOODS
+from dixit_cards.demo.art.scene import paint_scene, scenes
 
 SET_NAMES = ("reverie", "nocturne")
-CARDS_PER_SET = 84
 # 300 dots per inch on a card 80 mm wide.
 WIDTH_PX = 945
 
 _BACKS = {"reverie": ("ember", "sun"), "nocturne": ("night", "crescent")}
-_MOST_WORKERS = 6
 
 
 def set_tags(name: str) -> list[tuple[str, ...]]:
@@ -39,29 +39,23 @@ def draw_back(name: str, width_px: int = WIDTH_PX) -> Image.Image:
     return paint_back(MOODS[mood], emblem, width_px)
 
 
-def _save(picture: Image.Image, path: Path) -> None:
-    picture.save(path, quality=88, dpi=(300, 300))
+def _write(folder: Path, width_px: int, card: tuple[str, int]) -> None:
+    """Number 0 is the back."""
+    name, number = card
+    picture = draw_card(name, number, width_px) if number else draw_back(name, width_px)
+    picture.save(folder / name / (f"{number:03}.jpg" if number else "back.jpg"), quality=88)
 
 
-def _write_card(name: str, folder: Path, width_px: int, number: int) -> str:
-    path = folder / f"{number:03}.jpg"
-    _save(draw_card(name, number, width_px), path)
-    return path.name
-
-
-def draw_set(
-    name: str, folder: Path, advance: Callable[[], None] = lambda: None, *, width_px: int = WIDTH_PX
-) -> dict[str, tuple[str, ...]]:
-    """Write `001.jpg` onwards and `back.jpg` into a folder, and return each card's tags by file name."""
-    tags, drawn = set_tags(name), {}
-    # Forking is unsafe here: the caller's progress bar runs a thread.
-    pool = ProcessPoolExecutor(min(os.cpu_count() or 1, _MOST_WORKERS), multiprocessing.get_context("spawn"))
+def draw_sets(folder: Path, progress: Progress, width_px: int = WIDTH_PX) -> None:
+    """Write a folder for each set, with `001.jpg` onwards and `back.jpg`."""
+    cards = [(name, number) for name in SET_NAMES for number in range(len(scenes(name)) + 1)]
+    for name in SET_NAMES:
+        (folder / name).mkdir(parents=True)
+    # Forking is unsafe here: the caller's progress bar runs a thread. Ctrl-C is for the parent to handle.
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(WORKERS, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
     try:
-        file_names = pool.map(partial(_write_card, name, folder, width_px), range(1, len(tags) + 1))
-        _save(draw_back(name, width_px), folder / "back.jpg")
-        for file_name, card_tags in zip(file_names, tags, strict=True):
-            drawn[file_name] = card_tags
-            advance()
+        for done, _ in enumerate(pool.map(partial(_write, folder, width_px), cards), 1):
+            progress(done, len(cards))
     finally:
         pool.shutdown(cancel_futures=True)
-    return drawn

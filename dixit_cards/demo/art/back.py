@@ -3,12 +3,12 @@
 import numpy as np
 from PIL import Image
 
-from . import skies
-from .canvas import HEIGHT, WIDTH, Canvas
-from .colours import PAINTS, Mood, mix
-from .figures import Pose, draw_motif
-from .motif import motifs
-from .outlines import DISC, DOT, LEAF, SPARKLE, circle, points, stamps, stroke
+from dixit_cards.demo.art import skies
+from dixit_cards.demo.art.canvas import HEIGHT, WIDTH, Canvas
+from dixit_cards.demo.art.colours import PAINTS, Mood, mix
+from dixit_cards.demo.art.figures import Pose, draw_motif
+from dixit_cards.demo.art.motif import motifs
+from dixit_cards.demo.art.outlines import DISC, DOT, LEAF, SPARKLE, circle, points, stamps, stroke
 
 _CENTRE = points((WIDTH / 2, HEIGHT / 2))
 

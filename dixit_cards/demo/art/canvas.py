@@ -13,8 +13,8 @@ import aggdraw
 import numpy as np
 from PIL import Image, ImageChops
 
-from .colours import Colour, Mood
-from .outlines import Floats, points
+from dixit_cards.demo.art.colours import Colour, Mood
+from dixit_cards.demo.art.outlines import Floats, points
 
 WIDTH, HEIGHT = 100, 150
 Box = tuple[int, int, int, int]

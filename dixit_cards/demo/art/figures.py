@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from .canvas import HEIGHT, WIDTH, Area, Canvas
-from .colours import LUMINOUS, PAINTS, WHITE, Colour, mix
-from .motif import Motif, Shape
-from .outlines import LEAF, Floats, points, rotation, stamps
+from dixit_cards.demo.art.canvas import HEIGHT, WIDTH, Area, Canvas
+from dixit_cards.demo.art.colours import LUMINOUS, PAINTS, WHITE, Colour, mix
+from dixit_cards.demo.art.motif import Motif, Shape
+from dixit_cards.demo.art.outlines import LEAF, Floats, points, rotation, stamps
 
 # Shading cannot be seen on anything smaller, and it is the costly part of a shape.
 _SHADED_PX = 26

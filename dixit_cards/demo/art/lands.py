@@ -3,10 +3,10 @@
 import numpy as np
 from PIL import Image
 
-from .canvas import HEIGHT, WIDTH, Canvas, Dab, mottle
-from .colours import PAINTS, WHITE, Colour, mix
-from .outlines import BLADE, DASH, DOT, LEAF, Floats, points, rectangle, spline, stamps, stroke
-from .skies import scatter
+from dixit_cards.demo.art.canvas import HEIGHT, WIDTH, Canvas, Dab, mottle
+from dixit_cards.demo.art.colours import PAINTS, WHITE, Colour, mix
+from dixit_cards.demo.art.outlines import BLADE, DASH, DOT, LEAF, Floats, points, rectangle, spline, stamps, stroke
+from dixit_cards.demo.art.skies import scatter
 
 _X = np.linspace(-2, WIDTH + 2, 160)
 

@@ -25,7 +25,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from .outlines import DISC, Floats, circle, points, rectangle, rotation, spline, stroke
+from dixit_cards.demo.art.outlines import DISC, Floats, circle, points, rectangle, rotation, spline, stroke
 
 _KINDS = ("blob", "poly", "box", "oval", "ring", "line", "leaves", "glow")
 _MIRROR = (-1, 1)

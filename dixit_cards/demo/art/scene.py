@@ -21,11 +21,11 @@ from importlib.resources import files
 import numpy as np
 from PIL import Image
 
-from . import lands, skies
-from .canvas import HEIGHT, Canvas
-from .colours import MOODS, PAINTS, Mood
-from .figures import Pose, draw_motif
-from .motif import Motif, motifs, numbers
+from dixit_cards.demo.art import lands, skies
+from dixit_cards.demo.art.canvas import HEIGHT, Canvas
+from dixit_cards.demo.art.colours import MOODS, PAINTS, Mood
+from dixit_cards.demo.art.figures import Pose, draw_motif
+from dixit_cards.demo.art.motif import Motif, motifs, numbers
 
 # Name: how to paint it, and its tag if it has one.
 SCENERY: dict[str, tuple[Callable[..., None], str]] = {

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .canvas import HEIGHT, WIDTH, Canvas, mottle
-from .colours import PAINTS, WHITE, mix
-from .outlines import DASH, DISC, DOT, LEAF, SPARKLE, Floats, circle, points, stamps, stroke
+from dixit_cards.demo.art.canvas import HEIGHT, WIDTH, Canvas, mottle
+from dixit_cards.demo.art.colours import PAINTS, WHITE, mix
+from dixit_cards.demo.art.outlines import DASH, DISC, DOT, LEAF, SPARKLE, Floats, circle, points, stamps, stroke
 
 _X, _Y = np.meshgrid(np.linspace(0, WIDTH, 96), np.linspace(0, HEIGHT, 144))
 

@@ -1,0 +1,65 @@
+"""The demo's folder, and the commands that it runs there."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from dixit_cards.decks.upkeep import change_cards
+from dixit_cards.demo.art import SET_NAMES, set_tags
+from dixit_cards.errors import DixitError
+from dixit_cards.files import write_atomic
+from dixit_cards.library.cards import Card, CardSet
+from dixit_cards.library.store import Library
+
+DECK = "dreams"
+
+_MARK = ".dixit-demo"
+_FORMAT = "dixit-demo/1"
+_RECORD = "game.jsonl"
+
+
+@dataclass(frozen=True)
+class Step:
+    purpose: str
+    arguments: Sequence[str]
+    tags_for: str | None = None  # the set that the step imports
+
+
+def steps() -> list[Step]:
+    """Each runs inside the demo's folder."""
+    first, second = SET_NAMES
+    return [
+        Step("Import each folder of pictures as a set.", ["import", f"pictures/{first}", "--name", first], first),
+        Step("", ["import", f"pictures/{second}", "--name", second], second),
+        Step("Is one set enough for six players?", ["check", first, "--players", "6"]),
+        Step("Merge the two, and ask again.", ["merge", first, second, "--name", DECK, "--force"]),
+        Step("", ["check", DECK, "--players", "6"]),
+        Step("Make sheets to print, and a manifest to play.", ["export", DECK, "--out", "out", "--backs", "long-edge"]),
+        Step(
+            "Let four bots play a short game.",
+            ["play", "out/manifest.yaml", "--bots", "4", "--target", "8", "--seed", "1", "--log", _RECORD],
+        ),
+    ]
+
+
+def prepare(folder: Path) -> None:
+    """Make the folder, or clear what an earlier demo made in it. Whatever else people put there stays."""
+    if folder.exists() and not (folder / _MARK).exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise DixitError(f"{folder} is in use, and not by the demo. Name an empty or new folder with --out.")
+    folder.mkdir(parents=True, exist_ok=True)
+    write_atomic(folder / _MARK, f"format: {_FORMAT}\n".encode())
+    (folder / _RECORD).unlink(missing_ok=True)
+    for name in SET_NAMES:
+        for made in (folder / "pictures" / name, folder / "decks" / "sets" / name):
+            shutil.rmtree(made, ignore_errors=True)
+
+
+def tag_cards(library: Library, name: str) -> None:
+    """Tag each card with what it shows."""
+    tags = set_tags(name)
+
+    def change(card_set: CardSet, cards: list[Card], _: Path) -> CardSet:
+        return replace(card_set, cards=tuple(replace(card, tags=tags[card.number - 1]) for card in cards))
+
+    change_cards(library, name, ["all"], change)

@@ -1,0 +1,44 @@
+"""Players' names. Two are the same whatever their case, spacing or Unicode form."""
+
+from collections.abc import Iterable, Sequence
+from itertools import count, islice
+
+from dixit_cards import limits
+from dixit_cards.errors import DixitError
+from dixit_cards.text import caseless, did_you_mean, fold, listed, quoted, tidy
+
+
+def player_name(typed: str, others: Iterable[str] = ()) -> str:
+    name = tidy(typed)
+    if not name:
+        raise DixitError("A player needs a name.")
+    if len(name) > limits.PLAYER_CHARACTERS:
+        raise DixitError(f"The name {quoted(name)} is longer than {limits.PLAYER_CHARACTERS} characters. Shorten it.")
+    if caseless(name) in map(caseless, others):
+        raise DixitError(f"Two players are called {quoted(name)}. Add an initial to one.")
+    return name
+
+
+def player_names(typed: Iterable[str]) -> tuple[str, ...]:
+    names: list[str] = []
+    for one in typed:
+        names.append(player_name(one, names))
+    return tuple(names)
+
+
+def split_names(typed: str) -> list[str]:
+    return [part for part in typed.replace("，", ",").replace("、", ",").split(",") if part.strip()]
+
+
+def bot_names(number: int, others: Iterable[str]) -> tuple[str, ...]:
+    taken = set(map(caseless, others))
+    names = (f"Bot {index}" for index in count(1))
+    return tuple(islice((name for name in names if caseless(name) not in taken), number))
+
+
+def find_player(typed: str, players: Sequence[str]) -> str:
+    """Accents may be left out, where that leaves no doubt."""
+    for key in (caseless, fold):
+        if len(found := [player for player in players if key(player) == key(typed)]) == 1:
+            return found[0]
+    raise DixitError(f"{quoted(typed)} is not playing.{did_you_mean(typed, players) or f' The players are {listed(players)}.'}")

@@ -1,0 +1,137 @@
+"""Getting one move from the person in a seat."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import typer
+from rich.text import Text
+
+from dixit_cards.decks.manifest import ManifestCard
+from dixit_cards.game.moves import Give, Move, Tell, Vote
+from dixit_cards.game.state import Cards, Phase
+from dixit_cards.game.view import View
+from dixit_cards.tables import wording
+from dixit_cards.tables.terminal.gallery import Exhibit
+from dixit_cards.tables.terminal.scoreboard import Scoreboard
+from dixit_cards.tables.terminal.screen import Leaving, Lines
+from dixit_cards.text import plain, quoted
+
+_CLUE_PROMPT = "Your clue (or only Enter, and say or mime it):"
+_LOOK = re.compile(r"(v|view|o|open) *(\d{1,3})")
+_NUMBERS = re.compile(r"\d{1,3}([ ,;]+\d{1,3})*")
+
+
+class PassedToPartner(Exception):
+    """The other of the pair is to give the card."""
+
+
+def clipped(screen: Lines, text: Text, rows: int = 1) -> Text:
+    text = text.copy()
+    if screen.hides:
+        text.truncate(rows * screen.console.width - 12 * (rows - 1), overflow="ellipsis")
+    return text
+
+
+@dataclass
+class Seat:
+    screen: Lines
+    view: View
+    cards: Mapping[str, ManifestCard]
+    complaint: str = ""
+
+    @property
+    def _board(self) -> Scoreboard:
+        return Scoreboard(self.view.rules, self.view.players)
+
+    @property
+    def _shown(self) -> Cards:
+        return self.view.table if self.view.phase is Phase.VOTE else self.view.hand
+
+    @property
+    def _story(self) -> Text:
+        return self._board.story(self.view.round_number, self.view.storyteller, self.view.clue)
+
+    @property
+    def _may_pass(self) -> bool:
+        view = self.view
+        return view.phase is Phase.GIVE and view.partner not in (None, view.storyteller)
+
+    def _exhibits(self) -> list[Exhibit]:
+        own = (Text("your pair's" if self.view.partner else "yours", "reverse"),)
+        return [
+            Exhibit(self.cards[card], number, own if card in self.view.own else ())
+            for number, card in enumerate(self._shown, 1)
+        ]
+
+    def _show(self, task: str) -> None:
+        assert self.view.player
+        keys = "v N enlarge · o N open · c whole clue · q save and quit" + " · p partner gives" * self._may_pass
+        head = [clipped(self.screen, self._story, 2), clipped(self.screen, self._board.totals(self.view.scores))]
+        asked = Text.assemble(self._board.name(self.view.player), ": ", plain(task))
+        if not self.screen.hides and self.complaint:
+            self.screen.say(Text(plain(self.complaint)))
+        else:
+            last = Text(plain(self.complaint), "bold red") if self.complaint else Text(keys, "dim")
+            self.screen.show(head, self._exhibits(), [clipped(self.screen, asked), clipped(self.screen, last)])
+        self.complaint = ""
+
+    def _numbered(self, numbers: Sequence[int]) -> Cards | None:
+        if wrong := [number for number in numbers if not 1 <= number <= len(self._shown)]:
+            self.complaint = f"There is no card {wrong[0]} here. Type a number from 1 to {len(self._shown)}."
+            return None
+        return tuple(self._shown[number - 1] for number in numbers)
+
+    def _look(self, how: str, number: int) -> None:
+        if not self._numbered([number]):
+            return
+        exhibit = self._exhibits()[number - 1]
+        if how.startswith("v"):
+            self.screen.show([clipped(self.screen, self._story)], [exhibit])
+            self.screen.pause("Enter goes back:")
+        elif exhibit.card.image is None:
+            self.complaint = f"{exhibit.card.id} has no picture."
+        elif typer.launch(str(exhibit.card.image.absolute())):
+            self.complaint = f"No viewer opened. The picture is {exhibit.card.image}"
+
+    def _choose(self, task: str, prompt: str) -> tuple[Cards, str]:
+        """The cards whose numbers are typed, and for a storyteller what follows on the same line."""
+        while True:
+            self._show(task)
+            typed = self.screen.ask(prompt)
+            word = unicodedata.normalize("NFKC", typed).lower()
+            first, _, clue = typed.partition(" ")
+            if word in ("q", "quit"):
+                raise Leaving
+            if word == "p" and self._may_pass:
+                raise PassedToPartner
+            if word == "c":
+                self.screen.show([self._story])
+                self.screen.pause("Enter goes back:")
+            elif look := _LOOK.fullmatch(word):
+                self._look(look[1], int(look[2]))
+            elif self.view.phase is Phase.TELL and clue and _NUMBERS.fullmatch(first):
+                if cards := self._numbered([int(number) for number in re.findall(r"\d+", first)]):
+                    return cards, clue.strip()
+            elif not _NUMBERS.fullmatch(word):
+                self.complaint = f"{quoted(typed, 20)} is no card. Type a number from 1 to {len(self._shown)}."
+            elif cards := self._numbered([int(number) for number in re.findall(r"\d+", word)]):
+                return cards, ""
+
+    def move(self) -> Move:
+        view, task = self.view, wording.task(self.view)
+        assert view.player
+        if view.phase is Phase.TELL and not view.cards_to_play:
+            self._show(task)
+            return Tell(view.player, (), self.screen.ask(_CLUE_PROMPT))
+        if view.phase is Phase.TELL:
+            cards, clue = self._choose(task, "Your card:")
+            return Tell(view.player, cards, clue or self.screen.ask(_CLUE_PROMPT))
+        if view.phase is Phase.GIVE:
+            return Give(view.player, self._choose(task, "Your cards, as in 2 5:" if view.cards_to_play > 1 else "Your card:")[0])
+        cards, _ = self._choose(task, "Your vote:")
+        red: Cards = ()
+        while view.marks_red and len(red) != 1:
+            red, _ = self._choose(wording.RED_TASK, "The red card:")
+        return Vote(view.player, cards, red[0] if red else None)

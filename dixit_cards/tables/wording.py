@@ -1,0 +1,64 @@
+"""What every table says about a game, and the players' colours."""
+
+from collections.abc import Mapping, Sequence
+
+from dixit_cards.decks.manifest import ManifestCard
+from dixit_cards.game.state import Phase
+from dixit_cards.game.view import View
+from dixit_cards.rules.ending import Ending, leaders, why_ended
+from dixit_cards.rules.rulesets import RuleSet
+from dixit_cards.rules.scoring import Tally, side
+from dixit_cards.text import listed
+
+COLOURS = {
+    "red": "#f2645a",
+    "blue": "#4da3ff",
+    "yellow": "#e8c21a",
+    "green": "#4cc36b",
+    "purple": "#b184f5",
+    "orange": "#f5923e",
+    "turquoise": "#2cc8c0",
+    "pink": "#f78ac0",
+    "lime": "#a4cf3a",
+    "brown": "#c0916b",
+    "grey": "#a3a9b5",
+    "indigo": "#8590fa",
+}
+
+SPOKEN = "(spoken or mimed)"
+
+
+def card_words(card: ManifestCard) -> str:
+    return ", ".join((*card.tags[:4], *card.looks)[:4])
+
+
+def task(view: View) -> str:
+    """What a seat that may move is asked to do."""
+    if view.phase is Phase.TELL:
+        blind = "You tell. Give a clue before you see your hand."
+        return "You tell. Choose a card, then give a clue." if view.cards_to_play else blind
+    if view.phase is Phase.GIVE:
+        return f"Give the {'two cards that fit' if view.cards_to_play == 2 else 'card that fits'} the clue best."
+    if view.own and set(view.own) <= set(view.choices):
+        return "Vote for the card that most will choose."
+    return f"Which card is {view.storyteller}'s?{' Vote for one, or for two.' if view.cards_to_play == 2 else ''}"
+
+
+RED_TASK = "Mark one card red. A vote on it scores nothing."
+
+
+def reasons(rules: RuleSet, players: Sequence[str], tally: Tally, player: str) -> str:
+    """Why a player got the points of a round."""
+    pair = side(rules, players, player)
+    awards = [award for award in tally.awards if award.player in pair]
+    words = (
+        f"{'' if award.player == player else 'partner: '}{award.reason}{f' +{award.points}' if award.points else ''}"
+        for award in awards
+    )
+    return "; ".join(words) or "missed it"
+
+
+def result(rules: RuleSet, scores: Mapping[str, int], ended_by: Ending) -> str:
+    winners = leaders(scores)
+    won = f"{winners[0]} wins" if len(winners) == 1 else f"{listed(winners)} share the win"
+    return f"{won} with {scores[winners[0]]} points: {why_ended(rules, ended_by)}."
