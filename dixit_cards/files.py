@@ -23,12 +23,13 @@ _MARKS = (
 
 
 @contextmanager
-def atomic_writer(path: Path) -> Iterator[BinaryIO]:
+def atomic_writer(path: Path, private: bool = False) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is whole and on disk."""
     target = path.resolve()  # write through a link, so that it stays one
     draft = target.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
-        with draft.open("xb") as file:
+        draft.touch(0o600 if private else 0o666, exist_ok=False)
+        with draft.open("wb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -42,8 +43,8 @@ def atomic_writer(path: Path) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
-def write_atomic(path: Path, content: bytes) -> None:
-    with atomic_writer(path) as file:
+def write_atomic(path: Path, content: bytes, private: bool = False) -> None:
+    with atomic_writer(path, private) as file:
         file.write(content)
 
 

@@ -39,7 +39,21 @@ _SIGNATURES = {
     "HEIF": rb"....ftyp(hei[cxms]|hev[cxms]|m[is]f1)",
 }
 FORMAT_NAMES = "JPEG, PNG, WebP, TIFF, BMP, GIF, AVIF or HEIC"
-SUFFIXES = (".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".avif", ".heic", ".heif")
+SUFFIXES = (
+    ".jpg",
+    ".jpeg",
+    ".jpe",
+    ".jfif",
+    ".png",
+    ".webp",
+    ".tif",
+    ".tiff",
+    ".bmp",
+    ".gif",
+    ".avif",
+    ".heic",
+    ".heif",
+)
 HEAD_BYTES = 64
 
 # What each EXIF orientation asks for: a mirroring from left to right, then so many quarter turns clockwise.

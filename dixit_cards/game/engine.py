@@ -94,7 +94,9 @@ def _refilled(state: State) -> State:
 
 def _pile_is_spent(state: State) -> bool:
     left = len(state.pile) - len(state.table)
-    return {PileEnd.SHORT_REFILL: left < 0, PileEnd.LAST_CARD: left <= 0, PileEnd.RESHUFFLE: False}[state.rules.pile_end]
+    return {PileEnd.SHORT_REFILL: left < 0, PileEnd.LAST_CARD: left <= 0, PileEnd.RESHUFFLE: False}[
+        state.rules.pile_end
+    ]
 
 
 def _scored(state: State) -> State:

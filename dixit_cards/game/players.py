@@ -41,4 +41,6 @@ def find_player(typed: str, players: Sequence[str]) -> str:
     for key in (caseless, fold):
         if len(found := [player for player in players if key(player) == key(typed)]) == 1:
             return found[0]
-    raise DixitError(f"{quoted(typed)} is not playing.{did_you_mean(typed, players) or f' The players are {listed(players)}.'}")
+    raise DixitError(
+        f"{quoted(typed)} is not playing.{did_you_mean(typed, players) or f' The players are {listed(players)}.'}"
+    )

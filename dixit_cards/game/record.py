@@ -107,7 +107,9 @@ def _header(document: Mapping[str, Any], folder: Path) -> Header:
     cards = (_card(card_id, _field(faces, card_id, dict, {}), folder) for card_id in _field(document, "cards", list))
     return Header(
         find_rules(_field(document, "rules", str)).name,
-        HouseRules(*(_field(house, key, kind, None) for key, kind in (("target", int), ("hand", int), ("reshuffle", bool)))),
+        HouseRules(
+            *(_field(house, key, kind, None) for key, kind in (("target", int), ("hand", int), ("reshuffle", bool)))
+        ),
         _field(document, "players", list),
         _field(document, "bots", list, ()),
         _field(document, "seed", int),

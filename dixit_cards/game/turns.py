@@ -39,7 +39,9 @@ def awaited(state: State) -> tuple[str, ...]:
     able = [player for player in (*state.players[first:], *state.players[:first]) if may_move(state, player)]
     if state.rules.style is Style.TEAM and state.phase is Phase.GIVE:
         pairs = ((player, side(state.rules, state.players, player)) for player in able)
-        return tuple(player for player, pair in pairs if state.storyteller in pair or player == pair[state.round_number % 2])
+        return tuple(
+            player for player, pair in pairs if state.storyteller in pair or player == pair[state.round_number % 2]
+        )
     return tuple(able)
 
 

@@ -35,6 +35,10 @@ class View:
     choices: Cards = ()  # the cards that the move may name
     marks_red: bool = False
 
+    @property
+    def least_cards(self) -> int:
+        return 1 if self.phase is Phase.VOTE else self.cards_to_play
+
 
 def view(state: State, player: str | None) -> View:
     public = View(

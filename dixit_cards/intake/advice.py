@@ -32,4 +32,4 @@ def advice(card_set: CardSet, new: Sequence[Card], prints: Mapping[Card, Fingerp
     if odd := [card for card, size in sizes.items() if not fills_card(size, CARD_SIZE_MM)]:
         yield f"An odd shape, not a Dixit card's 2:3: {_which(odd)}. They are printed whole, with a border."
     if sideways := [card for card, size in sizes.items() if is_sideways(size, CARD_SIZE_MM)]:
-        yield f"Wider than high: {_which(sideways)}. Printing turns them; `dixit rotate {name} NUMBER` does so for good."
+        yield f"Wider than high: {_which(sideways)}. Printing turns them, and so can `dixit rotate {name}`."

@@ -140,7 +140,9 @@ def import_set(library: Library, request: Request, progress: Progress = no_progr
         skipped += [Skipped(other.name, f"another back; {backs[0].name} is used") for other in backs[1:]]
 
         known = fingerprints([card for card in before.cards if _is_intact(card)])
-        plan = placing.plan_one(before, fronts, request.number) if request.number else placing.plan(before, fronts, known)
+        plan = (
+            placing.plan_one(before, fronts, request.number) if request.number else placing.plan(before, fronts, known)
+        )
         for number, placement in plan.placements.items():
             if placement.quarter_turns and not request.dry_run:
                 picture = turned_picture(placement.arrival.picture, placement.quarter_turns, staging)

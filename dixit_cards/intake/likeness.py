@@ -9,7 +9,7 @@ from functools import cached_property
 from PIL import Image, ImageChops, ImageFilter, ImageStat
 
 from dixit_cards import pictures
-from dixit_cards.library.cards import Card, Picture
+from dixit_cards.library.cards import Card
 from dixit_cards.progress import Progress, no_progress
 from dixit_cards.workers import in_parallel
 
@@ -63,10 +63,12 @@ class Fingerprint:
             return False
 
 
-def fingerprint_of(picture: Picture) -> Fingerprint | None:
-    """None if the file is lost or damaged."""
+def fingerprint_of(card: Card) -> Fingerprint | None:
+    """None if it has no picture, or the file is lost or damaged."""
+    if card.picture is None:
+        return None
     try:
-        with pictures.opened(picture.path) as image:
+        with pictures.opened(card.picture.path) as image:
             return Fingerprint.of(pictures.reduced(image, LEAST_PIXELS))
     except (pictures.PictureError, FileNotFoundError):
         return None
@@ -74,7 +76,7 @@ def fingerprint_of(picture: Picture) -> Fingerprint | None:
 
 def fingerprints(cards: Sequence[Card], progress: Progress = no_progress) -> dict[Card, Fingerprint]:
     """Of the cards whose pictures can be read."""
-    found = in_parallel(lambda card: card.picture and fingerprint_of(card.picture), cards, progress, len(cards))
+    found = in_parallel(fingerprint_of, cards, progress, len(cards))
     return {card: one for card, one in zip(cards, found, strict=True) if one}
 
 

@@ -90,6 +90,11 @@ def _walk(page: Any, form: Any, matrix: Any, clip: Box, depth: int) -> Iterator[
             yield Drawn(paint, shown)
 
 
+def page_box(page: Any) -> Box:
+    width, height = page.get_size()
+    return 0, 0, width, height
+
+
 def drawn_on(page: Any) -> list[Drawn]:
     """From the bottom layer to the top."""
     left, bottom, right, top = page.get_bbox()
@@ -99,4 +104,4 @@ def drawn_on(page: Any) -> list[Drawn]:
         180: (-1, 0, 0, 1, right, -bottom),
         270: (0, -1, -1, 0, top, right),
     }[page.get_rotation()]
-    return list(_walk(page, None, pdfium.PdfMatrix(*to_screen), (0, 0, *page.get_size()), 0))
+    return list(_walk(page, None, pdfium.PdfMatrix(*to_screen), page_box(page), 0))

@@ -18,7 +18,7 @@ from dixit_cards import limits, pictures
 from dixit_cards.decks import sheet_marks
 from dixit_cards.intake.found import Found, Remark, Skipped, Why, Yielded
 from dixit_cards.intake.likeness import LEAST_PIXELS, Fingerprint
-from dixit_cards.intake.pdf_objects import Drawn, Paint, drawn_on
+from dixit_cards.intake.pdf_objects import Drawn, Paint, drawn_on, page_box
 from dixit_cards.intake.pdf_regions import Region, area, find_regions, sides
 from dixit_cards.intake.reading_order import Box
 from dixit_cards.intake.sources import SourceFile
@@ -158,7 +158,7 @@ def _on_page(page: Any, drawn: Sequence[Drawn], scratch: Path) -> Iterator[_Take
         content = _whole(item, orientation)
         yield _Taken(_kept(content, scratch), hashlib.sha256(content).hexdigest(), area(item.box), role)
     if not marked:
-        regions = find_regions(drawn, (0, 0, *page.get_size()))
+        regions = find_regions(drawn, page_box(page))
         yield from filter(None, (_take(page, region, _scale(drawn), scratch) for region in regions))
 
 
@@ -214,4 +214,4 @@ def whole_pages(file: SourceFile) -> Iterator[Yielded]:
     with _document(file) as document:
         for number, page, drawn in _pages(document):
             lossy = any(item.paint is Paint.PICTURE and _jpeg(item) for item in drawn)
-            yield Found(f"{file.name}#{number}", _rendered(page, (0, 0, *page.get_size()), _scale(drawn)), lossy)
+            yield Found(f"{file.name}#{number}", _rendered(page, page_box(page), _scale(drawn)), lossy)

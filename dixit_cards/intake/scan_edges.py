@@ -1,7 +1,7 @@
 """The exact edges of a card on a scan. A card's edge is a sharp step, and a shadow's is soft or one-sided."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 import cv2
@@ -64,7 +64,7 @@ def _line(points: list[tuple[float, float]], otherwise: float) -> tuple[float, f
 def _verdicts(strip: Floats, border: int) -> list[tuple[float, list[tuple[float, bool]]]]:
     """For each piece of a side that lies on top, its middle and its steps. Corners may be round, and are left out."""
     bounds = np.linspace(1.8 * border, strip.shape[1] - 1.8 * border, _PIECES + 1).astype(int)
-    profiles = [strip[:, left:right].mean(axis=1) for left, right in zip(bounds, bounds[1:], strict=False)]
+    profiles = [strip[:, left:right].mean(axis=1) for left, right in pairwise(bounds)]
     noise = np.median([np.abs(one[2 : border // 2] - one[: border // 2 - 2]).max(axis=1) for one in profiles])
     least = max(_LEAST_STEP, 4 * float(noise))
     middles = (bounds[1:] + bounds[:-1]) / 2

@@ -47,8 +47,8 @@ def _distance_from_background(small: NDArray[Any]) -> tuple[NDArray[Any], float]
 
 def _rectangles(distance: NDArray[Any], noise: float, level: int = 0) -> Iterator[Corners | None]:
     """None stands for a shape that is as large as a card but is no rectangle."""
-    mask = (distance > noise * _THRESHOLDS[level]).astype(np.uint8)
-    mask = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    differs = (distance > noise * _THRESHOLDS[level]).astype(np.uint8)
+    mask = cv2.morphologyEx(differs, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
     for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         rectangle = cv2.minAreaRect(contour)
         short, long = sorted(rectangle[1])
@@ -106,4 +106,6 @@ def cut_scan(name: str, image: Image.Image, lossy: bool) -> Iterator[Yielded]:
         sideways += card.width > card.height
         yield Found(f"{name}#{number}", turned(card, card.width > card.height), lossy)
     if sideways:
-        yield Remark(f"{name}: {counted(sideways, 'card')} lay sideways and may be upside down. `dixit rotate` turns them.")
+        yield Remark(
+            f"{name}: {counted(sideways, 'card')} lay sideways and may be upside down. `dixit rotate` turns them."
+        )

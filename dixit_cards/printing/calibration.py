@@ -89,7 +89,9 @@ def calibration_pdf(paper: Size, flip: Flip, offset: Offset) -> bytes:
     ]
     middle = behind(Rect(x, y, x, y), paper, flip).moved(*offset)
     pdf = PdfFile(buffer := io.BytesIO(), paper)
-    pdf.add_page("\n".join([cross, _paragraph(front), drawing.label(band, "Calibration", "front", "Print at 100%.")]), {})
+    pdf.add_page(
+        "\n".join([cross, _paragraph(front), drawing.label(band, "Calibration", "front", "Print at 100%.")]), {}
+    )
     pdf.add_page("\n".join([*_scales(middle.left, middle.top), _paragraph(back)]), {})
     pdf.finish("Calibration", DUPLEX[flip])
     return buffer.getvalue()

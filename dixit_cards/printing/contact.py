@@ -29,7 +29,9 @@ def _caption(card: Card, with_set: bool) -> str:
     return f"{anyascii(card.set_name)[:12]}/{card.number}" if with_set else str(card.number)
 
 
-def _sheet(cards: Sequence[Card], tiles: Iterator[Image.Image], columns: int, cell: tuple[int, int], with_set: bool) -> Image.Image:
+def _sheet(
+    cards: Sequence[Card], tiles: Iterator[Image.Image], columns: int, cell: tuple[int, int], with_set: bool
+) -> Image.Image:
     scale = cell[0] / _CELL[0]
     space, caption = round(_SPACE * scale), max(12, round(_CAPTION * scale))
     across, down = cell[0] + space, cell[1] + caption + space

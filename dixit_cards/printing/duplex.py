@@ -35,9 +35,7 @@ def parse_offset(typed: str, flag: str) -> Offset:
     number = r" *([+-]?(?:\d{1,3}(?:\.\d{1,3})?|\.\d{1,3})) *(?:mm)? *"
     found = re.fullmatch(f"{number}[,;]{number}", typed.replace("−", "-"))
     if not found or max(abs(float(part)) for part in found.groups()) > MOST_OFFSET_MM:
-        raise UsageError(
-            f"{flag} takes X,Y in mm, each from -{MOST_OFFSET_MM} to {MOST_OFFSET_MM}, as in 1.5,-0.5, not {quoted(typed)}."
-        )
+        raise UsageError(f"{flag} takes X,Y in mm, each {MOST_OFFSET_MM} at most, as in 1.5,-0.5, not {quoted(typed)}.")
     return Offset(float(found[1]), float(found[2]))
 
 

@@ -94,4 +94,6 @@ def fit_picture(pixels: Size, spec: CardSpec) -> Fitting:
     art = Patch(picture.overlap(frame).overlap(spec.inked), picture)
     narrow, low = picture.width < frame.width - HAIR_MM, picture.height < frame.height - HAIR_MM
     rim_mm = 0 if spec.has_bleed_mm else spec.rim_mm
-    return Fitting(art, tuple(_reflections(art, spec.inked, rim_mm, not narrow, not low)), narrow, low, MM_PER_INCH / scale)
+    return Fitting(
+        art, tuple(_reflections(art, spec.inked, rim_mm, not narrow, not low)), narrow, low, MM_PER_INCH / scale
+    )

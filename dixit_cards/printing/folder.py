@@ -36,7 +36,9 @@ def _refuse_foreign(out: Path, names: Sequence[str], before: set[str], overwrite
     for name in names:
         parent = (out / name).parent
         if (out / name).is_dir() or not inside(out, name) or (parent.exists() and not parent.is_dir()):
-            raise DixitError(f"{out / name} cannot be written: a folder, file or link is in the way. Use another --out.")
+            raise DixitError(
+                f"{out / name} cannot be written: a folder, file or link is in the way. Use another --out."
+            )
     foreign = [name for name in names if name not in before and (out / name).exists()]
     if foreign and not overwrite:
         raise DixitError(

@@ -103,8 +103,8 @@ def lay_out(spec: SheetSpec) -> Layout:
         room = Size(*(max(0, side - 2 * spec.margin_mm) for side in spec.paper))
         with_bleed = f" ({inked} with bleed)" if spec.bleed_mm else ""
         raise DixitError(
-            f"a card of {spec.card}{with_bleed} does not fit on {spec.paper} paper, whose {spec.margin_mm:g} mm margins "
-            f"leave {room}. Use a larger --paper or a smaller --margin."
+            f"a card of {spec.card}{with_bleed} does not fit on {spec.paper} paper, "
+            f"whose {spec.margin_mm:g} mm margins leave {room}. Use a larger --paper or a smaller --margin."
         )
     count = grid[0].columns * grid[0].rows
     # The search grows fast with the cards on a sheet, and gains less and less.

@@ -21,7 +21,9 @@ def _upright_marks(cards: Sequence[Rect], avoided: Sequence[Rect], page: Rect) -
             if card.left + HAIR_MM < x < card.right - HAIR_MM:
                 spans = _without(spans, (card.top, card.bottom))
         # A cut ends at a card that lies across it. Beyond that card, a mark would mislead.
-        edges = [(card.top + card.bottom) / 2 for card in cards if min(abs(x - card.left), abs(x - card.right)) < HAIR_MM]
+        edges = [
+            (card.top + card.bottom) / 2 for card in cards if min(abs(x - card.left), abs(x - card.right)) < HAIR_MM
+        ]
         spans = [(low, high) for low, high in spans if any(low < edge < high for edge in edges)]
         for rect in avoided:
             if rect.left < x < rect.right:

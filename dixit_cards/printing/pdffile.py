@@ -73,4 +73,6 @@ class PdfFile:
         start, size = self._file.tell(), len(self._offsets) + 1
         table = "".join(f"{self._offsets[reference]:010d} 00000 n \n" for reference in range(1, size))
         trailer = f"<< /Size {size} /Root {_CATALOG} 0 R /Info {info} 0 R >>"
-        self._file.write(f"xref\n0 {size}\n0000000000 65535 f \n{table}trailer\n{trailer}\nstartxref\n{start}\n%%EOF\n".encode())
+        self._file.write(
+            f"xref\n0 {size}\n0000000000 65535 f \n{table}trailer\n{trailer}\nstartxref\n{start}\n%%EOF\n".encode()
+        )

@@ -19,7 +19,17 @@ from dixit_cards.workers import in_parallel
 _COLUMNS, _ROWS = (2, 10), (2, 7)
 _MOST_PIXELS = 4096
 _MOST_CARD_PIXELS = 1024
-_FACE_DOWN = {"posX": 0, "posY": 1, "posZ": 0, "rotX": 0, "rotY": 180, "rotZ": 180, "scaleX": 1, "scaleY": 1, "scaleZ": 1}
+_FACE_DOWN = {
+    "posX": 0,
+    "posY": 1,
+    "posZ": 0,
+    "rotX": 0,
+    "rotY": 180,
+    "rotZ": 180,
+    "scaleX": 1,
+    "scaleY": 1,
+    "scaleZ": 1,
+}
 
 
 def _batches(job: Job) -> Iterator[tuple[Face, Sequence[Piece]]]:
@@ -54,7 +64,11 @@ def _saved(job: Job, name: str, image: Image.Image) -> str:
     """Write a picture, and return the address under which the program will find it."""
     write_new(job.staging / "tts" / name, pictures.encode(image, lossy=True))
     base = job.options.url
-    return f"{base.rstrip('/')}/{quote(name)}" if base else f"file:///{(job.out / 'tts' / name).resolve().as_posix().lstrip('/')}"
+    return (
+        f"{base.rstrip('/')}/{quote(name)}"
+        if base
+        else f"file:///{(job.out / 'tts' / name).resolve().as_posix().lstrip('/')}"
+    )
 
 
 def write_tts_deck(job: Job) -> Written:
@@ -89,7 +103,11 @@ def write_tts_deck(job: Job) -> Written:
     }
     saved_object = {"SaveName": job.name, "ObjectStates": [deck if len(cards) > 1 else cards[0]]}
     write_new(job.staging / "tts" / "deck.json", json.dumps(saved_object, indent=1).encode())
-    where = f"Upload the pictures to {job.options.url}." if job.options.url else "Only this computer sees the pictures; see --url."
+    where = (
+        f"Upload the pictures to {job.options.url}."
+        if job.options.url
+        else "Only this computer sees the pictures; see --url."
+    )
     return Written(
         f"{counted(len(cards), 'card')} on {counted(len(sheets), 'sheet')} for Tabletop Simulator",
         [f"tts/sheet-{number}.jpg" for number in sheets],

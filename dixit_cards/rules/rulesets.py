@@ -53,7 +53,9 @@ class RuleSet:
 
 HARMONIES = RuleSet("harmonies", range(3, 13), hand=6, hand_for_three=6, pile_end=PileEnd.SHORT_REFILL, target=30)
 CLASSIC = replace(HARMONIES, name="classic", player_counts=range(3, 9), hand_for_three=7, pile_end=PileEnd.LAST_CARD)
-ODYSSEY = replace(HARMONIES, name="odyssey", hand_for_three=7, pile_end=PileEnd.RESHUFFLE, bonus_cap=3, two_votes_from=7)
+ODYSSEY = replace(
+    HARMONIES, name="odyssey", hand_for_three=7, pile_end=PileEnd.RESHUFFLE, bonus_cap=3, two_votes_from=7
+)
 PARTY = RuleSet("party", range(6, 13), 5, 5, PileEnd.RESHUFFLE, target=None, style=Style.PARTY, bonus_cap=0)
 TEAM = RuleSet("team", range(6, 13, 2), 4, 4, PileEnd.RESHUFFLE, target=None, style=Style.TEAM, bonus_cap=3)
 

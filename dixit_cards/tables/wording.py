@@ -26,6 +26,7 @@ COLOURS = {
 }
 
 SPOKEN = "(spoken or mimed)"
+RED_TASK = "Mark one card red. A vote on it scores nothing."
 
 
 def card_words(card: ManifestCard) -> str:
@@ -42,9 +43,6 @@ def task(view: View) -> str:
     if view.own and set(view.own) <= set(view.choices):
         return "Vote for the card that most will choose."
     return f"Which card is {view.storyteller}'s?{' Vote for one, or for two.' if view.cards_to_play == 2 else ''}"
-
-
-RED_TASK = "Mark one card red. A vote on it scores nothing."
 
 
 def reasons(rules: RuleSet, players: Sequence[str], tally: Tally, player: str) -> str:

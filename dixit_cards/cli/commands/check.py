@@ -87,7 +87,11 @@ def _show_one(heading: str, verdict: Verdict) -> None:
         said = any(finding.code == "short_pile" for finding in verdict.findings)
         say("Playable, but short of cards." if said else f"Playable. {pile}.")
     for finding in verdict.findings:
-        say(fill(f"{finding.level.capitalize()}: {finding.message}", 100, subsequent_indent="  ", break_on_hyphens=False))
+        say(
+            fill(
+                f"{finding.level.capitalize()}: {finding.message}", 100, subsequent_indent="  ", break_on_hyphens=False
+            )
+        )
     if verdict.rounds and verdict.chance is not None:
         say(_MODEL)
 

@@ -48,12 +48,16 @@ def command(
     paper: Paper = "a4",
     card_size: Annotated[str, typer.Option(metavar="NAME|WxH", help=f"{', '.join(CARDS)}, or a size.")] = "dixit",
     margin: Annotated[str, _length("The paper's edge that stays free of cards.")] = f"{REACH_MM:g}",
-    bleed: Annotated[str | None, _length(f"Extend the art past the cut. Default: 0; {_SHOP_BLEED_MM} for a shop.")] = None,
+    bleed: Annotated[
+        str | None, _length(f"Extend the art past the cut. Default: 0; {_SHOP_BLEED_MM} for a shop.")
+    ] = None,
     has_bleed: Annotated[str, _length("The bleed that the pictures carry already.")] = "0",
     rim: Annotated[str, _length("The edge of a picture that is kept out of the bleed.")] = f"{RIM_MM:g}",
     gap: Annotated[str, _length("Space between cards.")] = "0",
     corners: Annotated[str, _length("Round the corners with this radius.")] = "0",
-    fit: Annotated[Fit, typer.Option(help="Fill the card, or show the picture whole. auto crops only a little.")] = Fit.AUTO,
+    fit: Annotated[
+        Fit, typer.Option(help="Fill the card, or show the picture whole. auto crops only a little.")
+    ] = Fit.AUTO,
     layout: Annotated[Arrangement, typer.Option(help="tight turns some cards to save paper.")] = Arrangement.TIGHT,
     backs: Annotated[Flip, typer.Option(help="Print backs, for paper that is flipped on this edge.")] = Flip.NONE,
     back: Annotated[

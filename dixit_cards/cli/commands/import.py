@@ -53,7 +53,9 @@ def command(
     cutting = Cutting(None if grid is None else _grid(grid), count, scan)
     broken = broken_decks(library)
     with progress_bar("Importing") as progress:
-        report = import_set(library, Request(sources or [], name, back, cutting, update, number, skip_bad, dry_run), progress)
+        report = import_set(
+            library, Request(sources or [], name, back, cutting, update, number, skip_bad, dry_run), progress
+        )
     if not dry_run:
         report.warnings.extend(error for deck, error in broken_decks(library).items() if deck not in broken)
     _tell_skipped(report)

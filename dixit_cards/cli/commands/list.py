@@ -23,7 +23,13 @@ def command(ctx: typer.Context, as_json: AsJson = False) -> None:
         say_json({"library": library.root, "sets": sets, "decks": decks})
     elif sets or decks:
         rows = (
-            (row["name"], row["kind"], row["cards"], row["pictures"], "broken" if row["error"] else ", ".join(row["sets"]))
+            (
+                row["name"],
+                row["kind"],
+                row["cards"],
+                row["pictures"],
+                "broken" if row["error"] else ", ".join(row["sets"]),
+            )
             for row in (*sets, *decks)
         )
         say_table(["name", "kind", "cards", "pictures", "made of"], rows, right=["cards", "pictures"])
@@ -32,7 +38,14 @@ def command(ctx: typer.Context, as_json: AsJson = False) -> None:
 
 
 def _row(resolver: Resolver, entry: Entry) -> dict[str, Any]:
-    row = {"name": entry.name, "kind": entry.kind, "cards": None, "pictures": None, "sets": [], "error": None}
+    row: dict[str, Any] = {
+        "name": entry.name,
+        "kind": entry.kind,
+        "cards": None,
+        "pictures": None,
+        "sets": [],
+        "error": None,
+    }
     try:
         deck = resolver.entry(entry)
     except DixitError as error:

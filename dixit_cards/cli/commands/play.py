@@ -1,5 +1,5 @@
 import sys
-from contextlib import closing, nullcontext
+from contextlib import closing, nullcontext, redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
@@ -85,9 +85,7 @@ def command(
         raise UsageError("name a manifest or a deck to play with, or a record with --resume.")
 
     if phones:
-        from dixit_cards.cli.hosting import host_phones
-
-        match = host_phones(game, bots or 0, host, port)
+        match = _host_phones(game, bots or 0, host, port, as_json)
     else:
         match = game if isinstance(game, Match) else _seated(game, players, bots, as_json)
         _play_here(match, pictures, as_json)
@@ -96,6 +94,16 @@ def command(
     show_result(match.state, as_json)
     how = "" if match.state.ended_by else f" Go on with: dixit play --resume {shell_word(match.path)}"
     remark(f"Saved in {match.path}.{how}")
+
+
+def _host_phones(game: Match | Plan, bots: int, host: str | None, port: int | None, as_json: bool) -> Match | None:
+    try:
+        from dixit_cards.cli.hosting import host_phones
+    except ModuleNotFoundError as error:
+        mend = 'In the project\'s folder, run: pip install ".[phones]"'
+        raise DixitError(f"--phones needs the extra dixit-cards[phones], and {error.name} is missing. {mend}") from None
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        return host_phones(game, bots, host, port)
 
 
 def _seated(plan: Plan, players: str | None, bots: int | None, as_json: bool) -> Match:

@@ -24,14 +24,18 @@ from dixit_cards.text import shell_word
 def command(
     ctx: typer.Context,
     file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="Typed rounds. Default: ask for them.")] = None,
-    go_on: Annotated[bool, typer.Option("--resume", help="Ask for more rounds, and write FILE anew with them.")] = False,
+    go_on: Annotated[
+        bool, typer.Option("--resume", help="Ask for more rounds, and write FILE anew with them.")
+    ] = False,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Where to save. Default: in the library.")] = None,
     players: Players = None,
     rules: RulesName = None,
     target: Target = None,
     hand: Hand = None,
     reshuffle: Reshuffle = None,
-    cards: Annotated[int | None, typer.Option(metavar="N", min=1, help="The deck's size, to end with the pile.")] = None,
+    cards: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="The deck's size, to end with the pile.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """A vote names the player whose card was chosen. A breach is named with its round and its rule.

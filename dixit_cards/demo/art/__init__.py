@@ -9,12 +9,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from dixit_cards.progress import Progress
-from dixit_cards.workers import WORKERS
-
 from dixit_cards.demo.art.back import paint_back
 from dixit_cards.demo.art.colours import MOODS
 from dixit_cards.demo.art.scene import paint_scene, scenes
+from dixit_cards.progress import Progress
+from dixit_cards.workers import WORKERS
 
 SET_NAMES = ("reverie", "nocturne")
 # 300 dots per inch on a card 80 mm wide.

@@ -79,6 +79,11 @@ def _cover(polygons: Iterable[Floats], size: tuple[int, int]) -> Image.Image:
     return mask
 
 
+def _corners(rows: Floats) -> tuple[float, float, float, float]:
+    left, top, right, bottom = rows.ravel().tolist()
+    return left, top, right, bottom
+
+
 def _bytes(colour: Colour) -> tuple[int, int, int]:
     return int(colour[0]), int(colour[1]), int(colour[2])
 
@@ -136,7 +141,7 @@ class Canvas:
             self.image.paste(_bytes(colour), area.box, mask)
 
     def _rough(self, tones: Floats, size: tuple[int, int], part: Floats | None = None) -> Image.Image:
-        window = None if part is None else tuple((part * tones.shape[::-1]).ravel().tolist())
+        window = None if part is None else _corners(part * tones.shape[::-1])
         smooth = grey(tones, _TONES).resize(size, _SMOOTH, window)
         x, y = self.rng.integers(_TILE, size=2).tolist()
         return ImageChops.add_modulo(smooth, _tooth().crop((x, y, x + size[0], y + size[1])))
@@ -154,7 +159,7 @@ class Canvas:
     def roundness(self, area: Area) -> Floats:
         """Tones that make the area look like a solid body, lit from the side of the sun."""
         scale = (_GRID - 2) / (area.high - area.low + 1e-6)
-        body = points(_cover(((p - area.low) * scale + 1 for p in area.polygons), (_GRID, _GRID))) / 255
+        body = np.asarray(_cover(((p - area.low) * scale + 1 for p in area.polygons), (_GRID, _GRID))) / 255
         side = 1 if self.sun[0] * self.unit_px * 2 > area.low[0] + area.high[0] else -1
         towards = _blur(-2, 3) @ body @ _blur(2 * side, 3).T
         away = _blur(3.5, 5) @ body @ _blur(-3.5 * side, 5).T
@@ -180,7 +185,7 @@ class Canvas:
         if box := self._clip(low, high):
             part = np.clip((points(box).reshape(2, 2) - low) / (high - low), 0, 1) * cover.size
             if (part[1] > part[0]).all():
-                mask = cover.resize((box[2] - box[0], box[3] - box[1]), _SMOOTH, tuple(part.ravel().tolist()))
+                mask = cover.resize((box[2] - box[0], box[3] - box[1]), _SMOOTH, _corners(part))
                 self.image.paste(_bytes(colour), box, mask)
 
     def glow(self, centre: Floats, radii: Floats | float, colour: Colour, opacity: float) -> None:

@@ -76,9 +76,7 @@ def _show_through(canvas: Canvas, area: Area, view: Callable[[int], Image.Image]
     canvas.image.paste(inner.crop((x, y, x + area.mask.width, y + area.mask.height)), area.box, area.mask)
 
 
-def draw_motif(
-    canvas: Canvas, motif: Motif, pose: Pose, view: Callable[[int], Image.Image] | None = None
-) -> None:
+def draw_motif(canvas: Canvas, motif: Motif, pose: Pose, view: Callable[[int], Image.Image] | None = None) -> None:
     """`view` paints, at a given width, the scene that shows through the motif's opening."""
     matrix, place = pose.matrix, points((pose.x, pose.y))
     if not motif.floats and pose.y > canvas.ground and abs(pose.tilt) < 30:

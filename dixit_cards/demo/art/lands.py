@@ -108,7 +108,15 @@ def mountains(canvas: Canvas, level: float, height: float = 30) -> None:
             if area:
                 canvas.shade(area, np.linspace(0.2, 0.8, 8)[:, None])
                 canvas.paint(area, ramp[1:])
-                cap = np.vstack([left[2::-1], right[:3], spine[2:3] + (tall / 7, -3), spine[3:4], spine[2:3] - (tall / 7, 3)])
+                cap = np.vstack(
+                    [
+                        left[2::-1],
+                        right[:3],
+                        spine[2:3] + points((tall / 7, -3)),
+                        spine[3:4],
+                        spine[2:3] - (tall / 7, 3),
+                    ]
+                )
                 canvas.flat(canvas.area([cap], area), mood.light, round(0.6 - mood.darkness * 0.6, 2))
                 dark = left if canvas.sun[0] > x else right
                 canvas.flat(canvas.area([np.vstack([dark[::-1], spine])], area), mood.shadow, 0.16)
@@ -155,7 +163,9 @@ def skyline(canvas: Canvas, level: float, height: float = 24) -> None:
             wide, top = rng.uniform(5, 9), level - height * scale * rng.uniform(0.45, 1)
             gable = (x + wide / 2, top - wide * rng.choice([0.4, 0.7, 1.6]))
             houses.append([(x, level + 6), (x, top), gable, (x + wide, top), (x + wide, level + 6)])
-            panes += [(x + wide * s, y) for s in (0.3, 0.7) for y in np.arange(top + 2, level, 3.6) if rng.random() < 0.5]
+            panes += [
+                (x + wide * s, y) for s in (0.3, 0.7) for y in np.arange(top + 2, level, 3.6) if rng.random() < 0.5
+            ]
             x += wide * 0.95
         batches.append((points(houses), _distant(canvas, canvas.mood.shadow, haze)[2], 1))
         batches.append((stamps(rectangle(-0.4, -0.7, 0.4, 0.7), points(panes), 1), PAINTS["lamp"], 1.1 - haze))
@@ -200,7 +210,7 @@ def waves(canvas: Canvas, level: float, rows: float = 3) -> None:
         line = np.column_stack([_X, ridge])
         foam = stroke(line, (0.1 + (1 - crests) ** 2 * 1.2).tolist())
         spray = line[rng.integers(len(_X), size=70)] + rng.normal(0, 0.8, (70, 2))
-        veins = points([stroke(line + (n, n * 1.9), (0.35 * rng.random(14) ** 2).tolist()) for n in (1, 2)])
+        veins = points([stroke(line + points((n, n * 1.9)), (0.35 * rng.random(14) ** 2).tolist()) for n in (1, 2)])
         marks = stamps(DOT, spray, rng.uniform(0.03, 0.22, 70))
         canvas.dabs([(foam[None], mood.light, 0.8), (marks, mood.light, 0.6), (veins, mood.light, 0.22)])
 

@@ -129,7 +129,9 @@ class Seat:
             cards, clue = self._choose(task, "Your card:")
             return Tell(view.player, cards, clue or self.screen.ask(_CLUE_PROMPT))
         if view.phase is Phase.GIVE:
-            return Give(view.player, self._choose(task, "Your cards, as in 2 5:" if view.cards_to_play > 1 else "Your card:")[0])
+            return Give(
+                view.player, self._choose(task, "Your cards, as in 2 5:" if view.cards_to_play > 1 else "Your card:")[0]
+            )
         cards, _ = self._choose(task, "Your vote:")
         red: Cards = ()
         while view.marks_red and len(red) != 1:

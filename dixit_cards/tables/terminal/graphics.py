@@ -57,7 +57,11 @@ def _half_blocks(image: "Image.Image") -> Iterator[Segment]:
     for row in range(0, len(data), 2 * stride):
         for at in range(row, row + stride, 4):
             upper, lower = colour(at), colour(at + stride)
-            yield Segment("▀", Style.from_color(upper, lower)) if upper else Segment("▄" if lower else " ", Style.from_color(lower))
+            yield (
+                Segment("▀", Style.from_color(upper, lower))
+                if upper
+                else Segment("▄" if lower else " ", Style.from_color(lower))
+            )
         yield Segment.line()
 
 
@@ -78,7 +82,9 @@ class Graphics:
             import termios
 
             with suppress(OSError):
-                rows, columns, width, height = struct.unpack("4H", fcntl.ioctl(self.console.file, termios.TIOCGWINSZ, bytes(8)))
+                rows, columns, width, height = struct.unpack(
+                    "4H", fcntl.ioctl(self.console.file, termios.TIOCGWINSZ, bytes(8))
+                )
                 if 0 < columns <= width and 0 < rows <= height:
                     return width // columns, height // rows
         return _USUAL_CELL_PX

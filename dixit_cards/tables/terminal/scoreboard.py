@@ -40,11 +40,15 @@ class Scoreboard:
 
     def _row(self, player: str, scores: Mapping[str, int]) -> Text:
         name = self.name(player)
-        name.truncate(min(_NAME_CELLS, max(cell_len(plain(one)) for one in self.players)), overflow="ellipsis", pad=True)
+        name.truncate(
+            min(_NAME_CELLS, max(cell_len(plain(one)) for one in self.players)), overflow="ellipsis", pad=True
+        )
         goal = max(self.rules.target or 1, *scores.values())
         halves = 2 * _TRACK_CELLS * scores[player] // goal
         run = "━" * (halves // 2) + "╸" * (halves % 2)
-        return Text.assemble(name, " ", (run, self._colour(player)), ("·" * (_TRACK_CELLS - len(run)), "dim"), f"{scores[player]:>3}")
+        return Text.assemble(
+            name, " ", (run, self._colour(player)), ("·" * (_TRACK_CELLS - len(run)), "dim"), f"{scores[player]:>3}"
+        )
 
     def points(self, tally: Tally, votes: Mapping[str, Sequence[str]], scores: Mapping[str, int]) -> list[Text]:
         """`votes` names the players whose cards were chosen."""
