@@ -206,6 +206,7 @@ def _syntax_error(path: Path, text: str, error: yaml.YAMLError) -> DixitError:
         index, mend = error.context_mark.line, 'Write it as "key: value", with a space after the colon.'
     else:
         mend = f"Check the indentation, and the space after each colon and dash. {_QUOTE_IT}"
+    index = min(index, text.rstrip().count("\n"))
     return DixitError(f"{path}:{index + 1}: cannot read {quoted(lines[index].strip())}. {mend}")
 
 

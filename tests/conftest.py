@@ -10,6 +10,8 @@ from hypothesis import HealthCheck, settings
 
 from dixit_cards.cli import main
 
+pytest.register_assert_rewrite("tests.samples")
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -35,7 +37,7 @@ class Result:
 @pytest.fixture(autouse=True)
 def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name in ("DIXIT_LIBRARY", "NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES"):
+    for name in ("DIXIT_LIBRARY", "NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES", "DIXIT_PICTURES"):
         monkeypatch.delenv(name, raising=False)
 
 

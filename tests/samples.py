@@ -1,10 +1,14 @@
 """Pictures and files for tests, made on the spot."""
 
+import io
+import os
 import random
+import shutil
 import sys
 from pathlib import Path
 
-from PIL import Image, ImageDraw
+import pytest
+from PIL import Image, ImageChops, ImageDraw, ImageOps, ImageStat
 
 DIXIT = [sys.executable, "-m", "dixit_cards"]  # for tests that need a process of their own
 
@@ -42,6 +46,45 @@ def write(name, content):
 
 
 def snapshot(folder):
-    """Every file under a folder with its bytes, but for the library's lock."""
-    files = (path for path in Path(folder).rglob("*") if path.is_file() and path.name != ".lock")
+    """Every file under a folder with its bytes."""
+    files = (path for path in Path(folder).rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def difference(one, other):
+    """The mean difference of two pictures in levels of 255, whatever their sizes."""
+    small = (image.convert("RGB").resize((20, 30), Image.Resampling.BOX) for image in (one, other))
+    return sum(ImageStat.Stat(ImageChops.difference(*small)).mean) / 3
+
+
+def seen(path):
+    """A picture file as any viewer shows it."""
+    with Image.open(path) as image:
+        return ImageOps.exif_transpose(image).convert("RGB")
+
+
+def cards_of(dixit, name):
+    return dixit("show", name, "--json").json["cards"]
+
+
+def assert_shows(dixit, name, expected, within=6):
+    """The set's cards are these pictures, upright and in this order."""
+    cards = cards_of(dixit, name)
+    assert len(cards) == len(expected)
+    for card, image in zip(cards, expected, strict=True):
+        assert seen(card["image"]).size == (card["width"], card["height"])
+        assert card["width"] / card["height"] == pytest.approx(image.width / image.height, rel=0.03)
+        assert difference(seen(card["image"]), image) < within, card["id"]
+
+
+def encoded(image, file_format="JPEG", **options):
+    image.save(buffer := io.BytesIO(), file_format, **options)
+    return buffer.getvalue()
+
+
+def tool(*names):
+    """An outside program. Without it the test is skipped, except in CI."""
+    found = next(filter(None, map(shutil.which, names)), None)
+    if found is None and os.environ.get("DIXIT_REQUIRE_TOOLS"):
+        pytest.fail(f"{names[0]} is not installed")
+    return found or pytest.skip(f"{names[0]} is not installed")

@@ -45,6 +45,7 @@ class _Bot:
     def ranked(self, doubt: float, purpose: str) -> list[tuple[float, str]]:
         """The choices with how well each fits the clue, best first as this bot sees them."""
         fits = [(_fit(self.view.clue or "", self.cards[card]), card) for card in self.view.choices]
+        doubt *= max(1, *(fit for fit, _ in fits))  # a clue of many words is no surer than one of a single word
         # Gumbel noise: each card comes first with odds that grow smoothly with its fit.
         return sorted(fits, key=lambda pair: doubt * log(-log(max(self.chance(purpose, pair[1]), 1e-12))) - pair[0])
 

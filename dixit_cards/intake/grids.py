@@ -56,14 +56,14 @@ def _spans(start: int, end: int, count: int, gutter: float) -> Spans:
 def _misfit(inked: NDArray[np.bool_], spans: Spans, last: int) -> int | None:
     """How many lines are inked outside the cells or blank inside them; None if the cells cannot be these."""
     slack = 2 + (spans[0][1] - spans[0][0]) // 100
-    if all(abs(end - last) > slack for _, end in spans):
+    if (overshoot := min(abs(end - last) for _, end in spans)) > slack:
         return None
     if any(inked[left[1] + slack : max(right[0] - slack, 0)].any() for left, right in pairwise(spans)):
         return None
     covered = np.zeros(len(inked), bool)
     for start, end in spans:
         covered[start:end] = True
-    return int(3 * (inked & ~covered).sum() + (covered & ~inked)[:last].sum())
+    return int(3 * (inked & ~covered).sum() + (covered & ~inked)[:last].sum()) + overshoot
 
 
 def _divide(ink: Shares, count: int, keeps_borders: bool) -> Spans:

@@ -156,7 +156,7 @@ def import_set(library: Library, request: Request, progress: Progress = no_progr
         prints = {card: new[card].arrival.fingerprint if card in new else known.get(card) for card in after.cards}
         warnings = [item.text for item in gathered if isinstance(item, Remark)]
         warnings += advice(after, list(new), {card: one for card, one in prints.items() if one})
-        if not request.dry_run and after != before:
+        if not request.dry_run:
             save_set(library, after, staging)
     return Report(
         after,

@@ -17,7 +17,7 @@ LEAST_PIXELS = 96  # on each side of the picture that a fingerprint is taken fro
 
 _SIDE, _COARSE = 24, 3
 # Differences in levels of 255. Resizing and saving again stay under these; another card is far above them.
-_MOST_MEAN, _MOST_PEAK = 6.0, 30
+_MOST_MEAN, _MOST_PEAK = 6.0, 36
 _MOST_COARSE = 5.0
 _RESCAN_CORRELATION = 0.93
 

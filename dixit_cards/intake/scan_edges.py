@@ -1,8 +1,8 @@
-"""The exact edges of a card on a scan. A card's edge is a sharp step, and a shadow's is soft or one-sided."""
+"""The exact edges of a card on a scan. Seen from outside, a card begins with the first thing that is no shadow."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from itertools import combinations, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -13,8 +13,11 @@ Floats = NDArray[np.floating[Any]]
 
 _WIDTH = 400  # edges are sought on a copy of the card that is at most so wide
 _REACH = 0.09  # how far from the rough edge, in card widths
-_PIECES = 14  # of each side, each with a verdict of its own
-_LEAST_STEP = 3.5
+_PIECES = 10  # of each side, each with a verdict of its own
+_DEEPEST_SHADOW = 0.45  # of the background's light
+# In levels of 255.
+_LEAST_LIGHTER, _LEAST_TINT, _LEAST_STEP = 4, 8, 10
+_LUMA = np.array([0.299, 0.587, 0.114])
 
 
 def _sides(corners: Corners) -> tuple[float, float]:
@@ -33,17 +36,41 @@ def straightened(pixels: NDArray[Any], corners: Corners) -> NDArray[Any]:
     return cv2.warpPerspective(pixels, mapping, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
 
 
-def _steps(profile: Floats, least: float) -> Iterator[tuple[float, bool]]:
-    """The sharp steps from the outside in: how deep each lies, and whether a shadow may begin there."""
-    slope = np.pad(np.abs(profile[2:] - profile[:-2]).max(axis=1), 1)
-    ground = profile[:3].mean(axis=0) + 1
-    for at in range(4, len(slope) - 5):
-        is_peak = slope[at] >= max(least, slope[at - 1], slope[at + 1], 0.25 * slope[at : at + 4].max())
-        if is_peak and slope[at - 3] < 0.5 * slope[at]:
-            dimming = profile[at + 2] / ground
-            shadowy = np.ptp(dimming) < 0.06 and dimming.mean() > 0.3 and (profile[at + 2] < profile[at - 2]).all()
-            near = slope[at - 1 : at + 2]
-            yield at + 0.5 + float((near[2] - near[0]) / near.sum()), bool(shadowy)
+class _Edge(NamedTuple):
+    """Depths at which one piece of a side may have its edge."""
+
+    along: float
+    no_shadow: float | None  # the first thing that no shadow explains
+    step: float | None  # a sharp darkening before that: a grey border, or a hard shadow
+
+
+def _peak(slope: Floats, start: int, end: int) -> float:
+    at = start + int(slope[start:end].argmax())
+    near = slope[at - 1 : at + 2].clip(0) + 1e-6
+    return at + 0.5 + float((near[2] - near[0]) / near.sum())
+
+
+def _edge(along: float, profile: Floats, start: int) -> _Edge:
+    """`profile` holds colours from the outside in, and is background at `start`."""
+    ground = profile[start : start + 3].mean(axis=0) + 0.5
+    light = profile @ _LUMA
+    change = np.pad(profile[2:] - profile[:-2], ((1, 1), (0, 0)))
+    rise = change @ _LUMA
+    # Towards a card, a shadow only deepens, and keeps the background's hue.
+    shade = np.minimum.accumulate(light[start:]).clip(_DEEPEST_SHADOW * (ground @ _LUMA))
+    lighter = light[start:] - shade > _LEAST_LIGHTER
+    expected = ground * (np.maximum(light[start:], shade) / (ground @ _LUMA))[:, None]
+    odd = lighter | (np.abs(profile[start:] - expected).max(axis=1) > _LEAST_TINT)
+    found = start + 1 + np.flatnonzero(odd[1:-6] & odd[2:-5])[:1]
+    no_shadow, end = None, len(profile) - 2
+    if len(found):
+        # JPEG smears a colour some pixels beyond its edge, so the edge is the steepest place soon after.
+        end = at = int(found[0])
+        slope = rise if lighter[at - start + 1] else np.abs(change).max(axis=1)
+        no_shadow = _peak(slope, max(at - 1, 1), at + 5)
+    steps = (at for at in range(start + 3, end - 2) if -rise[at] > max(_LEAST_STEP, -3 * rise[at - 3]))
+    step = next((at for at in steps if rise[at] <= min(rise[at - 1], rise[at + 1])), None)
+    return _Edge(along, no_shadow, step and _peak(-rise, step, step + 1))
 
 
 def _line(points: list[tuple[float, float]], otherwise: float) -> tuple[float, float]:
@@ -61,17 +88,23 @@ def _line(points: list[tuple[float, float]], otherwise: float) -> tuple[float, f
     return float(slope), float(offset)
 
 
-def _verdicts(strip: Floats, border: int) -> list[tuple[float, list[tuple[float, bool]]]]:
-    """For each piece of a side that lies on top, its middle and its steps. Corners may be round, and are left out."""
-    bounds = np.linspace(1.8 * border, strip.shape[1] - 1.8 * border, _PIECES + 1).astype(int)
-    profiles = [strip[:, left:right].mean(axis=1) for left, right in pairwise(bounds)]
-    noise = np.median([np.abs(one[2 : border // 2] - one[: border // 2 - 2]).max(axis=1) for one in profiles])
-    least = max(_LEAST_STEP, 4 * float(noise))
-    middles = (bounds[1:] + bounds[:-1]) / 2
-    return [(middle, steps) for middle, one in zip(middles, profiles, strict=True) if (steps := [*_steps(one, least)])]
+def _edges(strip: Floats, taken: Floats, border: int) -> list[_Edge]:
+    """For a side that lies on top. Its ends are left out, since corners may be round."""
+    edges = []
+    for left, right in pairwise(np.linspace(1.7 * border, strip.shape[1] - 1.7 * border, _PIECES + 1).astype(int)):
+        profile, start = strip[:, left:right].mean(axis=1), 0
+        if len(neighbour := np.flatnonzero(taken[: border - 4, left:right].any(axis=1))):
+            start = neighbour[-1] + int((profile[neighbour[-1] : border - 2] @ _LUMA).argmax())
+        edges.append(_edge((left + right) / 2, profile, start))
+    return edges
 
 
-def exact_corners(pixels: NDArray[Any], rough: Corners) -> Corners:
+def _on_top(image: Floats, border: int) -> list[Floats]:
+    """The band along the top, the right, the bottom and the left, each as if it lay on top."""
+    return [side[: 2 * border] for side in (image, image.swapaxes(0, 1)[::-1], image[::-1], image.swapaxes(0, 1))]
+
+
+def exact_corners(pixels: NDArray[Any], rough: Corners, others: Sequence[Corners]) -> Corners:
     full_width, full_height = map(round, _sides(rough))
     shrink = max(1, round(min(full_width, full_height) / _WIDTH))
     width, height = full_width // shrink, full_height // shrink
@@ -80,17 +113,18 @@ def exact_corners(pixels: NDArray[Any], rough: Corners) -> Corners:
     size = (width + 2 * border, height + 2 * border)
     copy = cv2.warpPerspective(pixels, mapping, (size[0] * shrink, size[1] * shrink), borderMode=cv2.BORDER_REPLICATE)
     copy = cv2.resize(copy, size, interpolation=cv2.INTER_AREA).astype(np.float32)
+    taken = np.zeros(copy.shape[:2], np.float32)
+    for other in others:
+        cv2.fillConvexPoly(taken, (cv2.perspectiveTransform(other[None], mapping)[0] / shrink).astype(np.int32), (1,))
 
-    # Top, right, bottom and left, each as if it lay on top.
-    strips = (copy, copy.swapaxes(0, 1)[::-1], copy[::-1], copy.swapaxes(0, 1))
-    sides = [_verdicts(strip[: 2 * border], border) for strip in strips]
-    shaded = [sum(steps[0][1] for _, steps in side) > 0.6 * _PIECES for side in sides]
+    sides = [_edges(*bands, border) for bands in zip(_on_top(copy, border), _on_top(taken, border), strict=True)]
+    stepped = [sum(edge.step is not None for edge in side) > 0.6 * _PIECES for side in sides]
     lines = []
     for index, side in enumerate(sides):
-        # A grey band on one side and not on the opposite one is a hard shadow, not a border.
-        skip = shaded[index] and not shaded[index - 2]
-        points = [(middle, steps[skip and steps[0][1] and len(steps) > 1][0]) for middle, steps in side]
-        slope, offset = _line(points, border)
+        # A hard shadow falls one way. A grey band on opposite sides is the card's own.
+        is_border = stepped[index] and stepped[index - 2]
+        depths = ((edge.along, edge.step if is_border else edge.no_shadow or edge.step) for edge in side)
+        slope, offset = _line([(along, depth) for along, depth in depths if depth], border)
         if index in (1, 2):
             slope, offset = -slope, size[index - 1] - offset
         lines.append((slope, -1, offset) if index % 2 == 0 else (-1, slope, offset))

@@ -24,7 +24,7 @@ _WORKING_SIDE = 1200
 _LEAST_AREA = 0.008  # of the scan
 _LEAST_FILL = 0.92  # of the rectangle round a shape
 _MOST_LENGTH = 2.1  # in widths
-_THRESHOLDS = (1, 1.8, 3, 4.5, 6.5)
+_THRESHOLDS = (1, 1.6, 2.6, 4, 6.5, 10)
 
 
 def _distance_from_background(small: NDArray[Any]) -> tuple[NDArray[Any], float]:
@@ -40,13 +40,13 @@ def _distance_from_background(small: NDArray[Any]) -> tuple[NDArray[Any], float]
         known = terms[plain][::7, :used]
         weights = np.linalg.lstsq(known, smooth[plain][::7], rcond=None)[0]
         distance = np.abs(smooth - terms[..., :used] @ weights).max(axis=2)
-        noise = max(12.0, 4 * float(np.median(distance[rim])))
+        noise = max(8.0, 4 * float(np.median(distance[rim])))
         plain = distance <= noise
     return distance, noise
 
 
-def _rectangles(distance: NDArray[Any], noise: float, level: int = 0) -> Iterator[Corners | None]:
-    """None stands for a shape that is as large as a card but is no rectangle."""
+def _rectangles(distance: NDArray[Any], noise: float, usual_area: float, level: int = 0) -> Iterator[Corners | None]:
+    """None stands for a shape that is as large as a card but is no rectangle. One of the usual area is not split."""
     differs = (distance > noise * _THRESHOLDS[level]).astype(np.uint8)
     mask = cv2.morphologyEx(differs, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
     for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
@@ -57,10 +57,10 @@ def _rectangles(distance: NDArray[Any], noise: float, level: int = 0) -> Iterato
         corners = np.asarray(cv2.boxPoints(rectangle), np.float64)
         shaped = long <= _MOST_LENGTH * short
         parts: list[Corners | None] = []
-        if level + 1 < len(_THRESHOLDS):
+        if level + 1 < len(_THRESHOLDS) and abs(short * long - usual_area) > 0.15 * usual_area:
             # Shadows can join neighbours, and a higher threshold parts them again.
             own = cv2.drawContours(np.zeros_like(mask), [contour], -1, (1,), cv2.FILLED)
-            parts = list(_rectangles(distance * own, noise, level + 1))
+            parts = list(_rectangles(distance * own, noise, usual_area, level + 1))
         areas = [cv2.contourArea(part.astype(np.float32)) for part in parts if part is not None]
         alike = len(areas) > 1 and min(areas) > 0.7 * max(areas)
         if alike and sum(areas) > 0.7 * cv2.contourArea(contour):
@@ -87,8 +87,13 @@ def find_cards(pixels: NDArray[Any]) -> tuple[list[Corners], int]:
     """The corners of each card in reading order, and the number of shapes that could not be made out."""
     scale = min(1.0, _WORKING_SIDE / max(pixels.shape[:2]))
     small = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    shapes = list(_rectangles(*_distance_from_background(small)))
-    cards = [exact_corners(pixels, _from_top_left((rough + 0.5) / scale)) for rough in shapes if rough is not None]
+    distance, noise = _distance_from_background(small)
+    shapes = list(_rectangles(distance, noise, 0))
+    areas = [cv2.contourArea(shape.astype(np.float32)) for shape in shapes if shape is not None]
+    if areas and min(areas) < 0.7 * max(areas):
+        shapes = list(_rectangles(distance, noise, float(np.percentile(areas, 60))))
+    roughs = [_from_top_left((shape + 0.5) / scale) for shape in shapes if shape is not None]
+    cards = [exact_corners(pixels, rough, [other for other in roughs if other is not rough]) for rough in roughs]
     return in_reading_order(cards, lambda card: (*card.min(axis=0), *card.max(axis=0))), len(shapes) - len(cards)
 
 

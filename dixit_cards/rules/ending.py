@@ -27,7 +27,7 @@ def ending(rules: RuleSet, scores: Mapping[str, int], rounds: int, pile_is_spent
 
 def why_ended(rules: RuleSet, ended_by: Ending) -> str:
     return {
-        Ending.POINTS: f"{rules.target} points were reached",
+        Ending.POINTS: f"the target of {rules.target} was reached",
         Ending.PILE: "the cards ran out",
         Ending.STORYTELLERS: "everybody has told once",
     }[ended_by]

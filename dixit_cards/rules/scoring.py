@@ -95,7 +95,7 @@ def _bonus_awards(rules: RuleSet, storyteller: str, votes: Mapping[str, Sequence
     lured = Counter(owner for owners in votes.values() for owner in owners if owner != storyteller)
     for owner, count in lured.items():
         points = count if rules.bonus_cap is None else min(count, rules.bonus_cap)
-        yield Award(owner, points, f"{counted(count, 'vote')} on the decoy{', capped' if points < count else ''}")
+        yield Award(owner, points, f"{counted(count, 'decoy vote')}{', capped' if points < count else ''}")
 
 
 def score_round(

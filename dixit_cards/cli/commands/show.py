@@ -57,7 +57,11 @@ def _pull(deck: Deck, card_set: CardSet) -> str:
     left = {card.number for card in card_set.cards} - taken
     if not left:
         return "all"
-    return min(ranges(taken), f"all but {ranges(left)}", key=len)
+    return (
+        f"all but {ranges(left)}"
+        if len(left) < len(taken) and len(ranges(left)) <= len(ranges(taken))
+        else ranges(taken)
+    )
 
 
 def _summarise(deck: Deck) -> None:

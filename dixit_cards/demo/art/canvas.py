@@ -24,7 +24,6 @@ Dab = tuple[Floats, Colour, float]
 _TONES, _TOOTH = 175, 80
 _TILE = 512
 _GRID = 32
-_INK = aggdraw.Brush(255)
 _SMOOTH = Image.Resampling.BILINEAR
 
 
@@ -72,9 +71,10 @@ def _halo() -> Image.Image:
 
 def _cover(polygons: Iterable[Floats], size: tuple[int, int]) -> Image.Image:
     mask = Image.new("L", size)
-    draw = aggdraw.Draw(mask)
+    # No brush is kept in the module: inspecting one, as doctest does, crashes the interpreter.
+    draw, ink = aggdraw.Draw(mask), aggdraw.Brush(255)
     for polygon in polygons:
-        draw.polygon(polygon.ravel().tolist(), _INK)
+        draw.polygon(polygon.ravel().tolist(), ink)
     draw.flush()
     return mask
 

@@ -57,7 +57,9 @@ class Room:
         free = self.free_colours
         # A bot takes from the far end, and leaves the favourites to people.
         chosen = colour if isinstance(colour, str) and colour in free else free[0 if token else -1]
-        self.seats.append(Seat(name, chosen, token, bot=token is None))
+        # People sit before the bots, so that a person tells first.
+        place = max((index + 1 for index, seat in enumerate(self.seats) if not (token and seat.bot)), default=0)
+        self.seats.insert(place, Seat(name, chosen, token, bot=token is None))
 
     def join(self, typed: str, colour: object, nonce: str) -> str:
         """The seat's token. It follows from the phone's nonce, so a join that is sent twice makes one seat."""

@@ -68,7 +68,7 @@ class Seat:
     def _show(self, task: str) -> None:
         assert self.view.player
         keys = "v N enlarge · o N open · c whole clue · q save and quit" + " · p partner gives" * self._may_pass
-        head = [clipped(self.screen, self._story, 2), clipped(self.screen, self._board.totals(self.view.scores))]
+        head = [clipped(self.screen, self._story, 2), clipped(self.screen, self._board.totals(self.view.scores), 2)]
         asked = Text.assemble(self._board.name(self.view.player), ": ", plain(task))
         if not self.screen.hides and self.complaint:
             self.screen.say(Text(plain(self.complaint)))

@@ -27,7 +27,7 @@ export function strip(state) {
       chip(state, name),
       make("b", {}, score),
       note && make("small", {}, note),
-      awaited && make("span", { class: "thinking", role: "img", "aria-label": "still to move" }, "…"),
+      awaited && make("span", { class: "thinking", role: "img", "aria-label": "still to move" }, "•••"),
     );
   });
   return make("ul", { "aria-label": "Scores", tabindex: 0 }, entries);

@@ -1,0 +1,99 @@
+import pytest
+
+from tests.samples import picture_folder, write
+
+# Players 3 to 12, under harmonies. The chances are those of 20,000 plainly simulated games.
+ROUNDS = {84: [14, 16, 11, 9, 7, 5, 4, 3, 2, 2], 168: [31, 37, 28, 23, 19, 16, 13, 11, 10, 9]}
+CHANCES = {84: [0.90, 1, 0.57, 0.07, 0, 0, 0, 0, 0, 0], 168: [1, 1, 1, 1, 1, 1, 0.99, 0.69, 0.36, 0.12]}
+CARDS_FOR_95 = [88, 72, 90, 108, 126, 144, 162, 180, 198, 204]
+
+
+def findings(dixit, *arguments, status=0):
+    document = dixit("check", *arguments, "--json", status=status).json
+    assert document["ok"] == (status == 0)
+    return {one["code"]: one["level"] for one in document["findings"]}
+
+
+@pytest.mark.parametrize(("setup", "cards"), [("replace", 84), ("merge", 168)])
+def test_the_table_matches_the_reference_values(dixit, setup, cards):
+    dixit(setup, "odyssey", "harmonies", "--name", "deck")
+    counts = dixit("check", "deck", "--json").json["counts"]
+    assert [row["players"] for row in counts] == list(range(3, 13))
+    assert [row["rounds"] for row in counts] == ROUNDS[cards]
+    assert [row["chance"] for row in counts] == pytest.approx(CHANCES[cards], abs=0.03)
+    assert [row["cards_for_95"] for row in counts] == CARDS_FOR_95
+
+
+def test_advice_names_the_cards_to_add_a_set_that_has_them_and_the_rules_that_reshuffle(dixit):
+    dixit("declare", "few", "--cards", 10)
+    dixit("declare", "plenty", "--cards", 30)
+    text = " ".join(dixit("check", "harmonies", "--players", 6).out.split())
+    assert "lasts 9 rounds and only 7% of such games reach 30 points. Add 24 cards: plenty in your" in text
+    assert "--rules odyssey" in text
+
+
+def test_small_sets_are_suggested_together(dixit):
+    dixit("declare", "one", "--cards", 14)
+    dixit("declare", "two", "--cards", 12)
+    assert "one and two in your library would do together" in " ".join(
+        dixit("check", "quest", "--players", 6).out.split()
+    )
+
+
+@pytest.mark.parametrize(("cards", "status"), [(35, 1), (36, 0)])
+def test_the_deal_needs_six_each(dixit, cards, status):
+    dixit("declare", "small", "--cards", cards)
+    assert ("deal" in findings(dixit, "small", "--players", 6, status=status)) == bool(status)
+
+
+def test_the_base_box_limits_the_players(dixit):
+    dixit("merge", "dixit", "quest", "mirrors", "--name", "deck")
+    assert findings(dixit, "deck", "--players", 6) == {}
+    assert findings(dixit, "deck", "--players", 7) == {"older_pieces": "warning"}
+    assert findings(dixit, "deck", "--players", 9, status=1) == {"pieces": "error"}
+
+
+def test_a_base_of_ones_own_has_no_limit_of_pieces(dixit):
+    dixit("declare", "mine", "--cards", 200)
+    dixit("merge", "mine", "quest", "--name", "deck")
+    assert findings(dixit, "deck", "--players", 12) == {}
+
+
+def test_an_expansion_alone_is_playable_with_a_note_even_when_strict(dixit):
+    assert findings(dixit, "harmonies", "--players", 4, "--strict") == {"no_base": "note"}
+
+
+def test_strict_fails_on_a_warning(dixit):
+    assert findings(dixit, "odyssey", "--players", 8, "--strict", status=1)["not_all_tell"] == "warning"
+
+
+@pytest.mark.parametrize(
+    ("rules", "players"), [("harmonies", 2), ("classic", 9), ("party", 5), ("team", 7), ("odyssey", 13)]
+)
+def test_a_count_outside_the_rule_set_is_refused(dixit, rules, players):
+    assert findings(dixit, "odyssey", "--players", players, "--rules", rules, status=1) == {"players": "error"}
+
+
+@pytest.mark.parametrize(
+    ("rules", "players", "rounds"),
+    [("classic", 4, 15), ("classic", 3, 13), ("odyssey", 12, None), ("party", 6, None), ("team", 8, None)],
+)
+def test_rounds_under_the_other_rule_sets(dixit, rules, players, rounds):
+    assert dixit("check", "odyssey", "--players", players, "--rules", rules, "--json").json["rounds"] == rounds
+
+
+def test_the_same_picture_in_two_sets_is_reported(dixit):
+    dixit("import", picture_folder("one", 3))
+    dixit("import", "one/2.jpg", "--name", "two")
+    write("decks/both.yaml", "sets: [one, two, quest]")
+    assert "one/002 = two/001" in dixit("check", "both", "--players", 4).out
+
+
+def test_a_misspelt_rule_set_is_wrong_usage(dixit):
+    assert 'Did you mean "odyssey"?' in dixit("check", "dixit", "--rules", "odysey", status=2).err
+
+
+def test_rules_are_explained_from_their_data(dixit):
+    assert "3 a round at most" in dixit("rules", "odyssey").out
+    assert "somebody reaches 20" in dixit("rules", "classic", "--target", 20).out
+    assert [row["hand"] for row in dixit("rules", "--json").json["rules"]] == [6, 6, 6, 5, 4]

@@ -1,0 +1,98 @@
+import unicodedata
+
+import pytest
+import yaml
+
+from tests.samples import write
+
+GAME = """\
+rules: harmonies
+players: [Ana, Ben, Cléo, Dan]
+rounds:
+  - storyteller: Ana
+    clue: homesick
+    votes: {Ben: Ana, Cléo: Ben, Dan: Ben}
+"""
+SCORES = {"Ana": 3, "Ben": 5, "Cléo": 0, "Dan": 0}
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        GAME,
+        GAME.replace("Cléo: Ben", "CLÉO : ben"),
+        GAME.replace("Cléo: Ben", unicodedata.normalize("NFD", "Cléo: Ben")),
+        GAME.replace("Cléo: Ben", "cleo: [Ben]"),
+        GAME.replace("[Ana, Ben, Cléo, Dan]", "Ana,Ben ,  Cléo, Dan"),
+        GAME.replace("{Ben: Ana, Cléo: Ben, Dan: Ben}", "\n      - Ben: Ana\n      - Cléo: Ben\n      - Dan: Ben"),
+        GAME.replace("\n", "\r\n").encode("utf-16"),
+        GAME.encode("cp1252"),
+    ],
+)
+def test_typed_rounds_are_scored(dixit, typed):
+    game = dixit("score", write("game.yaml", typed), "--json").json
+    assert (game["scores"], game["ended_by"], game["winners"]) == (SCORES, None, [])
+    assert game["rounds"][0]["votes"] == {"Ben": ["Ana"], "Cléo": ["Ben"], "Dan": ["Ben"]}
+
+
+def test_a_player_called_no_and_a_clue_like_a_time_stay_text(dixit):
+    game = dixit("score", write("game.yaml", GAME.replace("Dan", "No").replace("homesick", "1:30")), "--json").json
+    assert (game["players"][3], game["rounds"][0]["clue"]) == ("No", "1:30")
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        (GAME.replace("Dan: Ben", "Dan: Dan"), ":6: round 1: Dan votes for Dan. Nobody may vote for their own card."),
+        (GAME.replace(", Dan: Ben", ""), ":6: round 1: A vote is missing: Dan must vote."),
+        (GAME.replace("{", "{Ana: Ben, "), ":6: round 1: Ana votes for Ben. The storyteller does not vote."),
+        (GAME.replace("{", "{dan: Ana, "), ":6: round 1: Dan votes twice."),
+        (GAME.replace("Dan: Ben", "Dan: Benn"), ':6: round 1: "Benn" is not playing. Did you mean "Ben"?'),
+        (GAME.replace("Dan: Ben", "Dan: [Ana, Ben]"), "Vote for one card."),
+        (GAME.replace("teller: Ana", "teller: Dan"), ":4: round 1: Dan tells out of turn"),
+        (f"{GAME}    red: Ben\n", "round 1: Only party rules have a red card."),
+        (f"target: 5\n{GAME}  - storyteller: Ben\n", ":8: round 2: The game ended with round 1"),
+        (f"cards: 24\n{GAME}  - storyteller: Ben\n", "the cards ran out"),
+        (GAME.replace("harmonies", "party"), ":2: The party rules take 6 to 12 players"),
+    ],
+)
+def test_a_breach_is_named_with_its_round_and_rule(dixit, typed, message):
+    assert message in dixit("score", write("game.yaml", typed), status=1).err
+
+
+@pytest.mark.parametrize(
+    ("rules", "players"), [("harmonies", 3), ("classic", 5), ("odyssey", 8), ("party", 6), ("team", 8)]
+)
+def test_the_referee_scores_a_played_game_as_the_runner_did(dixit, rules, players):
+    played = dixit("play", "odyssey", "--bots", players, "--rules", rules, "--seed", 2, "--json").json
+    rounds = []
+    for one in played["rounds"]:
+        owner = {card: player for player, cards in one["played"].items() for card in cards}
+        votes = {voter: [owner[card] for card in cards] for voter, cards in one["votes"].items()}
+        rounds.append({"votes": votes, **({"red": owner[one["red"]]} if "red" in one else {})})
+    write("game.yaml", yaml.dump({"rules": rules, "players": played["players"], "cards": 84, "rounds": rounds}))
+    scored = dixit("score", "game.yaml", "--json").json
+    assert [scored[key] for key in ("scores", "winners", "ended_by")] == [
+        played[key] for key in ("scores", "winners", "ended_by")
+    ]
+
+
+def test_without_a_file_it_asks_allows_an_undo_and_saves_the_same_format(dixit):
+    wrong, right = "oops\nana\nana\nana\n", "homesick\nben\na\nb\nB\n"
+    result = dixit(
+        "score", "--out", "game.yaml", "--json", typed=f"Ana, Ben, Cléo, Dan\n{wrong}undo\n{right}half\nben\n"
+    )
+    assert "Nobody may vote for their own card" in result.err and "--resume" in result.err
+    assert (
+        result.json
+        == dixit("score", "game.yaml", "--json").json
+        == dixit("score", write("typed.yaml", GAME), "--json").json
+    )
+    dixit("score", "game.yaml", "--resume", typed="\nben\nben\nben\nq\n")
+    assert dixit("score", "game.yaml", "--json").json["scores"] == {"Ana": 5, "Ben": 5, "Cléo": 2, "Dan": 2}
+
+
+def test_a_team_round_asks_who_voted(dixit):
+    typed = "\nB\nA\nF\nD\n"
+    game = dixit("score", "--rules", "team", "--players", "A,B,C,D,E,F", "--json", typed=typed).json
+    assert game["scores"] == {"A": 4, "B": 3, "C": 0, "D": 4, "E": 3, "F": 0}

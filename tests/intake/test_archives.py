@@ -1,0 +1,94 @@
+import io
+import struct
+import tarfile
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.samples import assert_shows, cards_of, encoded, picture, write
+
+
+def zipped(members):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def tarred(members, compression="", links=()):
+    with tarfile.open(fileobj=(buffer := io.BytesIO()), mode=f"w:{compression}") as archive:
+        for name, content in members.items():
+            info = tarfile.TarInfo(name)
+            info.size = len(content)
+            archive.addfile(info, io.BytesIO(content))
+        for kind, target in links:
+            info = tarfile.TarInfo(f"link{kind.decode()}.jpg")
+            info.type, info.linkname = kind, target
+            archive.addfile(info)
+    return buffer.getvalue()
+
+
+MEMBERS = {"set/10.jpg": encoded(picture(10)), "set/2.png": encoded(picture(2), "PNG"), "__MACOSX/set/._2.png": b"x"}
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("box.zip", zipped(MEMBERS)),
+        ("box.tar", tarred(MEMBERS)),
+        ("box.tar.gz", tarred(MEMBERS, "gz")),
+        ("box.tar.xz", tarred(MEMBERS, "xz")),
+        ("box.ZIP", zipped({"inner.zip": zipped(MEMBERS), "readme.txt": "hello"})),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_archive_is_imported_in_natural_order(dixit, name, content):
+    dixit("import", write(name, content))
+    assert_shows(dixit, "box", [picture(2), picture(10)])
+
+
+def test_several_sources_make_one_set(dixit):
+    dixit("import", write("b.zip", zipped(MEMBERS)), write("a.jpg", encoded(picture(1))), "--name", "all")
+    assert_shows(dixit, "all", [picture(2), picture(10), picture(1)])
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("rêve éveillé", "cp437"), ("château", "cp1252"), ("кошка", "cp866"), ("ねこの夢", "cp932"), ("Ünï 猫", "utf-8")],
+)
+def test_a_name_that_does_not_say_its_encoding_is_read(dixit, name, encoding):
+    raw = name.encode(encoding)
+    stand_in = "Q" * len(raw)
+    content = zipped({f"box\\{stand_in}.jpg": encoded(picture(1))}).replace(stand_in.encode() + b".jpg", raw + b".jpg")
+    dixit("import", write("box.zip", content))
+    assert cards_of(dixit, "box")[0]["source"] == f"{name}.jpg"
+
+
+def test_no_member_or_link_reaches_outside(dixit, tmp_path):
+    secret = write("secret.jpg", encoded(picture("secret"))).absolute()
+    members = {"../../../../escaped.jpg": encoded(picture(1)), f"{tmp_path}/absolute.jpg": encoded(picture(2))}
+    links = [(tarfile.SYMTYPE, str(secret)), (tarfile.LNKTYPE, str(secret))]
+    report = dixit("import", write("box.tar", tarred(members, links=links)), "--json").json
+    assert (report["added"], len(report["skipped"])) == (2, 2)
+    assert sorted(path.name for path in Path().rglob("*.jpg")) == ["001.jpg", "002.jpg", "secret.jpg"]
+
+
+def test_more_than_the_limit_is_refused_before_it_is_unpacked(dixit):
+    content = bytearray(zipped({f"{number}.jpg": b"\xff\xd8\xff" for number in range(3)}))
+    start = 0
+    while (start := content.find(b"PK\x01\x02", start) + 1) > 0:
+        content[start + 23 : start + 27] = struct.pack("<I", 3 * 2**30)
+    assert "limit of 8 GiB" in dixit("import", write("bomb.zip", bytes(content)), status=1).err
+
+
+@pytest.mark.parametrize("content", [zipped(MEMBERS)[:-60], tarred(MEMBERS, "gz")[:-900]], ids=["zip", "tar"])
+def test_an_unfinished_download_is_named(dixit, content):
+    assert "box.dat: a damaged or unfinished archive" in dixit("import", write("box.dat", content), status=1).err
+
+
+def test_an_archive_beside_loose_pictures_is_left_out_with_a_word(dixit):
+    write("box/1.jpg", encoded(picture(1)))
+    write("box/old.zip", zipped(MEMBERS))
+    assert "old.zip: lies beside loose pictures" in dixit("import", "box").err
+    assert_shows(dixit, "box", [picture(1)])

@@ -1,0 +1,52 @@
+import pytest
+from PIL import Image, ImageOps
+
+from tests.samples import assert_shows, cards_of, picture
+
+SIZE = (100, 150)
+
+
+def sheet(cards, columns, rows, margin=0, gutter=0, ground="white", name="sheet.png"):
+    width, height = cards[0].size
+    size = (2 * margin + columns * (width + gutter) - gutter, 2 * margin + rows * (height + gutter) - gutter)
+    image = Image.new("RGB", size, ground)
+    for index, card in enumerate(cards):
+        image.paste(card, (margin + index % columns * (width + gutter), margin + index // columns * (height + gutter)))
+    image.save(name, quality=92)
+    return name
+
+
+@pytest.mark.parametrize("count", [12, 10, 7, 3])
+@pytest.mark.parametrize(
+    ("margin", "gutter", "ground"),
+    [(0, 0, "black"), (0, 0, "white"), (30, 0, "white"), (25, 9, "white"), (0, 12, "black"), (10, 20, "magenta")],
+)
+def test_cells_are_found_to_the_pixel_and_empty_ones_are_no_cards(dixit, count, margin, gutter, ground):
+    cards = [picture(number, SIZE).point(lambda level: 40 + level * 2 // 3) for number in range(count)]
+    dixit("import", sheet(cards, 4, 3, margin, gutter, ground), "--grid", "4x3")
+    assert {(card["width"], card["height"]) for card in cards_of(dixit, "sheet")} == {SIZE}
+    assert_shows(dixit, "sheet", cards, within=1)
+
+
+def test_a_jpeg_sheet_with_gutters(dixit):
+    cards = [picture(number) for number in range(6)]
+    dixit("import", sheet(cards, 3, 2, 37, 13, name="sheet.jpg"), "--grid", "3X2")
+    assert_shows(dixit, "sheet", cards)
+
+
+def test_the_cards_own_thin_border_is_not_taken_for_a_gutter(dixit):
+    cards = [ImageOps.expand(picture(number, (188, 288)), 6, "white") for number in range(6)]
+    dixit("import", sheet(cards, 3, 2), "--grid", "3x2")
+    assert_shows(dixit, "sheet", cards, within=1)
+
+
+def test_count_runs_over_all_sheets(dixit):
+    cards = [picture(number, SIZE) for number in range(8)]
+    names = [sheet(cards[:4], 2, 2, name="1.png"), sheet(cards[4:], 2, 2, name="2.png")]
+    dixit("import", *names, "--grid", "2x2", "--count", 7, "--name", "both")
+    assert_shows(dixit, "both", cards[:7])
+
+
+@pytest.mark.parametrize("flags", [["--grid", "ten"], ["--grid", "0x7"], ["--count", 3], ["--grid", "2x2", "--scan"]])
+def test_flags_that_make_no_sense_are_wrong_usage(dixit, flags):
+    assert "--grid" in dixit("import", "sheet.png", *flags, status=2).err

@@ -1,0 +1,83 @@
+import pytest
+from PIL import ImageEnhance
+
+from tests.samples import assert_shows, cards_of, encoded, picture, picture_folder, snapshot, write
+
+LARGE = (600, 900)
+
+
+@pytest.fixture(autouse=True)
+def mine(dixit):
+    dixit("import", picture_folder("mine", 3))
+
+
+def update(dixit, *arguments):
+    report = dixit("import", *arguments, "--name", "mine", "--update", "--json").json
+    return report["added_ids"], report["replaced_ids"]
+
+
+def test_the_same_folder_again_changes_nothing(dixit):
+    before = snapshot("decks")
+    assert update(dixit, "mine") == ([], [])
+    assert snapshot("decks") == before
+
+
+def test_a_new_picture_gets_a_new_id_even_if_it_sorts_first(dixit):
+    picture("new").save("mine/0.jpg")
+    assert update(dixit, "mine") == (["mine/004"], [])
+
+
+def test_other_art_under_a_known_name_does_not_take_the_id(dixit):
+    picture("other", LARGE).save("mine/2.jpg")
+    assert update(dixit, "mine") == (["mine/004"], [])
+
+
+def test_a_better_scan_takes_the_cards_place_and_keeps_its_tags(dixit):
+    dixit("tag", "mine", 2, "--add", "moon")
+    assert update(dixit, write("better.png", encoded(picture("mine/2", LARGE), "PNG"))) == ([], ["mine/002"])
+    assert update(dixit, "mine") == ([], [])  # the old scan does not come back
+    card = cards_of(dixit, "mine")[1]
+    assert (card["width"], card["tags"]) == (600, ["moon"])
+    assert len(snapshot("decks")) == 4
+
+
+def test_a_rescan_under_the_same_name_may_differ_in_light_and_crop(dixit):
+    ImageEnhance.Brightness(picture("mine/2", LARGE).crop((6, 4, 598, 896))).enhance(0.85).save("mine/2.jpg")
+    assert update(dixit, "mine") == ([], ["mine/002"])
+
+
+def test_a_better_scan_of_a_turned_card_is_turned_too(dixit):
+    dixit("rotate", "mine", 1, "--by", 180)
+    picture("mine/1", LARGE).save("mine/1.jpg")
+    assert update(dixit, "mine") == ([], ["mine/001"])
+    assert_shows(dixit, "mine", [picture("mine/1").rotate(180), picture("mine/2"), picture("mine/3")])
+
+
+def test_people_can_say_which_card_a_picture_is(dixit):
+    assert update(dixit, write("photo.jpg", encoded(picture("other"))), "--as", 3) == ([], ["mine/003"])
+
+
+def test_a_back_can_be_added_later(dixit):
+    update(dixit, "--back", write("reverse.jpg", encoded(picture("back"))))
+    assert dixit("show", "mine", "--json").json["sets"][0]["back"].endswith("back.jpg")
+
+
+def test_pictures_fill_a_declared_set_in_order(dixit):
+    dixit("declare", "promos", "--cards", 4)
+    dixit("tag", "promos", 2, "--add", "scary")
+    dixit("import", "mine", "--name", "promos")
+    cards = cards_of(dixit, "promos")
+    assert [card["source"] for card in cards] == ["1.jpg", "2.jpg", "3.jpg", None]
+    assert cards[1]["tags"] == ["scary"]
+
+
+def test_an_import_that_shortens_a_catalogue_set_warns_of_the_recipes_that_it_breaks(dixit):
+    write("decks/deck.yaml", "sets: quest\nexclude: 80")
+    assert "deck.yaml:2: quest has no card 80" in dixit("import", "mine", "--name", "quest").err
+
+
+def test_a_file_that_somebody_put_into_the_sets_folder_is_left_alone(dixit):
+    dropped = write("decks/sets/mine/004.jpg", content := encoded(picture("dropped")))
+    assert update(dixit, picture_folder("more", 1)) == (["mine/004"], [])
+    dixit("remove", "mine", 4, "--yes")
+    assert dropped.read_bytes() == content
