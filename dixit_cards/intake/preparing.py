@@ -11,6 +11,7 @@ from dixit_cards import limits, pictures
 from dixit_cards.files import write_new
 from dixit_cards.intake.found import Found, Skipped, Why
 from dixit_cards.intake.likeness import LEAST_PIXELS, Fingerprint
+from dixit_cards.intake.rims import has_rim
 from dixit_cards.library.cards import Picture
 from dixit_cards.looks import describe
 from dixit_cards.metadata import is_plain_jpeg
@@ -73,6 +74,6 @@ def prepare(found: Found, staging: Path, write: bool = True) -> Arrival | Skippe
     path = staging / f"{os.urandom(8).hex()}{pictures.suffix_of(stored.content)}"
     if write:
         write_new(path, stored.content)
-    picture = Picture(path, hashlib.sha256(stored.content).hexdigest(), *stored.size)
+    picture = Picture(path, hashlib.sha256(stored.content).hexdigest(), *stored.size, has_rim(stored.thumbnail))
     fingerprint = Fingerprint.of(stored.thumbnail)
     return Arrival(found.name, found.file_name, picture, fingerprint, describe(stored.thumbnail), found.is_back)

@@ -12,6 +12,7 @@ class Picture:
     sha256: str
     width: int
     height: int
+    has_rim: bool = False  # a scan's edge or round corners, which bleed must not repeat
 
 
 @dataclass(frozen=True, slots=True)

@@ -54,7 +54,7 @@ def turned_picture(picture: Picture, quarter_turns: int, staging: Path) -> Pictu
     path = staging / f"{os.urandom(8).hex()}{pictures.suffix_of(content)}"
     write_new(path, content)
     size = (picture.height, picture.width) if quarter_turns % 2 else (picture.width, picture.height)
-    return Picture(path, hashlib.sha256(content).hexdigest(), *size)
+    return Picture(path, hashlib.sha256(content).hexdigest(), *size, picture.has_rim)
 
 
 def rotated(card_set: CardSet, cards: Collection[Card], quarter_turns: int, staging: Path) -> CardSet:

@@ -13,7 +13,7 @@ FORMAT = "dixit-set/1"
 FILE_NAME = "set.yaml"
 
 _PICTURE_KEYS = ("image", "sha256", "width", "height")
-_CARD_KEYS = (*_PICTURE_KEYS, "source", "tags", "looks")
+_CARD_KEYS = (*_PICTURE_KEYS, "rim", "source", "tags", "looks")
 
 
 def _read_picture(node: Node, fields: dict[str, Node], folder: Path) -> Picture | None:
@@ -24,7 +24,8 @@ def _read_picture(node: Node, fields: dict[str, Node], folder: Path) -> Picture 
     path = inside(folder, fields["image"].text())
     if path is None:
         raise node.error(f"{quoted(fields['image'].text())} is outside the set's folder. Name a file in it.")
-    return Picture(path, fields["sha256"].text(), fields["width"].integer(1), fields["height"].integer(1))
+    size = fields["width"].integer(1), fields["height"].integer(1)
+    return Picture(path, fields["sha256"].text(), *size, "rim" in fields and fields["rim"].boolean())
 
 
 def _read_card(node: Node, name: str, folder: Path) -> Card:
@@ -56,12 +57,13 @@ def read_set(folder: Path, name: str) -> CardSet:
         tuple(cards.values()),
         max([*cards, fields["last_number"].integer(0) if "last_number" in fields else 0]),
         fields["title"].word() if "title" in fields else None,
-        _read_picture(back, back.fields(_PICTURE_KEYS), folder) if back else None,
+        _read_picture(back, back.fields(_PICTURE_KEYS, ["rim"]), folder) if back else None,
     )
 
 
 def _picture_row(picture: Picture) -> Row:
-    return Row(image=picture.path.name, sha256=picture.sha256, width=picture.width, height=picture.height)
+    rim = {"rim": True} if picture.has_rim else {}
+    return Row(image=picture.path.name, sha256=picture.sha256, width=picture.width, height=picture.height, **rim)
 
 
 def _card_row(card: Card) -> Row:

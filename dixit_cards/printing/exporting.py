@@ -55,7 +55,7 @@ def _intact(picture: Picture) -> bytes:
     return content
 
 
-def _staged(name: str, content: bytes, stem: Path, spec: CardSpec) -> tuple[Face, bytes | None]:
+def _staged(name: str, content: bytes, stem: Path, spec: CardSpec, has_rim: bool) -> tuple[Face, bytes | None]:
     """Write a picture without its camera's notes. Also returns the new bytes, if they differ."""
     orientation = 1
     with pictures.opened(content) as image:
@@ -64,7 +64,7 @@ def _staged(name: str, content: bytes, stem: Path, spec: CardSpec) -> tuple[Face
         pixels = Size(*pictures.oriented_size(image.size, orientation))
     clean = without_notes(content, orientation)
     write_new(path := stem.with_name(stem.name + pictures.suffix_of(content)), clean)
-    return make_face(name, path, orientation, pixels, spec), None if clean == content else clean
+    return make_face(name, path, orientation, pixels, spec, has_rim), None if clean == content else clean
 
 
 def _stage_cards(deck: Deck, spec: CardSpec, staging: Path, progress: Progress) -> dict[str, Face]:
@@ -72,7 +72,8 @@ def _stage_cards(deck: Deck, spec: CardSpec, staging: Path, progress: Progress) 
 
     def stage(card: Card) -> tuple[Face, str]:
         assert card.picture
-        face, changed = _staged(card.id, _intact(card.picture), staging / "cards" / card.id.replace("/", "-"), spec)
+        stem = staging / "cards" / card.id.replace("/", "-")
+        face, changed = _staged(card.id, _intact(card.picture), stem, spec, card.picture.has_rim)
         return face, hashlib.sha256(changed).hexdigest() if changed else card.picture.sha256
 
     manifest, pictured = manifest_of(deck), [card for card in deck.cards if card.picture]
@@ -90,16 +91,22 @@ def _stage_cards(deck: Deck, spec: CardSpec, staging: Path, progress: Progress) 
     return {card_id: face for card_id, (face, _) in staged.items()}
 
 
+def _stage_back(source: BackSource, spec: CardSpec, stem: Path) -> Face:
+    if source is None:
+        content, spec = plain_back(spec)
+    else:
+        content = user_back(source) if isinstance(source, Path) else _intact(source)
+    has_rim = source.has_rim if isinstance(source, Picture) else True  # a file was never looked at, so it may
+    return _staged(stem.name, content, stem, spec, has_rim)[0]
+
+
 def _stage_backs(sources: Mapping[str, BackSource], spec: CardSpec, folder: Path) -> dict[str, Face]:
-    faces: dict[BackSource, Face] = {}
     folder.mkdir()
-    for set_name, source in sources.items():
-        if source not in faces:
-            content, own_spec = plain_back(spec) if source is None else (b"", spec)
-            if source is not None:
-                content = user_back(source) if isinstance(source, Path) else _intact(source)
-            stem = "back" if len(set(sources.values())) == 1 else f"{set_name}-back" if source else "back"
-            faces[source] = _staged(stem, content, folder / stem, own_spec)[0]
+    users = {source: set_name for set_name, source in sources.items()}
+    faces = {
+        source: _stage_back(source, spec, folder / (f"{set_name}-back" if source and len(users) > 1 else "back"))
+        for source, set_name in users.items()
+    }
     return {set_name: faces[source] for set_name, source in sources.items()}
 
 

@@ -49,10 +49,12 @@ def _padded(face: Face) -> Face:
     return replace(face, fitting=fitting, padding=(red, green, blue))
 
 
-def make_face(name: str, path: Path, orientation: int, pixels: Size, spec: CardSpec) -> Face:
+def make_face(name: str, path: Path, orientation: int, pixels: Size, spec: CardSpec, has_rim: bool) -> Face:
     """`pixels` is the upright picture's size. The file is decoded only if it needs padding."""
     turn = is_sideways(pixels, spec.size)
-    face = Face(name, path, orientation, int(turn), fit_picture(pixels.swapped if turn else pixels, spec), None)
+    face = Face(
+        name, path, orientation, int(turn), fit_picture(pixels.swapped if turn else pixels, spec, has_rim), None
+    )
     return _padded(face) if face.fitting.is_padded else face
 
 

@@ -23,7 +23,7 @@ class CardSpec:
     fit: Fit = Fit.AUTO
     bleed_mm: float = 0
     has_bleed_mm: float = 0  # that the pictures carry already
-    rim_mm: float = RIM_MM  # of the picture's edge, which is kept out of the bleed
+    rim_mm: float | None = None  # of each picture, kept out of the bleed. None: RIM_MM of those that have a rim
     corner_mm: float = 0
 
     @property
@@ -85,7 +85,7 @@ def _reflections(art: Patch, outer: Rect, rim_mm: float, sideways: bool, endways
             yield Patch(band, Rect(left, top, right, bottom))
 
 
-def fit_picture(pixels: Size, spec: CardSpec) -> Fitting:
+def fit_picture(pixels: Size, spec: CardSpec, has_rim: bool = False) -> Fitting:
     """`pixels` is the picture's size once it is turned the card's way. It is never stretched."""
     frame = spec.cut.grown(spec.has_bleed_mm)
     fills = spec.fit is Fit.FILL or (spec.fit is Fit.AUTO and fills_card(pixels, (frame.width, frame.height)))
@@ -93,7 +93,7 @@ def fit_picture(pixels: Size, spec: CardSpec) -> Fitting:
     picture = _centred(Size(pixels.width * scale, pixels.height * scale), frame)
     art = Patch(picture.overlap(frame).overlap(spec.inked), picture)
     narrow, low = picture.width < frame.width - HAIR_MM, picture.height < frame.height - HAIR_MM
-    rim_mm = 0 if spec.has_bleed_mm else spec.rim_mm
+    rim_mm = RIM_MM * (has_rim and not spec.has_bleed_mm) if spec.rim_mm is None else spec.rim_mm
     return Fitting(
         art, tuple(_reflections(art, spec.inked, rim_mm, not narrow, not low)), narrow, low, MM_PER_INCH / scale
     )

@@ -8,13 +8,15 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-TOPICS = ("startup", "importing", "exporting", "playing", "phones")
+TOPICS = ("startup", "importing", "exporting", "playing", "phones", "quality")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("topics", nargs="*", metavar="TOPIC", help=f"any of {', '.join(TOPICS)}; default: all")
-    topics = parser.parse_args().topics or TOPICS
+    parser.add_argument("--cards", type=Path, help="for quality: a folder of card pictures; default: the demo's")
+    arguments = parser.parse_args()
+    topics = arguments.topics or TOPICS
     if unknown := set(topics) - set(TOPICS):
         parser.error(f"no topic named {unknown.pop()}")
     print(f"{os.cpu_count()} cores, {platform.machine()}, {platform.system()}, Python {platform.python_version()}")
@@ -22,8 +24,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as work:
         for topic in topics:
             print(f"\n{topic}")
-            for figure in import_module(f"benchmarks.{topic}").run(Path(work)):
-                goal = f"<= {figure.most}" if figure.most else f">= {figure.least}" if figure.least else ""
+            own = {"cards": arguments.cards} if topic == "quality" else {}
+            for figure in import_module(f"benchmarks.{topic}").run(Path(work), **own):
+                goal = f"<= {figure.most}" if figure.most is not None else f">= {figure.least}" if figure.least else ""
                 verdict = "" if not goal else "ok" if figure.met else "MISSED"
                 print(f"  {figure.what:<58} {figure.value:8.2f} {goal:<8} {verdict:<6} {figure.detail}", flush=True)
                 missed |= not figure.met

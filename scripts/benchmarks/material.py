@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from benchmarks.measuring import DIXIT, run_once
+
 SIZE = (945, 1417)  # 80 x 120 mm at 300 dpi
 
 
@@ -27,3 +29,18 @@ def jpeg_cards(work: Path, count: int) -> Path:
         with ThreadPoolExecutor() as pool:
             list(pool.map(lambda number: _draw(folder / f"{number:04d}.jpg", number), range(1, count + 1)))
     return folder
+
+
+def library_with(work: Path, count: int) -> list[str | Path]:
+    """The command for a library that holds those cards as the set `cards`."""
+    library = work / f"library-{count}"
+    dixit = [*DIXIT, "--library", library]
+    if not library.exists():
+        run_once([*dixit, "import", jpeg_cards(work, count), "--name", "cards"], work)
+    return dixit
+
+
+def demo_folder(work: Path) -> Path:
+    if not (work / "dixit-demo").exists():
+        run_once([*DIXIT, "demo"], work)
+    return work / "dixit-demo"

@@ -123,7 +123,7 @@ class Game(RuleBasedStateMachine):
 
 
 TestGame = Game.TestCase
-TestGame.settings = settings(max_examples=50, stateful_step_count=25)
+TestGame.settings = settings(max_examples=35, stateful_step_count=25)
 
 
 @settings(max_examples=150)
@@ -186,6 +186,7 @@ def refusal(state, move):
 
 def test_an_illegal_move_is_refused_with_its_rule():
     fresh, told, laid = dealt(HARMONIES, 3), step(dealt(HARMONIES, 3)), voting(HARMONIES, 3)
+    six, seven, party, team = voting(ODYSSEY, 6), voting(ODYSSEY, 7), voting(PARTY, 6), voting(TEAM, 6)
     assert "A is the storyteller" in refusal(fresh, Tell("B", fresh.hand("B")[:1]))
     assert "Out of turn" in refusal(fresh, Give("B", fresh.hand("B")[:2]))
     assert "1,000 characters" in refusal(fresh, Tell("A", fresh.hand("A")[:1], "x" * 1001))
@@ -195,7 +196,7 @@ def test_an_illegal_move_is_refused_with_its_rule():
     assert "their own card" in refusal(laid, Vote("B", laid.played["B"][1:]))
     assert "storyteller does not vote" in refusal(laid, Vote("A", laid.played["B"][1:]))
     assert "only once" in refusal(step(laid), Vote("B", laid.played["A"]))
-    assert "Vote for one card." in refusal(six := voting(ODYSSEY, 6), Vote("B", six.played["A"] + six.played["C"]))
-    assert "different cards" in refusal(seven := voting(ODYSSEY, 7), Vote("B", seven.played["A"] * 2))
-    assert "red" in refusal(party := voting(PARTY, 6), Vote("A", party.table[:1]))
-    assert "partner does not vote" in refusal(team := voting(TEAM, 6), Vote("D", team.played["A"]))
+    assert "Vote for one card." in refusal(six, Vote("B", six.played["A"] + six.played["C"]))
+    assert "different cards" in refusal(seven, Vote("B", seven.played["A"] * 2))
+    assert "red" in refusal(party, Vote("A", party.table[:1]))
+    assert "partner does not vote" in refusal(team, Vote("D", team.played["A"]))

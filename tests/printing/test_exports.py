@@ -93,9 +93,8 @@ def test_cards_without_pictures_are_in_the_manifest_with_a_word(dixit, mine):
 def test_location_data_reaches_no_export(dixit, flags):
     exif = Image.Exif()
     exif[0x0112] = 6
-    exif.get_ifd(0x8825)[0x12] = "MY-HOME"
     upright = Image.Exif()
-    upright.get_ifd(0x8825)[0x12] = "MY-HOME"
+    exif[0x8825] = upright[0x8825] = {0x12: "MY-HOME"}
     notes = {"xmp": b"<gps>MY-HOME</gps>", "comment": "MY-HOME"}
     write("phone/1.jpg", encoded(picture(1).rotate(90, expand=True), exif=exif, **notes) + b"trailer MY-HOME")
     write("phone/2.png", encoded(picture(2), "PNG", exif=upright))
@@ -116,7 +115,7 @@ def test_a_shop_gets_a_file_for_each_card_and_back_with_bleed(dixit, mine):
     with Image.open("out/shop/mine-002.jpg") as card:
         assert (card.size, card.info["dpi"]) == ((860, 1260), (254, 254))
         assert difference(ImageOps.crop(card, 30), picture("mine/2")) < 2
-        assert difference(card.crop((0, 30, 30, 1230)), card.crop((50, 55, 80, 1205))) < 12
+        assert difference(ImageOps.mirror(card.crop((0, 30, 30, 1230))), card.crop((30, 30, 60, 1230))) < 3
 
 
 def test_tabletop_simulator_gets_sheets_within_its_limits(dixit):

@@ -105,9 +105,9 @@ def test_no_way_of_cutting_gives_more_cards(paper, card):
     assert len(lay_out(SheetSpec(PAPERS[paper], CARDS[card])).slots) == best
 
 
-@given(st.integers(1, 5000), st.integers(1, 5000), st.sampled_from(Fit), tenths(0, 10), tenths(0, 5))
-def test_no_patch_is_stretched_and_bleed_takes_nothing_from_the_card(width, height, fit, bleed, has_bleed):
-    fitting = fit_picture(Size(width, height), CardSpec(CARDS["dixit"], fit, bleed, has_bleed))
+@given(st.integers(1, 5000), st.integers(1, 5000), st.sampled_from(Fit), tenths(0, 10), tenths(0, 5), st.booleans())
+def test_no_patch_is_stretched_and_bleed_takes_nothing_from_the_card(width, height, fit, bleed, has_bleed, has_rim):
+    fitting = fit_picture(Size(width, height), CardSpec(CARDS["dixit"], fit, bleed, has_bleed), has_rim)
     for patch in (fitting.art, *fitting.reflections):
         assert abs(patch.picture.width / patch.picture.height) == pytest.approx(width / height)
     assert (

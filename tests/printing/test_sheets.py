@@ -107,21 +107,23 @@ def test_a_narrow_picture_is_shown_whole_and_padded_with_its_edge_colour(dixit):
     assert difference(one_card(dixit, narrow, "--fit", "fill"), ImageOps.fit(narrow, (200, 300))) < 3
 
 
-def test_bleed_takes_nothing_from_the_card_and_shows_no_rim_or_corner(dixit):
+@pytest.mark.parametrize(("rim", "radius"), [(6, 38), (2, 0), (0, 30)])
+def test_bleed_takes_nothing_from_the_card_and_shows_no_rim_or_corner(dixit, rim, radius):
     scan = Image.new("RGB", (800, 1200), "white")
-    ImageDraw.Draw(scan).rounded_rectangle((6, 6, 793, 1193), 38, hue(5))
+    ImageDraw.Draw(scan).rounded_rectangle((rim, rim, 799 - rim, 1199 - rim), radius, hue(5))
     scan.paste(picture(1, (600, 900)), (100, 150))
     page = one_card(dixit, scan, bleed=3)
     assert difference(page.crop([side * PER_MM for side in (3, 3, 83, 123)]), scan) < 2
-    for band in ((0, 0, 86, 1), (0, 0, 1, 126), (85, 0, 86, 126), (0, 125, 86, 126), (0, 5, 2.8, 121), (5, 0, 81, 2.8)):
-        assert is_about(page, band, hue(5)), band
+    for band in ((0, 0, 86, 2.8), (0, 0, 2.8, 126), (83.2, 0, 86, 126), (0, 123.2, 86, 126)):
+        assert page.crop([round(side * PER_MM) for side in band]).getchannel("R").getextrema()[1] < 60, band
 
 
-def test_bleed_mirrors_the_art_on_each_side(dixit):
-    quarters = Image.frombytes("RGB", (2, 2), bytes(part for n in range(4) for part in hue(3 * n)))
-    page = one_card(dixit, quarters.resize((400, 600), Image.Resampling.NEAREST), bleed=3)
-    for number, (x, y) in enumerate([(0, 0), (46, 0), (0, 66), (46, 66)]):
-        assert is_about(page, (x, y, x + 40, y + 60), hue(3 * number))
+def test_bleed_mirrors_art_that_has_no_rim_on_each_side(dixit):
+    page = one_card(dixit, picture(1, (800, 1200)), bleed=3)
+    for _ in range(4):
+        page = page.rotate(90, expand=True)
+        outside, inside = (page.crop((x * PER_MM, 40, (x + 3) * PER_MM, page.height - 40)) for x in (0, 3))
+        assert difference(ImageOps.mirror(outside), inside) < 2
 
 
 def test_bleed_that_the_pictures_carry_is_cut_off_or_used(dixit):
@@ -160,7 +162,6 @@ def test_the_scale_bar_is_fifty_millimetres_and_within_the_printers_reach(dixit)
     marked_set(dixit, "mine", [1])
     dixit("export", "mine", "--out", "out")
     dark = np.asarray(render(SHEETS).convert("L"))[270 * PER_MM : 292 * PER_MM, 140 * PER_MM : 205 * PER_MM] < 170
-    assert dark.sum(axis=1).max() / PER_MM == pytest.approx(50, abs=2)
     row = dark[dark.sum(axis=1).argmax()]
     assert max(map(len, "".join("#" if on else " " for on in row).split())) / PER_MM == pytest.approx(50, abs=0.4)
 

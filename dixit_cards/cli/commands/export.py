@@ -52,7 +52,9 @@ def command(
         str | None, _length(f"Extend the art past the cut. Default: 0; {_SHOP_BLEED_MM} for a shop.")
     ] = None,
     has_bleed: Annotated[str, _length("The bleed that the pictures carry already.")] = "0",
-    rim: Annotated[str, _length("The edge of a picture that is kept out of the bleed.")] = f"{RIM_MM:g}",
+    rim: Annotated[
+        str | None, _length(f"The edge kept out of the bleed. Default: {RIM_MM:g} if a scan's shows.")
+    ] = None,
     gap: Annotated[str, _length("Space between cards.")] = "0",
     corners: Annotated[str, _length("Round the corners with this radius.")] = "0",
     fit: Annotated[
@@ -95,7 +97,7 @@ def command(
         fit,
         bleed_mm * (target != "tts"),
         parse_length(has_bleed, "--has-bleed", _MOST_BLEED_MM),
-        parse_length(rim, "--rim", _MOST_BLEED_MM),
+        None if rim is None else parse_length(rim, "--rim", _MOST_BLEED_MM),
         parse_length(corners, "--corners", min(size) / 2) * (target != "tts"),
     )
     shift = Offset() if backs is Flip.NONE else saved_offsets(library).get(backs, Offset())

@@ -11,7 +11,7 @@ function caption(state, card) {
     "div",
     { class: "caption" },
     make("p", { class: "owner" }, role, chip(state, card.owner)),
-    make("p", { class: "voters" }, voters.length ? ["Votes: ", voters] : "No votes"),
+    make("p", { class: "voters", "--crowd": voters.length }, voters.length ? ["Votes: ", voters] : "No votes"),
   );
 }
 

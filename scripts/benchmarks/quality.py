@@ -1,0 +1,82 @@
+"""How well the bots play, scans are cut and look-alikes are found."""
+
+import io
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from benchmarks.flatbed import BACKGROUNDS, compose, corner_error
+from benchmarks.material import demo_folder
+from benchmarks.measuring import Figure
+from dixit_cards import pictures
+from dixit_cards.chance import draw
+from dixit_cards.decks.manifest import ManifestCard, read_manifest
+from dixit_cards.game.bots import bot_move
+from dixit_cards.game.engine import apply, start
+from dixit_cards.game.turns import awaited
+from dixit_cards.game.view import view
+from dixit_cards.intake.likeness import LEAST_PIXELS, Fingerprint, alike_pairs
+from dixit_cards.intake.scans import find_cards
+from dixit_cards.rules.rulesets import HARMONIES
+
+
+def bot_shares(cards: Mapping[str, ManifestCard], games: int) -> tuple[float, float]:
+    """In games of five: the share of votes that find the card, and of rounds in which the storyteller scores."""
+    reveals = []
+    for seed in range(games):
+        state = start(HARMONIES, "ABCDE", list(cards), seed)
+        while waiting := awaited(state):
+            state = apply(state, bot_move(view(state, waiting[0]), cards, draw(seed, waiting[0])))
+        reveals += [past.reveal for past in state.history]
+    finds = sum(len(one.voters(one.played[one.storyteller][0])) for one in reveals) / (4 * len(reveals))
+    return finds, sum(one.tally.points[one.storyteller] > 0 for one in reveals) / len(reveals)
+
+
+def _bots(work: Path) -> Iterator[Figure]:
+    cards = read_manifest(demo_folder(work) / "out" / "manifest.yaml").cards
+    finds, scores = bot_shares({card.id: card for card in cards}, 200)
+    yield Figure("five bots, demo deck: a voter finds the card", finds, least=0.5, detail="chance is 0.25")
+    yield Figure("five bots, demo deck: the storyteller scores", scores, least=0.5)
+    finds, scores = bot_shares({card.id: replace(card, tags=()) for card in cards}, 200)
+    yield Figure("without its tags: a voter finds the card", finds)
+    yield Figure("without its tags: the storyteller scores", scores)
+
+
+def _scans(images: list[Image.Image]) -> Iterator[Figure]:
+    for name, background in BACKGROUNDS.items():
+        errors = []
+        for first in range(0, len(images), 4):
+            scan, truth = compose(images[first : first + 4], background, first)
+            found = find_cards(np.asarray(scan))[0]
+            errors += [min((corner_error(one, true) for one in found), default=1) for true in truth]
+        near = [100 * error for error in errors if error < 0.1]
+        detail = f"{len(near)} of {len(errors)} found, median {np.median(near):.2f}%, worst {max(near):.2f}%"
+        yield Figure(f"scans on {name}: cards off by more than 1%", sum(e > 0.01 for e in errors), 0, detail=detail)
+
+
+def _look_alikes(paths: list[Path]) -> Iterator[Figure]:
+    def fingerprint(content: bytes) -> Fingerprint:
+        with pictures.opened(content) as image:
+            return Fingerprint.of(pictures.reduced(image, LEAST_PIXELS))
+
+    def copy(path: Path) -> bytes:
+        pictures.open_upright(path).reduce(2).save(buffer := io.BytesIO(), "JPEG", quality=60)
+        return buffer.getvalue()
+
+    pairs = set(
+        alike_pairs([*(fingerprint(path.read_bytes()) for path in paths), *(fingerprint(copy(p)) for p in paths)])
+    )
+    true = {(index, index + len(paths)) for index in range(len(paths))}
+    yield Figure("half-size, quality-60 copies not paired", len(true - pairs), 0, detail=f"of {len(true)}")
+    yield Figure("different cards paired", len(pairs - true), 0)
+
+
+def run(work: Path, cards: Path | None) -> Iterator[Figure]:
+    yield from _bots(work)
+    paths = sorted((cards or demo_folder(work) / "pictures" / "reverie").iterdir())
+    paths = [path for path in paths if path.suffix.lower() in pictures.SUFFIXES]
+    yield from _scans([pictures.open_upright(path, (480, 720)) for path in paths])
+    yield from _look_alikes(paths)

@@ -1,0 +1,25 @@
+import signal
+
+import pytest
+
+from benchmarks.hosting import Host
+from tests.samples import picture_folder
+
+
+@pytest.fixture
+def mine(dixit):
+    dixit("import", picture_folder("mine", 78, (120, 180)))
+
+
+@pytest.fixture
+def hosting():
+    """Starts phone games, on loopback only, and ends them."""
+    hosts = []
+
+    def start(*arguments):
+        hosts.append(Host(*arguments))
+        return hosts[-1]
+
+    yield start
+    for host in hosts:
+        host.stop(signal.SIGKILL)

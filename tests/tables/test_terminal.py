@@ -1,0 +1,176 @@
+import base64
+import io
+import json
+import os
+import re
+from pathlib import Path
+
+import pyte
+import pytest
+from PIL import Image
+
+from tests.samples import DIXIT, cards_of, difference, seen
+
+pexpect = pytest.importorskip("pexpect")
+
+PROMPT = r"(Your [a-z]+|The red card|Enter\b|Who is|How many)[^\r\n]*[:\]]\x1b\[0m $"
+PLAY = ["play", "mine", "--seed", 1, "--log", "game.jsonl"]
+
+
+class Terminal:
+    """A pseudo-terminal of 80 x 24 that keeps all that scrolls away, as one without a second screen would."""
+
+    def __init__(self, *arguments, answer=None, **environment):
+        self.screen, self.raw = pyte.HistoryScreen(80, 24, history=1000), ""
+        self.stream = pyte.Stream(self.screen)
+        base = {key: value for key, value in os.environ.items() if "TERM" not in key}
+        environment = {**base, "TERM": "tmux-256color", "COLORTERM": "truecolor", **environment}
+        self.child = pexpect.spawn(DIXIT[0], [*DIXIT[1:], *map(str, arguments)], env=environment, encoding="utf-8")
+        self.child.setwinsize(24, 80)
+        self.child.delaybeforesend = None
+        if answer:
+            self.child.expect_exact("\x1b[c")
+            self.child.send(answer)
+        self.read()
+
+    def read(self):
+        self.ended = self.child.expect([PROMPT, pexpect.EOF], timeout=60, searchwindowsize=300)
+        self.last = self.child.before + ("" if self.ended else self.child.after)
+        self.raw += self.last
+        self.stream.feed(self.last)
+        return self.text
+
+    def type(self, line):
+        self.child.sendline(line)
+        return self.read()
+
+    @property
+    def text(self):
+        return "\n".join(self.screen.display)
+
+    @property
+    def prompt(self):
+        return self.screen.display[self.screen.cursor.y].strip()
+
+
+def play_on(terminal, each_screen=lambda: None):
+    while not terminal.ended:
+        each_screen()
+        free = [number for number in "1234" if not re.search(rf"\b{number} your", terminal.text)]
+        two = "Your cards" in terminal.prompt
+        terminal.type("" if terminal.prompt.startswith("Enter") else "1 2" if two else free[0])
+
+
+@pytest.mark.parametrize(
+    ("rules", "people", "bots"),
+    [
+        ("harmonies", "Ana,Ben,Cy", 0),
+        ("classic", "Ana", 3),
+        ("odyssey", "Ana", 11),
+        ("party", "Ana", 5),
+        ("team", "Ana,Ben", 4),
+    ],
+)
+def test_a_whole_game_fits_80_by_24_and_nothing_scrolls(dixit, mine, rules, people, bots):
+    terminal = Terminal(*PLAY, "--rules", rules, "--players", people, "--bots", bots, "--target", 7)
+
+    def check():
+        assert not terminal.screen.history.top
+        assert "▀" in terminal.text or not terminal.prompt.startswith(("Your card", "Your vote"))
+
+    play_on(terminal, check)
+    game = dixit("replay", "game.jsonl", "--json").json
+    assert game["ended_by"] == "points"
+    assert f"with {max(game['scores'].values())} points" in " ".join(terminal.text.split())
+
+
+def test_no_hand_or_vote_is_left_for_the_next_player(mine):
+    terminal, hand_overs = Terminal(*PLAY, "--players", "Ana,Ben,Cy,Dan", "--target", 1), []
+
+    def check():
+        if "Pass the keyboard" in terminal.text:
+            lines = [line.strip() for line in terminal.screen.display if line.strip()]
+            assert len(lines) == 3 and not terminal.screen.history.top
+            hand_overs.append(lines[1][-4:-1])
+
+    play_on(terminal, check)
+    assert hand_overs == ["Ana", "Ben", " Cy", "Dan", "Ben", " Cy"]
+    assert terminal.raw.index("\x1b[?1049h") < terminal.raw.index("▀") < terminal.raw.rindex("\x1b[?1049l")
+
+
+def test_it_asks_who_is_playing_refuses_an_own_card_and_explains_the_points(mine):
+    terminal = Terminal(*PLAY)
+    terminal.type("Ana, Ben")
+    assert "There is no card 9" in [terminal.type(line) for line in ("", "", "9")][-1]
+    for line in ("1 homesick", "", "1"):
+        terminal.type(line)
+    own = re.search(r"(\d) yours", terminal.text)[1]
+    assert "Nobody may vote for their own card." in terminal.type(own)
+    reveal = terminal.type("1" if own != "1" else "2")
+    assert "★ Ana" in reveal and re.search(r"Ben .* chose .*'s: ", reveal) and re.search("found it.*: ", reveal)
+
+
+def test_ctrl_c_saves_leaves_no_hand_behind_and_says_how_to_go_on(mine):
+    terminal = Terminal(*PLAY, "--players", "Ana", "--bots", 3)
+    terminal.type("1 homesick")
+    terminal.child.sendintr()
+    assert "--resume game.jsonl" in terminal.read() and "▀" not in terminal.text
+    assert "Round 2" in Terminal("play", "--resume", "game.jsonl").text
+
+
+def first_card(dixit):
+    dixit(*PLAY[:-1], "peek.jsonl", "--players", "Ana", "--bots", 3, typed="1 x\n")
+    card_id = json.loads(Path("peek.jsonl").read_text().splitlines()[1])["cards"][0]
+    return seen(next(card["image"] for card in cards_of(dixit, "mine") if card["id"] == card_id))
+
+
+def test_an_enlarged_card_in_half_blocks_is_its_picture(dixit, mine):
+    terminal = Terminal(*PLAY, "--players", "Ana", "--bots", 3)
+    terminal.type("v 1")
+    rows = [[cell for cell in terminal.screen.buffer[y].values() if cell.data == "▀"] for y in range(24)]
+    halves = [[cell.bg if lower else cell.fg for cell in row] for row in rows if row for lower in (0, 1)]
+    drawn = Image.frombytes("RGB", (len(halves[0]), len(halves)), bytes.fromhex("".join(map("".join, halves))))
+    assert drawn.height >= 36 and difference(drawn, first_card(dixit)) < 12
+
+
+@pytest.mark.parametrize(
+    ("environment", "pattern"),
+    [
+        ({"TERM": "xterm-kitty"}, r"\x1b_G[^;\x1b]*f=100[^;]*;([^\x1b]*)"),
+        ({"TERM_PROGRAM": "iTerm.app"}, r"\x1b]1337;File=[^:]*:([^\a]*)"),
+    ],
+)
+def test_kitty_and_iterm_are_sent_the_real_picture(dixit, mine, environment, pattern):
+    terminal = Terminal(*PLAY, "--players", "Ana", "--bots", 3, **{"TERM": "xterm-256color", **environment})
+    terminal.type("v1")
+    sent = Image.open(io.BytesIO(base64.b64decode("".join(re.findall(pattern, terminal.last)))))
+    assert sent.height > 300 and difference(sent.crop(sent.getbbox()), first_card(dixit)) < 6
+
+
+def test_a_terminal_that_says_it_speaks_sixel_gets_it(mine):
+    terminal = Terminal(*PLAY, "--players", "Ana", "--bots", 3, TERM="xterm-256color", answer="\x1b[?62;4c")
+    assert re.search(r"\x1bP[\d;]*q", terminal.last) and "▀" not in terminal.last
+
+
+def test_no_color_holds(mine):
+    terminal = Terminal(*PLAY, "--players", "Ana", "--bots", 3, NO_COLOR="1")
+    assert "mine/0" in terminal.text and not re.search(r"\x1b\[[\d;]*[34]8;", terminal.raw)
+
+
+def test_a_card_opens_in_the_systems_viewer(dixit, mine, tmp_path):
+    for name in ("xdg-open", "open"):
+        (viewer := tmp_path / name).write_text('#!/bin/sh\ncp "$1" opened.tmp && mv opened.tmp opened\n')
+        viewer.chmod(0o755)
+    Terminal(*PLAY, "--players", "Ana", "--bots", 3, PATH=f"{tmp_path}:{os.environ['PATH']}").type("o 1")
+    assert difference(first_card(dixit), seen("opened")) == 0
+
+
+def test_names_and_clues_stay_text_and_a_pipe_gets_no_escape_codes(dixit):
+    clue = "[bold red]:smile: \x1b[2J\u202e 夢"
+    result = dixit(
+        "play", "dixit", "--players", "[/b]\x1b]0;x", "--bots", 3, "--log", "game.jsonl", typed=f"1\n{clue}\n"
+    )
+    for text in (result.out, dixit("replay", "game.jsonl").out):
+        assert "[/b]�]0;x tells: “[bold red]:smile: �[2J� 夢”" in text and "dixit/0" in text
+        assert "\x1b" not in text
+    assert dixit("replay", "game.jsonl", "--json").json["rounds"][0]["clue"] == clue
