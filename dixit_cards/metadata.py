@@ -3,6 +3,7 @@
 import re
 import struct
 from collections.abc import Iterator
+from typing import NamedTuple
 
 JPEG_START, PNG_START = b"\xff\xd8\xff", b"\x89PNG\r\n\x1a\n"
 
@@ -28,12 +29,18 @@ def _jpeg_segments(content: bytes) -> Iterator[tuple[int, int, int]]:
         yield marker, start, end
 
 
-def is_plain_jpeg(content: bytes) -> bool:
-    """Whether it is coded in a way that every PDF viewer and browser reads."""
-    for marker, _, _ in _jpeg_segments(content):
-        if 0xC0 <= marker <= 0xCF and marker not in (0xC4, 0xCC):
-            return marker in _PLAIN_FRAMES
-    return False
+class JpegFrame(NamedTuple):
+    height: int
+    width: int
+    channels: int
+
+
+def plain_frame(content: bytes) -> JpegFrame | None:
+    """None unless the JPEG is coded in a way that every PDF viewer and browser reads."""
+    for marker, start, _ in _jpeg_segments(content):
+        if marker in _PLAIN_FRAMES:
+            return JpegFrame(*struct.unpack_from(">HHB", content, start + 5))
+    return None
 
 
 def clean_jpeg(content: bytes, orientation: int = 1) -> bytes:
@@ -74,10 +81,10 @@ def _clean_webp(content: bytes) -> bytes:
     return b"RIFF" + struct.pack("<I", len(body)) + body
 
 
-def without_notes(content: bytes, orientation: int = 1) -> bytes:
-    """A stored JPEG, PNG or WebP file, fit to be passed around. Only a JPEG is ever stored turned."""
+def without_notes(content: bytes) -> bytes:
+    """A stored JPEG, PNG or WebP file, fit to be passed around."""
     if content.startswith(JPEG_START):
-        return clean_jpeg(content, orientation)
+        return clean_jpeg(content)
     if content.startswith(PNG_START):
         return PNG_START + b"".join(chunk for kind, chunk in png_chunks(content) if kind in _PNG_KEPT)
     return _clean_webp(content)

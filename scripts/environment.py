@@ -1,5 +1,6 @@
 """The virtual environment behind the scripts beside this file. It is made on first use, and kept up to date."""
 
+import compileall
 import hashlib
 import os
 import subprocess
@@ -32,6 +33,7 @@ def _install(extras):
         sys.exit(
             f"{done.stdout}{done.stderr}The libraries could not be installed. Check the connection, and try again."
         )
+    compileall.compile_dir(ROOT / "dixit_cards", quiet=2)  # pip does not, for an editable install
     stamp.write_text(wanted)
 
 

@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from dixit_cards.cli import main
 
+collect_ignore = ["stored"]
 pytest.register_assert_rewrite("tests.samples")
 
 settings.register_profile(

@@ -1,6 +1,8 @@
 """The program's entry: its table of commands, global options and error handling."""
 
+import atexit
 import errno
+import gc
 import inspect
 import io
 import sys
@@ -116,6 +118,10 @@ def _described(error: OSError) -> str:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run one command, and end with `SystemExit`."""
+    if arguments is None:
+        # The process is ours. Looking for garbage among freshly loaded modules, and again at exit, finds none.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

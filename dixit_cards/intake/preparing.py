@@ -14,8 +14,10 @@ from dixit_cards.intake.likeness import LEAST_PIXELS, Fingerprint
 from dixit_cards.intake.rims import has_rim
 from dixit_cards.library.cards import Picture
 from dixit_cards.looks import describe
-from dixit_cards.metadata import is_plain_jpeg
+from dixit_cards.metadata import plain_frame
 from dixit_cards.pictures import PictureError
+
+_SMALL_FILE_BYTES = 8 * limits.MIB
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class _Stored:
 
 def _can_serve(image: Image.Image, content: bytes) -> bool:
     if image.format in ("JPEG", "MPO"):
-        return is_plain_jpeg(content) and pictures.is_plain(image)
+        return plain_frame(content) is not None and pictures.is_plain(image)
     still = image.format in ("PNG", "WEBP") and not getattr(image, "is_animated", False)
     return still and pictures.is_plain(image) and pictures.orientation_of(image) == 1
 
@@ -48,15 +50,20 @@ def _encoded(image: Image.Image, lossy: bool) -> _Stored:
     return _Stored(pictures.encode(image, lossy), image.size, pictures.reduced(image, LEAST_PIXELS))
 
 
+def _read(path: Path) -> bytes:
+    if (size := path.stat().st_size) > _SMALL_FILE_BYTES:
+        with pictures.opened(path):  # refuses too many pixels before the file is read
+            if size > limits.PICTURE_BYTES:
+                raise PictureError(f"larger than the limit of {limits.PICTURE_BYTES // limits.MIB} MiB")
+    return path.read_bytes()
+
+
 def _stored(found: Found) -> _Stored:
     content = found.content
     if isinstance(content, Image.Image):
         return _encoded(content, found.lossy)
     if isinstance(content, Path):
-        with pictures.opened(content):  # refuses too many pixels before the file is read
-            if content.stat().st_size > limits.PICTURE_BYTES:
-                raise PictureError(f"larger than the limit of {limits.PICTURE_BYTES // limits.MIB} MiB")
-        content = content.read_bytes()
+        content = _read(content)
     with pictures.opened(content) as image:
         if not _can_serve(image, content):
             lossy = pictures.is_lossy(image)

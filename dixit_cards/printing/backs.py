@@ -18,7 +18,7 @@ OWN, PLAIN = "own", "plain"
 BackSource = Picture | Path | None
 """A set's back, a file that the user named, or the plain back."""
 
-_PLAIN_PIXELS_PER_MM = 10
+_PLAIN_PIXELS_PER_MM = 6
 _LATTICE_MM = 10
 
 
@@ -60,4 +60,4 @@ def plain_back(spec: CardSpec) -> tuple[bytes, CardSpec]:
         for lean in (height / 3, -height / 3):
             x = width / 2 + index * step
             draw.line((x - lean, 0, x + lean, height), (150, 135, 195), max(1, round(0.4 * scale)))
-    return pictures.encode(image, lossy=False), replace(spec, has_bleed_mm=spec.bleed_mm, fit=Fit.FILL)
+    return pictures.encode(image, lossy=True), replace(spec, has_bleed_mm=spec.bleed_mm, fit=Fit.FILL)

@@ -1,6 +1,7 @@
 """PDF operators that draw cards, marks and labels, in millimetres from the top left."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from dixit_cards.decks import sheet_marks
 from dixit_cards.pictures import ORIENTATIONS
@@ -17,6 +18,7 @@ _SEAM_MM = 0.15  # reflections overlap by this much, so that no viewer shows a h
 _CIRCLE = 0.5523  # where a Bezier curve's handles lie on a quarter circle
 
 
+@lru_cache(maxsize=1024)  # sheet after sheet draws the same
 def _op(operator: str, *values: float) -> str:
     return " ".join([*map(number, values), operator])
 
@@ -58,18 +60,22 @@ def _turning(quarter_turns: int, rect: Rect) -> str:
     )
 
 
-def _patch(patch: Patch, face: Face, image_name: str, seam_mm: float = 0) -> str:
-    mirrored, quarter_turns = ORIENTATIONS[face.orientation]
+@lru_cache(maxsize=256)
+def _placing(patch: Patch, mirrored: bool, quarter_turns: int, seam_mm: float) -> str:
     picture = patch.picture
     return " ".join(
         [
-            f"q {_box(patch.window.grown(seam_mm))} W n",
+            f"{_box(patch.window.grown(seam_mm))} W n",
             _op("cm", picture.width, 0, 0, picture.height, picture.left, picture.top),
-            _turning(quarter_turns + face.quarter_turns, Rect(0, 0, 1, 1)),
+            _turning(quarter_turns, Rect(0, 0, 1, 1)),
             "-1 0 0 -1 1 1 cm" if mirrored else "1 0 0 -1 0 1 cm",  # an image's first row is at y = 1
-            f"{image_name} Do Q",
         ]
     )
+
+
+def _patch(patch: Patch, face: Face, image_name: str, seam_mm: float = 0) -> str:
+    mirrored, quarter_turns = ORIENTATIONS[face.orientation]
+    return f"q {_placing(patch, mirrored, quarter_turns + face.quarter_turns, seam_mm)} {image_name} Do Q"
 
 
 def card(face: Face, image_name: str, slot: Slot, spec: CardSpec, mark: str) -> str:

@@ -10,12 +10,11 @@ from dixit_cards import pictures
 from dixit_cards.decks.deck import Deck
 from dixit_cards.decks.manifest import FILE_NAME, dump_manifest, manifest_of, require_pictures
 from dixit_cards.errors import DixitError
-from dixit_cards.files import write_new
 from dixit_cards.library.cards import Card, Picture
 from dixit_cards.library.quality import GOOD_DPI
 from dixit_cards.library.selection import parse_selectors, select
 from dixit_cards.library.store import Library
-from dixit_cards.metadata import JPEG_START, without_notes
+from dixit_cards.metadata import JPEG_START, clean_jpeg, plain_frame, without_notes
 from dixit_cards.printing.backs import BackSource, choose_backs, plain_back, user_back
 from dixit_cards.printing.duplex import Flip
 from dixit_cards.printing.faces import Face, make_face
@@ -57,13 +56,15 @@ def _intact(picture: Picture) -> bytes:
 
 def _staged(name: str, content: bytes, stem: Path, spec: CardSpec, has_rim: bool) -> tuple[Face, bytes | None]:
     """Write a picture without its camera's notes. Also returns the new bytes, if they differ."""
-    orientation = 1
-    with pictures.opened(content) as image:
-        if content.startswith(JPEG_START):
-            orientation = pictures.orientation_of(image)
-        pixels = Size(*pictures.oriented_size(image.size, orientation))
-    clean = without_notes(content, orientation)
-    write_new(path := stem.with_name(stem.name + pictures.suffix_of(content)), clean)
+    clean, orientation = without_notes(content), 1
+    if clean == content and (frame := content.startswith(JPEG_START) and plain_frame(content)):
+        pixels = Size(frame.width, frame.height)  # with no notes, there is no orientation to look for
+    else:
+        with pictures.opened(content) as image:
+            orientation = pictures.orientation_of(image) if content.startswith(JPEG_START) else 1
+            pixels = Size(*pictures.oriented_size(image.size, orientation))
+        clean = clean if orientation == 1 else clean_jpeg(content, orientation)
+    (path := stem.with_name(stem.name + pictures.suffix_of(content))).write_bytes(clean)
     return make_face(name, path, orientation, pixels, spec, has_rim), None if clean == content else clean
 
 
@@ -87,7 +88,7 @@ def _stage_cards(deck: Deck, spec: CardSpec, staging: Path, progress: Progress) 
         replace(card, image=staged[card.id][0].path, sha256=staged[card.id][1]) if card.image else card
         for card in manifest.cards
     )
-    write_new(staging / FILE_NAME, dump_manifest(replace(manifest, cards=tuple(cards)), staging))
+    (staging / FILE_NAME).write_bytes(dump_manifest(replace(manifest, cards=tuple(cards)), staging))
     return {card_id: face for card_id, (face, _) in staged.items()}
 
 

@@ -18,7 +18,7 @@ _BORDER_SPREAD = 32
 _BORDER_SHARE = 0.4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Face:
     name: str
     path: Path

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from itertools import product
 
 from dixit_cards.library.quality import MM_PER_INCH, fills_card
@@ -85,6 +86,7 @@ def _reflections(art: Patch, outer: Rect, rim_mm: float, sideways: bool, endways
             yield Patch(band, Rect(left, top, right, bottom))
 
 
+@lru_cache(maxsize=256)
 def fit_picture(pixels: Size, spec: CardSpec, has_rim: bool = False) -> Fitting:
     """`pixels` is the picture's size once it is turned the card's way. It is never stretched."""
     frame = spec.cut.grown(spec.has_bleed_mm)

@@ -67,7 +67,10 @@ def _move_in(staging: Path, out: Path, overwrite: bool) -> None:
 
 @contextmanager
 def export_folder(out: Path, overwrite: bool) -> Iterator[Path]:
-    """A folder to write into. Its files take the place of the last export's only once all are written."""
+    """A folder to write into. Its files take the place of the last export's only once all are written.
+
+    They are not forced to disk first, which would take a third of the time: an export can always be made again.
+    """
     if out.exists() and not out.is_dir():
         raise DixitError(f"--out {out} is a file. Name a folder.")
     with locked_folder(out), staging_folder(out) as staging:

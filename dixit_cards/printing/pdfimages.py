@@ -6,7 +6,7 @@ import struct
 from PIL import Image
 
 from dixit_cards import pictures
-from dixit_cards.metadata import JPEG_START, PNG_START, png_chunks
+from dixit_cards.metadata import JPEG_START, PNG_START, plain_frame, png_chunks
 from dixit_cards.printing.faces import Face
 from dixit_cards.printing.pdffile import PdfImage
 
@@ -17,9 +17,10 @@ _PNG_CHANNELS = {0: 1, 2: 3}  # by colour type
 
 
 def _jpeg(content: bytes) -> PdfImage:
-    with pictures.opened(content) as image:
-        space = _SPACES[len(image.getbands())]
-        return PdfImage(f"/Width {image.width} /Height {image.height} /ColorSpace {space} /Filter /DCTDecode", content)
+    frame = plain_frame(content)
+    assert frame  # import stores no other
+    space = _SPACES[frame.channels]
+    return PdfImage(f"/Width {frame.width} /Height {frame.height} /ColorSpace {space} /Filter /DCTDecode", content)
 
 
 def _png(content: bytes) -> PdfImage | None:

@@ -1,6 +1,5 @@
 """The print target: a PDF of sheets to cut."""
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -67,8 +66,6 @@ def _write(job: Job, file_name: str, pages: Sequence[_Page], flip: Flip) -> None
             names = {face: f"/Im{references[face]}" for face in page.faces}
             pdf.add_page(_content(job, page, names), {name: references[face] for face, name in names.items()})
         pdf.finish(job.name, DUPLEX[flip])
-        file.flush()
-        os.fsync(file.fileno())
 
 
 def write_sheets(job: Job) -> Written:

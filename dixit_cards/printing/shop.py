@@ -2,7 +2,6 @@
 
 from dixit_cards import limits, pictures
 from dixit_cards.errors import DixitError
-from dixit_cards.files import write_new
 from dixit_cards.library.quality import MM_PER_INCH
 from dixit_cards.printing.faces import Face, render
 from dixit_cards.printing.job import Job, Written
@@ -20,7 +19,7 @@ def write_shop_files(job: Job) -> Written:
 
     def write(face: Face) -> str:
         content = pictures.encode(render(face, spec, (width, height)), lossy=True, dpi=dpi)
-        write_new(path := folder / f"{face.path.stem}{pictures.suffix_of(content)}", content)
+        (path := folder / f"{face.path.stem}{pictures.suffix_of(content)}").write_bytes(content)
         return f"{folder.name}/{path.name}"
 
     faces = [*(piece.front for piece in job.pieces), *job.backs]

@@ -9,7 +9,6 @@ from urllib.parse import quote
 from PIL import Image
 
 from dixit_cards import pictures
-from dixit_cards.files import write_new
 from dixit_cards.printing.faces import Face, render
 from dixit_cards.printing.job import Job, Piece, Written
 from dixit_cards.text import counted
@@ -62,7 +61,7 @@ def _sheet(job: Job, pieces: Sequence[Piece], columns: int, rows: int) -> Image.
 
 def _saved(job: Job, name: str, image: Image.Image) -> str:
     """Write a picture, and return the address under which the program will find it."""
-    write_new(job.staging / "tts" / name, pictures.encode(image, lossy=True))
+    (job.staging / "tts" / name).write_bytes(pictures.encode(image, lossy=True))
     base = job.options.url
     return (
         f"{base.rstrip('/')}/{quote(name)}"
@@ -102,7 +101,7 @@ def write_tts_deck(job: Job) -> Written:
         "ContainedObjects": cards,
     }
     saved_object = {"SaveName": job.name, "ObjectStates": [deck if len(cards) > 1 else cards[0]]}
-    write_new(job.staging / "tts" / "deck.json", json.dumps(saved_object, indent=1).encode())
+    (job.staging / "tts" / "deck.json").write_bytes(json.dumps(saved_object, indent=1).encode())
     where = (
         f"Upload the pictures to {job.options.url}."
         if job.options.url

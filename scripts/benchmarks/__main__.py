@@ -1,12 +1,15 @@
 """Measure speed and memory against peers in the same run. Exits with 1 if a goal is missed."""
 
 import argparse
+import compileall
 import os
 import platform
 import sys
 import tempfile
 from importlib import import_module
 from pathlib import Path
+
+import dixit_cards
 
 TOPICS = ("startup", "importing", "exporting", "playing", "phones", "quality")
 
@@ -20,6 +23,8 @@ def main() -> int:
     if unknown := set(topics) - set(TOPICS):
         parser.error(f"no topic named {unknown.pop()}")
     print(f"{os.cpu_count()} cores, {platform.machine()}, {platform.system()}, Python {platform.python_version()}")
+    # As pip does for the peers. With PYTHONDONTWRITEBYTECODE set, every run would compile the project anew.
+    compileall.compile_dir(Path(dixit_cards.__file__).parent, quiet=1)
     missed = False
     with tempfile.TemporaryDirectory() as work:
         for topic in topics:

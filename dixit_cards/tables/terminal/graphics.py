@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from PIL import Image
 
 _USUAL_CELL_PX = (10, 20)
+_SIXEL_COLOURS = 128  # of the 256 allowed, which are slower to encode
 _FORGET_KITTY_PICTURES = "\x1b_Ga=d,d=I,i={},q=2\x1b\\"
 
 
@@ -100,12 +101,13 @@ class Graphics:
             picture = f"\x1b]1337;File={settings}:{base64.b64encode(buffer.getvalue()).decode()}\a"
             self.console.file.write(f"\x1b7{picture}\x1b8" + "\n" * rows)
         else:
-            from textual_image.renderable import SixelImage, TGPImage
+            from textual_image.renderable import sixel, tgp
 
-            drawn = (TGPImage if self.protocol is Protocol.KITTY else SixelImage)(image, columns, rows)
-            self.console.print(drawn, end="")
-            if isinstance(drawn, TGPImage) and drawn.terminal_image_id:
-                self._kitty_ids.append(drawn.terminal_image_id)
+            if self.protocol is Protocol.SIXEL:
+                self.console.print(sixel.Image(image, columns, rows, sixel.SixelOptions(_SIXEL_COLOURS)), end="")
+            else:
+                self.console.print(drawn := tgp.Image(image, columns, rows), end="")
+                self._kitty_ids += filter(None, [drawn.terminal_image_id])
 
     def forget(self) -> None:
         """Take the pictures out of the terminal's memory too."""

@@ -1,0 +1,51 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from dixit_cards import __version__
+from tests.samples import DIXIT, picture_folder, write
+
+
+def test_version_and_a_mistyped_command(dixit):
+    assert dixit("--version").out == f"dixit {__version__}\n"
+    assert 'Did you mean "export"?' in dixit("exprot", status=2).err
+
+
+@pytest.mark.parametrize(
+    ("words", "offered"),
+    [("dixit che", "check"), ("dixit check harm", "harmonies"), ("dixit export x --ble", "--bleed")],
+)
+def test_the_shell_completes_commands_names_and_flags(words, offered):
+    asking = {"_DIXIT_COMPLETE": "complete_bash", "COMP_WORDS": words, "COMP_CWORD": str(words.count(" "))}
+    done = subprocess.run(DIXIT, env={**os.environ, **asking}, capture_output=True, text=True)
+    assert done.stdout.split() == [offered]
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["list"], ["check", "mine", "--players", "3"]])
+def test_quick_commands_load_no_picture_library(dixit, arguments):
+    dixit("import", picture_folder("mine", 20))
+    done = subprocess.run([sys.executable, "-X", "importtime", *DIXIT[1:], *arguments], capture_output=True, text=True)
+    assert done.returncode == 0 and "dixit_cards.cli" in done.stderr
+    assert "PIL" not in done.stderr and "numpy" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("missing", "arguments", "mend"),
+    [
+        ("cv2", ["import", "mine", "--scan"], "pip install"),
+        ("uvicorn", ["play", "dixit", "--phones", "--host", "127.0.0.1"], "dixit-cards[phones]"),
+    ],
+)
+def test_a_missing_extra_says_how_to_get_it(missing, arguments, mend):
+    picture_folder("mine", 1)
+    without = f"import sys; sys.modules[{missing!r}] = None; from dixit_cards.cli import main; main()"
+    done = subprocess.run([sys.executable, "-c", without, *arguments], capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1) and mend in done.stderr
+
+
+def test_a_place_that_cannot_be_written_gets_one_message(dixit):
+    write("file", "")
+    assert dixit("export", "dixit", "--out", "file/out", status=1).err.count("\n") == 1
+    assert "is a file" in dixit("--library", "file", "list", status=1).err
