@@ -12,7 +12,7 @@ from collections.abc import Iterable
 def draw(*key: object) -> int:
     """A number below 2**64 that only `key` decides."""
     text = "\x1f".join(map(str, key))
-    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], "big")
+    return int.from_bytes(hashlib.sha256(text.encode(errors="surrogatepass")).digest()[:8], "big")
 
 
 def fraction(*key: object) -> float:

@@ -224,14 +224,20 @@ def suffix_of(content: bytes) -> str:
     return {"JPEG": ".jpg", "PNG": ".png", "WEBP": ".webp"}[format_of(content[:HEAD_BYTES]) or ""]
 
 
-def reduced(image: Image.Image, least: int) -> Image.Image:
-    """A stored picture, upright and in RGB, decoded at the smallest size that leaves each side `least` pixels."""
-    image.draft(None, (least, least))
+def reduced(image: Image.Image, least: int, aligned: bool = False) -> Image.Image:
+    """A stored picture, upright and in RGB, decoded at the smallest size that leaves each side `least` pixels.
+
+    Reducing rounds the size up, which shifts the art by part of a pixel. `aligned` undoes that, with a slight blur.
+    """
+    drafted = image.draft(None, (least, least))
+    width, height = drafted[1][2:] if drafted else image.size
     image.load()
     orientation = orientation_of(image)
     small = image if image.mode in ("RGB", "L", "RGBA") else image.convert("RGB")
     if (factor := min(small.size) // least) > 1:
-        small = small.reduce(factor)
+        small, width, height = small.reduce(factor), width / factor, height / factor
+    if aligned:
+        small = small.resize(small.size, Image.Resampling.BILINEAR, (0, 0, width, height))
     small = oriented(small.convert("RGB"), orientation)
     small.info = {}
     return small

@@ -198,6 +198,8 @@ def _syntax_error(path: Path, text: str, error: yaml.YAMLError) -> DixitError:
         return DixitError(f"{path}:{line}: a control character, which YAML does not allow. Retype the line.")
     index = min(error.problem_mark.line, len(lines) - 1)
     context = error.context or ""
+    if lines[index].startswith("```"):
+        return DixitError(f"{path}:{index + 1}: the ``` round a pasted example is not part of it. Remove those lines.")
     if re.match(r"[ -]*\t", lines[index]) or ("\t" in lines[index] and "token" in context):
         return DixitError(f"{path}:{index + 1}: a tab. YAML is indented with spaces: replace it with two.")
     if error.context_mark and ("flow" in context or "quoted" in context):

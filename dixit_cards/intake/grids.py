@@ -102,19 +102,34 @@ def find_cells(image: Image.Image, columns: int, rows: int) -> list[Box]:
     return [(left, top, right, bottom) for top, bottom in down for left, right in across]
 
 
-def _is_empty(cell: Image.Image) -> bool:
+def _flat_colour(cell: Image.Image) -> NDArray[np.float64] | None:
     inset = min(cell.size) // 12
     box = (inset, inset, cell.width - inset, cell.height - inset)
     pixels = np.asarray(cell.resize((48, 48), Image.Resampling.BOX, box).convert("RGB")).reshape(-1, 3)
-    return bool(np.ptp(pixels, axis=0).max() <= _NOISE)
+    return pixels.mean(axis=0) if np.ptp(pixels, axis=0).max() <= _NOISE else None
+
+
+def _empty_cells(image: Image.Image, boxes: Sequence[Box]) -> set[Box]:
+    """Flat cells in a grey, or in the colour of another flat cell or of the margin."""
+    flats = {box: colour for box in boxes if (colour := _flat_colour(image.crop(box))) is not None}
+    grounds = list(flats.values())
+    if boxes[0][:2] != (0, 0):
+        grounds.append(np.asarray(image.crop((0, 0, 1, 1)).convert("RGB"), float).ravel())
+    palette = np.array(grounds)
+    return {
+        box
+        for box, colour in flats.items()
+        if np.ptp(colour) <= 2 * _NOISE or (np.abs(palette - colour).max(axis=1) <= 2).sum() > 1
+    }
 
 
 def cut_grid(name: str, image: Image.Image, lossy: bool, grid: tuple[int, int], count: int | None) -> Iterator[Yielded]:
     if min(image.width / grid[0], image.height / grid[1]) < _LEAST_CELL:
         raise PictureError(f"{image.width} x {image.height} pixels are too few for a grid of {grid[0]}x{grid[1]}")
-    for number, box in enumerate(find_cells(image, *grid)[:count], 1):
-        cell = image.crop(box)
-        if not _is_empty(cell):
-            yield Found(f"{name}#{number}", cell, lossy)
-        else:
+    boxes = find_cells(image, *grid)
+    empty = _empty_cells(image, boxes)
+    for number, box in enumerate(boxes[:count], 1):
+        if box in empty:
             yield Skipped(f"{name}#{number}", "an empty cell", Why.CLUTTER)
+        else:
+            yield Found(f"{name}#{number}", image.crop(box), lossy)

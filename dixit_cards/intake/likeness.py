@@ -5,21 +5,27 @@ import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from PIL import Image, ImageChops, ImageFilter, ImageStat
 
-from dixit_cards import pictures
+from dixit_cards import limits, pictures
 from dixit_cards.library.cards import Card
 from dixit_cards.progress import Progress, no_progress
 from dixit_cards.workers import in_parallel
 
-LEAST_PIXELS = 96  # on each side of the picture that a fingerprint is taken from
+LEAST_PIXELS = 96  # on each side of a thumbnail
 
 _SIDE, _COARSE = 24, 3
 # Differences in levels of 255. Resizing and saving again stay under these; another card is far above them.
 _MOST_MEAN, _MOST_PEAK = 6.0, 36
 _MOST_COARSE = 5.0
+SURE_PEAK = 14  # a card with one other word on it is above this
 _RESCAN_CORRELATION = 0.93
+
+
+def thumbnail_of(image: Image.Image) -> Image.Image:
+    return pictures.reduced(image, LEAST_PIXELS, aligned=True)
 
 
 @dataclass(frozen=True)
@@ -46,12 +52,12 @@ class Fingerprint:
         gap = ImageChops.difference(self.image, other.image)
         return statistics.fmean(ImageStat.Stat(gap).mean), max(gap.tobytes())
 
-    def looks_like(self, other: "Fingerprint") -> bool:
+    def looks_like(self, other: "Fingerprint", most_peak: int = _MOST_PEAK) -> bool:
         """The same art, resized or saved again."""
         if math.dist(self.coarse, other.coarse) > _MOST_COARSE * math.sqrt(len(self.coarse)):
             return False
         mean, peak = self.difference(other)
-        return mean <= _MOST_MEAN and peak <= _MOST_PEAK
+        return mean <= _MOST_MEAN and peak <= most_peak
 
     def may_be_rescan_of(self, other: "Fingerprint") -> bool:
         """Looser: the light may differ, and the crop a little. Too loose to go by without a second sign."""
@@ -69,7 +75,7 @@ def fingerprint_of(card: Card) -> Fingerprint | None:
         return None
     try:
         with pictures.opened(card.picture.path) as image:
-            return Fingerprint.of(pictures.reduced(image, LEAST_PIXELS))
+            return Fingerprint.of(thumbnail_of(image))
     except (pictures.PictureError, FileNotFoundError):
         return None
 
@@ -81,7 +87,7 @@ def fingerprints(cards: Sequence[Card], progress: Progress = no_progress) -> dic
 
 
 def alike_pairs(prints: Sequence[Fingerprint]) -> list[tuple[int, int]]:
-    """The places of every two that look alike, in order."""
+    """The places of every two that look alike, in order. Cards that all look alike would give millions."""
     brightness = [statistics.fmean(one.coarse) for one in prints]
     order = sorted(range(len(prints)), key=brightness.__getitem__)
 
@@ -93,7 +99,7 @@ def alike_pairs(prints: Sequence[Fingerprint]) -> list[tuple[int, int]]:
                 if prints[first].looks_like(prints[second]):
                     yield min(first, second), max(first, second)
 
-    return sorted(pairs())
+    return sorted(islice(pairs(), limits.LOOK_ALIKE_PAIRS))
 
 
 def alike_cards(prints: dict[Card, Fingerprint]) -> list[tuple[Card, Card]]:

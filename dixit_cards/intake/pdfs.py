@@ -17,7 +17,7 @@ from PIL import Image
 from dixit_cards import limits, pictures
 from dixit_cards.decks import sheet_marks
 from dixit_cards.intake.found import Found, Remark, Skipped, Why, Yielded
-from dixit_cards.intake.likeness import LEAST_PIXELS, Fingerprint
+from dixit_cards.intake.likeness import LEAST_PIXELS, Fingerprint, thumbnail_of
 from dixit_cards.intake.pdf_objects import Drawn, Paint, drawn_on, page_box
 from dixit_cards.intake.pdf_regions import Region, area, find_regions, sides
 from dixit_cards.intake.reading_order import Box
@@ -129,7 +129,7 @@ def _shows_as(content: bytes, page: Any, box: Box) -> bool:
     """Masks, decode arrays and colour spaces change a picture in ways that only a rendering tells."""
     try:
         with pictures.opened(content) as image:
-            own = Fingerprint.of(pictures.reduced(image, LEAST_PIXELS))
+            own = Fingerprint.of(thumbnail_of(image))
     except PictureError:
         return False
     return own.difference(Fingerprint.of(_rendered(page, box, 2 * LEAST_PIXELS / min(sides(box)))))[0] <= 8
@@ -164,7 +164,7 @@ def _on_page(page: Any, drawn: Sequence[Drawn], scratch: Path) -> Iterator[_Take
 
 def _same(one: _Taken, other: _Taken) -> bool:
     if isinstance(one.identity, Fingerprint) and isinstance(other.identity, Fingerprint):
-        return one.identity.looks_like(other.identity) and one.identity.difference(other.identity)[1] <= _SAME_RENDERING
+        return one.identity.looks_like(other.identity, _SAME_RENDERING)
     return one.identity == other.identity
 
 

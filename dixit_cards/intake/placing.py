@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from dixit_cards.errors import DixitError
 from dixit_cards.intake.found import Skipped, Why
-from dixit_cards.intake.likeness import Fingerprint
+from dixit_cards.intake.likeness import SURE_PEAK, Fingerprint
 from dixit_cards.intake.preparing import Arrival
 from dixit_cards.library.cards import Card, CardSet, Picture
 from dixit_cards.text import ranges
@@ -36,7 +36,7 @@ def _known_card(arrival: Arrival, known: Mapping[Card, Fingerprint]) -> tuple[Ca
         (card.source != arrival.source, way.difference(fingerprint), card.number, turns, card)
         for card, fingerprint in known.items()
         for turns, way in enumerate(ways)
-        if way.looks_like(fingerprint)
+        if way.looks_like(fingerprint, SURE_PEAK)
     ]
     if alike:
         *_, turns, card = min(alike)
@@ -74,7 +74,7 @@ def plan(card_set: CardSet, arrivals: Sequence[Arrival], known: Mapping[Card, Fi
             result.skipped.append(Skipped(arrival.name, f"already in the set as {same.id}", Why.KNOWN))
         elif same:  # its file was lost or changed
             result.placements[same.number] = Placement(same.number, arrival, replaces=True)
-        elif match := _known_card(arrival, known):
+        elif known and (match := _known_card(arrival, known)):
             card, turns = match
             rival = result.placements[card.number].arrival.picture if card.number in result.placements else card.picture
             assert rival

@@ -10,7 +10,7 @@ from PIL import Image
 from dixit_cards import limits, pictures
 from dixit_cards.files import write_new
 from dixit_cards.intake.found import Found, Skipped, Why
-from dixit_cards.intake.likeness import LEAST_PIXELS, Fingerprint
+from dixit_cards.intake.likeness import Fingerprint, thumbnail_of
 from dixit_cards.intake.rims import has_rim
 from dixit_cards.library.cards import Picture
 from dixit_cards.looks import describe
@@ -47,7 +47,7 @@ def _can_serve(image: Image.Image, content: bytes) -> bool:
 
 
 def _encoded(image: Image.Image, lossy: bool) -> _Stored:
-    return _Stored(pictures.encode(image, lossy), image.size, pictures.reduced(image, LEAST_PIXELS))
+    return _Stored(pictures.encode(image, lossy), image.size, thumbnail_of(image))
 
 
 def _read(path: Path) -> bytes:
@@ -70,7 +70,7 @@ def _stored(found: Found) -> _Stored:
             return _encoded(pictures.as_seen(image), lossy)
         size = pictures.oriented_size(image.size, pictures.orientation_of(image))
         # A reduced decoding still reads all of the file, so it finds what a full one would.
-        return _Stored(content, size, pictures.reduced(image, LEAST_PIXELS))
+        return _Stored(content, size, thumbnail_of(image))
 
 
 def prepare(found: Found, staging: Path, write: bool = True) -> Arrival | Skipped:

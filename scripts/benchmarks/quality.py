@@ -18,7 +18,7 @@ from dixit_cards.game.bots import bot_move
 from dixit_cards.game.engine import apply, start
 from dixit_cards.game.turns import awaited
 from dixit_cards.game.view import view
-from dixit_cards.intake.likeness import LEAST_PIXELS, Fingerprint, alike_pairs
+from dixit_cards.intake.likeness import Fingerprint, alike_pairs, thumbnail_of
 from dixit_cards.intake.scans import find_cards
 from dixit_cards.rules.rulesets import HARMONIES
 
@@ -60,7 +60,7 @@ def _scans(images: list[Image.Image]) -> Iterator[Figure]:
 def _look_alikes(paths: list[Path]) -> Iterator[Figure]:
     def fingerprint(content: bytes) -> Fingerprint:
         with pictures.opened(content) as image:
-            return Fingerprint.of(pictures.reduced(image, LEAST_PIXELS))
+            return Fingerprint.of(thumbnail_of(image))
 
     def copy(path: Path) -> bytes:
         pictures.open_upright(path).reduce(2).save(buffer := io.BytesIO(), "JPEG", quality=60)

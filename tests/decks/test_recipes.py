@@ -67,6 +67,7 @@ def test_a_name_that_yaml_would_convert_stays_a_name(dixit, name):
         ("format: dixit-deck/2\nsets: quest\n", 1, "newer format"),
         ("base: dixit\n", 1, '"sets" is missing'),
         ("sets: [quest\n", 1, "Close the bracket"),
+        ("```yaml\nsets: quest\n```\n", 1, "Remove those lines"),
         ("sets: deck\n", 1, "deck -> deck"),
         ("sets: " + "[" * 100, 1, "nested deeper"),
     ],

@@ -50,3 +50,9 @@ def test_count_runs_over_all_sheets(dixit):
 @pytest.mark.parametrize("flags", [["--grid", "ten"], ["--grid", "0x7"], ["--count", 3], ["--grid", "2x2", "--scan"]])
 def test_flags_that_make_no_sense_are_wrong_usage(dixit, flags):
     assert "--grid" in dixit("import", "sheet.png", *flags, status=2).err
+
+
+def test_a_card_of_one_colour_is_no_empty_cell(dixit):
+    cards = [Image.new("RGB", SIZE, colour) for colour in ("red", "teal", "gold", "navy")]
+    dixit("import", sheet(cards, 3, 2), "--grid", "3x2")
+    assert_shows(dixit, "sheet", cards)

@@ -1,5 +1,5 @@
 import pytest
-from PIL import ImageEnhance
+from PIL import Image, ImageDraw, ImageEnhance
 
 from tests.samples import assert_shows, cards_of, encoded, picture, picture_folder, snapshot, write
 
@@ -81,3 +81,11 @@ def test_a_file_that_somebody_put_into_the_sets_folder_is_left_alone(dixit):
     assert update(dixit, picture_folder("more", 1)) == (["mine/004"], [])
     dixit("remove", "mine", 4, "--yes")
     assert dropped.read_bytes() == content
+
+
+def test_a_card_that_differs_by_one_word_is_a_new_card(dixit):
+    for word, scale in (("fox", 1), ("moon", 2)):
+        card = Image.new("RGB", (400 * scale, 600 * scale), "white")
+        ImageDraw.Draw(card).text((150 * scale, 450 * scale), word, "black", font_size=18 * scale)
+        added, replaced = update(dixit, write(f"{word}.png", encoded(card, "PNG")))
+        assert (len(added), replaced) == (1, [])
