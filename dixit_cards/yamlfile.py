@@ -1,7 +1,7 @@
 """YAML as people type it: every scalar is text until its reader converts it, and knows its line.
 
 YAML 1.1's own conversions turn `017` into 15 and `no` into false, so the tree is built here from the
-parser's events. That is also where size, depth, aliases and repeated keys are bounded or refused.
+parser's events. That is also where size, depth and aliases are bounded.
 """
 
 import re
@@ -41,6 +41,7 @@ class Node:
     key: str
     value: "str | list[Node] | dict[str, Node]"
     is_quoted: bool = False
+    repeats: "tuple[Node, ...]" = ()  # the later values of keys that a mapping has twice
 
     @property
     def where(self) -> str:
@@ -108,13 +109,22 @@ class Node:
                 found.append(item)
         return found
 
-    def pairs(self) -> "dict[str, Node]":
-        """A mapping whose keys are the user's own. Each value carries its key's line."""
+    def _mapping(self) -> "dict[str, Node]":
         if not isinstance(self.value, dict):
             found = "a list" if isinstance(self.value, list) else quoted(self.value)
             place = f"under {quoted(self.key)}" if self.key else "here"
             raise self.error(f'expected "key: value" lines {place}, with a space after the colon; found {found}.')
         return self.value
+
+    def entries(self) -> "list[Node]":
+        """The values of a mapping whose keys are the user's own, those of repeated keys too."""
+        return [*self._mapping().values(), *self.repeats]
+
+    def pairs(self) -> "dict[str, Node]":
+        """A mapping that has no key twice. Each value carries its key's line."""
+        if self.repeats:
+            raise _repeated(self.repeats[0], self._mapping()[self.repeats[0].key])
+        return self._mapping()
 
     def fields(self, required: Collection[str] = (), optional: Collection[str] = ()) -> "dict[str, Node]":
         """A mapping with known keys, whatever their case. An unknown or missing key is an error."""
@@ -154,7 +164,7 @@ class _Builder:
                 raise self.error(line, f"{quoted(f'*{event.anchor}')} refers to nothing. {_QUOTE_IT}")
             known, size = self.anchors[event.anchor]
             self.values += size
-            node = Node(self.path, line, key, known.value, known.is_quoted)
+            node = Node(self.path, line, key, known.value, known.is_quoted, known.repeats)
         elif event.tag and not event.tag.startswith("tag:yaml.org,2002:"):
             raise self.error(line, f"{quoted(event.tag)} would be lost. {_QUOTE_IT}")
         elif isinstance(event, yaml.ScalarEvent):
@@ -164,23 +174,23 @@ class _Builder:
         elif isinstance(event, yaml.SequenceStartEvent):
             node = Node(self.path, line, key, [self.build(item, key, depth + 1) for item in self.members()])
         else:
-            node = Node(self.path, line, key, self.mapping(key, depth))
+            node = self.mapping(line, key, depth)
         if self.values > limits.YAML_VALUES:
             raise self.error(line, f"more than the limit of {limits.YAML_VALUES:,} values, aliases counted.")
         if event.anchor and not isinstance(event, yaml.AliasEvent):
             self.anchors[event.anchor] = node, self.values - before
         return node
 
-    def mapping(self, outer_key: str, depth: int) -> dict[str, Node]:
+    def mapping(self, line: int, outer_key: str, depth: int) -> Node:
         pairs: dict[str, Node] = {}
+        repeats = []
         for event in self.members():
             key = self.build(event, outer_key, depth + 1)
             name = key.text()
             node = self.build(next(self.events), name, depth + 1, key.line)
-            if name in pairs:
-                raise _repeated(node, pairs[name])
-            pairs[name] = node
-        return pairs
+            if pairs.setdefault(name, node) is not node:
+                repeats.append(node)
+        return Node(self.path, line, outer_key, pairs, repeats=tuple(repeats))
 
     def members(self) -> Iterator[Any]:
         while not isinstance(event := next(self.events), yaml.CollectionEndEvent):

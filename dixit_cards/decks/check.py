@@ -89,7 +89,7 @@ def _piece_findings(base: str | None, players: int) -> Iterator[Finding]:
     elif (box := CATALOGUE.get(base)) and box.pieces:
         if players > box.pieces:
             larger = [other.name for other in BASE_BOXES if players <= (other.pieces or 0)]
-            mend = f" Make {larger[0]} the deck's base." if larger else ""
+            mend = f" A deck whose base is {larger[0]} has enough: see `dixit replace`." if larger else ""
             yield Finding(Level.ERROR, "pieces", f"{box.title} has pieces for {box.pieces}, not {players}.{mend}")
         elif box.older_pieces and players > box.older_pieces[0]:
             older, year = box.older_pieces

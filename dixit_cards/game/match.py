@@ -29,6 +29,7 @@ class Match:
     def __init__(self, header: Header, state: State, path: Path, file: BinaryIO) -> None:
         self.header, self.state, self.path = header, state, path
         self.cards = {card.id: card for card in header.deck.cards}
+        self.bots = set(header.bots)  # who plays which seat may change; the header tells how it began
         self.warnings: list[str] = []
         self._file = file
 
@@ -83,6 +84,8 @@ def free_path(folder: Path, name: str, suffix: str) -> Path:
 
 
 def refuse_existing_record(log: Path | None) -> None:
+    if log and log.is_dir():
+        raise DixitError(f"--log {log} is a folder. Name a file, such as {log / 'game.jsonl'}.")
     if log and log.exists():
         raise DixitError(f"{log} exists already. Name another file, or go on: dixit play --resume {shell_word(log)}")
 

@@ -34,8 +34,8 @@ def _votes(node: Node, sheet: ScoreSheet) -> dict[str, tuple[str, ...]]:
     number = len(sheet.rounds) + 1
     votes: dict[str, tuple[str, ...]] = {}
     for group in node.items():  # one mapping, or a list with a vote on each line
-        for typed, choice in group.pairs().items():
-            voter = _player(choice, sheet, typed)
+        for choice in group.entries():
+            voter = _player(choice, sheet, choice.key)
             owners = tuple(_player(owner, sheet) for owner in choice.words())
             with _at(choice, number):
                 if voter in votes:

@@ -34,6 +34,7 @@ class View:
     may_move: bool = False
     choices: Cards = ()  # the cards that the move may name
     marks_red: bool = False
+    partner_may_give: bool = False  # in this seat's place
 
     @property
     def least_cards(self) -> int:
@@ -68,15 +69,16 @@ def view(state: State, player: str | None) -> View:
         choices = tuple(card for card in state.table if card in allowed)
     # A voter must know their pair's card, to keep off it. The storyteller's pair does not vote.
     known = (player,) if state.storyteller in pair else pair
-    able = may_move(state, player)
+    able, partner = may_move(state, player), next((member for member in pair if member != player), None)
     return replace(
         public,
         player=player,
-        partner=next((member for member in pair if member != player), None),
+        partner=partner,
         hand=hand,
         own=tuple(card for member in known for card in state.played.get(member, ())),
         voted=state.votes.get(player, ()),
         may_move=able,
         choices=choices if able else (),
         marks_red=marks_red(state, player),
+        partner_may_give=able and partner is not None and state.phase is Phase.GIVE and may_move(state, partner),
     )

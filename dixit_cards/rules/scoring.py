@@ -79,7 +79,8 @@ def _party_awards(votes: Mapping[str, Sequence[str]], red: str | None) -> Iterat
         elif crowd[owner] == 1:
             yield Award(voter, 0, "voted alone")
         else:
-            yield Award(voter, min(crowd[owner], PARTY_MOST_POINTS), f"one of {crowd[owner]} on that card")
+            capped = ", capped" * (crowd[owner] > PARTY_MOST_POINTS)
+            yield Award(voter, min(crowd[owner], PARTY_MOST_POINTS), f"one of {crowd[owner]} on that card{capped}")
 
 
 def _story_awards(outcome: Outcome, storyteller: str, voters: Iterable[str], finders: Iterable[str]) -> Iterator[Award]:

@@ -38,6 +38,10 @@ def task(view: View) -> str:
     if view.phase is Phase.TELL:
         blind = "You tell. Give a clue before you see your hand."
         return "You tell. Choose a card, then give a clue." if view.cards_to_play else blind
+    if view.partner_may_give:
+        return f"You or your partner {view.partner} gives a card, and the other votes."
+    if view.phase is Phase.GIVE and view.partner:
+        return f"Your partner {view.partner} tells. Add a decoy."
     if view.phase is Phase.GIVE:
         return f"Give the {'two cards that fit' if view.cards_to_play == 2 else 'card that fits'} the clue best."
     if view.own and set(view.own) <= set(view.choices):
@@ -45,12 +49,24 @@ def task(view: View) -> str:
     return f"Which card is {view.storyteller}'s?{' Vote for one, or for two.' if view.cards_to_play == 2 else ''}"
 
 
+def own_mark(view: View) -> str:
+    return "Your pair's" if view.partner and view.partner != view.storyteller != view.player else "Yours"
+
+
+def pairs(rules: RuleSet, players: Sequence[str]) -> list[str]:
+    """The sentence that names them, if the rules have pairs."""
+    sides = [
+        " + ".join(one) for one in dict.fromkeys(side(rules, players, player) for player in players) if len(one) > 1
+    ]
+    return [f"The pairs: {listed(sides)}."] if sides else []
+
+
 def reasons(rules: RuleSet, players: Sequence[str], tally: Tally, player: str) -> str:
     """Why a player got the points of a round."""
     pair = side(rules, players, player)
     awards = [award for award in tally.awards if award.player in pair]
     words = (
-        f"{'' if award.player == player else 'partner: '}{award.reason}{f' +{award.points}' if award.points else ''}"
+        f"{award.player}: " * (award.player != player) + award.reason + f" +{award.points}" * bool(award.points)
         for award in awards
     )
     return "; ".join(words) or "missed it"

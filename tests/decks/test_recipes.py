@@ -56,6 +56,7 @@ def test_a_name_that_yaml_would_convert_stays_a_name(dixit, name):
         ("sets:\n  - harmonie\n", 2, 'Did you mean "harmonies"?'),
         ("sets: quest\nexclud: [1]\n", 2, 'Did you mean "exclude"?'),
         ("sets: quest\nseed: 1\nSeed: 2\n", 3, "also on line 2"),
+        ("sets:\n  - set: quest\n    sample: 1\n    sample: 2\n", 4, "also on line 3"),
         ("sets:\n\t- quest\n", 2, "a tab"),
         ("sets:\n  - set: quest\n    exclude: [85]\n", 3, "Its numbers are 1-84"),
         ("sets: quest\ninclude: 40-1\n", 2, "Write 1-40"),

@@ -1,4 +1,5 @@
 import unicodedata
+from pathlib import Path
 
 import pytest
 import yaml
@@ -46,6 +47,7 @@ def test_a_player_called_no_and_a_clue_like_a_time_stay_text(dixit):
         (GAME.replace("Dan: Ben", "Dan: Dan"), ":6: round 1: Dan votes for Dan. Nobody may vote for their own card."),
         (GAME.replace(", Dan: Ben", ""), ":6: round 1: A vote is missing: Dan must vote."),
         (GAME.replace("{", "{Ana: Ben, "), ":6: round 1: Ana votes for Ben. The storyteller does not vote."),
+        (GAME.replace("{", "{Dan: Ana, "), ":6: round 1: Dan votes twice."),
         (GAME.replace("{", "{dan: Ana, "), ":6: round 1: Dan votes twice."),
         (GAME.replace("Dan: Ben", "Dan: Benn"), ':6: round 1: "Benn" is not playing. Did you mean "Ben"?'),
         (GAME.replace("Dan: Ben", "Dan: [Ana, Ben]"), "Vote for one card."),
@@ -96,3 +98,17 @@ def test_a_team_round_asks_who_voted(dixit):
     typed = "\nB\nA\nF\nD\n"
     game = dixit("score", "--rules", "team", "--players", "A,B,C,D,E,F", "--json", typed=typed).json
     assert game["scores"] == {"A": 4, "B": 3, "C": 0, "D": 4, "E": 3, "F": 0}
+
+
+def test_going_on_leaves_a_typed_file_as_it_is(dixit):
+    typed = write("game.yaml", f"# our evening\n{GAME}")
+    dixit("score", typed, "--resume", typed="\nben\nben\nben\n")
+    (saved,) = Path("decks/games").iterdir()
+    assert typed.read_text("utf-8").startswith("# our evening")
+    assert len(dixit("score", saved, "--json").json["rounds"]) == 2
+
+
+def test_the_start_of_a_name_is_enough_unless_it_fits_two(dixit):
+    result = dixit("score", "--players", "Anna,Anne,Quentin", "--json", typed="\nq\nann\nanna\n")
+    assert "Anna or Anne?" in result.err
+    assert result.json["rounds"][0]["votes"] == {"Anne": ["Quentin"], "Quentin": ["Anna"]}

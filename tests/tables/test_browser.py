@@ -96,7 +96,7 @@ def test_a_whole_game_through_a_double_tap_a_reload_going_offline_and_a_restart(
 
     expect(ben.locator(".card.own")).to_have_count(2)
     ben.locator(".card.own").first.tap()
-    expect(button(ben, "Your own card")).to_be_disabled()
+    expect(button(ben, "Yours: no vote")).to_be_disabled()
     button(ben, "Close").tap()
     choose(ben)
     confirm(ben, "Vote")
@@ -107,6 +107,7 @@ def test_a_whole_game_through_a_double_tap_a_reload_going_offline_and_a_restart(
     expect(cleo.get_by_role("alert", include_hidden=True)).to_be_empty()
     confirm(cleo, "Vote")
     expect(television.locator(".told")).to_contain_text("Told by Ana")
+    expect(television.locator("#waiting")).to_have_text(f"Waiting for {MARKUP} to tell.")
     ben.context.set_offline(False)
     for page in (ana, ben, cleo):
         expect(page.locator(".verdict")).to_contain_text("You score")
@@ -137,7 +138,8 @@ def test_a_party_round_of_twelve_fits_a_television_and_a_bot_can_take_a_seat(min
     confirm(ana, "Tell")
     ben.close()
     ana.get_by_text("Host's controls").click()
-    button(ana, f"Hand to a bot: {'B' * 40}").click()
+    button(ana, f"Hand to a bot: {'B' * 40}").dblclick(delay=80)
+    expect(button(ana, "Hand back")).to_be_enabled()
     choose(ana)
     confirm(ana, "Give")
     expect(button(ana, "Vote")).to_be_visible()

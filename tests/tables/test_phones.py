@@ -2,6 +2,7 @@ import io
 import json
 import re
 import signal
+import time
 from pathlib import Path
 
 import cv2
@@ -168,3 +169,16 @@ def test_a_game_moves_from_the_keyboard_to_phones(dixit, hosting):
 def test_a_port_in_use_gets_one_message(dixit, hosting):
     port = re.search(r":(\d+)/", hosting("dixit").address)[1]
     assert "is in use" in dixit("play", "dixit", "--phones", "--host", "127.0.0.1", "--port", port, status=1).err
+
+
+def test_a_game_of_only_bots_waits_and_the_keyboard_takes_over_the_seats_as_they_are(dixit, hosting):
+    host = hosting("dixit", *LOG)
+    started(host, 1)
+    host.order("bot", "A")
+    time.sleep(1)  # several of the bots' turns
+    assert moves() == []
+    host.order("free", "Bot 1")
+    Phone(host, "Bot 1")
+    host.stop()
+    assert "Bot 1: Give" in dixit("play", "--resume", "game.jsonl", "--no-phones").out
+    assert [move["player"] for move in moves()] == ["A", "Bot 2"]

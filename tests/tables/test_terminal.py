@@ -3,6 +3,7 @@ import io
 import json
 import os
 import re
+import signal
 from pathlib import Path
 
 import pyte
@@ -174,3 +175,33 @@ def test_names_and_clues_stay_text_and_a_pipe_gets_no_escape_codes(dixit):
         assert "[/b]�]0;x tells: “[bold red]:smile: �[2J� 夢”" in text and "dixit/0" in text
         assert "\x1b" not in text
     assert dixit("replay", "game.jsonl", "--json").json["rounds"][0]["clue"] == clue
+
+
+def test_a_second_enter_does_not_answer_the_hand_over(mine):
+    terminal = Terminal(*PLAY, "--players", "Ana,Ben,Cy,Dan", "--target", 1)
+    terminal.type("")
+    assert "Pass the keyboard to Ben" in terminal.type("1 homesick\n")
+    assert terminal.child.expect(["▀", pexpect.TIMEOUT], timeout=0.5) == 1
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGTSTP])
+def test_other_ways_to_stop_leave_no_hand_behind(mine, stop):
+    terminal = Terminal(*PLAY, "--players", "Ana", "--bots", 3)
+    terminal.child.kill(stop)
+    assert "--resume game.jsonl" in terminal.read() and "▀" not in terminal.text
+
+
+def test_keys_work_at_the_clue_too_and_a_storyteller_can_go_back(dixit):
+    play = ["play", "dixit", "--players", "Ana", "--bots", 3, "--json"]
+    assert dixit(*play, typed="1\nq\n").json["rounds"] == []
+    result = dixit(*play, typed="2 5\n1\nv 2\nb\n3\nhomesick\n")
+    (told,) = result.json["rounds"]
+    assert (told["clue"], told["played"]["Ana"]) == ("homesick", told["hands"]["Ana"][2:3])
+    assert "Play 1 card." in result.err
+
+
+def test_pairs_are_named_and_a_partner_can_be_left_to_give(dixit):
+    play = ["play", "dixit", "--rules", "team", "--players", "A,B,C,D,E,F", "--log", "game.jsonl"]
+    told = dixit(*play, typed="1 x\n1\np\n1\n").out
+    assert "The pairs: A + D, B + E and C + F." in told and "You or your partner B gives a card" in told
+    assert [json.loads(line)["player"] for line in Path("game.jsonl").read_text().splitlines()[1:]] == ["A", "D", "B"]

@@ -23,6 +23,7 @@ from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.game.match import Match, resume
 from dixit_cards.game.players import player_names, split_names
 from dixit_cards.game.seating import Plan
+from dixit_cards.tables.phones.seating import load_seating, seats_path
 from dixit_cards.tables.terminal.graphics import Protocol
 from dixit_cards.tables.terminal.playing import ask_who_plays, play_at_keyboard
 from dixit_cards.tables.terminal.screen import Leaving, Lines, open_screen
@@ -68,17 +69,19 @@ def command(
     if record and any(value is not None for value in (players, bots, rules, target, hand, reshuffle, seed, log)):
         raise UsageError("--resume takes the players, the rules and the seed from the record. Leave those flags out.")
     if record and phones is None:
-        from dixit_cards.tables.phones.seating import seats_path
-
         phones = seats_path(record).exists()
     if not phones and (host or port is not None):
         raise UsageError("--host and --port say where phones find the game. Add --phones.")
     if phones and players:
         raise UsageError("with --phones, people give their names as they join. Leave --players out.")
 
+    if name and name.endswith(".jsonl"):
+        raise UsageError(f"{name} is a record. Go on with it: dixit play --resume {shell_word(name)}")
+
     game: Match | Plan
     if record:
         game = resume(record, open_deck(library, name) if name else None)
+        game.bots = {seat.name for seat in load_seating(record, game.header).seats if seat.bot}
     elif name:
         game = Plan(library, open_deck(library, name), *chosen_rules(rules, target, hand, reshuffle), seed, log)
     else:
@@ -119,6 +122,6 @@ def _play_here(match: Match, pictures: Protocol, as_json: bool) -> None:
     for warning in match.warnings:
         warn(warning)
     stream = sys.stderr if as_json else sys.stdout
-    has_people = set(match.header.players) - set(match.header.bots) and not match.state.ended_by
+    has_people = set(match.header.players) - match.bots and not match.state.ended_by
     with closing(match), open_screen(stream, pictures) if has_people else nullcontext(Lines(stream)) as screen:
         play_at_keyboard(match, screen, reveals=bool(has_people) or not as_json)

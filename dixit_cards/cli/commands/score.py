@@ -24,9 +24,7 @@ from dixit_cards.text import shell_word
 def command(
     ctx: typer.Context,
     file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="Typed rounds. Default: ask for them.")] = None,
-    go_on: Annotated[
-        bool, typer.Option("--resume", help="Ask for more rounds, and write FILE anew with them.")
-    ] = False,
+    go_on: Annotated[bool, typer.Option("--resume", help="Go on from FILE, by asking for more rounds.")] = False,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Where to save. Default: in the library.")] = None,
     players: Players = None,
     rules: RulesName = None,
@@ -49,8 +47,12 @@ def command(
     if go_on and not file:
         raise UsageError("--resume needs the FILE to go on with.")
     screen = Lines(sys.stderr if as_json else sys.stdout)
+    if file and file.suffix == ".jsonl":
+        raise UsageError(f"{file} is the record of a played game. See it with: dixit replay {shell_word(file)}")
     if file:
         sheet = read_scores(file)
+        if go_on and file.read_bytes() == dump_scores(sheet):
+            out = file  # one that was typed or edited is left as it is, with its comments
     else:
         if out and out.exists():
             raise DixitError(f"{out} exists already. Name another, or go on: dixit score {shell_word(out)} --resume")
@@ -66,7 +68,7 @@ def command(
             raise DixitError("nobody was named. Name a FILE, or the players with --players.") from None
         sheet = ScoreSheet(rule_set.name, house, names, cards)
     if go_on or not file:
-        sheet = _ask_rounds(screen, sheet, file or out or free_path(library_of(ctx).games_folder, "score", ".yaml"))
+        sheet = _ask_rounds(screen, sheet, out or free_path(library_of(ctx).games_folder, "score", ".yaml"))
     elif not as_json:
         _show_rounds(screen, sheet)
     if as_json:

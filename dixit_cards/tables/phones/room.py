@@ -10,7 +10,7 @@ from dixit_cards.game.moves import move_from
 from dixit_cards.game.players import bot_names, player_name
 from dixit_cards.game.seating import Plan
 from dixit_cards.tables.phones.seating import Seat, Seating, same_secret, save_seating
-from dixit_cards.tables.wording import COLOURS
+from dixit_cards.tables.wording import COLOURS, pairs
 from dixit_cards.text import caseless, counted, quoted
 
 _LEAST_NONCE = 16
@@ -96,6 +96,8 @@ class Room:
         needed = self.bots_needed()
         verdict = self._lobby().verdict(len(self.seats) + needed)
         fill = [f"Starting now adds {counted(needed, 'bot')}."] if needed else []
+        names = [seat.name for seat in self.seats]
+        fill += pairs(self.rules, [*names, *bot_names(needed, names)])
         return [*fill, *verdict.messages(Level.ERROR), *verdict.messages(Level.WARNING)]
 
     def start(self) -> None:
@@ -152,7 +154,10 @@ class Room:
         self.changed()
 
     def waiting_bots(self) -> list[str]:
+        """None while every seat is a bot's: the game waits for somebody to come back."""
         bots = {seat.name for seat in self.seats if seat.bot}
+        if len(bots) == len(self.seats):
+            return []
         return [player for player in self.match.view(None).awaited if player in bots] if self.match else []
 
     def move_bots(self) -> None:

@@ -76,4 +76,4 @@ def load_seating(record: Path, header: Header) -> Seating:
             return seating
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         pass
-    raise DixitError(f"{path} is damaged, or is another game's. Remove it, add --phones, and let everybody join again.")
+    raise DixitError(f"{path} is damaged, or is another game's. Remove it; with --phones, everybody then joins again.")

@@ -40,6 +40,7 @@ class Seat:
     view: View
     cards: Mapping[str, ManifestCard]
     complaint: str = ""
+    is_shown: bool = False
 
     @property
     def _board(self) -> Scoreboard:
@@ -55,13 +56,13 @@ class Seat:
 
     @property
     def _may_pass(self) -> bool:
-        view = self.view
-        return view.phase is Phase.GIVE and view.partner not in (None, view.storyteller)
+        return self.view.partner_may_give
 
     def _exhibits(self) -> list[Exhibit]:
-        own = (Text("your pair's" if self.view.partner else "yours", "reverse"),)
+        own = (Text(wording.own_mark(self.view).lower(), "reverse"),)
+        hints = self.view.phase is not Phase.VOTE  # a bot's clue is often its card's first tag
         return [
-            Exhibit(self.cards[card], number, own if card in self.view.own else ())
+            Exhibit(self.cards[card], number, own if card in self.view.own else (), hints)
             for number, card in enumerate(self._shown, 1)
         ]
 
@@ -70,12 +71,12 @@ class Seat:
         keys = "v N enlarge · o N open · c whole clue · q save and quit" + " · p partner gives" * self._may_pass
         head = [clipped(self.screen, self._story, 2), clipped(self.screen, self._board.totals(self.view.scores), 2)]
         asked = Text.assemble(self._board.name(self.view.player), ": ", plain(task))
-        if not self.screen.hides and self.complaint:
-            self.screen.say(Text(plain(self.complaint)))
+        if not self.screen.hides and self.is_shown:
+            self.screen.say(Text(plain(self.complaint)) if self.complaint else asked)
         else:
             last = Text(plain(self.complaint), "bold red") if self.complaint else Text(keys, "dim")
-            self.screen.show(head, self._exhibits(), [clipped(self.screen, asked), clipped(self.screen, last)])
-        self.complaint = ""
+            self.screen.show(head, self._exhibits(), [clipped(self.screen, asked, 2), clipped(self.screen, last)])
+        self.complaint, self.is_shown = "", True
 
     def _numbered(self, numbers: Sequence[int]) -> Cards | None:
         if wrong := [number for number in numbers if not 1 <= number <= len(self._shown)]:
@@ -95,13 +96,12 @@ class Seat:
         elif typer.launch(str(exhibit.card.image.absolute())):
             self.complaint = f"No viewer opened. The picture is {exhibit.card.image}"
 
-    def _choose(self, task: str, prompt: str) -> tuple[Cards, str]:
-        """The cards whose numbers are typed, and for a storyteller what follows on the same line."""
+    def _answer(self, task: str, prompt: str) -> str:
+        """What is typed, once it is none of the keys that work at every question."""
         while True:
             self._show(task)
             typed = self.screen.ask(prompt)
             word = unicodedata.normalize("NFKC", typed).lower()
-            first, _, clue = typed.partition(" ")
             if word in ("q", "quit"):
                 raise Leaving
             if word == "p" and self._may_pass:
@@ -111,29 +111,43 @@ class Seat:
                 self.screen.pause("Enter goes back:")
             elif look := _LOOK.fullmatch(word):
                 self._look(look[1], int(look[2]))
-            elif self.view.phase is Phase.TELL and clue and _NUMBERS.fullmatch(first):
-                if cards := self._numbered([int(number) for number in re.findall(r"\d+", first)]):
-                    return cards, clue.strip()
-            elif not _NUMBERS.fullmatch(word):
-                self.complaint = f"{quoted(typed, 20)} is no card. Type a number from 1 to {len(self._shown)}."
-            elif cards := self._numbered([int(number) for number in re.findall(r"\d+", word)]):
-                return cards, ""
+            else:
+                return typed
+
+    def _cards(self, typed: str) -> Cards | None:
+        if _NUMBERS.fullmatch(word := unicodedata.normalize("NFKC", typed)):
+            return self._numbered([int(number) for number in re.findall(r"\d+", word)])
+        self.complaint = f"{quoted(typed, 20)} is no card. Type a number from 1 to {len(self._shown)}."
+        return None
+
+    def _choose(self, task: str, prompt: str) -> Cards:
+        while not (cards := self._cards(self._answer(task, prompt))):
+            pass
+        return cards
+
+    def _tell(self, player: str, task: str) -> Tell:
+        if not self.view.cards_to_play:
+            return Tell(player, (), self._answer(task, _CLUE_PROMPT))
+        while True:
+            typed = self._answer(task, "Your card:")
+            number, _, clue = (typed, "", "") if _NUMBERS.fullmatch(typed) else typed.partition(" ")
+            if not (cards := self._cards(number)):
+                continue
+            if clue or len(cards) > 1:  # too many are for the engine to refuse
+                return Tell(player, cards, clue.strip())
+            if (clue := self._answer(f"You tell with card {number}; b goes back.", _CLUE_PROMPT)).lower() != "b":
+                return Tell(player, cards, clue)
 
     def move(self) -> Move:
         view, task = self.view, wording.task(self.view)
         assert view.player
-        if view.phase is Phase.TELL and not view.cards_to_play:
-            self._show(task)
-            return Tell(view.player, (), self.screen.ask(_CLUE_PROMPT))
         if view.phase is Phase.TELL:
-            cards, clue = self._choose(task, "Your card:")
-            return Tell(view.player, cards, clue or self.screen.ask(_CLUE_PROMPT))
+            return self._tell(view.player, task)
         if view.phase is Phase.GIVE:
-            return Give(
-                view.player, self._choose(task, "Your cards, as in 2 5:" if view.cards_to_play > 1 else "Your card:")[0]
-            )
-        cards, _ = self._choose(task, "Your vote:")
+            prompt = "Your cards, as in 2 5:" if view.cards_to_play > 1 else "Your card:"
+            return Give(view.player, self._choose(task, prompt))
+        cards = self._choose(task, "Your vote:")
         red: Cards = ()
         while view.marks_red and len(red) != 1:
-            red, _ = self._choose(wording.RED_TASK, "The red card:")
+            red = self._choose(wording.RED_TASK, "The red card:")
         return Vote(view.player, cards, red[0] if red else None)

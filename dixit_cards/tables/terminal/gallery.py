@@ -29,6 +29,7 @@ class Exhibit:
     card: ManifestCard
     number: int
     notes: tuple[Text, ...] = ()  # the first stands beside the number, and each other on a line of its own
+    hints: bool = False  # name what a coarse picture shows
 
     @property
     def line(self) -> Text:
@@ -41,7 +42,7 @@ class Exhibit:
         number = Text(f"{self.number} ", "bold")
         if self.notes and self.notes[0]:
             return [number + self.notes[0], *self.notes[1:]]
-        name = self.card.tags[0] if self.card.tags else ""
+        name = self.card.tags[0] if self.card.tags and self.hints else ""
         if self.card.image is None:
             set_name, _, own_number = self.card.id.rpartition("/")
             name = f"{set_name[: max(1, width - len(number) - len(own_number) - 1)]}/{own_number}"

@@ -16,6 +16,7 @@ from dixit_cards.tables.terminal.asking import PassedToPartner, Seat, clipped
 from dixit_cards.tables.terminal.gallery import Exhibit
 from dixit_cards.tables.terminal.scoreboard import Scoreboard
 from dixit_cards.tables.terminal.screen import Leaving, Lines
+from dixit_cards.tables.wording import pairs
 from dixit_cards.text import plain
 
 _ROOMY_GALLERY_ROWS = 11
@@ -76,11 +77,12 @@ class _Table:
     def __init__(self, match: Match, screen: Lines) -> None:
         self.match, self.screen = match, screen
         self.board = Scoreboard(match.state.rules, match.header.players)
-        self.people = [player for player in match.header.players if player not in match.header.bots]
+        self.people = [player for player in match.header.players if player not in match.bots]
         self.at_keyboard: str | None = None
 
     def _hand_over(self, player: str) -> None:
         if self.screen.hides and len(self.people) > 1 and self.at_keyboard != player:
+            self.screen.blank()
             view = self.match.view(None)
             story = clipped(self.screen, self.board.story(view.round_number, view.storyteller, view.clue), 2)
             self.screen.show([story, Text(), Text.assemble("Pass the keyboard to ", self.board.name(player), ".")])
@@ -120,7 +122,9 @@ class _Table:
 def play_at_keyboard(match: Match, screen: Lines, reveals: bool = True) -> None:
     """Until the game ends or the people leave."""
     with suppress(Leaving, KeyboardInterrupt):
-        if match.warnings and screen.hides:  # they were printed, but the screen now covers them
-            screen.show([Text(plain(f"Warning: {warning}")) for warning in match.warnings])
+        # The warnings were printed, but a whole screen covers them.
+        notices = [f"Warning: {warning}" for warning in match.warnings if screen.hides]
+        if notices := notices + pairs(match.state.rules, match.header.players) * reveals:
+            screen.show([Text(plain(notice)) for notice in notices])
             screen.pause("Enter starts the game, q leaves:")
         _Table(match, screen).run(reveals)

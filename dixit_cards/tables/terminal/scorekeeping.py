@@ -14,7 +14,7 @@ from dixit_cards.game.referee import ScoreSheet
 from dixit_cards.rules.rulesets import Style
 from dixit_cards.tables.terminal.scoreboard import Scoreboard
 from dixit_cards.tables.terminal.screen import Leaving, Lines
-from dixit_cards.text import caseless, fold, listed, plain
+from dixit_cards.text import fold, listed, plain
 
 
 class _Undo(Exception):
@@ -23,7 +23,7 @@ class _Undo(Exception):
 
 def _ask(screen: Lines, prompt: str, players: Sequence[str]) -> str:
     typed = screen.ask(prompt)
-    if caseless(typed) not in map(caseless, players):
+    if not any(fold(player).startswith(fold(typed)) for player in players):
         if typed.lower() == "undo":
             raise _Undo
         if typed.lower() in ("q", "quit"):
@@ -34,6 +34,8 @@ def _ask(screen: Lines, prompt: str, players: Sequence[str]) -> str:
 def _named(typed: str, players: Sequence[str]) -> str:
     """The start of a name is enough."""
     begun = [player for player in players if fold(player).startswith(fold(typed))]
+    if len(begun) > 1 and fold(typed) not in map(fold, begun):
+        raise DixitError(f"{listed(begun, 'or')}? Type more of the name.")
     return begun[0] if len(begun) == 1 else find_player(typed, players)
 
 
@@ -59,11 +61,14 @@ def _ask_one_of(screen: Lines, sheet: ScoreSheet, prompt: str, allowed: Sequence
 
 def _ask_votes(screen: Lines, sheet: ScoreSheet, clue: str) -> ScoreSheet:
     votes = {}
+    two = " One name, or two with a comma:" * (sheet.rules.most_votes(len(sheet.players)) > 1)
     for members in sheet.voting_sides:
         voter = members[0]
         if len(members) > 1:
             voter = _ask_one_of(screen, sheet, f"Who voted, {listed(members, 'or')}?", members)
-        votes[voter] = _ask_players(screen, sheet, f"Whose card did {voter} choose?", partial(sheet.check_vote, voter))
+        votes[voter] = _ask_players(
+            screen, sheet, f"Whose card did {voter} choose?{two}", partial(sheet.check_vote, voter)
+        )
     is_party = sheet.rules.style is Style.PARTY
     red = _ask_one_of(screen, sheet, "Whose card was marked red?", sheet.players) if is_party else None
     return sheet.with_round(clue, votes, red)
@@ -91,7 +96,7 @@ def _next_sheet(screen: Lines, sheet: ScoreSheet, board: Scoreboard) -> ScoreShe
 
 def keep_score(screen: Lines, sheet: ScoreSheet, save: Callable[[ScoreSheet], None]) -> ScoreSheet:
     board = Scoreboard(sheet.rules, sheet.players)
-    screen.say(Text("The start of a name is enough. At any question, undo goes back and q stops.", "dim"))
+    screen.say(Text("The start of a name is enough. At any question, undo goes back and quit stops.", "dim"))
     with suppress(Leaving, KeyboardInterrupt):
         while True:
             after = _next_sheet(screen, sheet, board)

@@ -1,7 +1,9 @@
 """The keyboard and what stands before it: whole screens in a terminal, and plain lines in a pipe."""
 
 import io
+import signal
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TextIO
@@ -14,6 +16,7 @@ from dixit_cards.tables.terminal.graphics import Graphics, Protocol
 from dixit_cards.text import plain
 
 _LONGEST_LINE = 20_000
+_SECOND_ENTER_SECONDS = 0.25
 _PROMPT_ROWS = 3  # two questions, and the line that Enter moves to
 # Erasing from the top down never pushes lines into the scrollback, as clearing the screen can.
 _ERASE = "\x1b[H\x1b[J"
@@ -60,6 +63,9 @@ class Lines:
     def pause(self, prompt: str) -> None:
         """Nothing is about to be erased, so there is nothing to wait for."""
 
+    def blank(self) -> None:
+        """Before a hand-over."""
+
     def rows_for(self, lines: Sequence[Text]) -> int:
         return sum(len(line.wrap(self.console, self.console.width)) or 1 for line in lines)
 
@@ -97,6 +103,20 @@ class Screens(Lines):
         if foot:
             self.say(*foot)
 
+    def blank(self) -> None:
+        """Drop what is typed meanwhile: a second Enter must not answer the hand-over and show the next hand."""
+        self.erase()
+        time.sleep(_SECOND_ENTER_SECONDS)
+        if sys.platform == "win32":
+            import msvcrt
+
+            while msvcrt.kbhit():
+                msvcrt.getwch()
+        else:
+            import termios
+
+            termios.tcflush(sys.stdin, termios.TCIFLUSH)
+
     def pause(self, prompt: str) -> None:
         if self.ask(prompt).lower() in ("q", "quit"):
             raise Leaving
@@ -109,9 +129,14 @@ def open_screen(stream: TextIO, protocol: Protocol) -> Iterator[Lines]:
         yield lines
         return
     screens = Screens(stream, protocol)
+    # Ctrl-Z and a polite kill act as Ctrl-C does, or they would leave a hand on the screen.
+    stops = [getattr(signal, name) for name in ("SIGTERM", "SIGTSTP") if hasattr(signal, name)]
+    handlers = {number: signal.signal(number, signal.default_int_handler) for number in stops}
     screens.console.set_alt_screen(True)
     try:
         yield screens
     finally:
         screens.erase()
         screens.console.set_alt_screen(False)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)

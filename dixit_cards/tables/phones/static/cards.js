@@ -17,18 +17,20 @@ export function closeViewer() {
   if (viewer.open) viewer.close();
 }
 
-// `offer(card)` gives the words of the button under a card, and what it does; without `act` it is disabled.
+// `offer(card)` gives the buttons under a card: the `words` of each, and its `act`, without which it is disabled.
 function enlarge(cards, index, offer) {
   const card = cards[index];
-  const { words, act } = offer?.(card) ?? {};
   const step = (by) => {
     enlarge(cards, (index + by + cards.length) % cards.length, offer);
     viewer.querySelector(by < 0 ? ".earlier" : ".later").focus();
   };
-  const choose = () => {
-    closeViewer();
-    act();
-  };
+  const buttons = (offer?.(card) ?? []).map(({ words, act }) => {
+    const onclick = () => {
+      closeViewer();
+      act();
+    };
+    return make("button", { class: "main", disabled: !act, autofocus: true, onclick }, words);
+  });
   fill(
     viewer,
     make("p", {}, `Card ${index + 1} of ${cards.length}`, make("button", { onclick: closeViewer }, "Close")),
@@ -37,7 +39,7 @@ function enlarge(cards, index, offer) {
       "div",
       { class: "row" },
       make("button", { class: "earlier", "aria-label": "Previous card", onclick: () => step(-1) }, "‹"),
-      words && make("button", { class: "main", disabled: !act, autofocus: true, onclick: choose }, words),
+      buttons,
       make("button", { class: "later", "aria-label": "Next card", onclick: () => step(1) }, "›"),
     ),
   );
@@ -45,9 +47,9 @@ function enlarge(cards, index, offer) {
   if (!viewer.open) viewer.showModal();
 }
 
-export function grid(cards, { offer, caption, label }) {
+export function grid(cards, { offer, caption, label, ownMark }) {
   const entries = cards.map((card, index) => {
-    const mark = card.own ? "Yours" : card.voted ? "Your vote" : "";
+    const mark = card.own ? ownMark : card.voted ? "Your vote" : "";
     return make(
       "li",
       { class: card.told ? "told" : card.red ? "red" : null, "--place": card.told ? cards.length : index },

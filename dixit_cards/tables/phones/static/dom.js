@@ -1,6 +1,6 @@
 // Building the page. Everybody's text goes in as text nodes, never as markup.
 
-const SETTLING_MS = 350;
+export const SETTLING_MS = 350;
 
 export function make(tag, properties = {}, ...children) {
   const element = document.createElement(tag);

@@ -1,6 +1,6 @@
 // Joining, waiting for the start, and the host's controls.
 
-import { make } from "./dom.js";
+import { make, SETTLING_MS } from "./dom.js";
 import { nonce, reconnect, remember, send } from "./link.js";
 import { chip, seatNote } from "./people.js";
 
@@ -74,10 +74,19 @@ export function waitingRoom(state) {
 
 let unfolded = false;
 
+// The controls change under the finger, so the second tap of a double tap would hit another.
+async function order(action, name) {
+  const controls = document.getElementById("host");
+  if (controls.hasAttribute("aria-disabled")) return;
+  controls.setAttribute("aria-disabled", "true");
+  await send("host", { action, name });
+  setTimeout(() => controls.removeAttribute("aria-disabled"), SETTLING_MS);
+}
+
 export function hostControls(state) {
   const control = (words, action, name, properties = {}) => {
     const label = name && `${words}: ${name}`;
-    const onclick = () => send("host", { action, name });
+    const onclick = () => order(action, name);
     return make("button", { onclick, "aria-label": label, "data-key": `${words}/${name}`, ...properties }, words);
   };
   const controlsOf = ({ name, bot, claimed, open }, index) =>

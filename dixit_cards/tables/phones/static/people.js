@@ -30,7 +30,7 @@ export function strip(state) {
       awaited && make("span", { class: "thinking", role: "img", "aria-label": "still to move" }, "•••"),
     );
   });
-  return make("ul", { "aria-label": "Scores", tabindex: 0 }, entries);
+  return [make("ul", { "aria-label": "Scores" }, entries), game.pairs.map((sentence) => make("small", {}, sentence))];
 }
 
 // Rows have a name and a score; after a round also a gain, and why.

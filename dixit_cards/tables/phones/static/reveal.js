@@ -28,6 +28,7 @@ export function reveal(state, goOn) {
       "div",
       { class: "bar" },
       make("p", { class: "verdict" }, last.verdict, own && make("b", {}, ` You score ${own.gain}.`)),
+      make("p", { id: "waiting" }),
       goOn && settle(make("button", { class: "main", onclick: goOn }, "Continue")),
     ),
   );

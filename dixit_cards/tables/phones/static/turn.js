@@ -32,16 +32,17 @@ function choosing(state) {
       autocomplete: "off",
       dir: "auto",
     });
-  const list = grid(cards, { label, offer });
+  const list = grid(cards, { label, offer, ownMark: game.ownMark });
 
   function offer(card) {
-    if (!card.choosable) return { words: game.partner ? "Your pair's card" : "Your own card" };
-    if (wantsRed()) return { words: "Mark it red", act: () => change(() => (red = card)) };
-    if (card === red) return { words: "Take the red mark off", act: () => change(() => (red = null)) };
-    if (chosen.includes(card)) {
-      return { words: "Put it back", act: () => change(() => (chosen = chosen.filter((one) => one !== card))) };
-    }
-    return { words: "Choose this card", act: () => change(() => (chosen = [...chosen, card].slice(-move.most))) };
+    const button = (words, how) => ({ words, act: () => change(how) });
+    if (!card.choosable) return [{ words: `${game.ownMark}: no vote` }];
+    const vote = chosen.includes(card)
+      ? button("Put it back", () => (chosen = chosen.filter((one) => one !== card)))
+      : button("Choose this card", () => (chosen = [...chosen, card].slice(-move.most)));
+    if (card === red) return [button("Unmark it", () => (red = null)), vote];
+    if (!wantsRed()) return [vote];
+    return [button("Mark it red", () => (red = card)), ...(chosen.includes(card) ? [vote] : [])];
   }
 
   function change(how) {
@@ -70,18 +71,22 @@ function choosing(state) {
   }
 
   change(() => {});
-  return [list, make("form", { class: "bar", onsubmit: submit }, task, make("div", { class: "row" }, clue, confirm))];
+  const reminder = game.clue && make("bdi", { class: "reminder", "aria-hidden": "true" }, game.clue);
+  const controls = make("div", { class: "row" }, clue, confirm);
+  return [list, make("form", { class: "bar", onsubmit: submit }, reminder, task, controls)];
 }
 
 export function turn(state) {
   const { game } = state;
   if (game.move) return [story(state, game), choosing(state)];
   const [cards, label] = shown(game);
-  return [story(state, game), grid(cards, { label }), make("div", { class: "bar" }, make("p", { id: "waiting" }))];
+  return [story(state, game), grid(cards, { label, ownMark: game.ownMark }), make("div", { class: "bar" }, make("p", { id: "waiting" }))];
 }
 
 export function waitingWords(state) {
-  const { awaited, phase } = state.game;
+  const { awaited, phase, move, result } = state.game;
+  if (move || result) return result ? "That was the last round." : "It is your move.";
+  if (state.seats.every((seat) => seat.bot)) return "Paused, until the host hands a seat back.";
   const verb = { tell: "tell", give: "give a card", vote: "vote" }[phase];
   const names = awaited.length > 4 ? `${awaited.length} players` : awaited.join(", ");
   const away = state.seats.find((seat) => seat.name === state.you)?.bot ? "A bot has your seat for now. " : "";
