@@ -219,6 +219,8 @@ def _syntax_error(path: Path, text: str, error: yaml.YAMLError) -> DixitError:
     else:
         mend = f"Check the indentation, and the space after each colon and dash. {_QUOTE_IT}"
     index = min(index, text.rstrip().count("\n"))
+    if re.match(r" *-[^\s-]", lines[index]):
+        mend = "Put a space after the dash."
     return DixitError(f"{path}:{index + 1}: cannot read {quoted(lines[index].strip())}. {mend}")
 
 

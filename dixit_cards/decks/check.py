@@ -69,7 +69,10 @@ def _where_to_get(missing: int, spares: Mapping[str, int]) -> str:
     return f"{'one more box' if boxes == 1 else f'{boxes} more boxes'} would do (`dixit catalog` lists them)"
 
 
-def _add(missing: int, spares: Spares) -> str:
+def _add(deck: Manifest, wanted: int, spares: Spares) -> str:
+    missing = wanted - len(deck.cards)
+    if deck.is_sized:
+        return f"Add {counted(missing, 'card')}: raise the size in its recipe to {wanted}."
     return f"Add {counted(missing, 'card')}: {_where_to_get(missing, spares())}."
 
 
@@ -97,14 +100,14 @@ def _piece_findings(base: str | None, players: int) -> Iterator[Finding]:
             yield Finding(Level.WARNING, "older_pieces", message)
 
 
-def _pile_findings(verdict: Verdict, spares: Spares) -> Iterator[Finding]:
+def _pile_findings(deck: Manifest, verdict: Verdict, spares: Spares) -> Iterator[Finding]:
     rules, players, rounds = verdict.rules, verdict.players, verdict.rounds
     if rounds is None:
         return
     lasts = f"The pile lasts {counted(rounds, 'round')}"
     if verdict.chance is not None and verdict.cards_for_good_chance and verdict.chance < GOOD_CHANCE:
-        share = f"only {percent(verdict.chance)}" if verdict.chance >= 0.005 else "next to none"
-        mend = _add(verdict.cards_for_good_chance - verdict.cards, spares) + _or_reshuffle(verdict)
+        share = f"only {percent(verdict.chance)}" if verdict.chance >= 0.005 else "under 1%"
+        mend = _add(deck, verdict.cards_for_good_chance, spares) + _or_reshuffle(verdict)
         message = f"{lasts} and {share} of such games reach {rules.target} points. {mend}"
         yield Finding(Level.WARNING, "short_pile", message)
     if rounds < players:
@@ -129,10 +132,10 @@ def check_deck(deck: Manifest, players: int, rules: RuleSet, spares: Spares = di
         verdict = replace(verdict, chance=chance, cards_for_good_chance=cards_for_rounds(rules, players, rounds_needed))
     findings = [*_piece_findings(deck.base, players)]
     if fault := deal_fault(rules, players, cards):
-        mend = _add(cards_to_deal(rules, players) - cards, spares)
+        mend = _add(deck, cards_to_deal(rules, players), spares)
         findings.append(Finding(Level.ERROR, "deal", f"{fault} {mend}"))
     else:
-        findings += _pile_findings(verdict, spares)
+        findings += _pile_findings(deck, verdict, spares)
     twins = twin_warnings((card.id, card.sha256) for card in deck.cards)
     findings += [Finding(Level.WARNING, "same_picture", message) for message in twins]
     findings += [Finding(Level.WARNING, "recipe", message) for message in deck.notes]

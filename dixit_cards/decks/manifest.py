@@ -30,7 +30,9 @@ class Manifest:
     name: str
     base: str | None
     cards: tuple[ManifestCard, ...]
-    notes: tuple[str, ...] = ()  # on the recipe that it was just made from; never stored
+    # Of the recipe that it was just made from, as in `Deck`. These are never stored.
+    notes: tuple[str, ...] = ()
+    is_sized: bool = False
 
 
 def manifest_of(deck: Deck) -> Manifest:
@@ -45,7 +47,7 @@ def manifest_of(deck: Deck) -> Manifest:
         )
         for card in deck.cards
     )
-    return Manifest(deck.name, deck.base, tuple(cards), deck.notes)
+    return Manifest(deck.name, deck.base, tuple(cards), deck.notes, deck.is_sized)
 
 
 def dump_manifest(manifest: Manifest, folder: Path) -> bytes:

@@ -64,6 +64,8 @@ def _read_choices(fields: dict[str, Node], key: str) -> tuple[Choice, ...]:
         return ()
     if key == "include" and not fields[key].items():
         raise fields[key].error('"include" names no card. Name some, or remove the line to keep them all.')
+    if fields[key].value == "":
+        raise fields[key].error(f'"{key}" has no value. Remove the line, or name cards without a # before them.')
     choices: list[Choice] = []
     set_name = None
     for item in fields[key].items():

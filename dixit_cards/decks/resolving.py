@@ -157,6 +157,7 @@ class Resolver:
             _pieces(base, sources),
             own.path,
             tuple(dict.fromkeys([*inherited, *notes])),
+            recipe.size is not None,
         )
 
 

@@ -44,9 +44,13 @@ def broken_decks(library: Library, changed: CardSet | None = None) -> dict[str, 
     return errors
 
 
-def _refuse_breaking(library: Library, changed: CardSet) -> None:
+def newly_broken(library: Library, changed: CardSet) -> list[str]:
     before = broken_decks(library)
-    if errors := [error for name, error in broken_decks(library, changed).items() if name not in before]:
+    return list(dict.fromkeys(error for name, error in broken_decks(library, changed).items() if name not in before))
+
+
+def _refuse_breaking(library: Library, changed: CardSet) -> None:
+    if errors := newly_broken(library, changed):
         raise DixitError(f"nothing was changed, since a recipe would break. Edit it first.{indented(errors)}")
 
 

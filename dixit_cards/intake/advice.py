@@ -16,7 +16,9 @@ def _which(cards: Sequence[Card]) -> str:
 def advice(card_set: CardSet, new: Sequence[Card], prints: Mapping[Card, Fingerprint]) -> Iterator[str]:
     name = shell_word(card_set.name)
     if (box := CATALOGUE.get(card_set.name)) and card_set.pictured != CARDS_PER_BOX:
-        yield f"{counted(card_set.pictured, 'card')}; {box.title.removeprefix('Dixit ')} has {CARDS_PER_BOX}."
+        blank = len(card_set.cards) - card_set.pictured
+        rest = f" The other {blank} stay in the set without pictures." if blank else ""
+        yield f"{counted(card_set.pictured, 'card')}; {box.title.removeprefix('Dixit ')} has {CARDS_PER_BOX}.{rest}"
     fresh = set(new)
     if pairs := [pair for pair in alike_cards(dict(prints)) if not fresh.isdisjoint(pair)]:
         named = (f"{one.id} ({one.source}) ~ {other.id} ({other.source})" for one, other in pairs)

@@ -56,6 +56,10 @@ def _tar_members(archive: tarfile.TarFile) -> Iterator[_Member]:
         if not info.isdir():
             raw_name = info.name.encode("utf-8", "surrogateescape")
             yield _Member(raw_name, info.size, partial(archive.extractfile, info) if info.isreg() else None)
+    # The library takes a header that is cut short for the end.
+    archive.fileobj.seek(archive.offset)
+    if archive.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+        raise tarfile.ReadError
 
 
 class Unpacker:

@@ -94,5 +94,5 @@ def extract(files: Iterable[SourceFile | Skipped], cutting: Cutting, scratch: Pa
                     cells_left = max(0, cells_left - cutting.grid[0] * cutting.grid[1])
         except PictureError as error:
             yield Skipped(file.name, str(error), Why.BAD)
-    if cells_left:
-        yield Remark(f"--count is {cutting.count}, but the sheets have {cells_left} cells fewer.")
+    if cells_left and cutting.count:
+        yield Remark(f"--count is {cutting.count}, but the sheets have only {cutting.count - cells_left} cells.")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from dixit_cards.intake.found import Found, Skipped, Why, Yielded
+from dixit_cards.intake.found import Found, Remark, Skipped, Why, Yielded
 from dixit_cards.pictures import PictureError
 
 Box = tuple[int, int, int, int]
@@ -37,14 +37,14 @@ def _background(image: Image.Image, columns: int, rows: int) -> NDArray[np.int16
     return _flat_line(image, [gutter]) if colour is None else colour
 
 
-def _ink(image: Image.Image, background: NDArray[np.int16]) -> tuple[Shares, Shares]:
+def _ink(image: Image.Image, background: NDArray[np.int16], rows: tuple[int, int]) -> tuple[Shares, Shares]:
     """For each column of pixels and each row, how much of it is not background, as a share of the fullest."""
     across, down = np.zeros(image.width), np.zeros(image.height)
-    for top in range(0, image.height, 256):
-        band = np.asarray(image.crop((0, top, image.width, min(top + 256, image.height))).convert("RGB"))
+    for top in range(*rows, 256):
+        band = np.asarray(image.crop((0, top, image.width, min(top + 256, rows[1]))).convert("RGB"))
         inked = np.abs(band - background).max(axis=2) > 2 * _NOISE
         across += inked.sum(axis=0)
-        down[top : top + 256] = inked.sum(axis=1)
+        down[top : top + len(band)] = inked.sum(axis=1)
     return across / max(across.max(), 1), down / max(down.max(), 1)
 
 
@@ -66,40 +66,59 @@ def _misfit(inked: NDArray[np.bool_], spans: Spans, last: int) -> int | None:
     return int(3 * (inked & ~covered).sum() + (covered & ~inked)[:last].sum()) + overshoot
 
 
-def _divide(ink: Shares, count: int, keeps_borders: bool) -> Spans:
+def _runs(inked: NDArray[np.bool_], shortest: int) -> Spans:
+    """The stretches of ink, less a title or footer: a short one before or after all the long ones."""
+    edges = np.flatnonzero(np.diff(inked, prepend=False, append=False)).reshape(-1, 2)
+    long = np.flatnonzero(edges[:, 1] - edges[:, 0] >= shortest)
+    return [(int(start), int(end)) for start, end in edges[long[0] : long[-1] + 1]] if len(long) else []
+
+
+def _divide(ink: Shares, count: int, keeps_borders: bool) -> Spans | None:
+    """None where there is a margin, but no grid fits what lies within it."""
     size, inked = len(ink), ink > _BLANK
     even, pitch = _spans(0, size, count, 0), size // count
-    if not inked.any():
+    if not (runs := _runs(inked, pitch // 4)):
         return even
-    start, last = int(inked.argmax()), size - int(inked[::-1].argmax())
+    start, last = runs[0][0], runs[-1][1]
+    inked[:start] = inked[last:] = False
     if ink[start : start + 4 + pitch // 50].max() < _SOLID:
         return even  # no straight edge: this is art on a plain ground
-    # The last rows may be empty. Then the far margin is taken to equal the near one.
+    # The last rows may be empty. Then the far margin may equal the near one, or each run may be one cell.
     options = [
-        (misfit, gutter, spans)
+        (gutter, _spans(start, end, count, gutter))
         for end in (max(last, size - start), last)
         for gutter in range(pitch // 2 if count > 1 else 1)
-        if (misfit := _misfit(inked, spans := _spans(start, end, count, gutter), last)) is not None
     ]
-    if not options:
-        return even
-    _, gutter, spans = min(options, key=lambda option: option[0])
-    margins = start, size - spans[-1][1]
-    all_round = abs(gutter - sum(margins)) <= 3 + pitch / 50 or count == 1
-    return even if keeps_borders and all_round and max(margins) <= _OWN_BORDER * pitch else spans
+    lengths = [end - begin for begin, end in runs]
+    alike = 0.97 * max(lengths) < min(lengths)
+    if alike and len(runs) > count > 1:
+        return None
+    if alike and pitch / 2 < max(lengths) <= pitch:
+        options.insert(len(options) * (len(runs) == count), (runs[1][0] - runs[0][1] if len(runs) > 1 else 0, runs))
+    fitting = [(misfit, *option) for option in options if (misfit := _misfit(inked, option[1], last)) is not None]
+    if not fitting:
+        return None if start > _OWN_BORDER * pitch else even
+    _, gutter, spans = min(fitting, key=lambda option: option[0])
+    if keeps_borders and 0 < start <= _OWN_BORDER * pitch:
+        far = min(end - last for _, end in even if end >= last)
+        all_round = (len(runs) == 1 and last <= pitch) or abs(gutter - start - far) <= 3 + pitch / 50
+        if all_round and far <= _OWN_BORDER * pitch:
+            return even
+    return [span for span in spans if span[0] < last]
 
 
-def find_cells(image: Image.Image, columns: int, rows: int) -> list[Box]:
-    """Left, top, right and bottom of each cell, in reading order."""
-    background = _background(image, columns, rows)
-    if background is None:
-        across, down = _spans(0, image.width, columns, 0), _spans(0, image.height, rows, 0)
-    else:
+def find_cells(image: Image.Image, columns: int, rows: int) -> tuple[list[Box], bool]:
+    """Left, top, right and bottom of each cell in reading order, and whether that is only a guess."""
+    even = _spans(0, image.width, columns, 0), _spans(0, image.height, rows, 0)
+    found: tuple[Spans | None, Spans | None] = even
+    if (background := _background(image, columns, rows)) is not None:
         # A thin white or black band round every cell alike is the cards' own border.
         neutral = bool(background.min() > 230 or background.max() < 25)
-        ink = _ink(image, background)
-        across, down = _divide(ink[0], columns, neutral), _divide(ink[1], rows, neutral)
-    return [(left, top, right, bottom) for top, bottom in down for left, right in across]
+        bands = _divide(_ink(image, background, (0, image.height))[1], rows, neutral)
+        within = (bands[0][0], bands[-1][1]) if bands else (0, image.height)  # so that no title blurs the columns
+        found = _divide(_ink(image, background, within)[0], columns, neutral), bands
+    across, down = found[0] or even[0], found[1] or even[1]
+    return [(left, top, right, bottom) for top, bottom in down for left, right in across], None in found
 
 
 def _flat_colour(cell: Image.Image) -> NDArray[np.float64] | None:
@@ -126,7 +145,9 @@ def _empty_cells(image: Image.Image, boxes: Sequence[Box]) -> set[Box]:
 def cut_grid(name: str, image: Image.Image, lossy: bool, grid: tuple[int, int], count: int | None) -> Iterator[Yielded]:
     if min(image.width / grid[0], image.height / grid[1]) < _LEAST_CELL:
         raise PictureError(f"{image.width} x {image.height} pixels are too few for a grid of {grid[0]}x{grid[1]}")
-    boxes = find_cells(image, *grid)
+    boxes, is_guess = find_cells(image, *grid)
+    if is_guess:
+        yield Remark(f"{name}: no {grid[0]}x{grid[1]} grid fits within its margins, so it was cut evenly. Try --scan.")
     empty = _empty_cells(image, boxes)
     for number, box in enumerate(boxes[:count], 1):
         if box in empty:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dixit_cards import limits, pictures
+from dixit_cards.decks.upkeep import newly_broken
 from dixit_cards.errors import DixitError
 from dixit_cards.files import sha256_of, staging_folder
 from dixit_cards.intake import placing
@@ -18,6 +19,7 @@ from dixit_cards.intake.likeness import fingerprints
 from dixit_cards.intake.preparing import Arrival, prepare
 from dixit_cards.intake.sources import Kind, SourceFile, list_sources, own_name
 from dixit_cards.library.cards import Card, CardSet
+from dixit_cards.library.catalogue import CATALOGUE
 from dixit_cards.library.editing import turned_picture
 from dixit_cards.library.names import valid_name
 from dixit_cards.library.saving import save_set
@@ -66,8 +68,14 @@ def _destination(library: Library, request: Request) -> CardSet:
     card_set = library.load_set(entry)
     if card_set.pictured and not request.update:
         raise DixitError(f"the set {entry.name} exists already. Add --update to add to it, or pick another --name.")
-    # Pictures take the place of a catalogue set's blank cards, so that the set has as many as were imported.
-    return card_set if entry.path or request.number else replace(card_set, cards=(), last_number=0)
+    return card_set
+
+
+def _without_spare_blanks(library: Library, card_set: CardSet) -> CardSet:
+    """An official set has as many cards as its first import, unless a recipe needs the others."""
+    pictured = tuple(card for card in card_set.cards if card.picture)
+    shorter = replace(card_set, cards=pictured, last_number=len(pictured))
+    return card_set if shorter != card_set and newly_broken(library, shorter) else shorter
 
 
 @contextmanager
@@ -107,7 +115,7 @@ def _gather(library: Library, request: Request, staging: Path, progress: Progres
         yield from _counted(extract(files, request.cutting, staging))
 
     def prepared(item: Yielded) -> Arrival | Skipped | Remark:
-        return prepare(item, staging, not request.dry_run) if isinstance(item, Found) else item
+        return prepare(item, staging, not request.dry_run, request.update) if isinstance(item, Found) else item
 
     return list(in_parallel(prepared, everything(), progress, (len(files) + bool(request.back)) * one_each))
 
@@ -137,7 +145,8 @@ def import_set(library: Library, request: Request, progress: Progress = no_progr
         _refuse_bad(request, skipped, arrivals)
         backs = [arrival for arrival in arrivals if arrival.is_back]
         fronts = [arrival for arrival in arrivals if not arrival.is_back]
-        skipped += [Skipped(other.name, f"another back; {backs[0].name} is used") for other in backs[1:]]
+        others = (back for back in backs if back.picture.sha256 != backs[0].picture.sha256)
+        skipped += [Skipped(other.name, f"another back; {backs[0].name} is used") for other in others]
 
         known = fingerprints([card for card in before.cards if _is_intact(card)])
         plan = (
@@ -149,12 +158,16 @@ def import_set(library: Library, request: Request, progress: Progress = no_progr
                 plan.placements[number] = replace(placement, arrival=replace(placement.arrival, picture=picture))
         after = placing.applied(before, plan.placements)
         _check_count(len(after.cards))
+        if after.name in CATALOGUE and not request.update and library.find(after.name).path is None:
+            after = _without_spare_blanks(library, after)
         if backs:
             after = replace(after, back=backs[0].picture)
 
         new = {card: plan.placements[card.number] for card in after.cards if card.number in plan.placements}
         prints = {card: new[card].arrival.fingerprint if card in new else known.get(card) for card in after.cards}
         warnings = [item.text for item in gathered if isinstance(item, Remark)]
+        if any(one.why is Why.BAD for one in skipped):
+            warnings.append("No number is kept for a file that was left out. Once mended, it joins with --update.")
         warnings += advice(after, list(new), {card: one for card, one in prints.items() if one})
         if not request.dry_run:
             save_set(library, after, staging)

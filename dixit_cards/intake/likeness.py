@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from PIL import Image, ImageChops, ImageFilter, ImageStat
+from PIL import Image, ImageChops, ImageStat
 
 from dixit_cards import limits, pictures
 from dixit_cards.library.cards import Card
@@ -16,12 +16,12 @@ from dixit_cards.workers import in_parallel
 
 LEAST_PIXELS = 96  # on each side of a thumbnail
 
+DETAIL_SIDE = 48
+
 _SIDE, _COARSE = 24, 3
 # Differences in levels of 255. Resizing and saving again stay under these; another card is far above them.
 _MOST_MEAN, _MOST_PEAK = 6.0, 36
 _MOST_COARSE = 5.0
-SURE_PEAK = 14  # a card with one other word on it is above this
-_RESCAN_CORRELATION = 0.93
 
 
 def thumbnail_of(image: Image.Image) -> Image.Image:
@@ -31,10 +31,16 @@ def thumbnail_of(image: Image.Image) -> Image.Image:
 @dataclass(frozen=True)
 class Fingerprint:
     pixels: bytes  # a tiny square copy, in RGB
+    detail: bytes = b""  # a larger one, where it was asked for
 
     @classmethod
-    def of(cls, image: Image.Image) -> "Fingerprint":
-        return cls(image.resize((_SIDE, _SIDE), Image.Resampling.BILINEAR).convert("RGB").tobytes())
+    def of(cls, image: Image.Image, detailed: bool = False) -> "Fingerprint":
+        sides = (_SIDE, DETAIL_SIDE) if detailed else (_SIDE,)
+        return cls(*(image.resize((side, side), Image.Resampling.BILINEAR).convert("RGB").tobytes() for side in sides))
+
+    @property
+    def detail_image(self) -> Image.Image:
+        return Image.frombytes("RGB", (DETAIL_SIDE, DETAIL_SIDE), self.detail)
 
     @property
     def image(self) -> Image.Image:
@@ -59,15 +65,6 @@ class Fingerprint:
         mean, peak = self.difference(other)
         return mean <= _MOST_MEAN and peak <= most_peak
 
-    def may_be_rescan_of(self, other: "Fingerprint") -> bool:
-        """Looser: the light may differ, and the crop a little. Too loose to go by without a second sign."""
-        first, second = (list(one.image.filter(ImageFilter.GaussianBlur(0.6)).tobytes()) for one in (self, other))
-        try:
-            both = (statistics.correlation(first[band::3], second[band::3]) for band in range(3))
-            return statistics.fmean(both) >= _RESCAN_CORRELATION
-        except statistics.StatisticsError:  # one is a flat colour
-            return False
-
 
 def fingerprint_of(card: Card) -> Fingerprint | None:
     """None if it has no picture, or the file is lost or damaged."""
@@ -75,7 +72,7 @@ def fingerprint_of(card: Card) -> Fingerprint | None:
         return None
     try:
         with pictures.opened(card.picture.path) as image:
-            return Fingerprint.of(thumbnail_of(image))
+            return Fingerprint.of(thumbnail_of(image), detailed=True)
     except (pictures.PictureError, FileNotFoundError):
         return None
 

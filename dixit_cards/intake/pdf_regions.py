@@ -67,6 +67,14 @@ def _lone_picture(box: Box, drawn: Sequence[Drawn]) -> Drawn | None:
     return None
 
 
+def _without_shadow(box: Box, boxes: Sequence[Box], pictures: Sequence[Box], drawn: Sequence[Drawn]) -> Box:
+    """Cards do not overlap. A box that does, round a picture with nothing on top, is that picture's shadow."""
+    if all(other == box or area(overlap(box, other)) < 0.01 * area(box) for other in boxes):
+        return box
+    inner = (one for one in pictures if one != box and _share_inside(one, box) > 0.95 and area(one) > area(box) / 2)
+    return next((one for one in inner if _lone_picture(one, drawn)), box)
+
+
 def find_regions(drawn: Sequence[Drawn], page: Box) -> list[Region]:
     """In reading order."""
     shapes = [
@@ -80,6 +88,7 @@ def find_regions(drawn: Sequence[Drawn], page: Box) -> list[Region]:
     boxes = sorted({item.box for item in shapes}, key=lambda box: (-area(box), box))[:_MOST_SHAPES]
     boxes = _outermost([box for box in boxes if not _is_backdrop(box, boxes, pictures)])
     boxes = [box for box in boxes if area(box) > 0.25 * area(boxes[0])]
+    boxes = [_without_shadow(box, boxes, pictures, drawn) for box in boxes]
     regions = [Region(box, _lone_picture(box, drawn)) for box in boxes]
     is_one_card = max(sides(page)) <= _LARGEST_CARD and not (
         all(region.picture for region in regions)

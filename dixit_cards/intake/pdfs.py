@@ -183,7 +183,11 @@ def _sorted_out(name: str, taken: Sequence[_Taken]) -> Iterator[Yielded]:
     card_area, number, has_back = areas[len(areas) // 2], 0, False
     for one in distinct:
         repeated = copies[one.path] > usual and one.mark is None
-        if one.mark == sheet_marks.BACK or (repeated and 0.7 < one.area / card_area < 1.4 and not has_back):
+        card_sized = 0.7 < one.area / card_area < 1.4
+        if repeated and card_sized and copies[one.path] == 2 and len(once) > 4:  # too seldom for a back
+            yield Found(f"{name}#{(number := number + 1)}", one.path)
+            yield Skipped(name, f"a second copy of its card {number}")
+        elif one.mark == sheet_marks.BACK or (repeated and card_sized and not has_back):
             has_back = True
             yield Found(f"{name}#back", one.path, is_back=True)
         elif repeated:

@@ -1,14 +1,15 @@
 """Deciding what each arriving picture is to a set: a new card, a better scan, or nothing new."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from dixit_cards.errors import DixitError
 from dixit_cards.intake.found import Skipped, Why
-from dixit_cards.intake.likeness import SURE_PEAK, Fingerprint
+from dixit_cards.intake.likeness import Fingerprint
 from dixit_cards.intake.preparing import Arrival
 from dixit_cards.library.cards import Card, CardSet, Picture
-from dixit_cards.text import ranges
+from dixit_cards.library.catalogue import CARDS_PER_BOX, CATALOGUE
+from dixit_cards.library.editing import former_pictures
 
 
 @dataclass(frozen=True)
@@ -29,38 +30,39 @@ def _pixels(picture: Picture) -> int:
     return picture.width * picture.height
 
 
-def _known_card(arrival: Arrival, known: Mapping[Card, Fingerprint]) -> tuple[Card, int] | None:
-    """The card that shows this art, and the turns that the picture needs. A wrong match would move an id."""
-    ways = [arrival.fingerprint.turned(turns) for turns in range(4)]
-    alike = [
-        (card.source != arrival.source, way.difference(fingerprint), card.number, turns, card)
-        for card, fingerprint in known.items()
-        for turns, way in enumerate(ways)
-        if way.looks_like(fingerprint, SURE_PEAK)
-    ]
-    if alike:
-        *_, turns, card = min(alike)
-        return card, turns
-    namesakes = ((card, turns) for card in known if card.source == arrival.source for turns in range(4))
-    return next(((card, turns) for card, turns in namesakes if ways[turns].may_be_rescan_of(known[card])), None)
+def _is_better(arrival: Arrival, card: Card, turns: int, rival: Placement | None) -> bool:
+    """More pixels; or the card's own file scanned again at the same size, and not squeezed harder."""
+    old = rival.arrival.picture if rival else card.picture
+    assert old
+    if _pixels(arrival.picture) > _pixels(old):
+        return True
+    again = not (rival or turns) and card.source == arrival.source and _pixels(arrival.picture) >= 0.95 * _pixels(old)
+    return again and arrival.file_bytes >= 0.8 * old.path.stat().st_size
 
 
 def plan_one(card_set: CardSet, arrivals: Sequence[Arrival], number: int) -> Plan:
-    """The user says which card the picture is."""
-    card = next((card for card in card_set.cards if card.number == number), None)
-    if card is None:
-        numbers = ranges(card.number for card in card_set.cards)
-        raise DixitError(f"{card_set.name} has no card {number}. Its numbers are {numbers}.")
+    """The user says which card the picture is: any that the set has or had, or that its box has."""
+    if number > (most := max(card_set.last_number, CARDS_PER_BOX * (card_set.name in CATALOGUE))):
+        raise DixitError(f"{card_set.name} has no card {number}; its last is {most}. Leave --as out to add a card.")
     if len(arrivals) != 1:
         raise DixitError(f"--as gives one card a picture, but {len(arrivals)} were found. Name one file.")
-    return Plan({number: Placement(number, arrivals[0], replaces=card.picture is not None)})
+    replaces = any(card.number == number and card.picture for card in card_set.cards)
+    return Plan({number: Placement(number, arrivals[0], replaces)})
+
+
+def _matcher(known: Mapping[Card, Fingerprint]) -> Callable[[Fingerprint], tuple[Card, int] | None]:
+    if not known:
+        return lambda _: None
+    from dixit_cards.intake.rescans import KnownCards
+
+    return KnownCards(known).match
 
 
 def plan(card_set: CardSet, arrivals: Sequence[Arrival], known: Mapping[Card, Fingerprint]) -> Plan:
     """`known` holds the cards whose pictures are intact. New pictures go to cards that have none, then to new ids."""
-    result = Plan()
-    pictured = [(card, card.picture) for card in card_set.cards if card.picture]
-    held = {picture.sha256: card for card, picture in pictured}
+    result, matching = Plan(), _matcher(known)
+    held = {card.picture.sha256: card for card in card_set.cards if card.picture}
+    former = {digest: number for number, digest in card_set.former}
     seen: dict[str, str] = {}
     vacant = [card.number for card in reversed(card_set.cards) if card.picture is None]
     last_number = card_set.last_number
@@ -74,15 +76,15 @@ def plan(card_set: CardSet, arrivals: Sequence[Arrival], known: Mapping[Card, Fi
             result.skipped.append(Skipped(arrival.name, f"already in the set as {same.id}", Why.KNOWN))
         elif same:  # its file was lost or changed
             result.placements[same.number] = Placement(same.number, arrival, replaces=True)
-        elif known and (match := _known_card(arrival, known)):
+        elif digest in former:
+            result.skipped.append(Skipped(arrival.name, f"removed or replaced; --as {former[digest]} brings it back"))
+        elif match := matching(arrival.fingerprint):
             card, turns = match
-            rival = result.placements[card.number].arrival.picture if card.number in result.placements else card.picture
-            assert rival
-            retouched = card.source == arrival.source and not turns and card.number not in result.placements
-            if _pixels(arrival.picture) > _pixels(rival) or (retouched and _pixels(arrival.picture) == _pixels(rival)):
+            if _is_better(arrival, card, turns, result.placements.get(card.number)):
                 result.placements[card.number] = Placement(card.number, arrival, True, turns)
             else:
-                result.skipped.append(Skipped(arrival.name, f"looks like {card.id}, and has no more pixels"))
+                reason = f"no better than the picture of {card.id}; --as {card.number} takes it anyway"
+                result.skipped.append(Skipped(arrival.name, reason))
         else:
             number = vacant.pop() if vacant else (last_number := last_number + 1)
             result.placements[number] = Placement(number, arrival)
@@ -91,8 +93,11 @@ def plan(card_set: CardSet, arrivals: Sequence[Arrival], known: Mapping[Card, Fi
 
 def applied(card_set: CardSet, placements: Mapping[int, Placement]) -> CardSet:
     cards = {card.number: card for card in card_set.cards}
+    last_number = max([card_set.last_number, *placements])
+    for number in (*placements, *range(card_set.last_number + 1, last_number)):
+        cards.setdefault(number, Card(card_set.name, number))
+    former = former_pictures(card_set, [cards[number] for number in placements])
     for number, placement in placements.items():
         arrival = placement.arrival
-        card = cards.get(number) or Card(card_set.name, number)
-        cards[number] = replace(card, picture=arrival.picture, source=arrival.source, looks=arrival.looks)
-    return replace(card_set, cards=tuple(cards.values()), last_number=max([card_set.last_number, *cards]))
+        cards[number] = replace(cards[number], picture=arrival.picture, source=arrival.source, looks=arrival.looks)
+    return replace(card_set, cards=tuple(cards[n] for n in sorted(cards)), last_number=last_number, former=former)

@@ -30,6 +30,7 @@ class Arrival:
     fingerprint: Fingerprint
     looks: tuple[str, ...]
     is_back: bool
+    file_bytes: int
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def _stored(found: Found) -> _Stored:
         return _Stored(content, size, thumbnail_of(image))
 
 
-def prepare(found: Found, staging: Path, write: bool = True) -> Arrival | Skipped:
+def prepare(found: Found, staging: Path, write: bool, detailed: bool) -> Arrival | Skipped:
     try:
         stored = _stored(found)
     except PictureError as error:
@@ -82,5 +83,6 @@ def prepare(found: Found, staging: Path, write: bool = True) -> Arrival | Skippe
     if write:
         write_new(path, stored.content)
     picture = Picture(path, hashlib.sha256(stored.content).hexdigest(), *stored.size, has_rim(stored.thumbnail))
-    fingerprint = Fingerprint.of(stored.thumbnail)
-    return Arrival(found.name, found.file_name, picture, fingerprint, describe(stored.thumbnail), found.is_back)
+    fingerprint = Fingerprint.of(stored.thumbnail, detailed)
+    looks = describe(stored.thumbnail)
+    return Arrival(found.name, found.file_name, picture, fingerprint, looks, found.is_back, len(stored.content))

@@ -99,6 +99,11 @@ def _edges(strip: Floats, taken: Floats, border: int) -> list[_Edge]:
     return edges
 
 
+def reaches_edge(points: Corners, shape: tuple[int, ...]) -> NDArray[np.bool_]:
+    near = 1 + max(shape) / 500
+    return np.asarray(((points < near) | (points > np.array(shape[1::-1]) - near)).any(axis=1))
+
+
 def _on_top(image: Floats, border: int) -> list[Floats]:
     """The band along the top, the right, the bottom and the left, each as if it lay on top."""
     return [side[: 2 * border] for side in (image, image.swapaxes(0, 1)[::-1], image[::-1], image.swapaxes(0, 1))]
@@ -125,6 +130,8 @@ def exact_corners(pixels: NDArray[Any], rough: Corners, others: Sequence[Corners
         is_border = stepped[index] and stepped[index - 2]
         depths = ((edge.along, edge.step if is_border else edge.no_shadow or edge.step) for edge in side)
         slope, offset = _line([(along, depth) for along, depth in depths if depth], border)
+        if np.all(reaches_edge(rough[[index, index - 3]], pixels.shape)):
+            slope, offset = 0, border  # there is no background on this side to tell the card from
         if index in (1, 2):
             slope, offset = -slope, size[index - 1] - offset
         lines.append((slope, -1, offset) if index % 2 == 0 else (-1, slope, offset))

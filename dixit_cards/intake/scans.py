@@ -11,19 +11,19 @@ from dixit_cards.errors import DixitError
 from dixit_cards.intake.found import Found, Remark, Yielded
 from dixit_cards.intake.reading_order import in_reading_order
 from dixit_cards.pictures import PictureError, turned
-from dixit_cards.text import counted
+from dixit_cards.text import counted, listed
 
 try:
     import cv2
 except ImportError:
     raise DixitError('--scan needs OpenCV. Install it with: pip install "opencv-python-headless"') from None
 
-from dixit_cards.intake.scan_edges import Corners, exact_corners, straightened
+from dixit_cards.intake.scan_edges import Corners, exact_corners, reaches_edge, straightened
 
 _WORKING_SIDE = 1200
 _LEAST_AREA = 0.008  # of the scan
 _LEAST_FILL = 0.92  # of the rectangle round a shape
-_MOST_LENGTH = 2.1  # in widths
+_LEAST_LENGTH, _MOST_LENGTH = 1.36, 2.1  # in widths
 _THRESHOLDS = (1, 1.6, 2.6, 4, 6.5, 10)
 
 
@@ -105,10 +105,14 @@ def cut_scan(name: str, image: Image.Image, lossy: bool) -> Iterator[Yielded]:
         raise PictureError(f"no card found on it. {apart}")
     if unclear:
         yield Remark(f"{name}: {counted(unclear, 'shape')} left out, perhaps cards that touch. {apart}.")
+    if cut_off := [str(number) for number, card in enumerate(cards, 1) if reaches_edge(card, pixels.shape).any()]:
+        yield Remark(f"{name}: cards that reach the scan's edge may be cut off: number {listed(cut_off)}.")
     sideways = 0
     for number, corners in enumerate(cards, 1):
         card = Image.fromarray(straightened(pixels, corners))
         sideways += card.width > card.height
+        if max(card.size) < _LEAST_LENGTH * min(card.size):
+            yield Remark(f"{name}#{number} is short for a card: two cards that touch? {apart}.")
         yield Found(f"{name}#{number}", turned(card, card.width > card.height), lossy)
     if sideways:
         yield Remark(

@@ -104,7 +104,8 @@ def _contents(listing: Listing, unpacker: Unpacker, depth: int) -> list[SourceFi
             contents.append(Skipped(file.name, "not a picture", Why.CLUTTER))  # office documents are zips too
         elif has_cards:
             # Beside loose pictures, a PDF is the rules and an archive is what they were unpacked from.
-            contents.append(Skipped(file.name, "lies beside loose pictures; name it to import it too"))
+            mend = "unpack it and name it" if depth else "name it"
+            contents.append(Skipped(file.name, f"lies beside loose pictures; {mend} to import it too"))
         elif file.kind is Kind.PDF:
             contents.append(file)
         elif depth < _ARCHIVE_DEPTH:

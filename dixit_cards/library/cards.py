@@ -36,6 +36,7 @@ class CardSet:
     last_number: int  # the highest ever given: the id of a removed card is never used again
     title: str | None = None
     back: Picture | None = None
+    former: tuple[tuple[int, str], ...] = ()  # the number and digest of each picture that was removed or replaced
 
     @property
     def pictured(self) -> int:

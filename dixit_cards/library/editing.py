@@ -10,7 +10,7 @@ from dixit_cards.errors import DixitError
 from dixit_cards.files import write_new
 from dixit_cards.library.cards import Card, CardSet, Picture
 from dixit_cards.library.selection import Tag, parse_selectors
-from dixit_cards.text import fold, listed, quoted, tidy
+from dixit_cards.text import did_you_mean, fold, listed, quoted, tidy
 
 
 def _changed(card_set: CardSet, cards: Collection[Card], change: Callable[[Card], Card]) -> CardSet:
@@ -27,6 +27,10 @@ def valid_tags(typed: Sequence[str]) -> list[str]:
 
 
 def tagged(card_set: CardSet, cards: Collection[Card], add: Sequence[str], drop: Sequence[str] = ()) -> CardSet:
+    held = {tag for card in cards for tag in card.tags}
+    if absent := [tag for tag in drop if fold(tag) not in map(fold, held)]:
+        raise DixitError(f"none of these cards has the tag {quoted(absent[0])}.{did_you_mean(absent[0], held)}")
+
     def change(card: Card) -> Card:
         tags: dict[str, str] = {}
         for tag in (*card.tags, *add):
@@ -36,11 +40,18 @@ def tagged(card_set: CardSet, cards: Collection[Card], add: Sequence[str], drop:
     return _changed(card_set, cards, change)
 
 
+def former_pictures(card_set: CardSet, losing: Collection[Card]) -> tuple[tuple[int, str], ...]:
+    """Remembered, so that importing the same folder again does not undo the change."""
+    lost = ((card.number, card.picture.sha256) for card in losing if card.picture)
+    return tuple(dict.fromkeys([*card_set.former, *lost]))
+
+
 def without(card_set: CardSet, cards: Collection[Card]) -> CardSet:
     gone = set(cards)
     if len(gone) == len(card_set.cards):
         raise DixitError(f"that is every card of {card_set.name}. To remove the set, name no cards.")
-    return replace(card_set, cards=tuple(card for card in card_set.cards if card not in gone))
+    kept = tuple(card for card in card_set.cards if card not in gone)
+    return replace(card_set, cards=kept, former=former_pictures(card_set, cards))
 
 
 def turned_picture(picture: Picture, quarter_turns: int, staging: Path) -> Picture:

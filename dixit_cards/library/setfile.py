@@ -42,7 +42,7 @@ def _read_card(node: Node, name: str, folder: Path) -> Card:
 
 def read_set(folder: Path, name: str) -> CardSet:
     root = yamlfile.load(folder / FILE_NAME, FORMAT)
-    fields = root.fields(["format", "cards"], ["title", "back", "last_number"])
+    fields = root.fields(["format", "cards"], ["title", "back", "last_number", "former"])
     nodes = fields["cards"].items()
     if len(nodes) > limits.CARDS_PER_SET:
         raise fields["cards"].error(f"more than the limit of {limits.CARDS_PER_SET:,} cards. Split the set.")
@@ -52,12 +52,14 @@ def read_set(folder: Path, name: str) -> CardSet:
         if cards.setdefault(card.number, card) is not card:
             raise node.error(f"card {card.number} is listed twice. Keep one of them.")
     back = fields.get("back")
+    former = (node.fields(["number", "sha256"]) for node in (fields["former"].items() if "former" in fields else ()))
     return CardSet(
         name,
         tuple(cards.values()),
         max([*cards, fields["last_number"].integer(0) if "last_number" in fields else 0]),
         fields["title"].word() if "title" in fields else None,
         _read_picture(back, back.fields(_PICTURE_KEYS, ["rim"]), folder) if back else None,
+        tuple((row["number"].integer(1), row["sha256"].text()) for row in former),
     )
 
 
@@ -80,4 +82,6 @@ def write_set(folder: Path, card_set: CardSet) -> None:
     if card_set.back:
         document["back"] = _picture_row(card_set.back)
     document |= {"last_number": card_set.last_number, "cards": [_card_row(card) for card in card_set.cards]}
+    if card_set.former:
+        document["former"] = [Row(number=number, sha256=digest) for number, digest in card_set.former]
     write_atomic(folder / FILE_NAME, yamlfile.dump(document))

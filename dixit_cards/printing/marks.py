@@ -33,7 +33,7 @@ def _upright_marks(cards: Sequence[Rect], avoided: Sequence[Rect], page: Rect) -
 
 def cut_marks(cards: Sequence[Rect], page: Rect, bleed_mm: float, label: Rect | None = None) -> list[Rect]:
     """Lines, as rectangles of no width or no height. They keep clear of the cards, so a cut may stray a little."""
-    avoided = [card.grown(min(max(bleed_mm, 0.5), 1.5)) for card in cards] + ([label] if label else [])
+    avoided = [card.grown(min(max(bleed_mm, 0.25), 1.5)) for card in cards] + ([label] if label else [])
     level = _upright_marks([card.transposed for card in cards], [rect.transposed for rect in avoided], page.transposed)
     return [*_upright_marks(cards, avoided, page), *(mark.transposed for mark in level)]
 

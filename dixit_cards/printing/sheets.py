@@ -8,12 +8,14 @@ from dixit_cards.printing import drawing
 from dixit_cards.printing.duplex import Flip, back_layout
 from dixit_cards.printing.faces import Face
 from dixit_cards.printing.job import Job, Options, Written
-from dixit_cards.printing.layout import Layout, SheetSpec, lay_out
-from dixit_cards.printing.marks import cut_marks
+from dixit_cards.printing.layout import REACH_MM, Layout, SheetSpec, lay_out
+from dixit_cards.printing.marks import cut_marks, shows_every_cut
 from dixit_cards.printing.pdffile import PdfFile
 from dixit_cards.printing.pdfimages import pdf_image
 from dixit_cards.text import counted
 from dixit_cards.workers import in_parallel
+
+_PALE = 230
 
 DUPLEX = {Flip.NONE: "/Simplex", Flip.LONG_EDGE: "/DuplexFlipLongEdge", Flip.SHORT_EDGE: "/DuplexFlipShortEdge"}
 
@@ -68,6 +70,19 @@ def _write(job: Job, file_name: str, pages: Sequence[_Page], flip: Flip) -> None
         pdf.finish(job.name, DUPLEX[flip])
 
 
+def _warnings(job: Job, layout: Layout) -> Iterator[str]:
+    if not layout.label_in_reach:
+        lost = "is in the margin, where a printer may not reach" if layout.label else "is left off"
+        yield f"The cards fill the sheet, so its label with the scale bar {lost}."
+    if any(piece.front.padding and min(piece.front.padding) > _PALE for piece in job.pieces):
+        cuts, reach = [slot.cut for slot in layout.slots], sheet_spec(job.options).page.grown(-REACH_MM)
+        if not shows_every_cut(cuts, cut_marks(cuts, reach, job.options.card.bleed_mm)):
+            yield (
+                f"Some cards have white edges, and some cuts are marked only within {REACH_MM:g} mm of the paper's "
+                "edge. If your printer leaves those marks off, use --layout grid."
+            )
+
+
 def write_sheets(job: Job) -> Written:
     options, layout = job.options, lay_out(sheet_spec(job.options))
     pages = list(_pages(job, layout))
@@ -79,12 +94,11 @@ def write_sheets(job: Job) -> Written:
     sides = f" Print the fronts, turn the stack over its {edge}, and print the backs." if options.split else ""
     if options.flip is not Flip.NONE and not options.split:
         sides = f" Print on both sides, flipped on the {edge}."
-    lost = "is in the margin, where a printer may not reach" if layout.label else "is left off"
     return Written(
         f"{counted(len(job.pieces), 'card')} of {options.card.size} on {counted(len(fronts), 'sheet')} "
         f"of {options.paper}, {len(layout.slots)} to a sheet",
         list(files),
         len(pages),
         f'Print at 100% ("actual size"), and measure the scale bar on the first sheet.{sides}',
-        [] if layout.label_in_reach else [f"The cards fill the sheet, so its label with the scale bar {lost}."],
+        list(_warnings(job, layout)),
     )

@@ -97,3 +97,8 @@ def test_rules_are_explained_from_their_data(dixit):
     assert "3 a round at most" in dixit("rules", "odyssey").out
     assert "somebody reaches 20" in dixit("rules", "classic", "--target", 20).out
     assert [row["hand"] for row in dixit("rules", "--json").json["rules"]] == [6, 6, 6, 5, 4]
+
+
+def test_a_deck_of_a_fixed_size_is_told_to_raise_it(dixit):
+    dixit("merge", "dixit", "quest", "--name", "deck", "--size", 60)
+    assert "raise the size in its recipe to 108" in " ".join(dixit("check", "deck", "--players", 6).out.split())

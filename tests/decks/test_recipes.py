@@ -69,6 +69,8 @@ def test_a_name_that_yaml_would_convert_stays_a_name(dixit, name):
         ("base: dixit\n", 1, '"sets" is missing'),
         ("sets: [quest\n", 1, "Close the bracket"),
         ("```yaml\nsets: quest\n```\n", 1, "Remove those lines"),
+        ("sets: quest\nexclude: #17\n", 2, "without a #"),
+        ("sets:\n- quest\n-mirrors\n", 3, "space after the dash"),
         ("sets: deck\n", 1, "deck -> deck"),
         ("sets: " + "[" * 100, 1, "nested deeper"),
     ],

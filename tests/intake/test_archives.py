@@ -82,7 +82,11 @@ def test_more_than_the_limit_is_refused_before_it_is_unpacked(dixit):
     assert "limit of 8 GiB" in dixit("import", write("bomb.zip", bytes(content)), status=1).err
 
 
-@pytest.mark.parametrize("content", [zipped(MEMBERS)[:-60], tarred(MEMBERS, "gz")[:-900]], ids=["zip", "tar"])
+@pytest.mark.parametrize(
+    "content",
+    [zipped(MEMBERS)[:-60], tarred(MEMBERS, "gz")[:-900], tarred({"a.jpg": b"", **MEMBERS})[:600]],
+    ids=["zip", "tgz", "tar"],
+)
 def test_an_unfinished_download_is_named(dixit, content):
     assert "box.dat: a damaged or unfinished archive" in dixit("import", write("box.dat", content), status=1).err
 

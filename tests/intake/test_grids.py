@@ -1,5 +1,5 @@
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from tests.samples import assert_shows, cards_of, picture
 
@@ -56,3 +56,20 @@ def test_a_card_of_one_colour_is_no_empty_cell(dixit):
     cards = [Image.new("RGB", SIZE, colour) for colour in ("red", "teal", "gold", "navy")]
     dixit("import", sheet(cards, 3, 2), "--grid", "3x2")
     assert_shows(dixit, "sheet", cards)
+
+
+@pytest.mark.parametrize("count", [9, 5, 3])
+def test_a_title_and_a_footer_are_no_part_of_the_grid(dixit, count):
+    cards = [picture(number) for number in range(count)]
+    page = Image.new("RGB", (760, 1200), "white")
+    page.paste(Image.open(sheet(cards, 3, 3, gutter=14)), (60, 110))
+    for top in (30, 1150):
+        ImageDraw.Draw(page).text((70, top), "My cards, to print and to play with", "black", font_size=36)
+    page.save("sheet.png")
+    dixit("import", "sheet.png", "--grid", "3x3")
+    assert_shows(dixit, "sheet", cards, within=1)
+
+
+def test_a_grid_that_does_not_fit_the_sheet_is_reported(dixit):
+    name = sheet([picture(number) for number in range(6)], 3, 2, margin=60, gutter=10)
+    assert "no 2x2 grid fits" in dixit("import", name, "--grid", "2x2").err

@@ -47,3 +47,12 @@ def test_a_card_on_its_side_is_stood_up_with_a_word(dixit):
 def test_an_empty_scan_says_how_to_lay_cards(dixit):
     Image.new("RGB", (600, 800), "white").save("scan.png")
     assert "plain background" in dixit("import", "scan.png", "--scan", status=1).err
+
+
+def test_cards_that_touch_or_run_off_the_scan_are_reported(dixit):
+    scan = Image.new("RGB", (1300, 900))
+    for index, place in enumerate([(60, 60), (410, 60), (1000, 200)]):
+        scan.paste(framed(index), place)
+    scan.save("scan.png")
+    told = dixit("import", "scan.png", "--scan").err
+    assert "two cards that touch?" in told and "may be cut off: number 2" in told

@@ -41,8 +41,8 @@ def test_a_better_scan_takes_the_cards_place_and_keeps_its_tags(dixit):
     assert len(snapshot("decks")) == 4
 
 
-def test_a_rescan_under_the_same_name_may_differ_in_light_and_crop(dixit):
-    ImageEnhance.Brightness(picture("mine/2", LARGE).crop((6, 4, 598, 896))).enhance(0.85).save("mine/2.jpg")
+def test_a_rescan_may_differ_in_light_and_crop(dixit):
+    ImageEnhance.Brightness(picture("mine/2", LARGE).crop((6, 4, 598, 896))).enhance(0.85).save("mine/scan.jpg")
     assert update(dixit, "mine") == ([], ["mine/002"])
 
 
@@ -71,9 +71,27 @@ def test_pictures_fill_a_declared_set_in_order(dixit):
     assert cards[1]["tags"] == ["scary"]
 
 
-def test_an_import_that_shortens_a_catalogue_set_warns_of_the_recipes_that_it_breaks(dixit):
+def test_an_official_set_keeps_its_other_cards_for_a_recipe_or_an_update(dixit):
     write("decks/deck.yaml", "sets: quest\nexclude: 80")
-    assert "deck.yaml:2: quest has no card 80" in dixit("import", "mine", "--name", "quest").err
+    assert "The other 81 stay" in dixit("import", "mine", "--name", "quest").err
+    dixit("import", "mine", "--name", "mirrors", "--update")
+    dixit("import", "mine", "--name", "origins")
+    assert [len(cards_of(dixit, name)) for name in ("deck", "mirrors", "origins")] == [83, 84, 3]
+    dixit("import", picture_folder("more", 1), "--name", "origins", "--update", "--as", 17)
+    assert cards_of(dixit, "origins")[16]["source"] == "1.jpg"
+
+
+def test_a_removed_card_comes_back_only_when_asked(dixit):
+    dixit("remove", "mine", 2, "--yes")
+    assert update(dixit, "mine") == ([], [])
+    assert update(dixit, "mine/2.jpg", "--as", 2) == (["mine/002"], [])
+    assert [card["source"] for card in cards_of(dixit, "mine")] == ["1.jpg", "2.jpg", "3.jpg"]
+
+
+def test_the_same_file_retouched_is_taken_but_not_one_that_is_squeezed(dixit):
+    picture("mine/1").save("mine/1.jpg", quality=20)
+    ImageEnhance.Brightness(picture("mine/2")).enhance(1.05).save("mine/2.jpg", quality=90)
+    assert update(dixit, "mine") == ([], ["mine/002"])
 
 
 def test_a_file_that_somebody_put_into_the_sets_folder_is_left_alone(dixit):
@@ -87,5 +105,5 @@ def test_a_card_that_differs_by_one_word_is_a_new_card(dixit):
     for word, scale in (("fox", 1), ("moon", 2)):
         card = Image.new("RGB", (400 * scale, 600 * scale), "white")
         ImageDraw.Draw(card).text((150 * scale, 450 * scale), word, "black", font_size=18 * scale)
-        added, replaced = update(dixit, write(f"{word}.png", encoded(card, "PNG")))
+        added, replaced = update(dixit, write("card.png", encoded(card, "PNG")))
         assert (len(added), replaced) == (1, [])

@@ -181,3 +181,10 @@ def test_cards_under_150_dpi_are_named(dixit):
     picture(3, (400, 600)).save("mine/3.jpg")
     dixit("import", "mine")
     assert "down to 127, so they may print blurred: mine/3." in dixit("export", "mine", "--out", "out").err
+
+
+def test_white_edged_cards_get_a_word_where_marks_may_be_out_of_the_printers_reach(dixit):
+    ImageOps.expand(picture(1, (163, 288)), 6, "white").save("card.png")
+    dixit("import", "card.png")
+    assert "--layout grid" in dixit("export", "card", "--out", "out").err
+    assert "--layout grid" not in dixit("export", "card", "--out", "out", "--layout", "grid").err

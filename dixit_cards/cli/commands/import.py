@@ -7,7 +7,6 @@ import typer
 from dixit_cards import limits
 from dixit_cards.cli.options import AsJson, library_of
 from dixit_cards.cli.output import progress_bar, remark, say, say_json, warn
-from dixit_cards.decks.upkeep import broken_decks
 from dixit_cards.errors import UsageError
 from dixit_cards.intake.extracting import Cutting
 from dixit_cards.intake.found import Why
@@ -51,13 +50,10 @@ def command(
         raise UsageError(fault)
     library = library_of(ctx)
     cutting = Cutting(None if grid is None else _grid(grid), count, scan)
-    broken = broken_decks(library)
     with progress_bar("Importing") as progress:
         report = import_set(
             library, Request(sources or [], name, back, cutting, update, number, skip_bad, dry_run), progress
         )
-    if not dry_run:
-        report.warnings.extend(error for deck, error in broken_decks(library).items() if deck not in broken)
     _tell_skipped(report)
     for warning in report.warnings:
         warn(warning)
@@ -76,7 +72,7 @@ def _grid(typed: str) -> tuple[int, int]:
 
 def _tell_skipped(report: Report) -> None:
     if clutter := [one.name for one in report.skipped if one.why is Why.CLUTTER]:
-        remark(f"Passed over {len(clutter):,} that cannot be cards: {listed(clutter, most=3)}.")
+        remark(f"Passed over {counted(len(clutter), 'item')} with no picture: {listed(clutter, most=3)}.")
     if known := sum(one.why is Why.KNOWN for one in report.skipped):
         remark(f"Passed over {counted(known, 'picture')} that the set has already.")
     if others := [f"{one.name}: {one.reason}" for one in report.skipped if one.why in (Why.LEFT_OUT, Why.BAD)]:
