@@ -4,9 +4,7 @@ import io
 import statistics
 import time
 from collections.abc import Iterator
-from contextlib import redirect_stdout
 from pathlib import Path
-from unittest.mock import patch
 
 from rich.console import Console
 
@@ -23,11 +21,9 @@ def _milliseconds_a_hand(manifest: Path, protocol: Protocol, columns: int, rows:
     for start in range(0, 90, 6):
         console = Console(file=io.StringIO(), force_terminal=True, color_system="truecolor", width=columns, height=rows)
         exhibits = [Exhibit(card, number) for number, card in enumerate(cards[start : start + 6], 1)]
-        # The library writes kitty's pictures past Rich, to the process's own output.
-        with redirect_stdout(console.file), patch("sys.__stdout__", console.file):
-            began = time.perf_counter()
-            draw_gallery(Graphics(console, protocol), exhibits, columns, rows - 7)
-            times.append(1000 * (time.perf_counter() - began))
+        began = time.perf_counter()
+        draw_gallery(Graphics(console, protocol), exhibits, columns, rows - 7)
+        times.append(1000 * (time.perf_counter() - began))
     return statistics.median(times)
 
 

@@ -137,7 +137,7 @@ def test_an_enlarged_card_in_half_blocks_is_its_picture(dixit, mine):
 @pytest.mark.parametrize(
     ("environment", "pattern"),
     [
-        ({"TERM": "xterm-kitty"}, r"\x1b_G[^;\x1b]*f=100[^;]*;([^\x1b]*)"),
+        ({"TERM": "xterm-kitty"}, r"\x1b_G[^;\x1b]*m=[01];([^\x1b]*)"),
         ({"TERM_PROGRAM": "iTerm.app"}, r"\x1b]1337;File=[^:]*:([^\a]*)"),
     ],
 )

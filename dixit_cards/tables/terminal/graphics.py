@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
 _USUAL_CELL_PX = (10, 20)
 _SIXEL_COLOURS = 128  # of the 256 allowed, which are slower to encode
-_FORGET_KITTY_PICTURES = "\x1b_Ga=d,d=I,i={},q=2\x1b\\"
+_KITTY_CHUNK = 4096
+_FORGET_KITTY_PICTURES = "\x1b_Ga=d,d=A,q=2\x1b\\"
 
 
 class Protocol(StrEnum):
@@ -38,7 +39,7 @@ def _detected(console: Console) -> Protocol:
     if console.no_color or console.color_system is None:
         return Protocol.TEXT
     if console.file is not sys.__stdout__ or environment.get("TERM", "").startswith(("tmux", "screen")):
-        return Protocol.BLOCKS  # the library draws on standard output only, and a multiplexer hides the terminal
+        return Protocol.BLOCKS  # the library asks on standard output only, and a multiplexer hides the terminal
     if environment.get("TERM") in ("xterm-kitty", "xterm-ghostty"):
         return Protocol.KITTY
     if environment.get("TERM_PROGRAM") in ("iTerm.app", "WezTerm") or environment.get("LC_TERMINAL") == "iTerm2":
@@ -66,12 +67,26 @@ def _half_blocks(image: "Image.Image") -> Iterator[Segment]:
         yield Segment.line()
 
 
+def _kitty(png: bytes, columns: int, rows: int) -> str:
+    """Placed directly. The library's way needs kitty 0.28, and older ones show it as rows of boxes."""
+    data = base64.b64encode(png).decode()
+    return "".join(
+        f"\x1b_G{f'a=T,f=100,c={columns},r={rows},C=1,' * (start == 0)}q=2,m={int(start + _KITTY_CHUNK < len(data))};"
+        f"{data[start : start + _KITTY_CHUNK]}\x1b\\"
+        for start in range(0, len(data), _KITTY_CHUNK)
+    )
+
+
+def _iterm(png: bytes, columns: int, rows: int) -> str:
+    settings = f"inline=1;size={len(png)};width={columns};height={rows};preserveAspectRatio=0"
+    return f"\x1b]1337;File={settings}:{base64.b64encode(png).decode()}\a"
+
+
 class Graphics:
     def __init__(self, console: Console, protocol: Protocol) -> None:
         logging.getLogger("textual_image").setLevel(logging.ERROR)  # a terminal that keeps silent is no news
         self.console = console
         self.protocol = _detected(console) if protocol is Protocol.AUTO else protocol
-        self._kitty_ids: list[int] = []
 
     @property
     def cell_px(self) -> tuple[int, int]:
@@ -95,21 +110,16 @@ class Graphics:
         columns, rows = (side // cell for side, cell in zip(image.size, self.cell_px, strict=True))
         if self.protocol is Protocol.BLOCKS:
             self.console.print(Segments(_half_blocks(image)), end="")
-        elif self.protocol is Protocol.ITERM:
-            image.save(buffer := io.BytesIO(), "PNG", compress_level=1)
-            settings = f"inline=1;size={buffer.tell()};width={columns};height={rows};preserveAspectRatio=0"
-            picture = f"\x1b]1337;File={settings}:{base64.b64encode(buffer.getvalue()).decode()}\a"
-            self.console.file.write(f"\x1b7{picture}\x1b8" + "\n" * rows)
-        else:
-            from textual_image.renderable import sixel, tgp
+        elif self.protocol is Protocol.SIXEL:
+            from textual_image.renderable import sixel
 
-            if self.protocol is Protocol.SIXEL:
-                self.console.print(sixel.Image(image, columns, rows, sixel.SixelOptions(_SIXEL_COLOURS)), end="")
-            else:
-                self.console.print(drawn := tgp.Image(image, columns, rows), end="")
-                self._kitty_ids += filter(None, [drawn.terminal_image_id])
+            self.console.print(sixel.Image(image, columns, rows, sixel.SixelOptions(_SIXEL_COLOURS)), end="")
+        else:
+            image.save(buffer := io.BytesIO(), "PNG", compress_level=1)
+            sequence = (_kitty if self.protocol is Protocol.KITTY else _iterm)(buffer.getvalue(), columns, rows)
+            self.console.file.write(f"\x1b7{sequence}\x1b8" + "\n" * rows)
 
     def forget(self) -> None:
-        """Take the pictures out of the terminal's memory too."""
-        self.console.file.write("".join(map(_FORGET_KITTY_PICTURES.format, self._kitty_ids)))
-        self._kitty_ids.clear()
+        """Erasing text leaves kitty's pictures where they are."""
+        if self.protocol is Protocol.KITTY:
+            self.console.file.write(_FORGET_KITTY_PICTURES)
