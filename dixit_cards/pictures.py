@@ -209,6 +209,13 @@ def is_lossy(image: Image.Image) -> bool:
     return image.format in ("JPEG", "MPO", "HEIF", "AVIF") or "jpeg" in str(image.info.get("compression"))
 
 
+def decoded(source: Path | bytes) -> tuple[Image.Image, bool]:
+    """The pixels as their owner sees them, and whether they come from a lossy file."""
+    with opened(source) as image:
+        lossy = is_lossy(image)
+        return as_seen(image), lossy
+
+
 def encode(image: Image.Image, lossy: bool, dpi: float | None = None) -> bytes:
     """A JPEG that loses nothing that shows, or a PNG."""
     buffer = io.BytesIO()

@@ -8,6 +8,7 @@ from dixit_cards import yamlfile
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.files import inside, sha256_of
+from dixit_cards.library.cards import Card
 from dixit_cards.text import indented, quoted
 from dixit_cards.workers import in_parallel
 from dixit_cards.yamlfile import Node, Row
@@ -35,19 +36,14 @@ class Manifest:
     is_sized: bool = False
 
 
+def manifest_card(card: Card) -> ManifestCard:
+    path, digest = (card.picture.path, card.picture.sha256) if card.picture else (None, None)
+    return ManifestCard(card.id, path, digest, card.tags, card.looks)
+
+
 def manifest_of(deck: Deck) -> Manifest:
     """The deck with its pictures where they are, in the library."""
-    cards = (
-        ManifestCard(
-            card.id,
-            card.picture.path if card.picture else None,
-            card.picture.sha256 if card.picture else None,
-            card.tags,
-            card.looks,
-        )
-        for card in deck.cards
-    )
-    return Manifest(deck.name, deck.base, tuple(cards), deck.notes, deck.is_sized)
+    return Manifest(deck.name, deck.base, tuple(map(manifest_card, deck.cards)), deck.notes, deck.is_sized)
 
 
 def dump_manifest(manifest: Manifest, folder: Path) -> bytes:

@@ -10,7 +10,7 @@ from dixit_cards.game.results import game_document
 from dixit_cards.rules.capacity import deal_fault, pile_rounds
 from dixit_cards.rules.ending import Ending, ending, why_ended
 from dixit_cards.rules.rulesets import RULE_SETS, HouseRules, RuleSet, Style, count_fault
-from dixit_cards.rules.scoring import Tally, score_round, side, vote_fault, voter_fault
+from dixit_cards.rules.scoring import PAIR_RULE, Tally, score_round, side, vote_fault, voter_fault
 from dixit_cards.text import listed
 
 Votes = Mapping[str, tuple[str, ...]]
@@ -85,7 +85,7 @@ class ScoreSheet:
             if not (voters := [member for member in members if member in votes]):
                 raise DixitError(f"A vote is missing: {listed(members, 'or')} must vote.")
             if len(voters) > 1:
-                raise DixitError(f"{listed(voters)} both vote. One of each pair gives a card, and the other votes.")
+                raise DixitError(f"{listed(voters)} both vote. {PAIR_RULE}")
         if (red is not None) != (self.rules.style is Style.PARTY):
             party = 'The storyteller marks one card red. Add "red:" with the player whose card it was.'
             raise DixitError(party if red is None else "Only party rules have a red card.")

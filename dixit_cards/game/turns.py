@@ -2,7 +2,7 @@
 
 from dixit_cards.game.state import Phase, State
 from dixit_cards.rules.rulesets import Style
-from dixit_cards.rules.scoring import side, voter_fault
+from dixit_cards.rules.scoring import PAIR_RULE, side, voter_fault
 
 
 def giver_fault(state: State, player: str) -> str | None:
@@ -10,7 +10,7 @@ def giver_fault(state: State, player: str) -> str | None:
         return "The storyteller gives no decoy." if player == state.storyteller else "A player gives only once a round."
     pair = side(state.rules, state.players, player)
     if state.storyteller not in pair and any(member in state.played for member in pair):
-        return "One of each pair gives a card, and the other votes."
+        return PAIR_RULE
     return None
 
 
@@ -18,7 +18,7 @@ def ballot_fault(state: State, player: str) -> str | None:
     if fault := voter_fault(state.rules, state.players, state.storyteller, player):
         return fault
     if state.rules.style is Style.TEAM and player in state.played:
-        return "One of each pair gives a card, and the other votes."
+        return PAIR_RULE
     return "A player votes only once a round." if player in state.votes else None
 
 

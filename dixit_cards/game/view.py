@@ -21,7 +21,6 @@ class View:
     table: Cards
     awaited: tuple[str, ...]
     scores: Mapping[str, int]
-    pile: int
     last: Reveal | None
     ended_by: Ending | None
     cards_to_play: int  # for a vote, at most
@@ -52,7 +51,6 @@ def view(state: State, player: str | None) -> View:
         state.table,
         awaited(state),
         state.scores,
-        len(state.pile),
         state.history[-1].reveal if state.history else None,
         state.ended_by,
         cards_to_play(state),

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from PIL import Image
-
 from dixit_cards import pictures
 from dixit_cards.intake.filenames import is_back
 from dixit_cards.intake.found import Found, Remark, Skipped, Why, Yielded
@@ -53,16 +51,8 @@ def _pictures_of(file: SourceFile, cutting: Cutting, scratch: Path) -> Iterator[
     return pdfs.whole_pages(file) if cutting.grid or cutting.scan else pdfs.cards(file, scratch)
 
 
-def _decoded(found: Found) -> tuple[Image.Image, bool]:
-    if isinstance(found.content, Image.Image):
-        return found.content, found.lossy
-    with pictures.opened(found.content) as image:
-        lossy = pictures.is_lossy(image)
-        return pictures.as_seen(image), lossy
-
-
 def _cut(found: Found, cutting: Cutting, cells_left: int | None) -> Iterator[Yielded]:
-    image, lossy = _decoded(found)
+    image, lossy = pictures.decoded(found.content) if isinstance(found.content, Path) else (found.content, found.lossy)
     if cutting.grid:
         from dixit_cards.intake.grids import cut_grid
 

@@ -12,7 +12,7 @@ from dixit_cards.text import tidy
 @dataclass(frozen=True)
 class Found:
     name: str  # its path within the source; a part of a file ends in #1, #2, ...
-    content: Path | bytes | Image.Image  # a file, or pixels as their owner sees them
+    content: Path | Image.Image  # a file, or pixels as their owner sees them
     lossy: bool = False  # the pixels come from a lossy file, so a JPEG stores them well
     is_back: bool = False
 

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dixit_cards import limits, pictures
+from dixit_cards.decks.manifest import manifest_card, picture_fault
 from dixit_cards.decks.upkeep import newly_broken
 from dixit_cards.errors import DixitError
-from dixit_cards.files import sha256_of, staging_folder
+from dixit_cards.files import staging_folder
 from dixit_cards.intake import placing
 from dixit_cards.intake.advice import advice
 from dixit_cards.intake.extracting import Cutting, extract
@@ -132,8 +133,7 @@ def _refuse_bad(request: Request, skipped: Sequence[Skipped], arrivals: Sequence
 
 
 def _is_intact(card: Card) -> bool:
-    picture = card.picture
-    return picture is not None and picture.path.is_file() and sha256_of(picture.path) == picture.sha256
+    return card.picture is not None and not picture_fault(manifest_card(card))
 
 
 def import_set(library: Library, request: Request, progress: Progress = no_progress) -> Report:

@@ -158,8 +158,8 @@ def _on_page(page: Any, drawn: Sequence[Drawn], scratch: Path) -> Iterator[_Take
         content = _whole(item, orientation)
         yield _Taken(_kept(content, scratch), hashlib.sha256(content).hexdigest(), area(item.box), role)
     if not marked:
-        regions = find_regions(drawn, page_box(page))
-        yield from filter(None, (_take(page, region, _scale(drawn), scratch) for region in regions))
+        regions, scale = find_regions(drawn, page_box(page)), _scale(drawn)
+        yield from filter(None, (_take(page, region, scale, scratch) for region in regions))
 
 
 def _same(one: _Taken, other: _Taken) -> bool:

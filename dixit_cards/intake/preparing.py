@@ -60,11 +60,9 @@ def _read(path: Path) -> bytes:
 
 
 def _stored(found: Found) -> _Stored:
-    content = found.content
-    if isinstance(content, Image.Image):
-        return _encoded(content, found.lossy)
-    if isinstance(content, Path):
-        content = _read(content)
+    if isinstance(found.content, Image.Image):
+        return _encoded(found.content, found.lossy)
+    content = _read(found.content)
     with pictures.opened(content) as image:
         if not _can_serve(image, content):
             lossy = pictures.is_lossy(image)

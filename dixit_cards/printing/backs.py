@@ -42,9 +42,7 @@ def choose_backs(library: Library, deck: Deck, typed: str | None) -> Mapping[str
 def user_back(path: Path) -> bytes:
     """The file as a stored picture."""
     try:
-        with pictures.opened(path) as image:
-            lossy = pictures.is_lossy(image)
-            return pictures.encode(pictures.as_seen(image), lossy)
+        return pictures.encode(*pictures.decoded(path))
     except pictures.PictureError as error:
         raise DixitError(f"--back {path}: {error}. Name a picture ({pictures.FORMAT_NAMES}).") from None
 

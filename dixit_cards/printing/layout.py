@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import product
 
 from dixit_cards.errors import DixitError
@@ -95,6 +96,7 @@ def _merit(layout: Layout, spec: SheetSpec) -> tuple[bool, int, bool]:
     return marked, len(cuts), layout.label_in_reach
 
 
+@lru_cache(maxsize=1)  # an export asks twice: to refuse early, and to draw
 def lay_out(spec: SheetSpec) -> Layout:
     width, height = (round((side - 2 * spec.margin_mm + spec.gap_mm) * _MICRONS) for side in spec.paper)
     across, down = (round(side * _MICRONS) for side in _cell(spec))

@@ -14,6 +14,8 @@ CONSOLATION_POINTS = 2
 SINGLE_VOTE_POINTS = 1
 PARTY_MOST_POINTS = 5
 
+PAIR_RULE = "One of each pair gives a card, and the other votes."
+
 
 class Outcome(StrEnum):
     """Who found the storyteller's card. A party round has no card to find."""

@@ -77,7 +77,6 @@ def _game(room: Room, view: View, plays: bool) -> dict[str, Any]:
         "awaited": view.awaited,
         "scores": [{"name": player, "score": score} for player, score in view.scores.items()],
         "goal": max(view.rules.target or 1, *view.scores.values()),
-        "pile": view.pile,
         "pairs": wording.pairs(view.rules, view.players),
         "ownMark": wording.own_mark(view),
         "hand": cards(view.hand),

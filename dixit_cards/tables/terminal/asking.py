@@ -54,10 +54,6 @@ class Seat:
     def _story(self) -> Text:
         return self._board.story(self.view.round_number, self.view.storyteller, self.view.clue)
 
-    @property
-    def _may_pass(self) -> bool:
-        return self.view.partner_may_give
-
     def _exhibits(self) -> list[Exhibit]:
         own = (Text(wording.own_mark(self.view).lower(), "reverse"),)
         hints = self.view.phase is not Phase.VOTE  # a bot's clue is often its card's first tag
@@ -68,7 +64,10 @@ class Seat:
 
     def _show(self, task: str) -> None:
         assert self.view.player
-        keys = "v N enlarge · o N open · c whole clue · q save and quit" + " · p partner gives" * self._may_pass
+        keys = (
+            "v N enlarge · o N open · c whole clue · q save and quit"
+            + " · p partner gives" * self.view.partner_may_give
+        )
         head = [clipped(self.screen, self._story, 2), clipped(self.screen, self._board.totals(self.view.scores), 2)]
         asked = Text.assemble(self._board.name(self.view.player), ": ", plain(task))
         if not self.screen.hides and self.is_shown:
@@ -104,7 +103,7 @@ class Seat:
             word = unicodedata.normalize("NFKC", typed).lower()
             if word in ("q", "quit"):
                 raise Leaving
-            if word == "p" and self._may_pass:
+            if word == "p" and self.view.partner_may_give:
                 raise PassedToPartner
             if word == "c":
                 self.screen.show([self._story])
