@@ -10,7 +10,7 @@ from dixit_cards.progress import Progress, no_progress
 from dixit_cards.text import counted, plain, ranges
 
 if TYPE_CHECKING:
-    from dixit_cards.library.cards import Card
+    from dixit_cards.cards import Card
 
 
 def _lines(text: str) -> str:

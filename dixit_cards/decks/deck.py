@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from dixit_cards.library.cards import Card, CardSet
+from dixit_cards.cards import Card, CardSet
 from dixit_cards.library.catalogue import CATALOGUE
 from dixit_cards.text import listed
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from dixit_cards import yamlfile
+from dixit_cards.cards import Card
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
-from dixit_cards.files import inside, sha256_of
-from dixit_cards.library.cards import Card
+from dixit_cards.storage import yamlfile
+from dixit_cards.storage.files import inside, sha256_of
+from dixit_cards.storage.yamlfile import Node, Row
 from dixit_cards.text import indented, quoted
 from dixit_cards.workers import in_parallel
-from dixit_cards.yamlfile import Node, Row
 
 FORMAT = "dixit-manifest/1"
 FILE_NAME = "manifest.yaml"

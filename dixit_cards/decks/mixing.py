@@ -9,9 +9,9 @@ from dixit_cards.decks.deck import Deck
 from dixit_cards.decks.recipe import Choice, Number, Part, Recipe, Setup, dump_recipe
 from dixit_cards.decks.resolving import Resolver
 from dixit_cards.errors import DixitError, UsageError
-from dixit_cards.files import write_atomic
 from dixit_cards.library.selection import parse_selectors
 from dixit_cards.library.store import Entry, Library
+from dixit_cards.storage.files import write_atomic
 from dixit_cards.text import listed, quoted
 
 

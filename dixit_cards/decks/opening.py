@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from dixit_cards import yamlfile
 from dixit_cards.decks import manifest
 from dixit_cards.decks.manifest import Manifest, manifest_of, read_manifest
 from dixit_cards.decks.resolving import resolve
 from dixit_cards.errors import DixitError
 from dixit_cards.library.names import RECIPE_SUFFIXES
 from dixit_cards.library.store import Library
+from dixit_cards.storage import yamlfile
 from dixit_cards.text import fold
 
 

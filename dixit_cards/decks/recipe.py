@@ -5,10 +5,10 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from dixit_cards import yamlfile
 from dixit_cards.errors import DixitError
 from dixit_cards.library.selection import Selector, Span, Tag, parse_selectors
-from dixit_cards.yamlfile import Inline, Node
+from dixit_cards.storage import yamlfile
+from dixit_cards.storage.yamlfile import Inline, Node
 
 FORMAT = "dixit-deck/1"
 

@@ -6,11 +6,11 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from dixit_cards import limits
+from dixit_cards.cards import Card, CardSet
 from dixit_cards.chance import shuffled
 from dixit_cards.decks.deck import Deck, deck_of_set
 from dixit_cards.decks.recipe import Choice, Number, Part, Recipe, Setup, read_recipe
 from dixit_cards.errors import DixitError
-from dixit_cards.library.cards import Card, CardSet
 from dixit_cards.library.catalogue import BASE_BOXES, CATALOGUE
 from dixit_cards.library.names import RECIPE_SUFFIXES
 from dixit_cards.library.selection import select

@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dixit_cards import limits
+from dixit_cards.cards import Card, CardSet, pictureless_set
 from dixit_cards.decks.deck import deck_of_set
 from dixit_cards.decks.manifest import ManifestCard, manifest_of, picture_faults
 from dixit_cards.decks.recipe import read_recipe
 from dixit_cards.decks.resolving import Resolver
 from dixit_cards.errors import DixitError
-from dixit_cards.files import staging_folder
-from dixit_cards.library.cards import Card, CardSet, pictureless_set
 from dixit_cards.library.catalogue import CATALOGUE, find_box
 from dixit_cards.library.names import valid_name
 from dixit_cards.library.saving import save_set
 from dixit_cards.library.selection import parse_selectors, select
 from dixit_cards.library.store import Entry, Library
+from dixit_cards.storage.files import staging_folder
 from dixit_cards.text import indented, listed, tidy
 
 Change = Callable[[CardSet, list[Card], Path], CardSet]

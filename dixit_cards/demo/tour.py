@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from dixit_cards.cards import Card, CardSet
 from dixit_cards.decks.upkeep import change_cards
 from dixit_cards.demo.art import SET_NAMES, set_tags
 from dixit_cards.errors import DixitError
-from dixit_cards.files import write_atomic
-from dixit_cards.library.cards import Card, CardSet
 from dixit_cards.library.store import Library
+from dixit_cards.storage.files import write_atomic
 
 DECK = "dreams"
 

@@ -13,7 +13,6 @@ from typing import BinaryIO
 from dixit_cards.chance import draw
 from dixit_cards.decks.manifest import Manifest, ManifestCard, picture_fault
 from dixit_cards.errors import DixitError
-from dixit_cards.files import locked_folder, write_atomic
 from dixit_cards.game.bots import bot_move
 from dixit_cards.game.engine import apply
 from dixit_cards.game.moves import Move
@@ -21,6 +20,7 @@ from dixit_cards.game.record import Header, header_line, move_line, read_record
 from dixit_cards.game.state import State
 from dixit_cards.game.view import View, view
 from dixit_cards.library.names import file_stem
+from dixit_cards.storage.files import locked_folder, write_atomic
 from dixit_cards.text import counted, shell_word
 from dixit_cards.workers import in_parallel
 

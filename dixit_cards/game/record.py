@@ -10,12 +10,12 @@ from typing import Any
 from dixit_cards import limits
 from dixit_cards.decks.manifest import Manifest, ManifestCard
 from dixit_cards.errors import DixitError
-from dixit_cards.files import read_limited
 from dixit_cards.game.engine import apply, start
 from dixit_cards.game.moves import Move, is_texts, move_document, move_from
 from dixit_cards.game.state import State
 from dixit_cards.rules.rulesets import RULE_SETS, HouseRules, find_rules
-from dixit_cards.yamlfile import check_format
+from dixit_cards.storage.files import read_limited
+from dixit_cards.storage.yamlfile import check_format
 
 FORMAT = "dixit-game/1"
 

@@ -6,12 +6,12 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from dixit_cards import yamlfile
 from dixit_cards.errors import DixitError
 from dixit_cards.game.players import find_player, player_name
 from dixit_cards.game.referee import ScoreSheet, ToldRound
 from dixit_cards.rules.rulesets import DEFAULT, RULE_SETS, HouseRules
-from dixit_cards.yamlfile import Inline, Node, Row
+from dixit_cards.storage import yamlfile
+from dixit_cards.storage.yamlfile import Inline, Node, Row
 
 FORMAT = "dixit-score/1"
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dixit_cards import pictures
 from dixit_cards.intake.filenames import is_back
 from dixit_cards.intake.found import Found, Remark, Skipped, Why, Yielded
 from dixit_cards.intake.sources import Kind, SourceFile
-from dixit_cards.pictures import PictureError
+from dixit_cards.pictures import decoding as pictures
+from dixit_cards.pictures.decoding import PictureError
 
 _SUBFILE_TYPE, _IS_PREVIEW = 254, 1
 

@@ -7,25 +7,26 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dixit_cards import limits, pictures
+from dixit_cards import limits
+from dixit_cards.cards import Card, CardSet
 from dixit_cards.decks.manifest import manifest_card, picture_fault
 from dixit_cards.decks.upkeep import newly_broken
 from dixit_cards.errors import DixitError
-from dixit_cards.files import staging_folder
 from dixit_cards.intake import placing
 from dixit_cards.intake.advice import advice
 from dixit_cards.intake.extracting import Cutting, extract
 from dixit_cards.intake.found import Found, Remark, Skipped, Why, Yielded
-from dixit_cards.intake.likeness import fingerprints
 from dixit_cards.intake.preparing import Arrival, prepare
 from dixit_cards.intake.sources import Kind, SourceFile, list_sources, own_name
-from dixit_cards.library.cards import Card, CardSet
 from dixit_cards.library.catalogue import CATALOGUE
 from dixit_cards.library.editing import turned_picture
 from dixit_cards.library.names import valid_name
 from dixit_cards.library.saving import save_set
 from dixit_cards.library.store import Library
+from dixit_cards.pictures import decoding as pictures
+from dixit_cards.pictures.matching.likeness import fingerprints
 from dixit_cards.progress import Progress, no_progress
+from dixit_cards.storage.files import staging_folder
 from dixit_cards.text import counted, indented, listed, quoted
 from dixit_cards.workers import in_parallel
 

@@ -14,16 +14,17 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from PIL import Image
 
-from dixit_cards import limits, pictures
+from dixit_cards import limits
 from dixit_cards.decks import sheet_marks
 from dixit_cards.intake.found import Found, Remark, Skipped, Why, Yielded
-from dixit_cards.intake.likeness import LEAST_PIXELS, Fingerprint, thumbnail_of
 from dixit_cards.intake.pdf_objects import Drawn, Paint, drawn_on, page_box
 from dixit_cards.intake.pdf_regions import Region, area, find_regions, sides
 from dixit_cards.intake.reading_order import Box
 from dixit_cards.intake.sources import SourceFile
-from dixit_cards.metadata import clean_jpeg
-from dixit_cards.pictures import PictureError
+from dixit_cards.pictures import decoding as pictures
+from dixit_cards.pictures.decoding import PictureError
+from dixit_cards.pictures.matching.likeness import LEAST_PIXELS, Fingerprint, thumbnail_of
+from dixit_cards.pictures.metadata import clean_jpeg
 
 _POINTS_PER_INCH = 72
 _DPI = (300, 600)  # rendering follows the pictures on the page, within these bounds

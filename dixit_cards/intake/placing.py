@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from dixit_cards.cards import Card, CardSet, Picture
 from dixit_cards.errors import DixitError
 from dixit_cards.intake.found import Skipped, Why
-from dixit_cards.intake.likeness import Fingerprint
 from dixit_cards.intake.preparing import Arrival
-from dixit_cards.library.cards import Card, CardSet, Picture
 from dixit_cards.library.catalogue import CARDS_PER_BOX, CATALOGUE
 from dixit_cards.library.editing import former_pictures
+from dixit_cards.pictures.matching.likeness import Fingerprint
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def plan_one(card_set: CardSet, arrivals: Sequence[Arrival], number: int) -> Pla
 def _matcher(known: Mapping[Card, Fingerprint]) -> Callable[[Fingerprint], tuple[Card, int] | None]:
     if not known:
         return lambda _: None
-    from dixit_cards.intake.rescans import KnownCards
+    from dixit_cards.pictures.matching.rescans import KnownCards
 
     return KnownCards(known).match
 

@@ -7,15 +7,16 @@ from pathlib import Path
 
 from PIL import Image
 
-from dixit_cards import limits, pictures
-from dixit_cards.files import write_new
+from dixit_cards import limits
+from dixit_cards.cards import Picture
 from dixit_cards.intake.found import Found, Skipped, Why
-from dixit_cards.intake.likeness import Fingerprint, thumbnail_of
-from dixit_cards.intake.rims import has_rim
-from dixit_cards.library.cards import Picture
-from dixit_cards.looks import describe
-from dixit_cards.metadata import plain_frame
-from dixit_cards.pictures import PictureError
+from dixit_cards.pictures import decoding as pictures
+from dixit_cards.pictures.decoding import PictureError
+from dixit_cards.pictures.looks import describe
+from dixit_cards.pictures.matching.likeness import Fingerprint, thumbnail_of
+from dixit_cards.pictures.metadata import plain_frame
+from dixit_cards.pictures.rims import has_rim
+from dixit_cards.storage.files import write_new
 
 _SMALL_FILE_BYTES = 8 * limits.MIB
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from dixit_cards.cards import Card, CardSet, Picture
 from dixit_cards.errors import DixitError
-from dixit_cards.files import write_new
-from dixit_cards.library.cards import Card, CardSet, Picture
 from dixit_cards.library.selection import Tag, parse_selectors
+from dixit_cards.storage.files import write_new
 from dixit_cards.text import did_you_mean, fold, listed, quoted, tidy
 
 
@@ -56,7 +56,7 @@ def without(card_set: CardSet, cards: Collection[Card]) -> CardSet:
 
 def turned_picture(picture: Picture, quarter_turns: int, staging: Path) -> Picture:
     """A copy in `staging`, turned clockwise."""
-    from dixit_cards import pictures
+    from dixit_cards.pictures import decoding as pictures
 
     try:
         content = pictures.turned_file(picture.path.read_bytes(), quarter_turns)

@@ -10,11 +10,11 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from dixit_cards.cards import CardSet, Picture
 from dixit_cards.errors import DixitError
-from dixit_cards.files import write_atomic
-from dixit_cards.library.cards import CardSet, Picture
 from dixit_cards.library.setfile import FILE_NAME, read_set, write_set
 from dixit_cards.library.store import Library
+from dixit_cards.storage.files import write_atomic
 
 _LEFTOVERS = ".leftovers"
 

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from dixit_cards.cards import Card, CardSet
 from dixit_cards.errors import DixitError
-from dixit_cards.library.cards import Card, CardSet
 from dixit_cards.library.catalogue import find_box
 from dixit_cards.text import did_you_mean, fold, listed, quoted, ranges, tidy
 

@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from dixit_cards import limits, yamlfile
-from dixit_cards.files import inside, write_atomic
-from dixit_cards.library.cards import Card, CardSet, Picture
+from dixit_cards import limits
+from dixit_cards.cards import Card, CardSet, Picture
+from dixit_cards.storage import yamlfile
+from dixit_cards.storage.files import inside, write_atomic
+from dixit_cards.storage.yamlfile import Node, Row
 from dixit_cards.text import quoted
-from dixit_cards.yamlfile import Node, Row
 
 FORMAT = "dixit-set/1"
 FILE_NAME = "set.yaml"

@@ -5,12 +5,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from dixit_cards.cards import CardSet, pictureless_set
 from dixit_cards.errors import DixitError
-from dixit_cards.files import locked_folder
 from dixit_cards.library import setfile
-from dixit_cards.library.cards import CardSet, pictureless_set
 from dixit_cards.library.catalogue import CARDS_PER_BOX, CATALOGUE, find_box
 from dixit_cards.library.names import RECIPE_SUFFIXES, valid_name
+from dixit_cards.storage.files import locked_folder
 from dixit_cards.text import did_you_mean, fold, listed, quoted, tidy
 
 

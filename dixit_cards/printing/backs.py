@@ -6,11 +6,11 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from dixit_cards import pictures
+from dixit_cards.cards import Picture
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
-from dixit_cards.library.cards import Picture
 from dixit_cards.library.store import Library
+from dixit_cards.pictures import decoding as pictures
 from dixit_cards.printing.fitting import CardSpec, Fit
 
 OWN, PLAIN = "own", "plain"

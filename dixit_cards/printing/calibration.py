@@ -4,15 +4,15 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
-from dixit_cards import yamlfile
 from dixit_cards.errors import DixitError
-from dixit_cards.files import write_atomic
+from dixit_cards.geometry import Rect, Size
 from dixit_cards.library.store import Library
 from dixit_cards.printing import drawing
 from dixit_cards.printing.duplex import MOST_OFFSET_MM, Flip, Offset, behind, parse_offset
-from dixit_cards.printing.geometry import Rect, Size
 from dixit_cards.printing.pdffile import PdfFile
 from dixit_cards.printing.sheets import DUPLEX
+from dixit_cards.storage import yamlfile
+from dixit_cards.storage.files import write_atomic
 
 FORMAT = "dixit-printer/1"
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
+from dixit_cards.cards import Card
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import UsageError
-from dixit_cards.files import refuse_existing, write_atomic
-from dixit_cards.library.cards import Card
-from dixit_cards.pictures import open_upright
+from dixit_cards.pictures.decoding import open_upright
 from dixit_cards.progress import Progress
+from dixit_cards.storage.files import refuse_existing, write_atomic
 from dixit_cards.text import listed
 from dixit_cards.workers import in_parallel
 

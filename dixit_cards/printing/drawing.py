@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from dixit_cards.decks import sheet_marks
-from dixit_cards.pictures import ORIENTATIONS
+from dixit_cards.geometry import Rect
+from dixit_cards.pictures.decoding import ORIENTATIONS
 from dixit_cards.printing.faces import Face
 from dixit_cards.printing.fitting import CardSpec, Patch
-from dixit_cards.printing.geometry import Rect
 from dixit_cards.printing.layout import Slot
 from dixit_cards.printing.pdffile import FONT, number
 from dixit_cards.text import plain

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from dixit_cards.errors import UsageError
-from dixit_cards.printing.geometry import Rect, Size
+from dixit_cards.geometry import Rect, Size
 from dixit_cards.printing.layout import Layout, Slot
 from dixit_cards.text import quoted
 

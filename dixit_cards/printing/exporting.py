@@ -6,21 +6,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dixit_cards import pictures
+from dixit_cards.cards import Card, Picture
 from dixit_cards.decks.deck import Deck
 from dixit_cards.decks.manifest import FILE_NAME, dump_manifest, manifest_of, require_pictures
 from dixit_cards.errors import DixitError
-from dixit_cards.library.cards import Card, Picture
-from dixit_cards.library.quality import GOOD_DPI
+from dixit_cards.geometry import Size
 from dixit_cards.library.selection import parse_selectors, select
 from dixit_cards.library.store import Library
-from dixit_cards.metadata import JPEG_START, clean_jpeg, plain_frame, without_notes
+from dixit_cards.pictures import decoding as pictures
+from dixit_cards.pictures.metadata import JPEG_START, clean_jpeg, plain_frame, without_notes
+from dixit_cards.pictures.quality import GOOD_DPI
 from dixit_cards.printing.backs import BackSource, choose_backs, plain_back, user_back
 from dixit_cards.printing.duplex import Flip
 from dixit_cards.printing.faces import Face, make_face
 from dixit_cards.printing.fitting import CardSpec
 from dixit_cards.printing.folder import export_folder
-from dixit_cards.printing.geometry import Size
 from dixit_cards.printing.job import Job, Options, Piece, Target, Written
 from dixit_cards.printing.layout import lay_out
 from dixit_cards.printing.sheets import sheet_spec, write_sheets

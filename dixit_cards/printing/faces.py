@@ -6,10 +6,10 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from dixit_cards import pictures
-from dixit_cards.library.quality import is_sideways
+from dixit_cards.geometry import Size
+from dixit_cards.pictures import decoding as pictures
+from dixit_cards.pictures.quality import is_sideways
 from dixit_cards.printing.fitting import CardSpec, Fitting, Patch, fit_picture
-from dixit_cards.printing.geometry import Size
 
 Colour = tuple[int, int, int]
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from dixit_cards import limits
 from dixit_cards.decks import manifest
 from dixit_cards.errors import DixitError
-from dixit_cards.files import inside, locked_folder, read_limited, staging_folder, write_atomic
+from dixit_cards.storage.files import inside, locked_folder, read_limited, staging_folder, write_atomic
+from dixit_cards.storage.yamlfile import check_format
 from dixit_cards.text import listed
-from dixit_cards.yamlfile import check_format
 
 FORMAT = "dixit-export/1"
 LIST_NAME = ".dixit-export.json"

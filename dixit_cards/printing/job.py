@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from dixit_cards.geometry import Size
 from dixit_cards.printing.duplex import Flip, Offset
 from dixit_cards.printing.faces import Face
 from dixit_cards.printing.fitting import CardSpec
-from dixit_cards.printing.geometry import Size
 from dixit_cards.progress import Progress
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import product
 
 from dixit_cards.errors import DixitError
-from dixit_cards.printing.geometry import HAIR_MM, Rect, Size, bounds
+from dixit_cards.geometry import HAIR_MM, Rect, Size, bounds
 from dixit_cards.printing.marks import cut_marks, shows_every_cut
 from dixit_cards.printing.packing import Block, pack
 

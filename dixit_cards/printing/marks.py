@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from dixit_cards.printing.geometry import HAIR_MM, Rect
+from dixit_cards.geometry import HAIR_MM, Rect
 
 Span = tuple[float, float]
 

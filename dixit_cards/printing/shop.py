@@ -1,8 +1,9 @@
 """The shop target: one file for each card and each back, with bleed."""
 
-from dixit_cards import limits, pictures
+from dixit_cards import limits
 from dixit_cards.errors import DixitError
-from dixit_cards.library.quality import MM_PER_INCH
+from dixit_cards.pictures import decoding as pictures
+from dixit_cards.pictures.quality import MM_PER_INCH
 from dixit_cards.printing.faces import Face, render
 from dixit_cards.printing.job import Job, Written
 from dixit_cards.text import counted

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from PIL import Image
 
-from dixit_cards import pictures
+from dixit_cards.pictures import decoding as pictures
 from dixit_cards.printing.faces import Face, render
 from dixit_cards.printing.job import Job, Piece, Written
 from dixit_cards.text import counted

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from dixit_cards.geometry import Size
 from dixit_cards.printing.fitting import CardSpec, Fit, fit_picture
-from dixit_cards.printing.geometry import Size
 from dixit_cards.printing.layout import SheetSpec, lay_out
 from dixit_cards.printing.marks import cut_marks
 from dixit_cards.printing.sizes import CARDS, PAPERS

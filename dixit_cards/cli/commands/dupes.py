@@ -2,11 +2,11 @@ from typing import Annotated
 
 import typer
 
+from dixit_cards.cards import Card
 from dixit_cards.cli.options import AsJson, complete_name, library_of
 from dixit_cards.cli.output import progress_bar, say, say_json, say_table, warn
 from dixit_cards.decks.resolving import resolve
-from dixit_cards.intake.likeness import alike_cards, fingerprints
-from dixit_cards.library.cards import Card
+from dixit_cards.pictures.matching.likeness import alike_cards, fingerprints
 from dixit_cards.text import counted
 
 

@@ -3,11 +3,11 @@ from typing import Annotated, Any
 
 import typer
 
+from dixit_cards.cards import Card, CardSet
 from dixit_cards.cli.options import AnyName, AsJson, Force, library_of
 from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_table, warn
 from dixit_cards.decks.deck import Deck
 from dixit_cards.decks.resolving import resolve
-from dixit_cards.library.cards import Card, CardSet
 from dixit_cards.library.catalogue import CATALOGUE
 from dixit_cards.text import counted, ranges
 

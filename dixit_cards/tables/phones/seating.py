@@ -8,10 +8,10 @@ from pathlib import Path
 
 from dixit_cards import limits
 from dixit_cards.errors import DixitError
-from dixit_cards.files import read_limited, write_atomic
 from dixit_cards.game.record import Header
+from dixit_cards.storage.files import read_limited, write_atomic
+from dixit_cards.storage.yamlfile import check_format
 from dixit_cards.tables.wording import COLOURS
-from dixit_cards.yamlfile import check_format
 
 FORMAT = "dixit-seats/1"
 

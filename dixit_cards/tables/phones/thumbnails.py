@@ -4,7 +4,7 @@ import io
 from functools import lru_cache
 from pathlib import Path
 
-from dixit_cards.pictures import open_upright
+from dixit_cards.pictures.decoding import open_upright
 
 # The pixels and the bytes of each size, at most. Seven small ones, the largest usual hand, stay under 600 KB.
 SIZES = {"small": ((480, 720), 80_000), "large": ((900, 1350), 300_000)}

@@ -68,7 +68,7 @@ def arrange(count: int, width: int, height: int, caption_rows: int, cell_px: tup
 def _tile(path: Path | None, size: tuple[int, int]) -> "Image.Image":
     from PIL import Image, ImageOps
 
-    from dixit_cards.pictures import open_upright
+    from dixit_cards.pictures.decoding import open_upright
 
     try:
         if path:

@@ -9,8 +9,9 @@ from itertools import islice
 
 from PIL import Image, ImageChops, ImageStat
 
-from dixit_cards import limits, pictures
-from dixit_cards.library.cards import Card
+from dixit_cards import limits
+from dixit_cards.cards import Card
+from dixit_cards.pictures import decoding as pictures
 from dixit_cards.progress import Progress, no_progress
 from dixit_cards.workers import in_parallel
 

@@ -15,7 +15,7 @@ import yaml
 
 from dixit_cards import limits
 from dixit_cards.errors import DixitError
-from dixit_cards.files import decode_typed, read_limited
+from dixit_cards.storage.files import decode_typed, read_limited
 from dixit_cards.text import did_you_mean, fold, listed, quoted, tidy
 
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from dixit_cards import pictures
-from dixit_cards.intake.likeness import DETAIL_SIDE, Fingerprint
-from dixit_cards.library.cards import Card
+from dixit_cards.cards import Card
+from dixit_cards.pictures import decoding as pictures
+from dixit_cards.pictures.matching.likeness import DETAIL_SIDE, Fingerprint
 
 _LEAST_CORRELATION = 0.8  # to be worth aligning
 _MOST_PEAK = 14  # levels of 255. A card with one other word on it is above this

@@ -19,7 +19,7 @@ from PIL import Image, ImageChops
 
 from dixit_cards import limits
 from dixit_cards.errors import DixitError
-from dixit_cards.metadata import JPEG_START, PNG_START, clean_jpeg
+from dixit_cards.pictures.metadata import JPEG_START, PNG_START, clean_jpeg
 
 if TYPE_CHECKING:
     from PIL.ImageCms import ImageCmsTransform

@@ -1,0 +1,1 @@
+"""Everything about pixels: decoding, colour, metadata, matching, and what a card shows."""

@@ -1,0 +1,1 @@
+"""Telling whether two pictures show the same art."""

@@ -1,0 +1,1 @@
+"""Files that survive a crash, locks, and reading stored YAML and JSON."""
