@@ -13,7 +13,7 @@ import segno
 from dixit_cards.cli.output import complain, remark, say, warn
 from dixit_cards.errors import DixitError
 from dixit_cards.game.match import Match
-from dixit_cards.game.seating import Plan
+from dixit_cards.game.pending import Plan
 from dixit_cards.tables import wording
 from dixit_cards.tables.phones import network
 from dixit_cards.tables.phones.room import Room

@@ -13,7 +13,7 @@ from typing import BinaryIO
 from dixit_cards.chance import draw
 from dixit_cards.decks.manifest import Manifest, ManifestCard, picture_fault
 from dixit_cards.errors import DixitError
-from dixit_cards.game.bots import bot_move
+from dixit_cards.game.bots.strategy import bot_move
 from dixit_cards.game.engine import apply
 from dixit_cards.game.moves import Move
 from dixit_cards.game.record import Header, header_line, move_line, read_record

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dixit_cards.intake.filenames import is_back
 from dixit_cards.intake.found import Found, Remark, Skipped, Why, Yielded
-from dixit_cards.intake.sources import Kind, SourceFile
+from dixit_cards.intake.sources.filenames import is_back
+from dixit_cards.intake.sources.listing import Kind, SourceFile
 from dixit_cards.pictures import decoding as pictures
 from dixit_cards.pictures.decoding import PictureError
 
@@ -46,7 +46,7 @@ def _pages(file: SourceFile) -> Iterator[Yielded]:
 def _pictures_of(file: SourceFile, cutting: Cutting, scratch: Path) -> Iterator[Yielded]:
     if file.kind is Kind.PICTURE:
         return _pages(file)
-    from dixit_cards.intake import pdfs
+    from dixit_cards.intake.sources.pdf import cards as pdfs
 
     return pdfs.whole_pages(file) if cutting.grid or cutting.scan else pdfs.cards(file, scratch)
 
@@ -54,11 +54,11 @@ def _pictures_of(file: SourceFile, cutting: Cutting, scratch: Path) -> Iterator[
 def _cut(found: Found, cutting: Cutting, cells_left: int | None) -> Iterator[Yielded]:
     image, lossy = pictures.decoded(found.content) if isinstance(found.content, Path) else (found.content, found.lossy)
     if cutting.grid:
-        from dixit_cards.intake.grids import cut_grid
+        from dixit_cards.intake.cutting.grids import cut_grid
 
         yield from cut_grid(found.name, image, lossy, cutting.grid, cells_left)
         return
-    from dixit_cards.intake.scans import cut_scan
+    from dixit_cards.intake.cutting.photos.scans import cut_scan
 
     parts = cut_scan(found.name, image, lossy)
     if not found.is_back:

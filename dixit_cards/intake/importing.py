@@ -17,7 +17,7 @@ from dixit_cards.intake.advice import advice
 from dixit_cards.intake.extracting import Cutting, extract
 from dixit_cards.intake.found import Found, Remark, Skipped, Why, Yielded
 from dixit_cards.intake.preparing import Arrival, prepare
-from dixit_cards.intake.sources import Kind, SourceFile, list_sources, own_name
+from dixit_cards.intake.sources.listing import Kind, SourceFile, list_sources, own_name
 from dixit_cards.library.catalogue import CATALOGUE
 from dixit_cards.library.editing import turned_picture
 from dixit_cards.library.names import valid_name

@@ -11,7 +11,7 @@ from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.library.store import Library
 from dixit_cards.pictures import decoding as pictures
-from dixit_cards.printing.fitting import CardSpec, Fit
+from dixit_cards.printing.layout.fitting import CardSpec, Fit
 
 OWN, PLAIN = "own", "plain"
 

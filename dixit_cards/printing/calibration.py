@@ -7,10 +7,10 @@ from pathlib import Path
 from dixit_cards.errors import DixitError
 from dixit_cards.geometry import Rect, Size
 from dixit_cards.library.store import Library
-from dixit_cards.printing import drawing
-from dixit_cards.printing.duplex import MOST_OFFSET_MM, Flip, Offset, behind, parse_offset
-from dixit_cards.printing.pdffile import PdfFile
-from dixit_cards.printing.sheets import DUPLEX
+from dixit_cards.printing.layout.duplex import MOST_OFFSET_MM, Flip, Offset, behind, parse_offset
+from dixit_cards.printing.pdf import drawing
+from dixit_cards.printing.pdf.writer import PdfFile
+from dixit_cards.printing.targets.sheets import DUPLEX
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.files import write_atomic
 

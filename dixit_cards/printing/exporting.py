@@ -17,15 +17,15 @@ from dixit_cards.pictures import decoding as pictures
 from dixit_cards.pictures.metadata import JPEG_START, clean_jpeg, plain_frame, without_notes
 from dixit_cards.pictures.quality import GOOD_DPI
 from dixit_cards.printing.backs import BackSource, choose_backs, plain_back, user_back
-from dixit_cards.printing.duplex import Flip
 from dixit_cards.printing.faces import Face, make_face
-from dixit_cards.printing.fitting import CardSpec
 from dixit_cards.printing.folder import export_folder
-from dixit_cards.printing.job import Job, Options, Piece, Target, Written
-from dixit_cards.printing.layout import lay_out
-from dixit_cards.printing.sheets import sheet_spec, write_sheets
-from dixit_cards.printing.shop import write_shop_files
-from dixit_cards.printing.tts import write_tts_deck
+from dixit_cards.printing.layout.duplex import Flip
+from dixit_cards.printing.layout.fitting import CardSpec
+from dixit_cards.printing.layout.sheet import lay_out
+from dixit_cards.printing.targets.job import Job, Options, Piece, Target, Written
+from dixit_cards.printing.targets.sheets import sheet_spec, write_sheets
+from dixit_cards.printing.targets.shop import write_shop_files
+from dixit_cards.printing.targets.tts import write_tts_deck
 from dixit_cards.progress import Progress, no_progress
 from dixit_cards.text import counted, listed, ranges
 from dixit_cards.workers import in_parallel

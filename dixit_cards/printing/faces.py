@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 from dixit_cards.geometry import Size
 from dixit_cards.pictures import decoding as pictures
 from dixit_cards.pictures.quality import is_sideways
-from dixit_cards.printing.fitting import CardSpec, Fitting, Patch, fit_picture
+from dixit_cards.printing.layout.fitting import CardSpec, Fitting, Patch, fit_picture
 
 Colour = tuple[int, int, int]
 

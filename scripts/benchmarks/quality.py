@@ -13,11 +13,11 @@ from benchmarks.material import demo_folder
 from benchmarks.measuring import Figure
 from dixit_cards.chance import draw
 from dixit_cards.decks.manifest import ManifestCard, read_manifest
-from dixit_cards.game.bots import bot_move
+from dixit_cards.game.bots.strategy import bot_move
 from dixit_cards.game.engine import apply, start
 from dixit_cards.game.turns import awaited
 from dixit_cards.game.view import view
-from dixit_cards.intake.scans import find_cards
+from dixit_cards.intake.cutting.photos.scans import find_cards
 from dixit_cards.pictures import decoding as pictures
 from dixit_cards.pictures.matching.likeness import Fingerprint, alike_pairs, thumbnail_of
 from dixit_cards.rules.rulesets import HARMONIES

@@ -1,7 +1,7 @@
 import pytest
 
 from dixit_cards.decks.manifest import ManifestCard
-from dixit_cards.game.bots import bot_move
+from dixit_cards.game.bots.strategy import bot_move
 from dixit_cards.game.engine import apply, start
 from dixit_cards.game.moves import Tell
 from dixit_cards.game.view import view

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 from benchmarks.flatbed import BACKGROUNDS, compose, corner_error
-from dixit_cards.intake.scans import find_cards
+from dixit_cards.intake.cutting.photos.scans import find_cards
 from tests.samples import assert_shows, cards_of, picture
 
 

@@ -6,9 +6,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from dixit_cards.geometry import Size
-from dixit_cards.printing.fitting import CardSpec, Fit, fit_picture
-from dixit_cards.printing.layout import SheetSpec, lay_out
-from dixit_cards.printing.marks import cut_marks
+from dixit_cards.printing.layout.fitting import CardSpec, Fit, fit_picture
+from dixit_cards.printing.layout.marks import cut_marks
+from dixit_cards.printing.layout.sheet import SheetSpec, lay_out
 from dixit_cards.printing.sizes import CARDS, PAPERS
 
 HAIR = 1e-3

@@ -21,8 +21,8 @@ from dixit_cards.cli.output import remark, warn
 from dixit_cards.decks.opening import open_deck
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.game.match import Match, resume
+from dixit_cards.game.pending import Plan
 from dixit_cards.game.players import player_names, split_names
-from dixit_cards.game.seating import Plan
 from dixit_cards.tables.phones.seating import load_seating, seats_path
 from dixit_cards.tables.terminal.graphics import Protocol
 from dixit_cards.tables.terminal.playing import ask_who_plays, play_at_keyboard

@@ -10,8 +10,8 @@ from dixit_cards.cli.output import remark, say_json
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.game.match import free_path
 from dixit_cards.game.players import player_names, split_names
-from dixit_cards.game.referee import ScoreSheet
-from dixit_cards.game.scorefile import dump_scores, read_scores
+from dixit_cards.game.scoresheet.referee import ScoreSheet
+from dixit_cards.game.scoresheet.scorefile import dump_scores, read_scores
 from dixit_cards.rules.rulesets import count_fault
 from dixit_cards.storage.files import write_atomic
 from dixit_cards.tables.terminal.playing import ask_names

@@ -7,8 +7,8 @@ from dixit_cards.decks.check import Level
 from dixit_cards.errors import DixitError
 from dixit_cards.game.match import Match
 from dixit_cards.game.moves import move_from
+from dixit_cards.game.pending import Plan
 from dixit_cards.game.players import bot_names, player_name
-from dixit_cards.game.seating import Plan
 from dixit_cards.tables.phones.seating import Seat, Seating, same_secret, save_seating
 from dixit_cards.tables.wording import COLOURS, pairs
 from dixit_cards.text import caseless, counted, quoted

@@ -10,7 +10,7 @@ from rich.text import Text
 from dixit_cards.errors import DixitError
 from dixit_cards.game.engine import clue_fault
 from dixit_cards.game.players import find_player, split_names
-from dixit_cards.game.referee import ScoreSheet
+from dixit_cards.game.scoresheet.referee import ScoreSheet
 from dixit_cards.rules.rulesets import Style
 from dixit_cards.tables.terminal.scoreboard import Scoreboard
 from dixit_cards.tables.terminal.screen import Leaving, Lines

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from dixit_cards import limits
 from dixit_cards.errors import DixitError
-from dixit_cards.intake.archives import HEAD_BYTES, Unpacker, is_archive
-from dixit_cards.intake.filenames import decode_names, is_back, is_system_clutter, path_order
 from dixit_cards.intake.found import Skipped, Why
+from dixit_cards.intake.sources.archives import HEAD_BYTES, Unpacker, is_archive
+from dixit_cards.intake.sources.filenames import decode_names, is_back, is_system_clutter, path_order
 from dixit_cards.pictures import decoding as pictures
 from dixit_cards.text import did_you_mean
 

@@ -10,7 +10,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from dixit_cards.decks import sheet_marks
-from dixit_cards.intake.reading_order import Box
+from dixit_cards.intake.cutting.reading_order import Box
 
 _MOST_FORM_DEPTH = 16
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from dixit_cards.errors import DixitError
+from dixit_cards.intake.cutting.reading_order import in_reading_order
 from dixit_cards.intake.found import Found, Remark, Yielded
-from dixit_cards.intake.reading_order import in_reading_order
 from dixit_cards.pictures.decoding import PictureError, turned
 from dixit_cards.text import counted, listed
 
@@ -18,7 +18,7 @@ try:
 except ImportError:
     raise DixitError('--scan needs OpenCV. Install it with: pip install "opencv-python-headless"') from None
 
-from dixit_cards.intake.scan_edges import Corners, exact_corners, reaches_edge, straightened
+from dixit_cards.intake.cutting.photos.edges import Corners, exact_corners, reaches_edge, straightened
 
 _WORKING_SIDE = 1200
 _LEAST_AREA = 0.008  # of the scan

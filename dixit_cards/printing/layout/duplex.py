@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dixit_cards.errors import UsageError
 from dixit_cards.geometry import Rect, Size
-from dixit_cards.printing.layout import Layout, Slot
+from dixit_cards.printing.layout.sheet import Layout, Slot
 from dixit_cards.text import quoted
 
 MOST_OFFSET_MM = 10

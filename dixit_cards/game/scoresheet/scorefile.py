@@ -8,7 +8,7 @@ from typing import Any
 
 from dixit_cards.errors import DixitError
 from dixit_cards.game.players import find_player, player_name
-from dixit_cards.game.referee import ScoreSheet, ToldRound
+from dixit_cards.game.scoresheet.referee import ScoreSheet, ToldRound
 from dixit_cards.rules.rulesets import DEFAULT, RULE_SETS, HouseRules
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.yamlfile import Inline, Node, Row

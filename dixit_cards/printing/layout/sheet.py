@@ -7,8 +7,8 @@ from itertools import product
 
 from dixit_cards.errors import DixitError
 from dixit_cards.geometry import HAIR_MM, Rect, Size, bounds
-from dixit_cards.printing.marks import cut_marks, shows_every_cut
-from dixit_cards.printing.packing import Block, pack
+from dixit_cards.printing.layout.marks import cut_marks, shows_every_cut
+from dixit_cards.printing.layout.packing import Block, pack
 
 REACH_MM = 5.0  # home printers print up to this far from the paper's edge
 LABEL_MM = 3.5

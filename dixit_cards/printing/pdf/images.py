@@ -8,7 +8,7 @@ from PIL import Image
 from dixit_cards.pictures import decoding as pictures
 from dixit_cards.pictures.metadata import JPEG_START, PNG_START, plain_frame, png_chunks
 from dixit_cards.printing.faces import Face
-from dixit_cards.printing.pdffile import PdfImage
+from dixit_cards.printing.pdf.writer import PdfImage
 
 DRAFT_DPI = 90
 

@@ -17,8 +17,8 @@ from typing import IO
 
 from dixit_cards import limits
 from dixit_cards.errors import DixitError
-from dixit_cards.intake.filenames import decode_names, is_system_clutter
 from dixit_cards.intake.found import Skipped, Why
+from dixit_cards.intake.sources.filenames import decode_names, is_system_clutter
 
 HEAD_BYTES = 512
 

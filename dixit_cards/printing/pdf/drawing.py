@@ -7,9 +7,9 @@ from dixit_cards.decks import sheet_marks
 from dixit_cards.geometry import Rect
 from dixit_cards.pictures.decoding import ORIENTATIONS
 from dixit_cards.printing.faces import Face
-from dixit_cards.printing.fitting import CardSpec, Patch
-from dixit_cards.printing.layout import Slot
-from dixit_cards.printing.pdffile import FONT, number
+from dixit_cards.printing.layout.fitting import CardSpec, Patch
+from dixit_cards.printing.layout.sheet import Slot
+from dixit_cards.printing.pdf.writer import FONT, number
 from dixit_cards.text import plain
 
 _LINE_MM = 0.15

@@ -10,7 +10,7 @@ from PIL import Image
 
 from dixit_cards.pictures import decoding as pictures
 from dixit_cards.printing.faces import Face, render
-from dixit_cards.printing.job import Job, Piece, Written
+from dixit_cards.printing.targets.job import Job, Piece, Written
 from dixit_cards.text import counted
 from dixit_cards.workers import in_parallel
 

@@ -6,10 +6,10 @@ from math import log
 
 from dixit_cards.chance import fraction
 from dixit_cards.decks.manifest import ManifestCard
+from dixit_cards.game.bots.vocabulary import THEMES, mentions, themes_near, themes_of
 from dixit_cards.game.moves import Give, Move, Tell, Vote
 from dixit_cards.game.state import Phase
 from dixit_cards.game.view import View
-from dixit_cards.game.vocabulary import THEMES, mentions, themes_near, themes_of
 
 _THEME_SHARE = 0.75  # of the weight of the thing that suggests it
 _NEAR_SHARE = 0.25  # for a card that shows only something of the same theme

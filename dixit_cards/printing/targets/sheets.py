@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from dixit_cards.decks import sheet_marks
-from dixit_cards.printing import drawing
-from dixit_cards.printing.duplex import Flip, back_layout
 from dixit_cards.printing.faces import Face
-from dixit_cards.printing.job import Job, Options, Written
-from dixit_cards.printing.layout import REACH_MM, Layout, SheetSpec, lay_out
-from dixit_cards.printing.marks import cut_marks, shows_every_cut
-from dixit_cards.printing.pdffile import PdfFile
-from dixit_cards.printing.pdfimages import pdf_image
+from dixit_cards.printing.layout.duplex import Flip, back_layout
+from dixit_cards.printing.layout.marks import cut_marks, shows_every_cut
+from dixit_cards.printing.layout.sheet import REACH_MM, Layout, SheetSpec, lay_out
+from dixit_cards.printing.pdf import drawing
+from dixit_cards.printing.pdf.images import pdf_image
+from dixit_cards.printing.pdf.writer import PdfFile
+from dixit_cards.printing.targets.job import Job, Options, Written
 from dixit_cards.text import counted
 from dixit_cards.workers import in_parallel
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dixit_cards.intake.pdf_objects import Drawn, Paint, overlap
-from dixit_cards.intake.reading_order import Box, in_reading_order
+from dixit_cards.intake.cutting.reading_order import Box, in_reading_order
+from dixit_cards.intake.sources.pdf.objects import Drawn, Paint, overlap
 
 _LEAST_SIDE = 70  # 25 mm
 _LARGEST_CARD = 480  # 170 mm

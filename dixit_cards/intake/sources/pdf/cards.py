@@ -16,11 +16,11 @@ from PIL import Image
 
 from dixit_cards import limits
 from dixit_cards.decks import sheet_marks
+from dixit_cards.intake.cutting.reading_order import Box
 from dixit_cards.intake.found import Found, Remark, Skipped, Why, Yielded
-from dixit_cards.intake.pdf_objects import Drawn, Paint, drawn_on, page_box
-from dixit_cards.intake.pdf_regions import Region, area, find_regions, sides
-from dixit_cards.intake.reading_order import Box
-from dixit_cards.intake.sources import SourceFile
+from dixit_cards.intake.sources.listing import SourceFile
+from dixit_cards.intake.sources.pdf.objects import Drawn, Paint, drawn_on, page_box
+from dixit_cards.intake.sources.pdf.regions import Region, area, find_regions, sides
 from dixit_cards.pictures import decoding as pictures
 from dixit_cards.pictures.decoding import PictureError
 from dixit_cards.pictures.matching.likeness import LEAST_PIXELS, Fingerprint, thumbnail_of

@@ -1,0 +1,1 @@
+"""Bots: how they choose a move, and what they perceive of a card."""

@@ -1,0 +1,1 @@
+"""Refereeing a game that is played with physical cards."""

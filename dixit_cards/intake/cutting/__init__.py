@@ -1,0 +1,1 @@
+"""Cutting one picture into several cards."""

@@ -1,0 +1,1 @@
+"""Cards that lie loose on a scan or a photo."""

@@ -1,0 +1,1 @@
+"""What an export can be made for. Each target takes a deck and writes files."""
