@@ -19,38 +19,43 @@ from dixit_cards.cli.output import complain, say
 from dixit_cards.errors import DixitError
 from dixit_cards.text import did_you_mean, quoted
 
+# The sections of `dixit --help`. Each is a package in `cli/`, and each of its commands is a module there,
+# with a function `command` whose docstring continues the summary.
 SECTIONS = {
-    "Start here": {"demo": "Draw two example sets, then mix, check, print and play them."},
-    "Sets": {
+    "start": {"demo": "Draw two example sets, then mix, check, print and play them."},
+    "sets": {
         "import": "Make a set from pictures, archives, PDFs, grids or scans.",
         "declare": "Make a set without pictures, for cards that you own.",
-        "list": "List the sets and decks in the library.",
-        "show": "Show what a set or deck is made of.",
-        "catalog": "List the official sets, and which have pictures here.",
-        "dupes": "Find cards that look alike.",
-        "verify": "Find missing or changed pictures and broken recipes.",
         "tag": "Put tags on cards, or take them off.",
         "rotate": "Turn the pictures of cards.",
-        "rename": "Rename a set or deck.",
-        "remove": "Remove cards, a set or a deck.",
+        "dupes": "Find cards that look alike.",
     },
-    "Decks": {
+    "decks": {
         "merge": "Make a deck of a base's cards and other sets.",
         "replace": "Make a deck of other sets, with a base's pieces.",
         "check": "Tell whether a deck supports the players.",
     },
-    "Printing": {
+    "printing": {
         "export": "Write printable sheets and a manifest.",
         "calibrate": "Line up fronts and backs on your printer.",
     },
-    "Playing": {
+    "playing": {
         "play": "Play at the keyboard, from phones or with bots.",
         "replay": "Check a game record and show how it went.",
         "score": "Keep the score of a game with physical cards.",
         "rules": "Explain a rule set.",
     },
+    "library": {
+        "list": "List the sets and decks in the library.",
+        "show": "Show what a set or deck is made of.",
+        "catalog": "List the official sets, and which have pictures here.",
+        "verify": "Find missing or changed pictures and broken recipes.",
+        "rename": "Rename a set or deck.",
+        "remove": "Remove cards, a set or a deck.",
+    },
 }
-COMMANDS = {name: summary for section in SECTIONS.values() for name, summary in section.items()}
+COMMANDS = {name: summary for commands in SECTIONS.values() for name, summary in commands.items()}
+_SECTION_OF = {name: section for section, commands in SECTIONS.items() for name in commands}
 
 _MENDS = {
     errno.ENOSPC: "Free some space and try again.",
@@ -70,7 +75,7 @@ class LazyGroup(TyperGroup):
             if ctx.resilient_parsing or cmd_name.startswith("-"):
                 return None
             ctx.fail(f"no command named {quoted(cmd_name)}.{did_you_mean(cmd_name, COMMANDS)}")
-        function = import_module(f"dixit_cards.cli.commands.{cmd_name}").command
+        function = import_module(f"dixit_cards.cli.{_SECTION_OF[cmd_name]}.{cmd_name}").command
         text, _, examples = (inspect.getdoc(function) or "").partition("Examples:")
         single = typer.Typer(add_completion=False, rich_markup_mode=None)
         # A line of only \b keeps the paragraph under it from being wrapped.
@@ -80,9 +85,9 @@ class LazyGroup(TyperGroup):
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, COMMANDS))
-        for title, section in SECTIONS.items():
-            with formatter.section(title):
-                formatter.write_dl([(name.ljust(width), summary) for name, summary in section.items()])
+        for section, commands in SECTIONS.items():
+            with formatter.section(section.capitalize()):
+                formatter.write_dl([(name.ljust(width), summary) for name, summary in commands.items()])
 
 
 app = typer.Typer(

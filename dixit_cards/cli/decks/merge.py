@@ -1,4 +1,4 @@
-from dixit_cards.cli.mixing import mixing_command
+from dixit_cards.cli.decks.mixing import mixing_command
 from dixit_cards.decks.recipe import Setup
 
 command = mixing_command(

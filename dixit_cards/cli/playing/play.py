@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from dixit_cards.cli.games import show_result
 from dixit_cards.cli.options import (
     AsJson,
     Hand,
@@ -18,6 +17,7 @@ from dixit_cards.cli.options import (
     library_of,
 )
 from dixit_cards.cli.output import remark, warn
+from dixit_cards.cli.playing.results import show_result
 from dixit_cards.decks.opening import open_deck
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.game.match import Match, resume
@@ -101,7 +101,7 @@ def command(
 
 def _host_phones(game: Match | Plan, bots: int, host: str | None, port: int | None, as_json: bool) -> Match | None:
     try:
-        from dixit_cards.cli.hosting import host_phones
+        from dixit_cards.cli.playing.hosting import host_phones
     except ModuleNotFoundError as error:
         mend = 'In the project\'s folder, run: pip install ".[phones]"'
         raise DixitError(f"--phones needs the extra dixit-cards[phones], and {error.name} is missing. {mend}") from None

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from dixit_cards.cli.games import show_result
 from dixit_cards.cli.options import AsJson
 from dixit_cards.cli.output import warn
+from dixit_cards.cli.playing.results import show_result
 from dixit_cards.game.record import read_record
 from dixit_cards.tables.terminal.playing import show_reveal
 from dixit_cards.tables.terminal.scoreboard import Scoreboard
