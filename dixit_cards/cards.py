@@ -6,27 +6,38 @@ from pathlib import Path
 
 @dataclass(frozen=True, slots=True)
 class Picture:
-    """A stored picture file. Its size is that of the upright picture."""
+    """A stored picture file. A set knows all of this; a manifest or a record knows only the path and checksum."""
 
-    path: Path
-    sha256: str
-    width: int
-    height: int
+    path: Path  # opens from the current folder
+    sha256: str = ""  # empty if a hand-written manifest gives none
+    width: int = 0  # of the upright picture
+    height: int = 0
     has_rim: bool = False  # a scan's edge or round corners, which bleed must not repeat
 
 
 @dataclass(frozen=True, slots=True)
 class Card:
-    set_name: str
-    number: int
+    """The one type of card, in a set, a deck, a manifest and a game."""
+
+    id: str  # such as harmonies/017; a hand-written manifest may use any text
     picture: Picture | None = None
     source: str | None = None  # the original file's name
     tags: tuple[str, ...] = ()
     looks: tuple[str, ...] = ()  # words computed from the picture
 
     @property
-    def id(self) -> str:
-        return f"{self.set_name}/{self.number:03d}"
+    def set_name(self) -> str:
+        return self.id.rpartition("/")[0]
+
+    @property
+    def number(self) -> int:
+        """Its number in its set, or 0 if its id has none."""
+        digits = self.id.rpartition("/")[2]
+        return int(digits) if digits.isdecimal() else 0
+
+
+def card_id(set_name: str, number: int) -> str:
+    return f"{set_name}/{number:03d}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,4 +55,4 @@ class CardSet:
 
 
 def pictureless_set(name: str, count: int, title: str | None = None) -> CardSet:
-    return CardSet(name, tuple(Card(name, number) for number in range(1, count + 1)), count, title)
+    return CardSet(name, tuple(Card(card_id(name, number)) for number in range(1, count + 1)), count, title)

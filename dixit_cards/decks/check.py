@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from dixit_cards.decks.deck import twin_warnings
-from dixit_cards.decks.manifest import Manifest
+from dixit_cards.decks.deck import Deck, twin_warnings
 from dixit_cards.library.catalogue import BASE_BOXES, CARDS_PER_BOX, CATALOGUE
 from dixit_cards.rules.capacity import cards_for_rounds, cards_to_deal, deal_fault, pile_rounds
 from dixit_cards.rules.ending import tells_once
@@ -69,7 +68,7 @@ def _where_to_get(missing: int, spares: Mapping[str, int]) -> str:
     return f"{'one more box' if boxes == 1 else f'{boxes} more boxes'} would do (`dixit catalog` lists them)"
 
 
-def _add(deck: Manifest, wanted: int, spares: Spares) -> str:
+def _add(deck: Deck, wanted: int, spares: Spares) -> str:
     missing = wanted - len(deck.cards)
     if deck.is_sized:
         return f"Add {counted(missing, 'card')}: raise the size in its recipe to {wanted}."
@@ -100,7 +99,7 @@ def _piece_findings(base: str | None, players: int) -> Iterator[Finding]:
             yield Finding(Level.WARNING, "older_pieces", message)
 
 
-def _pile_findings(deck: Manifest, verdict: Verdict, spares: Spares) -> Iterator[Finding]:
+def _pile_findings(deck: Deck, verdict: Verdict, spares: Spares) -> Iterator[Finding]:
     rules, players, rounds = verdict.rules, verdict.players, verdict.rounds
     if rounds is None:
         return
@@ -118,7 +117,7 @@ def _pile_findings(deck: Manifest, verdict: Verdict, spares: Spares) -> Iterator
         yield Finding(Level.WARNING, "not_all_tell", message)
 
 
-def check_deck(deck: Manifest, players: int, rules: RuleSet, spares: Spares = dict) -> Verdict:
+def check_deck(deck: Deck, players: int, rules: RuleSet, spares: Spares = dict) -> Verdict:
     cards = len(deck.cards)
     if fault := count_fault(rules, players):
         return Verdict(players, rules, cards, 0, findings=(Finding(Level.ERROR, "players", fault),))
@@ -136,7 +135,7 @@ def check_deck(deck: Manifest, players: int, rules: RuleSet, spares: Spares = di
         findings.append(Finding(Level.ERROR, "deal", f"{fault} {mend}"))
     else:
         findings += _pile_findings(deck, verdict, spares)
-    twins = twin_warnings((card.id, card.sha256) for card in deck.cards)
+    twins = twin_warnings(deck.cards)
     findings += [Finding(Level.WARNING, "same_picture", message) for message in twins]
     findings += [Finding(Level.WARNING, "recipe", message) for message in deck.notes]
     if any(finding.level is Level.ERROR for finding in findings):

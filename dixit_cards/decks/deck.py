@@ -13,8 +13,8 @@ from dixit_cards.text import listed
 class Deck:
     name: str
     cards: tuple[Card, ...]
-    sets: tuple[CardSet, ...]  # each whole, however few of its cards the deck takes
-    base: str | None  # the set that supplies the pieces
+    sets: tuple[CardSet, ...] = ()  # each whole, even if the deck takes few of its cards; a manifest has none
+    base: str | None = None  # the set that supplies the pieces
     recipe_path: Path | None = None  # None for a set that stands as a deck
     notes: tuple[str, ...] = ()  # lines of the recipe that may not do what their writer meant
     is_sized: bool = False  # its recipe fixes the number of cards
@@ -24,18 +24,15 @@ class Deck:
 
     @property
     def warnings(self) -> list[str]:
-        return [
-            *self.notes,
-            *twin_warnings((card.id, card.picture.sha256 if card.picture else None) for card in self.cards),
-        ]
+        return [*self.notes, *twin_warnings(self.cards)]
 
 
-def twin_warnings(digests: Iterable[tuple[str, str | None]]) -> list[str]:
-    """Given each card's id and picture digest, the warning about cards that share a picture, if any do."""
+def twin_warnings(cards: Iterable[Card]) -> list[str]:
+    """The warning about cards that share a picture, if any do."""
     by_digest: dict[str, list[str]] = {}
-    for card_id, digest in digests:
-        if digest:
-            by_digest.setdefault(digest, []).append(card_id)
+    for card in cards:
+        if card.picture and card.picture.sha256:
+            by_digest.setdefault(card.picture.sha256, []).append(card.id)
     twins = [" = ".join(ids) for ids in by_digest.values() if len(ids) > 1]
     if not twins:
         return []

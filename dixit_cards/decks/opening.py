@@ -5,7 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from dixit_cards.decks import manifest
-from dixit_cards.decks.manifest import Manifest, manifest_of, read_manifest
+from dixit_cards.decks.deck import Deck
+from dixit_cards.decks.manifest import read_manifest
 from dixit_cards.decks.resolving import resolve
 from dixit_cards.errors import DixitError
 from dixit_cards.library.names import RECIPE_SUFFIXES
@@ -25,12 +26,12 @@ def manifest_path(library: Library, name: str) -> Path | None:
     return path if path.is_file() and "cards" in map(fold, yamlfile.read(path).pairs()) else None
 
 
-def open_deck(library: Library, name: str) -> Manifest:
+def open_deck(library: Library, name: str) -> Deck:
     path = manifest_path(library, name)
-    return read_manifest(path) if path else manifest_of(resolve(library, name))
+    return read_manifest(path) if path else resolve(library, name)
 
 
-def spare_cards(library: Library, deck: Manifest) -> Mapping[str, int]:
+def spare_cards(library: Library, deck: Deck) -> Mapping[str, int]:
     """How many cards each stored set could add to the deck."""
     used = {card.id for card in deck.cards}
     spares = {}

@@ -8,7 +8,8 @@ from typing import Any
 from dixit_cards.errors import DixitError
 from dixit_cards.library.selection import Selector, Span, Tag, parse_selectors
 from dixit_cards.storage import yamlfile
-from dixit_cards.storage.yamlfile import Inline, Node
+from dixit_cards.storage.nodes import Node
+from dixit_cards.storage.yamlfile import Inline
 
 FORMAT = "dixit-deck/1"
 

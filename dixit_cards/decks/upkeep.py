@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dixit_cards import limits
-from dixit_cards.cards import Card, CardSet, pictureless_set
+from dixit_cards.cards import Card, CardSet, card_id, pictureless_set
 from dixit_cards.decks.deck import deck_of_set
-from dixit_cards.decks.manifest import ManifestCard, manifest_of, picture_faults
 from dixit_cards.decks.recipe import read_recipe
 from dixit_cards.decks.resolving import Resolver
 from dixit_cards.errors import DixitError
@@ -16,6 +15,7 @@ from dixit_cards.library.names import valid_name
 from dixit_cards.library.saving import save_set
 from dixit_cards.library.selection import parse_selectors, select
 from dixit_cards.library.store import Entry, Library
+from dixit_cards.pictures.checking import faulty_cards, picture_fault
 from dixit_cards.storage.files import staging_folder
 from dixit_cards.text import indented, listed, tidy
 
@@ -128,7 +128,9 @@ def rename(library: Library, name: str, typed: str) -> tuple[Entry, str]:
 
 
 def _named(card_set: CardSet, name: str) -> CardSet:
-    return replace(card_set, name=name, cards=tuple(replace(card, set_name=name) for card in card_set.cards))
+    return replace(
+        card_set, name=name, cards=tuple(replace(card, id=card_id(name, card.number)) for card in card_set.cards)
+    )
 
 
 def verify(library: Library) -> Iterator[Problem]:
@@ -138,9 +140,8 @@ def verify(library: Library) -> Iterator[Problem]:
         except DixitError as error:
             yield Problem(entry.name, str(error))
             continue
-        manifest = manifest_of(deck_of_set(card_set))
-        if back := card_set.back:
-            back_card = ManifestCard(f"the back of {entry.name}", back.path, back.sha256)
-            manifest = replace(manifest, cards=(*manifest.cards, back_card))
-        yield from (Problem(entry.name, fault, is_picture=True) for fault in picture_faults(manifest))
+        for card, fault in faulty_cards(card_set.cards).items():
+            yield Problem(entry.name, f"{card.id}: {fault}", is_picture=True)
+        if back_fault := picture_fault(card_set.back):
+            yield Problem(entry.name, f"the back of {entry.name}: {back_fault}", is_picture=True)
     yield from (Problem(name, error) for name, error in broken_decks(library).items())

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from dixit_cards.chance import draw
-from dixit_cards.decks.manifest import Manifest, ManifestCard, picture_fault
+from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.game.bots.strategy import bot_move
 from dixit_cards.game.engine import apply
@@ -20,9 +20,9 @@ from dixit_cards.game.record import Header, header_line, move_line, read_record
 from dixit_cards.game.state import State
 from dixit_cards.game.view import View, view
 from dixit_cards.library.names import file_stem
+from dixit_cards.pictures.checking import faulty_cards
 from dixit_cards.storage.files import locked_folder, write_atomic
 from dixit_cards.text import counted, shell_word
-from dixit_cards.workers import in_parallel
 
 
 class Match:
@@ -101,7 +101,7 @@ def begin(header: Header, log: Path | None, games_folder: Path) -> Match:
         return Match(header, state, path, file)
 
 
-def resume(path: Path, pictures_from: Manifest | None = None) -> Match:
+def resume(path: Path, pictures_from: Deck | None = None) -> Match:
     read_record(path)  # so that a file of another kind is never opened for writing
     with _claimed(path) as file:
         record = read_record(path)
@@ -113,10 +113,9 @@ def resume(path: Path, pictures_from: Manifest | None = None) -> Match:
         match.warnings.append(f"{path}:{record.torn_line} was cut off in the writing. That move is asked for again.")
     for card in pictures_from.cards if pictures_from else ():
         if card.id in match.cards:
-            match.cards[card.id] = replace(match.cards[card.id], image=card.image, sha256=card.sha256)
-    cards: list[ManifestCard] = list(match.cards.values())
-    if lost := [card for card, fault in zip(cards, in_parallel(picture_fault, cards), strict=True) if fault]:
-        match.cards |= {card.id: replace(card, image=None) for card in lost}
+            match.cards[card.id] = replace(match.cards[card.id], picture=card.picture)
+    if lost := faulty_cards(list(match.cards.values())):
+        match.cards |= {card.id: replace(card, picture=None) for card in lost}
         match.warnings.append(
             f"Pictures missing or changed: {counted(len(lost), 'card')}, shown by number. "
             f"If the deck has moved, name it: dixit play DECK --resume {shell_word(path)}"

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from dixit_cards.chance import fresh_seed
 from dixit_cards.decks.check import Level, Verdict, check_deck
-from dixit_cards.decks.manifest import Manifest, require_pictures
+from dixit_cards.decks.deck import Deck
 from dixit_cards.decks.opening import spare_cards
 from dixit_cards.errors import DixitError
 from dixit_cards.game.match import Match, begin, refuse_existing_record
 from dixit_cards.game.players import bot_names
 from dixit_cards.game.record import Header
 from dixit_cards.library.store import Library
+from dixit_cards.pictures.checking import require_pictures
 from dixit_cards.rules.rulesets import HouseRules, RuleSet
 
 _SEED_DIGITS = 15  # too many to guess from one's own hand, and exact in any reader of JSON
@@ -22,7 +23,7 @@ _SEED_DIGITS = 15  # too many to guess from one's own hand, and exact in any rea
 @dataclass(frozen=True)
 class Plan:
     library: Library
-    deck: Manifest
+    deck: Deck
     rule_set: RuleSet
     house: HouseRules
     seed: int | None = None
@@ -31,7 +32,9 @@ class Plan:
     def __post_init__(self) -> None:
         """What would stop the game is said before anybody is asked for a name."""
         refuse_existing_record(self.log)
-        require_pictures(self.deck, "Export the deck again, or run `dixit verify` if it is in the library.")
+        require_pictures(
+            self.deck.name, self.deck.cards, "Export the deck again, or run `dixit verify` if it is in the library."
+        )
 
     @property
     def rules(self) -> RuleSet:

@@ -4,20 +4,25 @@ import json
 import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from dixit_cards import limits
-from dixit_cards.decks.manifest import Manifest, ManifestCard
+from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.game.engine import apply, start
-from dixit_cards.game.moves import Move, is_texts, move_document, move_from
+from dixit_cards.game.moves import Give, Move, Tell, Vote, move_document
 from dixit_cards.game.state import State
-from dixit_cards.rules.rulesets import RULE_SETS, HouseRules, find_rules
+from dixit_cards.library.cardfields import card_fields, read_card
+from dixit_cards.rules.rulesets import RULE_SETS, HouseRules
+from dixit_cards.storage import jsonfile
 from dixit_cards.storage.files import read_limited
-from dixit_cards.storage.yamlfile import check_format
+from dixit_cards.storage.nodes import Node, check_format
 
 FORMAT = "dixit-game/1"
+
+_CARD_KEYS = ("image", "sha256", "tags", "looks")
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,7 @@ class Header:
     players: tuple[str, ...]
     bots: tuple[str, ...]
     seed: int
-    deck: Manifest
+    deck: Deck
 
     def opening(self) -> State:
         rules = self.house.applied_to(RULE_SETS[self.rules])
@@ -60,16 +65,10 @@ def _from_folder(path: Path, folder: Path) -> str:
 
 def header_line(header: Header, folder: Path) -> bytes:
     """What each card shows is kept too, so that bots play on as they began whatever becomes of the library."""
-    faces = {
-        card.id: {
-            "image": card.image and _from_folder(card.image, folder),
-            "sha256": card.sha256,
-            "tags": card.tags,
-            "looks": card.looks,
-        }
-        for card in header.deck.cards
-        if card.image or card.tags or card.looks
-    }
+    faces = {}
+    for card in header.deck.cards:
+        if fields := card_fields(card, _CARD_KEYS, partial(_from_folder, folder=folder)):
+            faces[card.id] = {"image": None, "sha256": None, "tags": [], **fields, "looks": card.looks}
     return _line(
         {
             "format": FORMAT,
@@ -85,66 +84,73 @@ def header_line(header: Header, folder: Path) -> bytes:
     )
 
 
-def _field(document: Mapping[str, Any], key: str, kind: type, default: Any = ...) -> Any:
-    """Every list in a header holds texts."""
-    value = document.get(key)
-    if value is None and default is not ...:
-        return default
-    if type(value) is not kind or (kind is list and not is_texts(value)):
-        raise DixitError(f'the header\'s "{key}" is missing or damaged. Restore the file from a copy.')
-    return tuple(value) if isinstance(value, list) else value
+def _locate(folder: Path, image: Node) -> Path:
+    """A record's pictures may lie anywhere, and are named from its folder."""
+    return Path(os.path.normpath(folder / image.text().replace("\0", "")))
 
 
-def _card(card_id: str, face: Mapping[str, Any], folder: Path) -> ManifestCard:
-    image = _field(face, "image", str, None)
-    path = Path(os.path.normpath(folder / image)) if image and "\0" not in image else None
-    words = _field(face, "tags", list, ()), _field(face, "looks", list, ())
-    return ManifestCard(card_id, path, _field(face, "sha256", str, None), *words)
+def _read_house(fields: Mapping[str, Node]) -> HouseRules:
+    target = fields["target"].integer() if "target" in fields else None
+    hand = fields["hand"].integer() if "hand" in fields else None
+    reshuffle = fields["reshuffle"].boolean() if "reshuffle" in fields else None
+    return HouseRules(target, hand, reshuffle)
 
 
-def _header(document: Mapping[str, Any], folder: Path) -> Header:
-    house, faces = _field(document, "house", dict, {}), _field(document, "faces", dict, {})
-    cards = (_card(card_id, _field(faces, card_id, dict, {}), folder) for card_id in _field(document, "cards", list))
+def _read_header(root: Node, folder: Path) -> Header:
+    fields = root.pairs()
+    faces = fields["faces"].pairs() if "faces" in fields else {}
+    cards = tuple(
+        read_card(card_id, faces[card_id].pairs() if card_id in faces else {}, partial(_locate, folder))
+        for card_id in root.required("cards").texts()
+    )
     return Header(
-        find_rules(_field(document, "rules", str)).name,
-        HouseRules(
-            *(_field(house, key, kind, None) for key, kind in (("target", int), ("hand", int), ("reshuffle", bool)))
-        ),
-        _field(document, "players", list),
-        _field(document, "bots", list, ()),
-        _field(document, "seed", int),
-        Manifest(_field(document, "deck", str, "game"), None, tuple(cards)),
+        rules=root.required("rules").choice(RULE_SETS),
+        house=_read_house(fields["house"].pairs() if "house" in fields else {}),
+        players=root.required("players").texts(),
+        bots=fields["bots"].texts() if "bots" in fields else (),
+        seed=root.required("seed").integer(),
+        deck=Deck(fields["deck"].text() if "deck" in fields else "game", cards),
     )
 
 
-def _parsed(line: bytes) -> dict[str, Any] | None:
+def _read_move(node: Node) -> Move:
+    kind = node.required("move").choice(("tell", "give", "vote"))
+    player, cards, fields = node.required("player").text(), node.required("cards").texts(), node.pairs()
+    if kind == "tell":
+        return Tell(player, cards, fields["clue"].text() if "clue" in fields else "")
+    if kind == "give":
+        return Give(player, cards)
+    return Vote(player, cards, fields["red"].text() if "red" in fields else None)
+
+
+def _parsed(line: bytes, path: Path, number: int) -> Node | None:
     try:
-        document = json.loads(line.decode("utf-8-sig"))
-    except (ValueError, RecursionError):
+        return jsonfile.parse(line.decode("utf-8-sig"), path, number)
+    except UnicodeDecodeError:
         return None
-    return document if isinstance(document, dict) else None
 
 
 def read_record(path: Path) -> Record:
     """Checks every move again. A last line that was cut off in the writing was never acknowledged, and is left out."""
     content = read_limited(path, limits.RECORD_BYTES)
     lines = content.split(b"\n")
-    first = _parsed(lines[0])
-    if first is None or "format" not in first:
+    first = _parsed(lines[0], path, 1)
+    if first is None or "format" not in first.pairs():
         raise DixitError(f"{path}:1: this is not a game record. `dixit play` names the record of each game.")
-    check_format(str(first["format"]), FORMAT, f"{path}:1")
-    number, whole_bytes = 1, len(lines[0])
-    try:
-        header = _header(first, path.parent.resolve())
+    check_format(first.required("format").text(), FORMAT, first.where)
+    with first.blamed():
+        header = _read_header(first, path.parent.resolve())
         state = header.opening()
-        for number, line in enumerate(lines[1:], 2):
-            if document := _parsed(line):
-                state = apply(state, move_from(document))
-            elif line.strip() and not content[whole_bytes + 1 + len(line) :].strip():
-                return Record(header, state, whole_bytes, number)
-            elif line.strip():
-                raise DixitError("this line is damaged. Remove it and those after it to go on from before it.")
-            whole_bytes += 1 + len(line)
-    except DixitError as error:
-        raise DixitError(f"{path}:{number}: {error}") from None
+    whole_bytes = len(lines[0])
+    for number, line in enumerate(lines[1:], 2):
+        if node := _parsed(line, path, number):
+            with node.blamed():
+                state = apply(state, _read_move(node))
+        elif line.strip() and not content[whole_bytes + 1 + len(line) :].strip():
+            return Record(header, state, whole_bytes, number)
+        elif line.strip():
+            raise DixitError(
+                f"{path}:{number}: this line is damaged. Remove it and those after it to go on from before it."
+            )
+        whole_bytes += 1 + len(line)
     return Record(header, state, len(content.rstrip()), None)

@@ -7,8 +7,9 @@ from pathlib import Path
 from dixit_cards.intake.found import Found, Remark, Skipped, Why, Yielded
 from dixit_cards.intake.sources.filenames import is_back
 from dixit_cards.intake.sources.listing import Kind, SourceFile
-from dixit_cards.pictures import decoding as pictures
-from dixit_cards.pictures.decoding import PictureError
+from dixit_cards.pictures.colour import as_seen
+from dixit_cards.pictures.decoding import decoded, is_lossy, opened
+from dixit_cards.pictures.formats import HEAD_BYTES, PictureError, check_pixels, format_of
 
 _SUBFILE_TYPE, _IS_PREVIEW = 254, 1
 
@@ -25,34 +26,34 @@ class Cutting:
 def _pages(file: SourceFile) -> Iterator[Yielded]:
     whole = Found(file.name, file.path, is_back=is_back(file.name))
     with file.path.open("rb") as handle:
-        if pictures.format_of(handle.read(pictures.HEAD_BYTES)) != "TIFF":
+        if format_of(handle.read(HEAD_BYTES)) != "TIFF":
             yield whole
             return
-    with pictures.opened(file.path) as image:
+    with opened(file.path) as image:
         count = getattr(image, "n_frames", 1)
     if count == 1:
         yield whole
         return
     for index in range(count):
-        with pictures.opened(file.path) as image:
+        with opened(file.path) as image:
             image.seek(index)
             if image.getexif().get(_SUBFILE_TYPE, 0) & _IS_PREVIEW:
                 continue
-            pictures.check_pixels(*image.size)
-            page = Found(f"{file.name}#{index + 1}", lossy=pictures.is_lossy(image), content=pictures.as_seen(image))
+            check_pixels(*image.size)
+            page = Found(f"{file.name}#{index + 1}", lossy=is_lossy(image), content=as_seen(image))
         yield page
 
 
 def _pictures_of(file: SourceFile, cutting: Cutting, scratch: Path) -> Iterator[Yielded]:
     if file.kind is Kind.PICTURE:
         return _pages(file)
-    from dixit_cards.intake.sources.pdf import cards as pdfs
+    from dixit_cards.intake.sources.pdf import cards
 
-    return pdfs.whole_pages(file) if cutting.grid or cutting.scan else pdfs.cards(file, scratch)
+    return cards.whole_pages(file) if cutting.grid or cutting.scan else cards.cards(file, scratch)
 
 
 def _cut(found: Found, cutting: Cutting, cells_left: int | None) -> Iterator[Yielded]:
-    image, lossy = pictures.decoded(found.content) if isinstance(found.content, Path) else (found.content, found.lossy)
+    image, lossy = decoded(found.content) if isinstance(found.content, Path) else (found.content, found.lossy)
     if cutting.grid:
         from dixit_cards.intake.cutting.grids import cut_grid
 

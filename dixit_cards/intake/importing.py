@@ -9,7 +9,6 @@ from pathlib import Path
 
 from dixit_cards import limits
 from dixit_cards.cards import Card, CardSet
-from dixit_cards.decks.manifest import manifest_card, picture_fault
 from dixit_cards.decks.upkeep import newly_broken
 from dixit_cards.errors import DixitError
 from dixit_cards.intake import placing
@@ -23,7 +22,8 @@ from dixit_cards.library.editing import turned_picture
 from dixit_cards.library.names import valid_name
 from dixit_cards.library.saving import save_set
 from dixit_cards.library.store import Library
-from dixit_cards.pictures import decoding as pictures
+from dixit_cards.pictures.checking import picture_fault
+from dixit_cards.pictures.formats import FORMAT_NAMES
 from dixit_cards.pictures.matching.likeness import fingerprints
 from dixit_cards.progress import Progress, no_progress
 from dixit_cards.storage.files import staging_folder
@@ -130,11 +130,11 @@ def _refuse_bad(request: Request, skipped: Sequence[Skipped], arrivals: Sequence
     if not any(request.update or not arrival.is_back for arrival in arrivals):
         seen = indented((f"{one.name}: {one.reason}" for one in skipped), most=5)
         where = listed(map(str, request.sources), most=3)
-        raise DixitError(f"no cards in {where}. Import takes pictures ({pictures.FORMAT_NAMES}) and PDFs.{seen}")
+        raise DixitError(f"no cards in {where}. Import takes pictures ({FORMAT_NAMES}) and PDFs.{seen}")
 
 
 def _is_intact(card: Card) -> bool:
-    return card.picture is not None and not picture_fault(manifest_card(card))
+    return card.picture is not None and not picture_fault(card.picture)
 
 
 def import_set(library: Library, request: Request, progress: Progress = no_progress) -> Report:

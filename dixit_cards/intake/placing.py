@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from dixit_cards.cards import Card, CardSet, Picture
+from dixit_cards.cards import Card, CardSet, Picture, card_id
 from dixit_cards.errors import DixitError
 from dixit_cards.intake.found import Skipped, Why
 from dixit_cards.intake.preparing import Arrival
@@ -95,7 +95,7 @@ def applied(card_set: CardSet, placements: Mapping[int, Placement]) -> CardSet:
     cards = {card.number: card for card in card_set.cards}
     last_number = max([card_set.last_number, *placements])
     for number in (*placements, *range(card_set.last_number + 1, last_number)):
-        cards.setdefault(number, Card(card_set.name, number))
+        cards.setdefault(number, Card(card_id(card_set.name, number)))
     former = former_pictures(card_set, [cards[number] for number in placements])
     for number, placement in placements.items():
         arrival = placement.arrival

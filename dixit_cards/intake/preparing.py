@@ -10,11 +10,14 @@ from PIL import Image
 from dixit_cards import limits
 from dixit_cards.cards import Picture
 from dixit_cards.intake.found import Found, Skipped, Why
-from dixit_cards.pictures import decoding as pictures
-from dixit_cards.pictures.decoding import PictureError
+from dixit_cards.pictures.colour import as_seen, is_plain
+from dixit_cards.pictures.decoding import is_lossy, opened
+from dixit_cards.pictures.encoding import encode
+from dixit_cards.pictures.formats import PictureError, suffix_of
 from dixit_cards.pictures.looks import describe
 from dixit_cards.pictures.matching.likeness import Fingerprint, thumbnail_of
 from dixit_cards.pictures.metadata import plain_frame
+from dixit_cards.pictures.orientation import orientation_of, oriented_size
 from dixit_cards.pictures.rims import has_rim
 from dixit_cards.storage.files import write_new
 
@@ -43,18 +46,18 @@ class _Stored:
 
 def _can_serve(image: Image.Image, content: bytes) -> bool:
     if image.format in ("JPEG", "MPO"):
-        return plain_frame(content) is not None and pictures.is_plain(image)
+        return plain_frame(content) is not None and is_plain(image)
     still = image.format in ("PNG", "WEBP") and not getattr(image, "is_animated", False)
-    return still and pictures.is_plain(image) and pictures.orientation_of(image) == 1
+    return still and is_plain(image) and orientation_of(image) == 1
 
 
 def _encoded(image: Image.Image, lossy: bool) -> _Stored:
-    return _Stored(pictures.encode(image, lossy), image.size, thumbnail_of(image))
+    return _Stored(encode(image, lossy), image.size, thumbnail_of(image))
 
 
 def _read(path: Path) -> bytes:
     if (size := path.stat().st_size) > _SMALL_FILE_BYTES:
-        with pictures.opened(path):  # refuses too many pixels before the file is read
+        with opened(path):  # refuses too many pixels before the file is read
             if size > limits.PICTURE_BYTES:
                 raise PictureError(f"larger than the limit of {limits.PICTURE_BYTES // limits.MIB} MiB")
     return path.read_bytes()
@@ -64,11 +67,11 @@ def _stored(found: Found) -> _Stored:
     if isinstance(found.content, Image.Image):
         return _encoded(found.content, found.lossy)
     content = _read(found.content)
-    with pictures.opened(content) as image:
+    with opened(content) as image:
         if not _can_serve(image, content):
-            lossy = pictures.is_lossy(image)
-            return _encoded(pictures.as_seen(image), lossy)
-        size = pictures.oriented_size(image.size, pictures.orientation_of(image))
+            lossy = is_lossy(image)
+            return _encoded(as_seen(image), lossy)
+        size = oriented_size(image.size, orientation_of(image))
         # A reduced decoding still reads all of the file, so it finds what a full one would.
         return _Stored(content, size, thumbnail_of(image))
 
@@ -78,7 +81,7 @@ def prepare(found: Found, staging: Path, write: bool, detailed: bool) -> Arrival
         stored = _stored(found)
     except PictureError as error:
         return Skipped(found.name, str(error), Why.BAD)
-    path = staging / f"{os.urandom(8).hex()}{pictures.suffix_of(stored.content)}"
+    path = staging / f"{os.urandom(8).hex()}{suffix_of(stored.content)}"
     if write:
         write_new(path, stored.content)
     picture = Picture(path, hashlib.sha256(stored.content).hexdigest(), *stored.size, has_rim(stored.thumbnail))

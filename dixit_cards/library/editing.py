@@ -56,13 +56,14 @@ def without(card_set: CardSet, cards: Collection[Card]) -> CardSet:
 
 def turned_picture(picture: Picture, quarter_turns: int, staging: Path) -> Picture:
     """A copy in `staging`, turned clockwise."""
-    from dixit_cards.pictures import decoding as pictures
+    from dixit_cards.pictures.encoding import turned_file
+    from dixit_cards.pictures.formats import PictureError, suffix_of
 
     try:
-        content = pictures.turned_file(picture.path.read_bytes(), quarter_turns)
-    except pictures.PictureError as error:
+        content = turned_file(picture.path.read_bytes(), quarter_turns)
+    except PictureError as error:
         raise DixitError(f"{picture.path} is {error}. `dixit verify` lists such pictures.") from None
-    path = staging / f"{os.urandom(8).hex()}{pictures.suffix_of(content)}"
+    path = staging / f"{os.urandom(8).hex()}{suffix_of(content)}"
     write_new(path, content)
     size = (picture.height, picture.width) if quarter_turns % 2 else (picture.width, picture.height)
     return Picture(path, hashlib.sha256(content).hexdigest(), *size, picture.has_rim)

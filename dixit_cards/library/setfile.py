@@ -1,13 +1,16 @@
 """The `set.yaml` format."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from dixit_cards import limits
-from dixit_cards.cards import Card, CardSet, Picture
+from dixit_cards.cards import Card, CardSet, card_id
+from dixit_cards.library.cardfields import card_fields, picture_fields, read_card, read_picture
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.files import inside, write_atomic
-from dixit_cards.storage.yamlfile import Node, Row
+from dixit_cards.storage.nodes import Node
+from dixit_cards.storage.yamlfile import Row
 from dixit_cards.text import quoted
 
 FORMAT = "dixit-set/1"
@@ -17,28 +20,22 @@ _PICTURE_KEYS = ("image", "sha256", "width", "height")
 _CARD_KEYS = (*_PICTURE_KEYS, "rim", "source", "tags", "looks")
 
 
-def _read_picture(node: Node, fields: dict[str, Node], folder: Path) -> Picture | None:
-    if not any(key in fields for key in _PICTURE_KEYS):
-        return None
-    if missing := [key for key in _PICTURE_KEYS if key not in fields]:
+def _locate(folder: Path, image: Node) -> Path:
+    if (path := inside(folder, image.text())) is None:
+        raise image.error(f"{quoted(image.text())} is outside the set's folder. Name a file in it.")
+    return path
+
+
+def _require_whole_picture(node: Node, fields: dict[str, Node]) -> None:
+    missing = [key for key in _PICTURE_KEYS if key not in fields or fields[key].is_null]
+    if 0 < len(missing) < len(_PICTURE_KEYS):
         raise node.error(f"{quoted(missing[0])} is missing. Restore the file, or import the set again.")
-    path = inside(folder, fields["image"].text())
-    if path is None:
-        raise node.error(f"{quoted(fields['image'].text())} is outside the set's folder. Name a file in it.")
-    size = fields["width"].integer(1), fields["height"].integer(1)
-    return Picture(path, fields["sha256"].text(), *size, "rim" in fields and fields["rim"].boolean())
 
 
 def _read_card(node: Node, name: str, folder: Path) -> Card:
     fields = node.fields(["number"], _CARD_KEYS)
-    return Card(
-        name,
-        fields["number"].integer(1),
-        _read_picture(node, fields, folder),
-        fields["source"].text() if "source" in fields else None,
-        tuple(tag.word() for tag in fields["tags"].words()) if "tags" in fields else (),
-        tuple(fields["looks"].text().split()) if "looks" in fields else (),
-    )
+    _require_whole_picture(node, fields)
+    return read_card(card_id(name, fields["number"].integer(1)), fields, partial(_locate, folder))
 
 
 def read_set(folder: Path, name: str) -> CardSet:
@@ -59,30 +56,24 @@ def read_set(folder: Path, name: str) -> CardSet:
         tuple(cards.values()),
         max([*cards, fields["last_number"].integer(0) if "last_number" in fields else 0]),
         fields["title"].word() if "title" in fields else None,
-        _read_picture(back, back.fields(_PICTURE_KEYS, ["rim"]), folder) if back else None,
+        read_picture(back.fields(_PICTURE_KEYS, ["rim"]), partial(_locate, folder)) if back else None,
         tuple((row["number"].integer(1), row["sha256"].text()) for row in former),
     )
 
 
-def _picture_row(picture: Picture) -> Row:
-    rim = {"rim": True} if picture.has_rim else {}
-    return Row(image=picture.path.name, sha256=picture.sha256, width=picture.width, height=picture.height, **rim)
-
-
-def _card_row(card: Card) -> Row:
-    picture = _picture_row(card.picture) if card.picture else {}
-    extras = {"source": card.source, "tags": list(card.tags), "looks": " ".join(card.looks)}
-    return Row(number=card.number, **picture, **{key: value for key, value in extras.items() if value})
-
-
 def write_set(folder: Path, card_set: CardSet) -> None:
     """Replace the folder's `set.yaml` in one step. Pictures are named by their file name alone."""
+
+    def name_file(path: Path) -> str:
+        return path.name
+
+    rows = [Row(number=card.number, **card_fields(card, _CARD_KEYS, name_file)) for card in card_set.cards]
     document: dict[str, Any] = {"format": FORMAT}
     if card_set.title:
         document["title"] = card_set.title
     if card_set.back:
-        document["back"] = _picture_row(card_set.back)
-    document |= {"last_number": card_set.last_number, "cards": [_card_row(card) for card in card_set.cards]}
+        document["back"] = Row(picture_fields(card_set.back, name_file))
+    document |= {"last_number": card_set.last_number, "cards": rows}
     if card_set.former:
         document["former"] = [Row(number=number, sha256=digest) for number, digest in card_set.former]
     write_atomic(folder / FILE_NAME, yamlfile.dump(document))

@@ -81,7 +81,7 @@ def _clean_webp(content: bytes) -> bytes:
     return b"RIFF" + struct.pack("<I", len(body)) + body
 
 
-def without_notes(content: bytes) -> bytes:
+def strip_metadata(content: bytes) -> bytes:
     """A stored JPEG, PNG or WebP file, fit to be passed around."""
     if content.startswith(JPEG_START):
         return clean_jpeg(content)

@@ -10,7 +10,9 @@ from dixit_cards.cards import Picture
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.library.store import Library
-from dixit_cards.pictures import decoding as pictures
+from dixit_cards.pictures.decoding import decoded
+from dixit_cards.pictures.encoding import encode
+from dixit_cards.pictures.formats import FORMAT_NAMES, PictureError
 from dixit_cards.printing.layout.fitting import CardSpec, Fit
 
 OWN, PLAIN = "own", "plain"
@@ -42,9 +44,9 @@ def choose_backs(library: Library, deck: Deck, typed: str | None) -> Mapping[str
 def user_back(path: Path) -> bytes:
     """The file as a stored picture."""
     try:
-        return pictures.encode(*pictures.decoded(path))
-    except pictures.PictureError as error:
-        raise DixitError(f"--back {path}: {error}. Name a picture ({pictures.FORMAT_NAMES}).") from None
+        return encode(*decoded(path))
+    except PictureError as error:
+        raise DixitError(f"--back {path}: {error}. Name a picture ({FORMAT_NAMES}).") from None
 
 
 def plain_back(spec: CardSpec) -> tuple[bytes, CardSpec]:
@@ -58,4 +60,4 @@ def plain_back(spec: CardSpec) -> tuple[bytes, CardSpec]:
         for lean in (height / 3, -height / 3):
             x = width / 2 + index * step
             draw.line((x - lean, 0, x + lean, height), (150, 135, 195), max(1, round(0.4 * scale)))
-    return pictures.encode(image, lossy=True), replace(spec, has_bleed_mm=spec.bleed_mm, fit=Fit.FILL)
+    return encode(image, lossy=True), replace(spec, has_bleed_mm=spec.bleed_mm, fit=Fit.FILL)

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 from dixit_cards.cards import Card
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import UsageError
-from dixit_cards.pictures.decoding import open_upright
+from dixit_cards.pictures.showing import card_image
 from dixit_cards.progress import Progress
 from dixit_cards.storage.files import refuse_existing, write_atomic
 from dixit_cards.text import listed
@@ -54,7 +54,7 @@ def write_contact_sheet(deck: Deck, path: Path, overwrite: bool, progress: Progr
     def tile(card: Card) -> Image.Image:
         if card.picture is None:
             return Image.new("RGB", cell, "gainsboro")
-        return ImageOps.pad(open_upright(card.picture.path, cell), cell, color="whitesmoke")
+        return ImageOps.pad(card_image(card, cell), cell, color="whitesmoke")
 
     tiles = in_parallel(tile, cards, progress, len(cards))
     columns, each = ceil(sqrt(len(cards) * 1.7)), len(cards)

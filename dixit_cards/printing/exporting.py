@@ -8,13 +8,16 @@ from pathlib import Path
 
 from dixit_cards.cards import Card, Picture
 from dixit_cards.decks.deck import Deck
-from dixit_cards.decks.manifest import FILE_NAME, dump_manifest, manifest_of, require_pictures
+from dixit_cards.decks.manifest import FILE_NAME, dump_manifest
 from dixit_cards.errors import DixitError
 from dixit_cards.geometry import Size
 from dixit_cards.library.selection import parse_selectors, select
 from dixit_cards.library.store import Library
-from dixit_cards.pictures import decoding as pictures
-from dixit_cards.pictures.metadata import JPEG_START, clean_jpeg, plain_frame, without_notes
+from dixit_cards.pictures.checking import require_pictures
+from dixit_cards.pictures.decoding import opened
+from dixit_cards.pictures.formats import suffix_of
+from dixit_cards.pictures.metadata import JPEG_START, clean_jpeg, plain_frame, strip_metadata
+from dixit_cards.pictures.orientation import orientation_of, oriented_size
 from dixit_cards.pictures.quality import GOOD_DPI
 from dixit_cards.printing.backs import BackSource, choose_backs, plain_back, user_back
 from dixit_cards.printing.faces import Face, make_face
@@ -56,15 +59,15 @@ def _intact(picture: Picture) -> bytes:
 
 def _staged(name: str, content: bytes, stem: Path, spec: CardSpec, has_rim: bool) -> tuple[Face, bytes | None]:
     """Write a picture without its camera's notes. Also returns the new bytes, if they differ."""
-    clean, orientation = without_notes(content), 1
+    clean, orientation = strip_metadata(content), 1
     if clean == content and (frame := content.startswith(JPEG_START) and plain_frame(content)):
         pixels = Size(frame.width, frame.height)  # with no notes, there is no orientation to look for
     else:
-        with pictures.opened(content) as image:
-            orientation = pictures.orientation_of(image) if content.startswith(JPEG_START) else 1
-            pixels = Size(*pictures.oriented_size(image.size, orientation))
+        with opened(content) as image:
+            orientation = orientation_of(image) if content.startswith(JPEG_START) else 1
+            pixels = Size(*oriented_size(image.size, orientation))
         clean = clean if orientation == 1 else clean_jpeg(content, orientation)
-    (path := stem.with_name(stem.name + pictures.suffix_of(content))).write_bytes(clean)
+    (path := stem.with_name(stem.name + suffix_of(content))).write_bytes(clean)
     return make_face(name, path, orientation, pixels, spec, has_rim), None if clean == content else clean
 
 
@@ -77,18 +80,18 @@ def _stage_cards(deck: Deck, spec: CardSpec, staging: Path, progress: Progress) 
         face, changed = _staged(card.id, _intact(card.picture), stem, spec, card.picture.has_rim)
         return face, hashlib.sha256(changed).hexdigest() if changed else card.picture.sha256
 
-    manifest, pictured = manifest_of(deck), [card for card in deck.cards if card.picture]
+    pictured = [card for card in deck.cards if card.picture]
     (staging / "cards").mkdir()
     try:
         staged = {face.name: (face, digest) for face, digest in in_parallel(stage, pictured, progress, len(pictured))}
     except _Unusable:
-        require_pictures(manifest, _MEND)  # names them all
+        require_pictures(deck.name, deck.cards, _MEND)  # names them all
         raise
     cards = (
-        replace(card, image=staged[card.id][0].path, sha256=staged[card.id][1]) if card.image else card
-        for card in manifest.cards
+        replace(card, picture=Picture(staged[card.id][0].path, staged[card.id][1])) if card.picture else card
+        for card in deck.cards
     )
-    (staging / FILE_NAME).write_bytes(dump_manifest(replace(manifest, cards=tuple(cards)), staging))
+    (staging / FILE_NAME).write_bytes(dump_manifest(replace(deck, cards=tuple(cards)), staging))
     return {card_id: face for card_id, (face, _) in staged.items()}
 
 

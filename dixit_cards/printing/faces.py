@@ -7,12 +7,14 @@ from pathlib import Path
 from PIL import Image, ImageDraw
 
 from dixit_cards.geometry import Size
-from dixit_cards.pictures import decoding as pictures
+from dixit_cards.pictures.decoding import opened, reduced
+from dixit_cards.pictures.orientation import turned
 from dixit_cards.pictures.quality import is_sideways
 from dixit_cards.printing.layout.fitting import CardSpec, Fitting, Patch, fit_picture
 
 Colour = tuple[int, int, int]
 
+_SAMPLE_PX = (200, 300)
 _EDGE_SHARE = 0.015
 _BORDER_SPREAD = 32
 _BORDER_SHARE = 0.4
@@ -30,14 +32,21 @@ class Face:
 
 def _edge_pixels(image: Image.Image, sides: bool) -> list[bytes]:
     """The red, green and blue of a thin band down both sides, or along both ends."""
-    image = image if sides else pictures.turned(image, 1)
+    image = image if sides else turned(image, 1)
     depth = max(1, round(_EDGE_SHARE * min(image.size)))
     band = b"".join(image.crop((x, 0, x + depth, image.height)).tobytes() for x in (0, image.width - depth))
     return [band[channel::3] for channel in range(3)]
 
 
+def _sample(face: Face) -> Image.Image:
+    with opened(face.path) as stored:
+        sample = reduced(stored, min(_SAMPLE_PX))
+    sample.thumbnail(_SAMPLE_PX, Image.Resampling.LANCZOS)
+    return sample
+
+
 def _padded(face: Face) -> Face:
-    image = pictures.turned(pictures.open_upright(face.path, (200, 300)), face.quarter_turns)
+    image = turned(_sample(face), face.quarter_turns)
     padded, touching = (_edge_pixels(image, sides) for sides in (face.fitting.padded_sides, face.fitting.padded_ends))
     red, green, blue = colour = [statistics.median_low(levels) for levels in padded]
     # A picture with a border all round is continued by that border, not by a mirror image of what it frames.
@@ -76,8 +85,8 @@ def _paste(canvas: Image.Image, image: Image.Image, patch: Patch, spec: CardSpec
 
 def render(face: Face, spec: CardSpec, size_px: tuple[int, int]) -> Image.Image:
     """The card with its bleed."""
-    with pictures.opened(face.path) as stored:
-        image = pictures.turned(pictures.reduced(stored, max(size_px)), face.quarter_turns)
+    with opened(face.path) as stored:
+        image = turned(reduced(stored, max(size_px)), face.quarter_turns)
     canvas = Image.new("RGB", size_px, face.padding or "white")
     for patch in (*face.fitting.reflections, face.fitting.art):
         _paste(canvas, image, patch, spec)

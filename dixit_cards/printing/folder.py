@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from dixit_cards import limits
 from dixit_cards.decks import manifest
 from dixit_cards.errors import DixitError
-from dixit_cards.storage.files import inside, locked_folder, read_limited, staging_folder, write_atomic
-from dixit_cards.storage.yamlfile import check_format
+from dixit_cards.storage import jsonfile
+from dixit_cards.storage.files import inside, locked_folder, staging_folder, write_atomic
+from dixit_cards.storage.nodes import NewerFormatError
 from dixit_cards.text import listed
 
 FORMAT = "dixit-export/1"
@@ -21,11 +21,11 @@ def _written_before(out: Path) -> set[str]:
     if not path.is_file():
         return set()
     try:
-        document = json.loads(read_limited(path, limits.YAML_BYTES))
-        check_format(str(document["format"]), FORMAT, str(path))
-        return {name for name in document["files"] if inside(out, name)}
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return set()  # so nothing counts as ours, and nothing is replaced unasked
+        return {name for name in jsonfile.load(path, FORMAT).required("files").texts() if inside(out, name)}
+    except NewerFormatError:
+        raise
+    except DixitError:
+        return set()  # the list is damaged, so nothing counts as ours, and nothing is replaced unasked
 
 
 def _note(out: Path, names: set[str]) -> None:

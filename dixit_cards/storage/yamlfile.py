@@ -5,9 +5,7 @@ parser's events. That is also where size, depth and aliases are bounded.
 """
 
 import re
-import unicodedata
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,136 +14,11 @@ import yaml
 from dixit_cards import limits
 from dixit_cards.errors import DixitError
 from dixit_cards.storage.files import decode_typed, read_limited
-from dixit_cards.text import did_you_mean, fold, listed, quoted, tidy
+from dixit_cards.storage.nodes import QUOTE_IT, Node, check_format
+from dixit_cards.text import fold, quoted
 
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_NULLS = ("", "~", "null", "Null", "NULL")
-_WHOLE = re.compile(r"[+-]?(\d{1,30}|\d{1,3}(,\d{3}){1,9})(\.0)?")
-_CURLY = re.compile("[“„‘«](.*)[”“’»]")
 _ODD_SPACE = re.compile("^[ \u00a0\u3000]*(-[\u00a0\u3000])?|(?<=:)\u00a0", re.MULTILINE)
-_QUOTE_IT = "Put text that holds a colon, or starts with a sign such as [ { * & ! @ or a quote, in quotes."
-
-
-def unquoted(typed: str) -> str:
-    """Tidied, and without the curly quotes that word processors put in the place of straight ones."""
-    curly = _CURLY.fullmatch(word := tidy(typed))
-    return curly[1].strip() if curly else word
-
-
-@dataclass(frozen=True, slots=True)
-class Node:
-    """One value of a file. Its methods convert it, or raise an error that names its file, line and key."""
-
-    path: Path
-    line: int
-    key: str
-    value: "str | list[Node] | dict[str, Node]"
-    is_quoted: bool = False
-    repeats: "tuple[Node, ...]" = ()  # the later values of keys that a mapping has twice
-
-    @property
-    def where(self) -> str:
-        return f"{self.path}:{self.line}"
-
-    def error(self, message: str) -> DixitError:
-        return DixitError(f"{self.where}: {message}")
-
-    @property
-    def is_null(self) -> bool:
-        return not self.is_quoted and self.value in _NULLS
-
-    @property
-    def is_mapping(self) -> bool:
-        return isinstance(self.value, dict)
-
-    def text(self) -> str:
-        if not isinstance(self.value, str):
-            found = "a list" if isinstance(self.value, list) else "keys of its own"
-            raise self.error(f"{quoted(self.key)} takes one value, but has {found}. {_QUOTE_IT}")
-        return self.value
-
-    def word(self) -> str:
-        """Text that names something: tidied, and never empty."""
-        if not (word := unquoted(self.text())):
-            raise self.error(f"{quoted(self.key)} has no value. Write one after it, or remove the line.")
-        return word
-
-    def integer(self, least: int | None = None) -> int:
-        word = self.text()
-        if not (word.isascii() and word.isdigit() and len(word) < 30):
-            word = unicodedata.normalize("NFKC", self.word()).replace("−", "-")
-            if not _WHOLE.fullmatch(word):
-                raise self.error(f"{quoted(self.key)} must be a whole number, not {quoted(word)}.")
-        number = int(word.replace(",", "").removesuffix(".0"))
-        if least is not None and number < least:
-            raise self.error(f"{quoted(self.key)} must be {least} or more, not {number}.")
-        return number
-
-    def choice(self, choices: Collection[str]) -> str:
-        word = self.word()
-        if fold(word) not in choices:
-            raise self.error(
-                f"{quoted(self.key)} is {listed(choices, 'or')}, not {quoted(word)}.{did_you_mean(word, choices)}"
-            )
-        return fold(word)
-
-    def boolean(self) -> bool:
-        return self.choice(("yes", "no", "true", "false", "on", "off")) in ("yes", "true", "on")
-
-    def items(self) -> "list[Node]":
-        """The members of a list; one value alone is a list of one."""
-        if isinstance(self.value, list):
-            return self.value
-        return [] if self.value == "" else [self]
-
-    def words(self) -> "list[Node]":
-        """As `items`, and `a, b` without brackets is two."""
-        found = []
-        for item in self.items():
-            if isinstance(item.value, str) and "," in item.value:
-                parts = (part for part in item.value.split(",") if part.strip())
-                found += [Node(item.path, item.line, item.key, part.strip()) for part in parts]
-            else:
-                found.append(item)
-        return found
-
-    def _mapping(self) -> "dict[str, Node]":
-        if not isinstance(self.value, dict):
-            found = "a list" if isinstance(self.value, list) else quoted(self.value)
-            place = f"under {quoted(self.key)}" if self.key else "here"
-            raise self.error(f'expected "key: value" lines {place}, with a space after the colon; found {found}.')
-        return self.value
-
-    def entries(self) -> "list[Node]":
-        """The values of a mapping whose keys are the user's own, those of repeated keys too."""
-        return [*self._mapping().values(), *self.repeats]
-
-    def pairs(self) -> "dict[str, Node]":
-        """A mapping that has no key twice. Each value carries its key's line."""
-        if self.repeats:
-            raise _repeated(self.repeats[0], self._mapping()[self.repeats[0].key])
-        return self._mapping()
-
-    def fields(self, required: Collection[str] = (), optional: Collection[str] = ()) -> "dict[str, Node]":
-        """A mapping with known keys, whatever their case. An unknown or missing key is an error."""
-        found: dict[str, Node] = {}
-        for typed, node in self.pairs().items():
-            key = typed if typed in required or typed in optional else fold(typed).replace("-", "_")
-            if key not in required and key not in optional:
-                known = [*required, *optional]
-                mend = did_you_mean(typed, known) or f" The keys here are {listed(known)}."
-                raise node.error(f"unknown key {quoted(typed)}.{mend}")
-            if key in found:
-                raise _repeated(node, found[key])
-            found[key] = node
-        for key in required:
-            if key not in found:
-                raise self.error(f'{quoted(key)} is missing. Add a line that starts with "{key}:".')
-        return found
-
-
-def _repeated(node: Node, first: Node) -> DixitError:
-    return node.error(f"{quoted(node.key)} is repeated; it is also on line {first.line}. Keep one of them.")
 
 
 class _Builder:
@@ -161,12 +34,12 @@ class _Builder:
         self.values += 1
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
-                raise self.error(line, f"{quoted(f'*{event.anchor}')} refers to nothing. {_QUOTE_IT}")
+                raise self.error(line, f"{quoted(f'*{event.anchor}')} refers to nothing. {QUOTE_IT}")
             known, size = self.anchors[event.anchor]
             self.values += size
             node = Node(self.path, line, key, known.value, known.is_quoted, known.repeats)
         elif event.tag and not event.tag.startswith("tag:yaml.org,2002:"):
-            raise self.error(line, f"{quoted(event.tag)} would be lost. {_QUOTE_IT}")
+            raise self.error(line, f"{quoted(event.tag)} would be lost. {QUOTE_IT}")
         elif isinstance(event, yaml.ScalarEvent):
             node = Node(self.path, line, key, event.value, bool(event.style))
         elif depth >= limits.YAML_DEPTH:
@@ -217,7 +90,7 @@ def _syntax_error(path: Path, text: str, error: yaml.YAMLError) -> DixitError:
     elif error.context_mark and "simple key" in context:
         index, mend = error.context_mark.line, 'Write it as "key: value", with a space after the colon.'
     else:
-        mend = f"Check the indentation, and the space after each colon and dash. {_QUOTE_IT}"
+        mend = f"Check the indentation, and the space after each colon and dash. {QUOTE_IT}"
     index = min(index, text.rstrip().count("\n"))
     if re.match(r" *-[^\s-]", lines[index]):
         mend = "Put a space after the dash."
@@ -240,18 +113,6 @@ def parse(text: str, path: Path) -> Node:
     except yaml.YAMLError as error:
         raise _syntax_error(path, text, error) from None
     return root or Node(path, 1, "", {})
-
-
-def check_format(found: str, expected: str, where: str) -> None:
-    """Refuse a file of another kind, or of a version later than `expected` (such as `dixit-deck/1`)."""
-    kind, _, latest = expected.partition("/")
-    found_kind, _, version = found.lower().replace(" ", "").partition("/")
-    if found_kind != kind or not re.fullmatch("0*[1-9][0-9]{0,8}", version):
-        raise DixitError(f"{where}: the format is {quoted(found)}, but a {expected} file is needed here.")
-    if int(version) > int(latest):
-        raise DixitError(
-            f"{where}: {found} is a newer format than this release reads ({expected}). Upgrade dixit-cards."
-        )
 
 
 def read(path: Path) -> Node:

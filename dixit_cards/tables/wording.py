@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from dixit_cards.decks.manifest import ManifestCard
+from dixit_cards.cards import Card
 from dixit_cards.game.state import Phase
 from dixit_cards.game.view import View
 from dixit_cards.rules.ending import Ending, leaders, why_ended
@@ -29,7 +29,7 @@ SPOKEN = "(spoken or mimed)"
 RED_TASK = "Mark one card red. A vote on it scores nothing."
 
 
-def card_words(card: ManifestCard) -> str:
+def card_words(card: Card) -> str:
     return ", ".join((*card.tags[:4], *card.looks)[:4])
 
 

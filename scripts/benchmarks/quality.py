@@ -11,19 +11,22 @@ from PIL import Image
 from benchmarks.flatbed import BACKGROUNDS, compose, corner_error
 from benchmarks.material import demo_folder
 from benchmarks.measuring import Figure
+from dixit_cards.cards import Card, Picture
 from dixit_cards.chance import draw
-from dixit_cards.decks.manifest import ManifestCard, read_manifest
+from dixit_cards.decks.manifest import read_manifest
 from dixit_cards.game.bots.strategy import bot_move
 from dixit_cards.game.engine import apply, start
 from dixit_cards.game.turns import awaited
 from dixit_cards.game.view import view
 from dixit_cards.intake.cutting.photos.scans import find_cards
-from dixit_cards.pictures import decoding as pictures
+from dixit_cards.pictures.decoding import opened
+from dixit_cards.pictures.formats import SUFFIXES
 from dixit_cards.pictures.matching.likeness import Fingerprint, alike_pairs, thumbnail_of
+from dixit_cards.pictures.showing import card_image
 from dixit_cards.rules.rulesets import HARMONIES
 
 
-def bot_shares(cards: Mapping[str, ManifestCard], games: int) -> tuple[float, float]:
+def bot_shares(cards: Mapping[str, Card], games: int) -> tuple[float, float]:
     """In games of five: the share of votes that find the card, and of rounds in which the storyteller scores."""
     reveals = []
     for seed in range(games):
@@ -45,6 +48,10 @@ def _bots(work: Path) -> Iterator[Figure]:
     yield Figure("without its tags: the storyteller scores", scores)
 
 
+def _image(path: Path, within: tuple[int, int] | None = None) -> Image.Image:
+    return card_image(Card(path.name, Picture(path)), within)
+
+
 def _scans(images: list[Image.Image]) -> Iterator[Figure]:
     for name, background in BACKGROUNDS.items():
         errors = []
@@ -59,11 +66,11 @@ def _scans(images: list[Image.Image]) -> Iterator[Figure]:
 
 def _look_alikes(paths: list[Path]) -> Iterator[Figure]:
     def fingerprint(content: bytes) -> Fingerprint:
-        with pictures.opened(content) as image:
+        with opened(content) as image:
             return Fingerprint.of(thumbnail_of(image))
 
     def copy(path: Path) -> bytes:
-        pictures.open_upright(path).reduce(2).save(buffer := io.BytesIO(), "JPEG", quality=60)
+        _image(path).reduce(2).save(buffer := io.BytesIO(), "JPEG", quality=60)
         return buffer.getvalue()
 
     pairs = set(
@@ -77,6 +84,6 @@ def _look_alikes(paths: list[Path]) -> Iterator[Figure]:
 def run(work: Path, cards: Path | None) -> Iterator[Figure]:
     yield from _bots(work)
     paths = sorted((cards or demo_folder(work) / "pictures" / "reverie").iterdir())
-    paths = [path for path in paths if path.suffix.lower() in pictures.SUFFIXES]
-    yield from _scans([pictures.open_upright(path, (480, 720)) for path in paths])
+    paths = [path for path in paths if path.suffix.lower() in SUFFIXES]
+    yield from _scans([_image(path, (480, 720)) for path in paths])
     yield from _look_alikes(paths)

@@ -1,6 +1,6 @@
 import pytest
 
-from dixit_cards.decks.manifest import ManifestCard
+from dixit_cards.cards import Card
 from dixit_cards.game.bots.strategy import bot_move
 from dixit_cards.game.engine import apply, start
 from dixit_cards.game.moves import Tell
@@ -35,6 +35,6 @@ HAND = [
 )
 def test_a_bot_gives_the_card_that_a_persons_clue_names(clue, place):
     state = start(HARMONIES, "ABCD", [f"c/{number}" for number in range(24)], 1)
-    cards = {card: ManifestCard(card, **shows) for card, shows in zip(state.hand("B"), HAND, strict=True)}
+    cards = {card: Card(card, **shows) for card, shows in zip(state.hand("B"), HAND, strict=True)}
     state = apply(state, Tell("A", state.hand("A")[:1], clue))
     assert bot_move(view(state, "B"), cards, luck=1).cards == (state.hand("B")[place],)

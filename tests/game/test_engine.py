@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
+from dixit_cards.cards import Card
 from dixit_cards.decks.check import check_deck
-from dixit_cards.decks.manifest import Manifest, ManifestCard
+from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.game.engine import apply, start
 from dixit_cards.game.moves import Give, IllegalMove, Tell, Vote
@@ -130,7 +131,7 @@ TestGame.settings = settings(max_examples=35, stateful_step_count=25)
 @given(st.sampled_from(list(RULE_SETS.values())), HOUSES, st.integers(2, 13), st.integers(10, 130), st.integers(0, 9))
 def test_the_check_and_the_runner_never_disagree(rule_set, house, players, cards, seed):
     rules = house.applied_to(rule_set)
-    verdict = check_deck(Manifest("deck", None, tuple(map(ManifestCard, card_ids(cards)))), players, rules)
+    verdict = check_deck(Deck("deck", tuple(map(Card, card_ids(cards)))), players, rules)
     if not verdict.passes():
         with pytest.raises(DixitError):
             start(rules, list(map(str, range(players))), card_ids(cards), seed)

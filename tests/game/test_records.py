@@ -102,7 +102,7 @@ def test_the_end_of_input_saves_and_says_how_to_go_on(dixit):
         (8, lambda line: json.dumps({**json.loads(line), "player": "Bot 1"}), "The storyteller does not vote"),
         (3, lambda line: json.dumps({**json.loads(line), "cards": ["dixit/001"]}), "that they hold"),
         (4, lambda line: line[:9], "damaged"),
-        (4, lambda line: '{"move": "cheat"}', "no move"),
+        (4, lambda line: '{"move": "cheat"}', '"move" is tell, give or vote'),
         (1, lambda line: line.replace("game/1", "game/2"), "newer format"),
         (1, lambda line: line.replace('"seed": 1', '"seed": []'), '"seed"'),
         (1, lambda line: "players: [Ana]", "not a game record"),

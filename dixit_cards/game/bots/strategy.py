@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from math import log
 
+from dixit_cards.cards import Card
 from dixit_cards.chance import fraction
-from dixit_cards.decks.manifest import ManifestCard
 from dixit_cards.game.bots.vocabulary import THEMES, mentions, themes_near, themes_of
 from dixit_cards.game.moves import Give, Move, Tell, Vote
 from dixit_cards.game.state import Phase
@@ -18,7 +18,7 @@ _SECOND_VOTE = 0.8
 
 
 @lru_cache(maxsize=4096)
-def _words(card: ManifestCard) -> Mapping[str, float]:
+def _words(card: Card) -> Mapping[str, float]:
     """What a card shows, each with how plainly it does. Tags and looks come with the plainest first."""
     words = {word: 0.8 / (1 + 0.2 * place) for place, word in enumerate(card.looks)}
     words |= {tag: 1 / (1 + 0.15 * place) for place, tag in enumerate(card.tags)}
@@ -28,14 +28,14 @@ def _words(card: ManifestCard) -> Mapping[str, float]:
     return words
 
 
-def _fit(clue: str, card: ManifestCard) -> float:
+def _fit(clue: str, card: Card) -> float:
     words = _words(card)
     named = sum(weight for word, weight in words.items() if mentions(clue, word))
     return named or _NEAR_SHARE * max((words.get(theme, 0) for theme in themes_near(clue)), default=0)
 
 
 class _Bot:
-    def __init__(self, view: View, cards: Mapping[str, ManifestCard], luck: int) -> None:
+    def __init__(self, view: View, cards: Mapping[str, Card], luck: int) -> None:
         self.view, self.cards = view, cards
         self.luck = (luck, view.round_number, view.phase.value)
 
@@ -67,7 +67,7 @@ class _Bot:
         return max(THEMES, key=self.chance)
 
 
-def bot_move(view: View, cards: Mapping[str, ManifestCard], luck: int) -> Move:
+def bot_move(view: View, cards: Mapping[str, Card], luck: int) -> Move:
     """`luck` decides every toss, so the same view and luck give the same move."""
     assert view.player is not None and view.may_move
     bot = _Bot(view, cards, luck)

@@ -11,7 +11,8 @@ from dixit_cards.game.players import find_player, player_name
 from dixit_cards.game.scoresheet.referee import ScoreSheet, ToldRound
 from dixit_cards.rules.rulesets import DEFAULT, RULE_SETS, HouseRules
 from dixit_cards.storage import yamlfile
-from dixit_cards.storage.yamlfile import Inline, Node, Row
+from dixit_cards.storage.nodes import Node, unquoted
+from dixit_cards.storage.yamlfile import Inline, Row
 
 FORMAT = "dixit-score/1"
 
@@ -27,7 +28,7 @@ def _at(node: Node, round_number: int | None = None) -> Iterator[None]:
 def _player(node: Node, sheet: ScoreSheet, typed: str | None = None) -> str:
     typed = node.word() if typed is None else typed
     with _at(node, len(sheet.rounds) + 1):
-        return find_player(yamlfile.unquoted(typed), sheet.players)
+        return find_player(unquoted(typed), sheet.players)
 
 
 def _votes(node: Node, sheet: ScoreSheet) -> dict[str, tuple[str, ...]]:

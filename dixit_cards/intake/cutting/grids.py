@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from dixit_cards.intake.found import Found, Remark, Skipped, Why, Yielded
-from dixit_cards.pictures.decoding import PictureError
+from dixit_cards.pictures.formats import PictureError
 
 Box = tuple[int, int, int, int]
 Spans = list[tuple[int, int]]

@@ -11,7 +11,7 @@ from dixit_cards.errors import DixitError
 from dixit_cards.intake.found import Skipped, Why
 from dixit_cards.intake.sources.archives import HEAD_BYTES, Unpacker, is_archive
 from dixit_cards.intake.sources.filenames import decode_names, is_back, is_system_clutter, path_order
-from dixit_cards.pictures import decoding as pictures
+from dixit_cards.pictures.formats import FORMAT_NAMES, SUFFIXES, format_of
 from dixit_cards.text import did_you_mean
 
 _ARCHIVE_DEPTH = 2
@@ -27,7 +27,7 @@ class Kind(Enum):
 
 
 _RECOGNISERS: dict[Kind, Callable[[bytes], object]] = {
-    Kind.PICTURE: pictures.format_of,
+    Kind.PICTURE: format_of,
     Kind.ARCHIVE: is_archive,
     Kind.PDF: lambda head: b"%PDF-" in head,
 }
@@ -52,7 +52,7 @@ def _identified(name: str, path: Path) -> SourceFile | Skipped:
         return Skipped(name, f"cannot be read ({error.strerror})", Why.BAD)
     if kind := _kind(head):
         return SourceFile(name, path, kind)
-    if name.lower().endswith(pictures.SUFFIXES):
+    if name.lower().endswith(SUFFIXES):
         return Skipped(name, "not a picture, despite its name" if head else "an empty file", Why.BAD)
     return Skipped(name, "not a picture", Why.CLUTTER)
 
@@ -133,7 +133,7 @@ def _one_source(source: Path, library_root: Path, unpacker: Unpacker, among_othe
         raise DixitError(f"{source}: no such file or folder.{near or ' Check the path.'}")
     file = _identified(name, source)
     if isinstance(file, Skipped) and file.why is Why.CLUTTER and not among_others:
-        raise DixitError(f"{source} is not a picture ({pictures.FORMAT_NAMES}), a PDF, a zip or a tar archive.")
+        raise DixitError(f"{source} is not a picture ({FORMAT_NAMES}), a PDF, a zip or a tar archive.")
     if isinstance(file, SourceFile) and file.kind is Kind.ARCHIVE:
         contents = _contents(unpacker.unpack(source, _is_known), unpacker, 1)
         return _under(name if among_others or not all(one.name for one in contents) else "", contents)

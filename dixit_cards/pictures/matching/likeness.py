@@ -11,7 +11,9 @@ from PIL import Image, ImageChops, ImageStat
 
 from dixit_cards import limits
 from dixit_cards.cards import Card
-from dixit_cards.pictures import decoding as pictures
+from dixit_cards.pictures.decoding import opened, reduced
+from dixit_cards.pictures.formats import PictureError
+from dixit_cards.pictures.orientation import turned
 from dixit_cards.progress import Progress, no_progress
 from dixit_cards.workers import in_parallel
 
@@ -26,7 +28,7 @@ _MOST_COARSE = 5.0
 
 
 def thumbnail_of(image: Image.Image) -> Image.Image:
-    return pictures.reduced(image, LEAST_PIXELS, aligned=True)
+    return reduced(image, LEAST_PIXELS, aligned=True)
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class Fingerprint:
         return tuple(map(float, self.image.reduce(_SIDE // _COARSE).tobytes()))
 
     def turned(self, quarter_turns: int) -> "Fingerprint":
-        return Fingerprint(pictures.turned(self.image, quarter_turns).tobytes())
+        return Fingerprint(turned(self.image, quarter_turns).tobytes())
 
     def difference(self, other: "Fingerprint") -> tuple[float, int]:
         """The mean and the largest."""
@@ -72,9 +74,9 @@ def fingerprint_of(card: Card) -> Fingerprint | None:
     if card.picture is None:
         return None
     try:
-        with pictures.opened(card.picture.path) as image:
+        with opened(card.picture.path) as image:
             return Fingerprint.of(thumbnail_of(image), detailed=True)
-    except (pictures.PictureError, FileNotFoundError):
+    except (PictureError, FileNotFoundError):
         return None
 
 

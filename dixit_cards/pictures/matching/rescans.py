@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from dixit_cards.cards import Card
-from dixit_cards.pictures import decoding as pictures
 from dixit_cards.pictures.matching.likeness import DETAIL_SIDE, Fingerprint
+from dixit_cards.pictures.orientation import turned
 
 _LEAST_CORRELATION = 0.8  # to be worth aligning
 _MOST_PEAK = 14  # levels of 255. A card with one other word on it is above this
@@ -70,7 +70,7 @@ class KnownCards:
             *np.unravel_index(np.argsort(-likeness, None, "stable")[:_TRIED], likeness.shape), strict=True
         ):
             if likeness[turns, index] >= _LEAST_CORRELATION:
-                detail = pictures.turned(new.detail_image, int(turns))
+                detail = turned(new.detail_image, int(turns))
                 found.append((_aligned_peak(self._prints[index][1].detail_image, detail), int(turns), int(index)))
         if not found or min(found)[0] > _MOST_PEAK:
             return None

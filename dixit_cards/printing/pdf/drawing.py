@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from dixit_cards.decks import sheet_marks
 from dixit_cards.geometry import Rect
-from dixit_cards.pictures.decoding import ORIENTATIONS
+from dixit_cards.pictures.orientation import ORIENTATIONS
 from dixit_cards.printing.faces import Face
 from dixit_cards.printing.layout.fitting import CardSpec, Patch
 from dixit_cards.printing.layout.sheet import Slot

@@ -5,7 +5,9 @@ import struct
 
 from PIL import Image
 
-from dixit_cards.pictures import decoding as pictures
+from dixit_cards.pictures.colour import as_seen
+from dixit_cards.pictures.decoding import opened
+from dixit_cards.pictures.encoding import encode
 from dixit_cards.pictures.metadata import JPEG_START, PNG_START, plain_frame, png_chunks
 from dixit_cards.printing.faces import Face
 from dixit_cards.printing.pdf.writer import PdfImage
@@ -38,7 +40,7 @@ def _png(content: bytes) -> PdfImage | None:
 
 def _draft(face: Face) -> bytes:
     """Smaller, but not turned, so that it is drawn as the full picture would be."""
-    with pictures.opened(face.path) as image:
+    with opened(face.path) as image:
         share = min(1, DRAFT_DPI / face.fitting.dpi)
         size = (max(1, round(image.width * share)), max(1, round(image.height * share)))
         image.draft(None, size)
@@ -54,9 +56,9 @@ def pdf_image(face: Face, draft: bool) -> PdfImage:
         return _jpeg(content)
     if content.startswith(PNG_START) and (direct := _png(content)):
         return direct
-    with pictures.opened(content) as image:
+    with opened(content) as image:
         lossy = image.format == "WEBP" and b"VP8L" not in content[:4096]
-        content = pictures.encode(pictures.as_seen(image), lossy)
+        content = encode(as_seen(image), lossy)
     converted = _jpeg(content) if content.startswith(JPEG_START) else _png(content)
     assert converted
     return converted

@@ -2,7 +2,8 @@
 
 from dixit_cards import limits
 from dixit_cards.errors import DixitError
-from dixit_cards.pictures import decoding as pictures
+from dixit_cards.pictures.encoding import encode
+from dixit_cards.pictures.formats import suffix_of
 from dixit_cards.pictures.quality import MM_PER_INCH
 from dixit_cards.printing.faces import Face, render
 from dixit_cards.printing.targets.job import Job, Written
@@ -19,8 +20,8 @@ def write_shop_files(job: Job) -> Written:
     folder.mkdir()
 
     def write(face: Face) -> str:
-        content = pictures.encode(render(face, spec, (width, height)), lossy=True, dpi=dpi)
-        (path := folder / f"{face.path.stem}{pictures.suffix_of(content)}").write_bytes(content)
+        content = encode(render(face, spec, (width, height)), lossy=True, dpi=dpi)
+        (path := folder / f"{face.path.stem}{suffix_of(content)}").write_bytes(content)
         return f"{folder.name}/{path.name}"
 
     faces = [*(piece.front for piece in job.pieces), *job.backs]

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from PIL import Image
 
-from dixit_cards.pictures import decoding as pictures
+from dixit_cards.pictures.encoding import encode
 from dixit_cards.printing.faces import Face, render
 from dixit_cards.printing.targets.job import Job, Piece, Written
 from dixit_cards.text import counted
@@ -61,7 +61,7 @@ def _sheet(job: Job, pieces: Sequence[Piece], columns: int, rows: int) -> Image.
 
 def _saved(job: Job, name: str, image: Image.Image) -> str:
     """Write a picture, and return the address under which the program will find it."""
-    (job.staging / "tts" / name).write_bytes(pictures.encode(image, lossy=True))
+    (job.staging / "tts" / name).write_bytes(encode(image, lossy=True))
     base = job.options.url
     return (
         f"{base.rstrip('/')}/{quote(name)}"

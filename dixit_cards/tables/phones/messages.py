@@ -21,8 +21,8 @@ from dixit_cards.text import plain
 def _card(room: Room, card_id: str) -> dict[str, Any]:
     assert room.match
     card = room.match.cards[card_id]
-    words = wording.card_words(card) if card.image else ""
-    return {"handle": room.handles[card_id], "pictured": card.image is not None, "label": plain(words or card.id)}
+    words = wording.card_words(card) if card.picture else ""
+    return {"handle": room.handles[card_id], "pictured": card.picture is not None, "label": plain(words or card.id)}
 
 
 def _clue(clue: str | None) -> str | None:

@@ -77,11 +77,11 @@ class _Routes:
 
     async def picture(self, request: Request) -> Response:
         card_id, size = self.room.card_ids.get(request.path_params["handle"]), request.path_params["size"]
-        image = self.room.match.cards[card_id].image if self.room.match and card_id else None
-        if image is None or size not in SIZES:
+        card = self.room.match.cards[card_id] if self.room.match and card_id else None
+        if card is None or size not in SIZES:
             raise HTTPException(404)
         try:
-            return Response(await run_in_threadpool(thumbnail, image, size), headers=_KEEP, media_type="image/jpeg")
+            return Response(await run_in_threadpool(thumbnail, card, size), headers=_KEEP, media_type="image/jpeg")
         except DixitError:  # whose message would tell the host's folders
             raise HTTPException(404) from None
 

@@ -6,11 +6,11 @@ import secrets
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from dixit_cards import limits
 from dixit_cards.errors import DixitError
 from dixit_cards.game.record import Header
-from dixit_cards.storage.files import read_limited, write_atomic
-from dixit_cards.storage.yamlfile import check_format
+from dixit_cards.storage import jsonfile
+from dixit_cards.storage.files import write_atomic
+from dixit_cards.storage.nodes import NewerFormatError, Node
 from dixit_cards.tables.wording import COLOURS
 
 FORMAT = "dixit-seats/1"
@@ -58,6 +58,29 @@ def save_seating(record: Path, seating: Seating) -> None:
     write_atomic(seats_path(record), json.dumps({"format": FORMAT, **asdict(seating)}, indent=1).encode(), private=True)
 
 
+def _read_seat(node: Node) -> Seat:
+    fields = node.fields(["name", "colour"], ["token", "bot", "open"])
+    return Seat(
+        name=fields["name"].text(),
+        colour=fields["colour"].choice(COLOURS),
+        token=fields["token"].text() if "token" in fields else None,
+        bot="bot" in fields and fields["bot"].boolean(),
+        open="open" in fields and fields["open"].boolean(),
+    )
+
+
+def _read_seating(path: Path) -> Seating:
+    fields = jsonfile.load(path, FORMAT).fields(["format", "code", "host_token", "key", "host", "port", "seats"])
+    return Seating(
+        code=fields["code"].word(),
+        host_token=fields["host_token"].word(),
+        key=fields["key"].word(),
+        host=fields["host"].word(),
+        port=fields["port"].integer(0),
+        seats=[_read_seat(node) for node in fields["seats"].items()],
+    )
+
+
 def load_seating(record: Path, header: Header) -> Seating:
     """The seats of a game that goes on. One that began at the keyboard has every person's seat open."""
     path = seats_path(record)
@@ -66,14 +89,13 @@ def load_seating(record: Path, header: Header) -> Seating:
         return Seating(
             seats=[Seat(name, colour, None, name in header.bots, name not in header.bots) for name, colour in seats]
         )
+    mend = "Remove it; with --phones, everybody then joins again."
     try:
-        document = json.loads(read_limited(path, limits.YAML_BYTES))
-        check_format(document.pop("format"), FORMAT, str(path))
-        seating = Seating(**{**document, "seats": [Seat(**seat) for seat in document["seats"]]})
-        texts = all(isinstance(text, str) and text for text in (seating.code, seating.host_token, seating.key))
-        names = tuple(seat.name for seat in seating.seats if seat.colour in COLOURS)
-        if texts and names == header.players and isinstance(seating.port, int) and isinstance(seating.host, str):
-            return seating
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        pass
-    raise DixitError(f"{path} is damaged, or is another game's. Remove it; with --phones, everybody then joins again.")
+        seating = _read_seating(path)
+    except NewerFormatError:
+        raise
+    except DixitError:
+        raise DixitError(f"{path} is damaged. {mend}") from None
+    if tuple(seat.name for seat in seating.seats) != header.players:
+        raise DixitError(f"{path} belongs to another game. {mend}")
+    return seating

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import typer
 from rich.text import Text
 
-from dixit_cards.decks.manifest import ManifestCard
+from dixit_cards.cards import Card
 from dixit_cards.game.moves import Give, Move, Tell, Vote
 from dixit_cards.game.state import Cards, Phase
 from dixit_cards.game.view import View
@@ -38,7 +38,7 @@ def clipped(screen: Lines, text: Text, rows: int = 1) -> Text:
 class Seat:
     screen: Lines
     view: View
-    cards: Mapping[str, ManifestCard]
+    cards: Mapping[str, Card]
     complaint: str = ""
     is_shown: bool = False
 
@@ -90,10 +90,10 @@ class Seat:
         if how.startswith("v"):
             self.screen.show([clipped(self.screen, self._story)], [exhibit])
             self.screen.pause("Enter goes back:")
-        elif exhibit.card.image is None:
+        elif exhibit.card.picture is None:
             self.complaint = f"{exhibit.card.id} has no picture."
-        elif typer.launch(str(exhibit.card.image.absolute())):
-            self.complaint = f"No viewer opened. The picture is {exhibit.card.image}"
+        elif typer.launch(str(exhibit.card.picture.path.absolute())):
+            self.complaint = f"No viewer opened. The picture is {exhibit.card.picture.path}"
 
     def _answer(self, task: str, prompt: str) -> str:
         """What is typed, once it is none of the keys that work at every question."""

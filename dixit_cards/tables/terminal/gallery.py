@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from dixit_cards.decks.manifest import ManifestCard
+from dixit_cards.cards import Card
 from dixit_cards.errors import DixitError
 from dixit_cards.tables.terminal.graphics import Graphics
 from dixit_cards.tables.wording import card_words
@@ -26,7 +25,7 @@ _BLANK = (70, 66, 90, 255)
 
 @dataclass(frozen=True)
 class Exhibit:
-    card: ManifestCard
+    card: Card
     number: int
     notes: tuple[Text, ...] = ()  # the first stands beside the number, and each other on a line of its own
     hints: bool = False  # name what a coarse picture shows
@@ -43,7 +42,7 @@ class Exhibit:
         if self.notes and self.notes[0]:
             return [number + self.notes[0], *self.notes[1:]]
         name = self.card.tags[0] if self.card.tags and self.hints else ""
-        if self.card.image is None:
+        if self.card.picture is None:
             set_name, _, own_number = self.card.id.rpartition("/")
             name = f"{set_name[: max(1, width - len(number) - len(own_number) - 1)]}/{own_number}"
         return [Text.assemble(number, (plain(name), "not bold")), *self.notes[1:]]
@@ -65,14 +64,14 @@ def arrange(count: int, width: int, height: int, caption_rows: int, cell_px: tup
 
 
 @lru_cache(maxsize=64)
-def _tile(path: Path | None, size: tuple[int, int]) -> "Image.Image":
+def _tile(card: Card, size: tuple[int, int]) -> "Image.Image":
     from PIL import Image, ImageOps
 
-    from dixit_cards.pictures.decoding import open_upright
+    from dixit_cards.pictures.showing import card_image
 
     try:
-        if path:
-            return ImageOps.pad(open_upright(path, size).convert("RGBA"), size, Image.Resampling.LANCZOS)
+        if card.picture:
+            return ImageOps.pad(card_image(card, size).convert("RGBA"), size, Image.Resampling.LANCZOS)
     except DixitError:
         pass  # it was whole at the deal; the game goes on without it
     return Image.new("RGBA", size, _BLANK)
@@ -88,7 +87,7 @@ def draw_gallery(graphics: Graphics, exhibits: Sequence[Exhibit], width: int, he
     if rows < LEAST_ROWS:
         return False
     size, pitch = (columns * cell_width, rows * cell_height), min(width // per_row, max(columns + 2, 16))
-    tiles = list(in_parallel(lambda exhibit: _tile(exhibit.card.image, size), exhibits))
+    tiles = list(in_parallel(lambda exhibit: _tile(exhibit.card, size), exhibits))
     for start in range(0, len(exhibits), per_row):
         row = exhibits[start : start + per_row]
         strip = Image.new("RGBA", (((len(row) - 1) * pitch + columns) * cell_width, size[1]))

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from rich.text import Text
 
-from dixit_cards.decks.manifest import ManifestCard
+from dixit_cards.cards import Card
 from dixit_cards.errors import DixitError
 from dixit_cards.game.match import Match
 from dixit_cards.game.moves import IllegalMove
@@ -45,7 +45,7 @@ def ask_who_plays(screen: Lines, rules: RuleSet) -> tuple[tuple[str, ...], int]:
         screen.say(Text(fault))
 
 
-def _exhibits(board: Scoreboard, reveal: Reveal, cards: Mapping[str, ManifestCard]) -> list[Exhibit]:
+def _exhibits(board: Scoreboard, reveal: Reveal, cards: Mapping[str, Card]) -> list[Exhibit]:
     exhibits = []
     for number, card in enumerate(reveal.table, 1):
         owner, voters = reveal.owner(card), reveal.voters(card)
@@ -56,7 +56,7 @@ def _exhibits(board: Scoreboard, reveal: Reveal, cards: Mapping[str, ManifestCar
     return exhibits
 
 
-def show_reveal(screen: Lines, board: Scoreboard, reveal: Reveal, cards: Mapping[str, ManifestCard]) -> None:
+def show_reveal(screen: Lines, board: Scoreboard, reveal: Reveal, cards: Mapping[str, Card]) -> None:
     head = [clipped(screen, board.story(reveal.number, reveal.storyteller, reveal.clue))]
     exhibits, points = _exhibits(board, reveal, cards), board.revealed(reveal)
     room = screen.height - screen.rows_for([*head, *points])

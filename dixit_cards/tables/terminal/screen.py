@@ -96,7 +96,7 @@ class Screens(Lines):
         self.erase()
         self.say(*head)
         room = self.height - self.rows_for([*head, *foot])
-        pictured = self.graphics.protocol is not Protocol.TEXT and any(exhibit.card.image for exhibit in exhibits)
+        pictured = self.graphics.protocol is not Protocol.TEXT and any(exhibit.card.picture for exhibit in exhibits)
         if not (pictured and draw_gallery(self.graphics, exhibits, self.console.width, room)):
             for exhibit in exhibits:
                 self.console.print(exhibit.line, no_wrap=True, overflow="ellipsis")

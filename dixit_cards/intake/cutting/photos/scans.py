@@ -10,7 +10,8 @@ from PIL import Image
 from dixit_cards.errors import DixitError
 from dixit_cards.intake.cutting.reading_order import in_reading_order
 from dixit_cards.intake.found import Found, Remark, Yielded
-from dixit_cards.pictures.decoding import PictureError, turned
+from dixit_cards.pictures.formats import PictureError
+from dixit_cards.pictures.orientation import turned
 from dixit_cards.text import counted, listed
 
 try:

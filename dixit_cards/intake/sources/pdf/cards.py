@@ -21,10 +21,12 @@ from dixit_cards.intake.found import Found, Remark, Skipped, Why, Yielded
 from dixit_cards.intake.sources.listing import SourceFile
 from dixit_cards.intake.sources.pdf.objects import Drawn, Paint, drawn_on, page_box
 from dixit_cards.intake.sources.pdf.regions import Region, area, find_regions, sides
-from dixit_cards.pictures import decoding as pictures
-from dixit_cards.pictures.decoding import PictureError
+from dixit_cards.pictures.decoding import opened
+from dixit_cards.pictures.encoding import encode
+from dixit_cards.pictures.formats import PictureError, check_pixels
 from dixit_cards.pictures.matching.likeness import LEAST_PIXELS, Fingerprint, thumbnail_of
 from dixit_cards.pictures.metadata import clean_jpeg
+from dixit_cards.pictures.orientation import orientation_for, oriented, oriented_size
 
 _POINTS_PER_INCH = 72
 _DPI = (300, 600)  # rendering follows the pictures on the page, within these bounds
@@ -58,7 +60,7 @@ def _pages(document: Any) -> Iterator[tuple[int, Any, list[Drawn]]]:
             drawn = drawn_on(page)
             for item in drawn:
                 if item.paint is Paint.PICTURE:
-                    pictures.check_pixels(*item.source.get_px_size())
+                    check_pixels(*item.source.get_px_size())
             yield index + 1, page, drawn
 
 
@@ -92,7 +94,7 @@ def _orientation(matrix: Any) -> int | None:
     if not (max(abs(b), abs(c)) < small or max(abs(a), abs(d)) < small):
         return None
     quarter_turns = (0 if d > 0 else 2) if abs(d) > abs(c) else (1 if c < 0 else 3)
-    return pictures.orientation_for(a * d - b * c < 0, quarter_turns)
+    return orientation_for(a * d - b * c < 0, quarter_turns)
 
 
 def _jpeg(item: Drawn) -> bytes | None:
@@ -102,12 +104,12 @@ def _jpeg(item: Drawn) -> bytes | None:
 
 
 def _pixels(item: Drawn, orientation: int) -> Image.Image:
-    return pictures.oriented(item.source.get_bitmap().to_pil().convert("RGB"), orientation)
+    return oriented(item.source.get_bitmap().to_pil().convert("RGB"), orientation)
 
 
 def _whole(item: Drawn, orientation: int) -> bytes:
     jpeg = _jpeg(item)
-    return clean_jpeg(jpeg, orientation) if jpeg else pictures.encode(_pixels(item, orientation), lossy=False)
+    return clean_jpeg(jpeg, orientation) if jpeg else encode(_pixels(item, orientation), lossy=False)
 
 
 def _as_placed(item: Drawn) -> bytes | None:
@@ -115,7 +117,7 @@ def _as_placed(item: Drawn) -> bytes | None:
     if (orientation := _orientation(item.matrix)) is None:
         return None
     left, top, right, bottom = item.matrix.on_rect(0, 0, 1, 1)
-    width, height = pictures.oriented_size(item.source.get_px_size(), orientation)
+    width, height = oriented_size(item.source.get_px_size(), orientation)
     across, down = width / (right - left), height / (bottom - top)
     x0, y0, x1, y1 = item.box
     part = round((x0 - left) * across), round((y0 - top) * down), round((x1 - left) * across), round((y1 - top) * down)
@@ -123,13 +125,13 @@ def _as_placed(item: Drawn) -> bytes | None:
         return _whole(item, orientation)
     if part[0] == part[2] or part[1] == part[3]:
         return None
-    return pictures.encode(_pixels(item, orientation).crop(part), lossy=_jpeg(item) is not None)
+    return encode(_pixels(item, orientation).crop(part), lossy=_jpeg(item) is not None)
 
 
 def _shows_as(content: bytes, page: Any, box: Box) -> bool:
     """Masks, decode arrays and colour spaces change a picture in ways that only a rendering tells."""
     try:
-        with pictures.opened(content) as image:
+        with opened(content) as image:
             own = Fingerprint.of(thumbnail_of(image))
     except PictureError:
         return False
@@ -150,7 +152,7 @@ def _take(page: Any, region: Region, scale: float, scratch: Path) -> _Taken | No
     inset = min(image.size) // 20
     if min(image.crop((inset, inset, image.width - inset, image.height - inset)).convert("L").tobytes()) > 245:
         return None  # an empty frame
-    return _Taken(_kept(pictures.encode(image, lossy=False), scratch), Fingerprint.of(image), area(region.box))
+    return _Taken(_kept(encode(image, lossy=False), scratch), Fingerprint.of(image), area(region.box))
 
 
 def _on_page(page: Any, drawn: Sequence[Drawn], scratch: Path) -> Iterator[_Taken]:
