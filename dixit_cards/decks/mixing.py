@@ -11,7 +11,7 @@ from dixit_cards.decks.resolving import Resolver
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library.selection import parse_selectors
 from dixit_cards.library.store import Entry, Library
-from dixit_cards.storage.files import write_atomic
+from dixit_cards.library.transaction import transaction
 from dixit_cards.text import listed, quoted
 
 
@@ -63,7 +63,7 @@ def _recipe(library: Library, setup: Setup, names: Sequence[str], shaping: Shapi
 
 def mix(library: Library, setup: Setup, names: Sequence[str], name: str, shaping: Shaping, overwrite: bool) -> Deck:
     """Save the recipe of a deck whose base is the first of `names`, provided that it resolves."""
-    with library.lock():
+    with transaction(library) as change:
         own = library.lookup(name)
         if own and own.is_deck and not overwrite:
             raise DixitError(f"the deck {own.name} exists already ({own.path}). Pick another name, or add --force.")
@@ -73,5 +73,5 @@ def mix(library: Library, setup: Setup, names: Sequence[str], name: str, shaping
         recipe = _recipe(library, setup, [library.find(typed).name for typed in names], shaping)
         deck = Resolver(library).recipe(recipe, own)
         assert own.path
-        write_atomic(own.path, dump_recipe(recipe))
+        change.write_file(own.path, dump_recipe(recipe))
     return deck

@@ -12,14 +12,13 @@ from dixit_cards.decks.resolving import Resolver
 from dixit_cards.errors import DixitError
 from dixit_cards.library.catalogue import CATALOGUE, find_box
 from dixit_cards.library.names import valid_name
-from dixit_cards.library.saving import save_set
 from dixit_cards.library.selection import parse_selectors, select
 from dixit_cards.library.store import Entry, Library
+from dixit_cards.library.transaction import transaction
 from dixit_cards.pictures.checking import faulty_cards, picture_fault
-from dixit_cards.storage.files import staging_folder
 from dixit_cards.text import indented, listed, tidy
 
-Change = Callable[[CardSet, list[Card], Path], CardSet]
+Edit = Callable[[CardSet, list[Card], Path], CardSet]
 """Given a set, the chosen cards and a folder for new pictures, returns the changed set."""
 
 
@@ -66,27 +65,27 @@ def _refuse_if_named(library: Library, entry: Entry) -> None:
         raise DixitError(f"{entry.name} is used by {listed(users)}, which would break. Edit or remove that first.")
 
 
-def change_cards(library: Library, name: str, typed: Sequence[str], change: Change) -> list[Card]:
+def change_cards(library: Library, name: str, typed: Sequence[str], edit: Edit) -> list[Card]:
     """Change the cards of a set that `typed` selects, and return them as they were."""
-    with library.lock(), staging_folder(library.root) as staging:
+    with transaction(library) as change:
         card_set = library.load_set(library.find(name))
         every = [text.strip().lower() for text in typed] == ["all"]
         cards = list(card_set.cards) if every else select(parse_selectors(",".join(typed)), [card_set])
-        changed = change(card_set, cards, staging)
+        changed = edit(card_set, cards, change.staging)
         _refuse_breaking(library, changed)
-        save_set(library, changed, staging)
+        change.save_set(changed)
     return cards
 
 
 def declare(library: Library, name: str, count: int, title: str | None) -> CardSet:
     if count > limits.CARDS_PER_SET:
         raise DixitError(f"more than the limit of {limits.CARDS_PER_SET:,} cards in one set. Declare several.")
-    with library.lock(), staging_folder(library.root) as staging:
+    with transaction(library) as change:
         title = tidy(title or "") or None
         if title and (other := library.lookup(title)):
             raise DixitError(f"the title would also find {other.name}. Pick another.")
         card_set = pictureless_set(library.free_name(name), count, title)
-        save_set(library, card_set, staging)
+        change.save_set(card_set)
     return card_set
 
 
@@ -99,19 +98,19 @@ def _stored(library: Library, name: str) -> tuple[Entry, Path]:
 
 def remove(library: Library, name: str, confirm: Callable[[Entry], None]) -> Entry:
     """`confirm` may raise, to call it off."""
-    with library.lock(), staging_folder(library.root) as staging:
+    with transaction(library) as change:
         entry, path = _stored(library, name)
         if entry.name in CATALOGUE and not entry.is_deck:
             _refuse_breaking(library, library.load_set(Entry(entry.name, None)))  # the catalogue's set remains
         else:
             _refuse_if_named(library, entry)
         confirm(entry)
-        path.rename(staging / "removed")
+        change.remove(path)
     return entry
 
 
 def rename(library: Library, name: str, typed: str) -> tuple[Entry, str]:
-    with library.lock():
+    with transaction(library) as change:
         entry, path = _stored(library, name)
         _refuse_if_named(library, entry)
         holder, box = library.lookup(typed), find_box(typed)
@@ -123,7 +122,7 @@ def rename(library: Library, name: str, typed: str) -> tuple[Entry, str]:
         target = path.with_name(new + path.suffix if entry.is_deck else new)
         if target.exists() and not target.samefile(path):
             raise DixitError(f"{target} is in the way. Move it, or pick another name.")
-        path.rename(target)
+        change.rename(path, target)
     return entry, new
 
 

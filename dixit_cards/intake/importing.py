@@ -20,13 +20,12 @@ from dixit_cards.intake.sources.listing import Kind, SourceFile, list_sources, o
 from dixit_cards.library.catalogue import CATALOGUE
 from dixit_cards.library.editing import turned_picture
 from dixit_cards.library.names import valid_name
-from dixit_cards.library.saving import save_set
 from dixit_cards.library.store import Library
+from dixit_cards.library.transaction import Transaction, transaction
 from dixit_cards.pictures.checking import picture_fault
 from dixit_cards.pictures.formats import FORMAT_NAMES
 from dixit_cards.pictures.matching.likeness import fingerprints
 from dixit_cards.progress import Progress, no_progress
-from dixit_cards.storage.files import staging_folder
 from dixit_cards.text import counted, indented, listed, quoted
 from dixit_cards.workers import in_parallel
 
@@ -81,13 +80,13 @@ def _without_spare_blanks(library: Library, card_set: CardSet) -> CardSet:
 
 
 @contextmanager
-def _workplace(library: Library, dry_run: bool) -> Iterator[Path]:
+def _workplace(library: Library, dry_run: bool) -> Iterator[tuple[Path, Transaction | None]]:
     if dry_run:
         with tempfile.TemporaryDirectory() as folder:
-            yield Path(folder)
+            yield Path(folder), None
     else:
-        with library.lock(), staging_folder(library.root) as staging:
-            yield staging
+        with transaction(library) as change:
+            yield change.staging, change
 
 
 def _check_count(count: int) -> None:
@@ -138,7 +137,7 @@ def _is_intact(card: Card) -> bool:
 
 
 def import_set(library: Library, request: Request, progress: Progress = no_progress) -> Report:
-    with _workplace(library, request.dry_run) as staging:
+    with _workplace(library, request.dry_run) as (staging, change):
         before = _destination(library, request)
         gathered = _gather(library, request, staging, progress)
         arrivals = [item for item in gathered if isinstance(item, Arrival)]
@@ -170,8 +169,8 @@ def import_set(library: Library, request: Request, progress: Progress = no_progr
         if any(one.why is Why.BAD for one in skipped):
             warnings.append("No number is kept for a file that was left out. Once mended, it joins with --update.")
         warnings += advice(after, list(new), {card: one for card, one in prints.items() if one})
-        if not request.dry_run:
-            save_set(library, after, staging)
+        if change:
+            change.save_set(after)
     return Report(
         after,
         [card for card, placement in new.items() if not placement.replaces],

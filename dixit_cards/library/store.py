@@ -1,7 +1,6 @@
 """The library folder: which sets and recipes it holds, and what a typed name means."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +9,6 @@ from dixit_cards.errors import DixitError
 from dixit_cards.library import setfile
 from dixit_cards.library.catalogue import CARDS_PER_BOX, CATALOGUE, find_box
 from dixit_cards.library.names import RECIPE_SUFFIXES, valid_name
-from dixit_cards.storage.files import locked_folder
 from dixit_cards.text import did_you_mean, fold, listed, quoted, tidy
 
 
@@ -107,9 +105,3 @@ class Library:
             place = entry.path or "the catalogue"
             raise DixitError(f"{quoted(name)} is taken by the {entry.kind} {entry.name} ({place}). Pick another.")
         return name
-
-    @contextmanager
-    def lock(self) -> Iterator[None]:
-        """Hold this while changing the library."""
-        with locked_folder(self.root):
-            yield

@@ -7,12 +7,12 @@ from pathlib import Path
 from dixit_cards.errors import DixitError
 from dixit_cards.geometry import Rect, Size
 from dixit_cards.library.store import Library
+from dixit_cards.library.transaction import transaction
 from dixit_cards.printing.layout.duplex import MOST_OFFSET_MM, Flip, Offset, behind, parse_offset
 from dixit_cards.printing.pdf import drawing
 from dixit_cards.printing.pdf.writer import PdfFile
 from dixit_cards.printing.targets.sheets import DUPLEX
 from dixit_cards.storage import yamlfile
-from dixit_cards.storage.files import write_atomic
 
 FORMAT = "dixit-printer/1"
 
@@ -46,10 +46,10 @@ def saved_offsets(library: Library) -> dict[Flip, Offset]:
 
 
 def save_offset(library: Library, flip: Flip, offset: Offset) -> Path:
-    with library.lock():
+    with transaction(library) as change:
         offsets = {_key(key): yamlfile.Inline(value) for key, value in {**saved_offsets(library), flip: offset}.items()}
-        (path := _settings_path(library)).parent.mkdir(exist_ok=True)
-        write_atomic(path, yamlfile.dump({"format": FORMAT, **offsets}))
+        path = _settings_path(library)
+        change.write_file(path, yamlfile.dump({"format": FORMAT, **offsets}))
     return path
 
 
