@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+MM_PER_INCH = 25.4
 HAIR_MM = 1e-4  # lengths closer than this are the same
 
 

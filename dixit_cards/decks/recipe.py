@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dixit_cards.errors import DixitError
-from dixit_cards.library.selection import Selector, Span, Tag, parse_selectors
+from dixit_cards.library.selection import NumberRange, Selector, Tag, parse_selectors
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.nodes import Node
 from dixit_cards.storage.yamlfile import Inline
@@ -78,7 +78,7 @@ def _read_choices(fields: dict[str, Node], key: str) -> tuple[Choice, ...]:
             selectors = parse_selectors(typed, set_name)
         except DixitError as error:
             raise item.error(str(error)) from None
-        set_name = next((one.set_name for one in reversed(selectors) if isinstance(one, Span)), set_name)
+        set_name = next((one.set_name for one in reversed(selectors) if isinstance(one, NumberRange)), set_name)
         choices += [Choice(selector, item.where) for selector in selectors]
     return tuple(choices)
 

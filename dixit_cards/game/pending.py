@@ -21,7 +21,7 @@ _SEED_DIGITS = 15  # too many to guess from one's own hand, and exact in any rea
 
 
 @dataclass(frozen=True)
-class Plan:
+class PendingGame:
     library: Library
     deck: Deck
     rule_set: RuleSet

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from dixit_cards.cards import Card, CardSet
+from dixit_cards.geometry import MM_PER_INCH
 from dixit_cards.library.catalogue import CARD_SIZE_MM, CARDS_PER_BOX, CATALOGUE
 from dixit_cards.pictures.matching.likeness import Fingerprint, alike_cards
-from dixit_cards.pictures.quality import GOOD_DPI, MM_PER_INCH, fills_card, is_sideways, printed_dpi
+from dixit_cards.pictures.quality import GOOD_DPI, fills_card, is_sideways, printed_dpi
 from dixit_cards.text import counted, listed, ranges, shell_word
 
 

@@ -17,7 +17,7 @@ _FORMS = "Write a number (17), a range (1-40), an id (quest/017) or a tag (spide
 
 
 @dataclass(frozen=True)
-class Span:
+class NumberRange:
     set_name: str | None
     first: int
     last: int
@@ -35,7 +35,7 @@ class Tag:
         return self.word if self.word[0].isalpha() and "/" not in self.word else f"tag:{self.word}"
 
 
-Selector = Span | Tag
+Selector = NumberRange | Tag
 
 
 def _parse_one(typed: str) -> list[Selector]:
@@ -47,7 +47,7 @@ def _parse_one(typed: str) -> list[Selector]:
         if slash or not any(sign.isalpha() for sign in typed):
             raise DixitError(f"{quoted(typed)} names no card. {_FORMS}")
         return [Tag(typed)]
-    found = [Span(set_name.strip() or None, int(span[1]), int(span[2] or span[1])) for span in spans if span]
+    found = [NumberRange(set_name.strip() or None, int(span[1]), int(span[2] or span[1])) for span in spans if span]
     for span in found:
         if span.first > span.last:
             raise DixitError(f"the range {quoted(typed)} runs backwards. Write {span.last}-{span.first}.")
@@ -63,16 +63,16 @@ def parse_selectors(typed: str, set_name: str | None = None) -> list[Selector]:
     found: list[Selector] = []
     for part in filter(None, map(tidy, re.split("[,;]", typed))):
         for selector in _parse_one(part):
-            if isinstance(selector, Span):
+            if isinstance(selector, NumberRange):
                 set_name = selector.set_name or set_name
-                selector = Span(set_name, selector.first, selector.last)
+                selector = NumberRange(set_name, selector.first, selector.last)
             found.append(selector)
     if not found:
         raise DixitError(f"{quoted(typed)} names no card. {_FORMS}")
     return found
 
 
-def set_of(span: Span, sets: Sequence[CardSet]) -> CardSet:
+def set_of(span: NumberRange, sets: Sequence[CardSet]) -> CardSet:
     """The one of `sets` that a number or id points into."""
     names = [card_set.name for card_set in sets]
     if span.set_name is None:

@@ -4,9 +4,8 @@ import re
 from collections.abc import Mapping
 
 from dixit_cards.errors import UsageError
-from dixit_cards.geometry import Size
+from dixit_cards.geometry import MM_PER_INCH, Size
 from dixit_cards.library.catalogue import CARD_SIZE_MM
-from dixit_cards.pictures.quality import MM_PER_INCH
 from dixit_cards.text import did_you_mean, fold, listed, quoted
 
 PAPERS = {

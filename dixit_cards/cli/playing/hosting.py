@@ -13,7 +13,7 @@ import segno
 from dixit_cards.cli.output import complain, remark, say, warn
 from dixit_cards.errors import DixitError
 from dixit_cards.game.match import Match
-from dixit_cards.game.pending import Plan
+from dixit_cards.game.pending import PendingGame
 from dixit_cards.tables import wording
 from dixit_cards.tables.phones import network
 from dixit_cards.tables.phones.room import Room
@@ -85,7 +85,7 @@ async def _serve(room: Room, address: str, listener: socket.socket) -> None:
     await server.serve_game(listener)
 
 
-def host_phones(game: Match | Plan, bots: int, host: str | None, port: int | None) -> Match | None:
+def host_phones(game: Match | PendingGame, bots: int, host: str | None, port: int | None) -> Match | None:
     """Serve until Ctrl-C. None if the game never began."""
     seating = load_seating(game.path, game.header) if isinstance(game, Match) else Seating()
     room = Room(game, seating)

@@ -21,7 +21,7 @@ from dixit_cards.cli.playing.results import show_result
 from dixit_cards.decks.opening import open_deck
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.game.match import Match, resume
-from dixit_cards.game.pending import Plan
+from dixit_cards.game.pending import PendingGame
 from dixit_cards.game.players import player_names, split_names
 from dixit_cards.tables.phones.seating import load_seating, seats_path
 from dixit_cards.tables.terminal.graphics import Protocol
@@ -78,12 +78,12 @@ def command(
     if name and name.endswith(".jsonl"):
         raise UsageError(f"{name} is a record. Go on with it: dixit play --resume {shell_word(name)}")
 
-    game: Match | Plan
+    game: Match | PendingGame
     if record:
         game = resume(record, open_deck(library, name) if name else None)
         game.bots = {seat.name for seat in load_seating(record, game.header).seats if seat.bot}
     elif name:
-        game = Plan(library, open_deck(library, name), *chosen_rules(rules, target, hand, reshuffle), seed, log)
+        game = PendingGame(library, open_deck(library, name), *chosen_rules(rules, target, hand, reshuffle), seed, log)
     else:
         raise UsageError("name a manifest or a deck to play with, or a record with --resume.")
 
@@ -99,7 +99,9 @@ def command(
     remark(f"Saved in {match.path}.{how}")
 
 
-def _host_phones(game: Match | Plan, bots: int, host: str | None, port: int | None, as_json: bool) -> Match | None:
+def _host_phones(
+    game: Match | PendingGame, bots: int, host: str | None, port: int | None, as_json: bool
+) -> Match | None:
     try:
         from dixit_cards.cli.playing.hosting import host_phones
     except ModuleNotFoundError as error:
@@ -109,7 +111,7 @@ def _host_phones(game: Match | Plan, bots: int, host: str | None, port: int | No
         return host_phones(game, bots, host, port)
 
 
-def _seated(plan: Plan, players: str | None, bots: int | None, as_json: bool) -> Match:
+def _seated(plan: PendingGame, players: str | None, bots: int | None, as_json: bool) -> Match:
     if players is not None or bots is not None:
         return plan.begin_with(player_names(split_names(players or "")), bots or 0)
     try:

@@ -6,8 +6,8 @@ from enum import StrEnum
 from functools import lru_cache
 from itertools import product
 
-from dixit_cards.geometry import HAIR_MM, Rect, Size
-from dixit_cards.pictures.quality import MM_PER_INCH, fills_card
+from dixit_cards.geometry import HAIR_MM, MM_PER_INCH, Rect, Size
+from dixit_cards.pictures.quality import fills_card
 
 RIM_MM = 2.0  # clears a white rim of 0.8 mm round corners of 4 mm radius
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from dixit_cards.geometry import HAIR_MM, Rect
 
-Span = tuple[float, float]
+Interval = tuple[float, float]
 
 _SHORTEST_MM = 0.8
 
 
-def _without(spans: list[Span], taken: Span) -> list[Span]:
+def _without(spans: list[Interval], taken: Interval) -> list[Interval]:
     parts = (part for low, high in spans for part in ((low, min(high, taken[0])), (max(low, taken[1]), high)))
     return [(low, high) for low, high in parts if high > low]
 

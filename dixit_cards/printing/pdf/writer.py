@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from dixit_cards.geometry import Size
-from dixit_cards.pictures.quality import MM_PER_INCH
+from dixit_cards.geometry import MM_PER_INCH, Size
 
 POINTS_PER_MM = 72 / MM_PER_INCH
 FONT = "/Helvetica"

@@ -7,7 +7,7 @@ from dixit_cards.decks.check import Level
 from dixit_cards.errors import DixitError
 from dixit_cards.game.match import Match
 from dixit_cards.game.moves import move_from
-from dixit_cards.game.pending import Plan
+from dixit_cards.game.pending import PendingGame
 from dixit_cards.game.players import bot_names, player_name
 from dixit_cards.tables.phones.seating import Seat, Seating, same_secret, save_seating
 from dixit_cards.tables.wording import COLOURS, pairs
@@ -17,10 +17,10 @@ _LEAST_NONCE = 16
 
 
 class Room:
-    def __init__(self, game: Plan | Match, seating: Seating) -> None:
+    def __init__(self, game: PendingGame | Match, seating: Seating) -> None:
         self.game, self.seating = game, seating
-        self.deck = game.deck if isinstance(game, Plan) else game.header.deck
-        self.rules = game.rules if isinstance(game, Plan) else game.state.rules
+        self.deck = game.deck if isinstance(game, PendingGame) else game.header.deck
+        self.rules = game.rules if isinstance(game, PendingGame) else game.state.rules
         # A card is known outside by a handle, which only a seat that may see the card is ever told.
         self.handles = {card.id: seating.signed("card", card.id) for card in self.deck.cards}
         self.card_ids = {handle: card_id for card_id, handle in self.handles.items()}
@@ -83,8 +83,8 @@ class Room:
         self._sit(bot_names(1, [seat.name for seat in self.seats])[0], None, None)
         self.seats_changed()
 
-    def _lobby(self) -> Plan:
-        if not isinstance(self.game, Plan):
+    def _lobby(self) -> PendingGame:
+        if not isinstance(self.game, PendingGame):
             raise DixitError("The game has begun.")
         return self.game
 
@@ -102,7 +102,7 @@ class Room:
 
     def start(self) -> None:
         """Empty seats that the rules need are filled with bots. A second start changes nothing."""
-        if not isinstance(self.game, Plan):
+        if not isinstance(self.game, PendingGame):
             return
         if all(seat.bot for seat in self.seats):
             raise DixitError("Nobody has joined yet.")

@@ -35,7 +35,7 @@ def clipped(screen: Lines, text: Text, rows: int = 1) -> Text:
 
 
 @dataclass
-class Seat:
+class Questioner:
     screen: Lines
     view: View
     cards: Mapping[str, Card]

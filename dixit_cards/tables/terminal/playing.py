@@ -12,7 +12,7 @@ from dixit_cards.game.moves import IllegalMove
 from dixit_cards.game.players import player_names, split_names
 from dixit_cards.game.state import Reveal
 from dixit_cards.rules.rulesets import RuleSet, Style, count_fault
-from dixit_cards.tables.terminal.asking import PassedToPartner, Seat, clipped
+from dixit_cards.tables.terminal.asking import PassedToPartner, Questioner, clipped
 from dixit_cards.tables.terminal.gallery import Exhibit
 from dixit_cards.tables.terminal.scoreboard import Scoreboard
 from dixit_cards.tables.terminal.screen import Leaving, Lines
@@ -94,7 +94,7 @@ class _Table:
             self.match.play_for(player)
             return
         self._hand_over(player)
-        seat = Seat(self.screen, self.match.view(player), self.match.cards)
+        seat = Questioner(self.screen, self.match.view(player), self.match.cards)
         while True:
             try:
                 self.match.play(seat.move())
