@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings
 from dixit_cards.cli import main
 
 collect_ignore = ["stored"]
-pytest.register_assert_rewrite("tests.samples")
+pytest.register_assert_rewrite("tests.support")
 
 settings.register_profile(
     "seeded",

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from benchmarks.flatbed import BACKGROUNDS, compose
 from dixit_cards.cli.app import COMMANDS
 from tests.intake.test_archives import zipped
 from tests.intake.test_grids import sheet
-from tests.samples import encoded, picture, picture_folder, write
+from tests.support.flatbed import BACKGROUNDS, compose
+from tests.support.samples import encoded, picture, picture_folder, write
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path.name: path for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.hosting import Host
-from tests.samples import cards_of
+from tests.support.hosting import Host
+from tests.support.samples import cards_of
 
 STORED = Path(__file__).parent / "stored"
 

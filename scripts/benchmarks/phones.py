@@ -4,9 +4,9 @@ import statistics
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.hosting import Host, Phone, play_one_move
 from benchmarks.material import demo_folder
 from benchmarks.measuring import Figure
+from tests.support.hosting import Host, Phone, play_one_move
 
 
 def run(work: Path) -> Iterator[Figure]:

@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from benchmarks.flatbed import BACKGROUNDS, compose, corner_error
 from benchmarks.material import demo_folder
 from benchmarks.measuring import Figure
 from dixit_cards.cards import Card, Picture
@@ -24,6 +23,7 @@ from dixit_cards.pictures.formats import SUFFIXES
 from dixit_cards.pictures.matching.likeness import Fingerprint, alike_pairs, thumbnail_of
 from dixit_cards.pictures.showing import card_image
 from dixit_cards.rules.rulesets import HARMONIES
+from tests.support.flatbed import BACKGROUNDS, compose, corner_error
 
 
 def bot_shares(cards: Mapping[str, Card], games: int) -> tuple[float, float]:

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from dixit_cards import __version__
-from tests.samples import DIXIT, picture_folder, write
+from tests.support.samples import DIXIT, picture_folder, write
 
 
 def test_version_and_a_mistyped_command(dixit):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.samples import picture_folder, write
+from tests.support.samples import picture_folder, write
 
 # Players 3 to 12, under harmonies. The chances are those of 20,000 plainly simulated games.
 ROUNDS = {84: [14, 16, 11, 9, 7, 5, 4, 3, 2, 2], 168: [31, 37, 28, 23, 19, 16, 13, 11, 10, 9]}

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.samples import cards_of, snapshot
+from tests.support.samples import cards_of, snapshot
 
 
 def test_merge_keeps_the_bases_cards_and_replace_only_its_pieces(dixit):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.samples import cards_of, write
+from tests.support.samples import cards_of, write
 
 CLEAN = "base: dixit\nsetup: replace\nsets:\n  - set: quest\n    include: [1-3, 17]\n"
 CLEAN_IDS = ["quest/001", "quest/002", "quest/003", "quest/017"]

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from tests.samples import cards_of, difference, picture, picture_folder, seen, snapshot, write
+from tests.support.samples import cards_of, difference, picture, picture_folder, seen, snapshot, write
 
 
 @pytest.fixture

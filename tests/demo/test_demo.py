@@ -2,7 +2,7 @@ from pathlib import Path
 
 from benchmarks.quality import bot_shares
 from dixit_cards.decks.manifest import read_manifest
-from tests.samples import snapshot, write
+from tests.support.samples import snapshot, write
 
 
 def test_the_demo_does_the_main_job_twice_in_its_own_folder_with_a_deck_that_bots_play_well(dixit, monkeypatch):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.samples import DIXIT, picture_folder, write
+from tests.support.samples import DIXIT, picture_folder, write
 
 BOTS = ["play", "odyssey", "--bots", 6, "--seed", 1]
 PERSON = ["play", "odyssey", "--players", "Ana", "--bots", 3, "--seed", 1, "--log", "game.jsonl"]

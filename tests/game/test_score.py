@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.samples import write
+from tests.support.samples import write
 
 GAME = """\
 rules: harmonies

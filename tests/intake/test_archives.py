@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.samples import assert_shows, cards_of, encoded, picture, write
+from tests.support.samples import assert_shows, cards_of, encoded, picture, write
 
 
 def zipped(members):

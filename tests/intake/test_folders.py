@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.samples import assert_shows, cards_of, encoded, picture, picture_folder, snapshot, write
+from tests.support.samples import assert_shows, cards_of, encoded, picture, picture_folder, snapshot, write
 
 
 def sources(dixit, name):

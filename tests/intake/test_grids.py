@@ -1,7 +1,7 @@
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
-from tests.samples import assert_shows, cards_of, picture
+from tests.support.samples import assert_shows, cards_of, picture
 
 SIZE = (100, 150)
 

@@ -6,7 +6,7 @@ import pillow_heif
 import pytest
 from PIL import Image, ImageCms
 
-from tests.samples import assert_shows, cards_of, encoded, picture, seen, write
+from tests.support.samples import assert_shows, cards_of, encoded, picture, seen, write
 
 pillow_heif.register_heif_opener()
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from tests.samples import DIXIT, cards_of, picture, picture_folder, snapshot, write
+from tests.support.samples import DIXIT, cards_of, picture, picture_folder, snapshot, write
 
 resource = pytest.importorskip("resource")
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
-from benchmarks.flatbed import BACKGROUNDS, compose, corner_error
 from dixit_cards.intake.cutting.photos.scans import find_cards
-from tests.samples import assert_shows, cards_of, picture
+from tests.support.flatbed import BACKGROUNDS, compose, corner_error
+from tests.support.samples import assert_shows, cards_of, picture
 
 
 def framed(seed):

@@ -1,7 +1,7 @@
 import pytest
 from PIL import Image, ImageDraw, ImageEnhance
 
-from tests.samples import assert_shows, cards_of, encoded, picture, picture_folder, snapshot, write
+from tests.support.samples import assert_shows, cards_of, encoded, picture, picture_folder, snapshot, write
 
 LARGE = (600, 900)
 

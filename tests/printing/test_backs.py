@@ -5,8 +5,8 @@ import pikepdf
 import pytest
 from PIL import Image, ImageOps
 
-from tests.printing.paper import PER_MM, box_of, hue, marked_card, marked_set, render, text_of
-from tests.samples import difference, write
+from tests.support.paper import PER_MM, box_of, hue, marked_card, marked_set, render, text_of
+from tests.support.samples import difference, write
 
 SHEETS = "out/sheets.pdf"
 

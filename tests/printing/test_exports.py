@@ -8,7 +8,7 @@ import yaml
 from PIL import Image, ImageOps
 
 from tests.intake.test_reliability import killed_at
-from tests.samples import difference, encoded, picture, picture_folder, seen, snapshot, write
+from tests.support.samples import difference, encoded, picture, picture_folder, seen, snapshot, write
 
 
 @pytest.fixture

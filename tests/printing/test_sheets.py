@@ -7,8 +7,8 @@ import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 from tests.intake.test_pictures import as_a_camera_stores
-from tests.printing.paper import PER_MM, box_of, hue, marked_card, marked_set, render, sides_mm, text_of
-from tests.samples import difference, encoded, picture, picture_folder, tool, write
+from tests.support.paper import PER_MM, box_of, hue, marked_card, marked_set, render, sides_mm, text_of
+from tests.support.samples import difference, encoded, picture, picture_folder, tool, write
 
 SHEETS = "out/sheets.pdf"
 

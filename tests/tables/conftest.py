@@ -2,8 +2,8 @@ import signal
 
 import pytest
 
-from benchmarks.hosting import Host
-from tests.samples import picture_folder
+from tests.support.hosting import Host
+from tests.support.samples import picture_folder
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.samples import tool
+from tests.support.samples import tool
 
 LOG = ["--log", "game.jsonl", "--seed", 1]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]

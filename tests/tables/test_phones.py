@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from benchmarks.hosting import Phone, play_one_move
 from dixit_cards.tables.phones.seating import Seating
-from tests.samples import difference, seen
+from tests.support.hosting import Phone, play_one_move
+from tests.support.samples import difference, seen
 
 LOG = ["--log", "game.jsonl", "--seed", 1]
 

@@ -10,7 +10,7 @@ import pyte
 import pytest
 from PIL import Image
 
-from tests.samples import DIXIT, cards_of, difference, seen
+from tests.support.samples import DIXIT, cards_of, difference, seen
 
 pexpect = pytest.importorskip("pexpect")
 

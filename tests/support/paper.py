@@ -6,7 +6,7 @@ import numpy as np
 import pypdfium2
 from PIL import Image
 
-from tests.samples import encoded, write
+from tests.support.samples import encoded, write
 
 PER_MM = 8
 
