@@ -9,10 +9,9 @@ import pytest
 from PIL import Image
 
 from dixit_cards.cli.app import COMMANDS
-from tests.intake.test_archives import zipped
-from tests.intake.test_grids import sheet
 from tests.support.flatbed import BACKGROUNDS, compose
 from tests.support.samples import encoded, picture, picture_folder, write
+from tests.support.sources import sheet, zipped
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path.name: path for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}

@@ -3,6 +3,7 @@
 import argparse
 import compileall
 import os
+import pkgutil
 import platform
 import sys
 import tempfile
@@ -11,7 +12,10 @@ from pathlib import Path
 
 import dixit_cards
 
-TOPICS = ("startup", "importing", "exporting", "playing", "phones", "quality")
+_NOT_TOPICS = ("__main__", "material", "measuring")
+TOPICS = [
+    module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]) if module.name not in _NOT_TOPICS
+]
 
 
 def main() -> int:

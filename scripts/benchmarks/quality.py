@@ -1,8 +1,7 @@
-"""How well the bots play, scans are cut and look-alikes are found."""
+"""How well scans are cut and look-alikes are found."""
 
 import io
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -11,41 +10,12 @@ from PIL import Image
 from benchmarks.material import demo_folder
 from benchmarks.measuring import Figure
 from dixit_cards.cards import Card, Picture
-from dixit_cards.chance import draw
-from dixit_cards.decks.manifest import read_manifest
-from dixit_cards.game.bots.strategy import bot_move
-from dixit_cards.game.engine import apply, start
-from dixit_cards.game.turns import awaited
-from dixit_cards.game.view import view
 from dixit_cards.intake.cutting.photos.scans import find_cards
 from dixit_cards.pictures.decoding import opened
 from dixit_cards.pictures.formats import SUFFIXES
 from dixit_cards.pictures.matching.likeness import Fingerprint, alike_pairs, thumbnail_of
 from dixit_cards.pictures.showing import card_image
-from dixit_cards.rules.rulesets import HARMONIES
 from tests.support.flatbed import BACKGROUNDS, compose, corner_error
-
-
-def bot_shares(cards: Mapping[str, Card], games: int) -> tuple[float, float]:
-    """In games of five: the share of votes that find the card, and of rounds in which the storyteller scores."""
-    reveals = []
-    for seed in range(games):
-        state = start(HARMONIES, "ABCDE", list(cards), seed)
-        while waiting := awaited(state):
-            state = apply(state, bot_move(view(state, waiting[0]), cards, draw(seed, waiting[0])))
-        reveals += [past.reveal for past in state.history]
-    finds = sum(len(one.voters(one.played[one.storyteller][0])) for one in reveals) / (4 * len(reveals))
-    return finds, sum(one.tally.points[one.storyteller] > 0 for one in reveals) / len(reveals)
-
-
-def _bots(work: Path) -> Iterator[Figure]:
-    cards = read_manifest(demo_folder(work) / "out" / "manifest.yaml").cards
-    finds, scores = bot_shares({card.id: card for card in cards}, 200)
-    yield Figure("five bots, demo deck: a voter finds the card", finds, least=0.5, detail="chance is 0.25")
-    yield Figure("five bots, demo deck: the storyteller scores", scores, least=0.5)
-    finds, scores = bot_shares({card.id: replace(card, tags=()) for card in cards}, 200)
-    yield Figure("without its tags: a voter finds the card", finds)
-    yield Figure("without its tags: the storyteller scores", scores)
 
 
 def _image(path: Path, within: tuple[int, int] | None = None) -> Image.Image:
@@ -82,7 +52,6 @@ def _look_alikes(paths: list[Path]) -> Iterator[Figure]:
 
 
 def run(work: Path, cards: Path | None) -> Iterator[Figure]:
-    yield from _bots(work)
     paths = sorted((cards or demo_folder(work) / "pictures" / "reverie").iterdir())
     paths = [path for path in paths if path.suffix.lower() in SUFFIXES]
     yield from _scans([_image(path, (480, 720)) for path in paths])

@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from benchmarks.quality import bot_shares
 from dixit_cards.decks.manifest import read_manifest
+from tests.support.bots import bot_shares
 from tests.support.samples import snapshot, write
 
 

@@ -7,7 +7,7 @@ import pytest
 import yaml
 from PIL import Image, ImageOps
 
-from tests.intake.test_reliability import killed_at
+from tests.support.kills import killed_at
 from tests.support.samples import difference, encoded, picture, picture_folder, seen, snapshot, write
 
 

@@ -6,9 +6,9 @@ import pikepdf
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
-from tests.intake.test_pictures import as_a_camera_stores
 from tests.support.paper import PER_MM, box_of, hue, marked_card, marked_set, render, sides_mm, text_of
 from tests.support.samples import difference, encoded, picture, picture_folder, tool, write
+from tests.support.sources import as_a_camera_stores
 
 SHEETS = "out/sheets.pdf"
 

@@ -7,25 +7,9 @@ import pytest
 from PIL import Image, ImageCms
 
 from tests.support.samples import assert_shows, cards_of, encoded, picture, seen, write
+from tests.support.sources import as_a_camera_stores
 
 pillow_heif.register_heif_opener()
-
-# What a camera stored, given the upright picture.
-STORED = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_90,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_270,
-}
-
-
-def as_a_camera_stores(image, orientation, file_format="JPEG"):
-    exif = Image.Exif()
-    exif[0x0112] = orientation
-    return encoded(image.transpose(STORED[orientation]) if orientation > 1 else image, file_format, exif=exif.tobytes())
 
 
 def assert_imports_as(dixit, content, *expected, within=6):

@@ -2,18 +2,9 @@ import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 from tests.support.samples import assert_shows, cards_of, picture
+from tests.support.sources import sheet
 
 SIZE = (100, 150)
-
-
-def sheet(cards, columns, rows, margin=0, gutter=0, ground="white", name="sheet.png"):
-    width, height = cards[0].size
-    size = (2 * margin + columns * (width + gutter) - gutter, 2 * margin + rows * (height + gutter) - gutter)
-    image = Image.new("RGB", size, ground)
-    for index, card in enumerate(cards):
-        image.paste(card, (margin + index % columns * (width + gutter), margin + index // columns * (height + gutter)))
-    image.save(name, quality=92)
-    return name
 
 
 @pytest.mark.parametrize("count", [12, 10, 7, 3])

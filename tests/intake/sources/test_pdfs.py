@@ -5,8 +5,8 @@ import pypdfium2
 import pytest
 from PIL import Image
 
-from tests.intake.test_pictures import as_a_camera_stores
 from tests.support.samples import assert_shows, cards_of, difference, encoded, picture, picture_folder, seen, write
+from tests.support.sources import as_a_camera_stores
 
 A4, CARD = (595, 842), (200, 300)
 PLACES = [(50, 450), (300, 450), (50, 100), (300, 100)]  # in reading order

@@ -1,19 +1,12 @@
 import io
 import struct
 import tarfile
-import zipfile
 from pathlib import Path
 
 import pytest
 
 from tests.support.samples import assert_shows, cards_of, encoded, picture, write
-
-
-def zipped(members):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
+from tests.support.sources import zipped
 
 
 def tarred(members, compression="", links=()):
