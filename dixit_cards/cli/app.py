@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from dixit_cards import __version__
 from dixit_cards.cli.options import DEFAULT_LIBRARY, LIBRARY_VARIABLE
@@ -64,6 +64,21 @@ _MENDS = {
 }
 
 
+class GroupedCommand(TyperCommand):
+    """Lists options under the headings that their `rich_help_panel` names. Those without one come first."""
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        groups: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
+        for parameter in self.get_params(ctx):
+            if row := parameter.get_help_record(ctx):
+                usual = "Arguments" if parameter.param_type_name == "argument" else "Options"
+                groups.setdefault(getattr(parameter, "rich_help_panel", None) or usual, []).append(row)
+        for heading, rows in groups.items():
+            if rows:
+                with formatter.section(heading):
+                    formatter.write_dl(rows)
+
+
 class LazyGroup(TyperGroup):
     """Loads only the command that is run, so that none pays for another's libraries."""
 
@@ -80,7 +95,7 @@ class LazyGroup(TyperGroup):
         single = typer.Typer(add_completion=False, rich_markup_mode=None)
         # A line of only \b keeps the paragraph under it from being wrapped.
         epilog = f"\b\nExamples:{examples}" if examples else None
-        single.command(cmd_name, help=f"{COMMANDS[cmd_name]}\n\n{text}", epilog=epilog)(function)
+        single.command(cmd_name, cls=GroupedCommand, help=f"{COMMANDS[cmd_name]}\n\n{text}", epilog=epilog)(function)
         return typer.main.get_command(single)
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
