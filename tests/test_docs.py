@@ -21,7 +21,7 @@ def flags_of(dixit, command):
 
 
 def commands_named_in(text):
-    return [name for name in re.findall(r"(?:dixit |`)([a-z]+)(?=[ `\n])", text) if name in COMMANDS]
+    return [name for name in re.findall(r"(?:dixit |`(?!dixit))([a-z]+)(?=[ `\n])", text) if name in COMMANDS]
 
 
 def documented_flags(command):
