@@ -24,6 +24,15 @@ class Card:
     source: str | None = None  # the original file's name
     tags: tuple[str, ...] = ()
     looks: tuple[str, ...] = ()  # words computed from the picture
+    source_folder: str = ""  # where the original lay within its source, if not at the top
+    original: str = ""  # the original file's checksum, if the stored picture is no longer that file
+    quarter_turns: int = 0  # clockwise, from the original to the stored picture
+
+    @property
+    def checksums(self) -> tuple[str, ...]:
+        """Every checksum by which its picture is known: the original file's, then the stored file's."""
+        stored = self.picture.sha256 if self.picture else ""
+        return tuple(checksum for checksum in (self.original, stored) if checksum)
 
     @property
     def set_name(self) -> str:

@@ -26,7 +26,14 @@ def picture_fields(picture: Picture, name_file: Callable[[Path], str]) -> dict[s
 def card_fields(card: Card, keys: Collection[str], name_file: Callable[[Path], str]) -> dict[str, Any]:
     """Those of `keys` that have a value."""
     fields = picture_fields(card.picture, name_file) if card.picture else {}
-    fields |= {"source": card.source, "tags": list(card.tags), "looks": " ".join(card.looks)}
+    fields |= {
+        "source": card.source,
+        "folder": card.source_folder,
+        "original": card.original,
+        "turns": card.quarter_turns,
+        "tags": list(card.tags),
+        "looks": " ".join(card.looks),
+    }
     return {key: value for key, value in fields.items() if value and key in keys}
 
 
@@ -56,4 +63,7 @@ def read_card(card_id: str, fields: Mapping[str, Node], locate: Locate) -> Card:
         source=given["source"].text() if "source" in given else None,
         tags=tuple(tag.word() for tag in given["tags"].words()) if "tags" in given else (),
         looks=tuple(word for item in looks for word in item.text().split()),
+        source_folder=given["folder"].text() if "folder" in given else "",
+        original=given["original"].text() if "original" in given else "",
+        quarter_turns=given["turns"].integer() % 4 if "turns" in given else 0,
     )

@@ -42,7 +42,7 @@ def tagged(card_set: CardSet, cards: Collection[Card], add: Sequence[str], drop:
 
 def former_pictures(card_set: CardSet, losing: Collection[Card]) -> tuple[tuple[int, str], ...]:
     """Remembered, so that importing the same folder again does not undo the change."""
-    lost = ((card.number, card.picture.sha256) for card in losing if card.picture)
+    lost = ((card.number, checksum) for card in losing for checksum in card.checksums)
     return tuple(dict.fromkeys([*card_set.former, *lost]))
 
 
@@ -74,6 +74,12 @@ def rotated(card_set: CardSet, cards: Collection[Card], quarter_turns: int, stag
         raise DixitError(f"there is no picture to turn on {listed(blank, most=3)}. Import one first.")
 
     def change(card: Card) -> Card:
-        return replace(card, picture=card.picture and turned_picture(card.picture, quarter_turns, staging))
+        assert card.picture
+        return replace(
+            card,
+            picture=turned_picture(card.picture, quarter_turns, staging),
+            original=card.checksums[0],
+            quarter_turns=(card.quarter_turns + quarter_turns) % 4,
+        )
 
     return _changed(card_set, cards, change)

@@ -13,11 +13,11 @@ from dixit_cards.storage.nodes import Node
 from dixit_cards.storage.yamlfile import Row
 from dixit_cards.text import quoted
 
-FORMAT = "dixit-set/1"
+FORMAT = "dixit-set/2"
 FILE_NAME = "set.yaml"
 
 _PICTURE_KEYS = ("image", "sha256", "width", "height")
-_CARD_KEYS = (*_PICTURE_KEYS, "rim", "source", "tags", "looks")
+_CARD_KEYS = (*_PICTURE_KEYS, "rim", "source", "folder", "original", "turns", "tags", "looks")
 
 
 def _locate(folder: Path, image: Node) -> Path:
@@ -62,10 +62,10 @@ def read_set(folder: Path, name: str) -> CardSet:
 
 
 def write_set(folder: Path, card_set: CardSet) -> None:
-    """Replace the folder's `set.yaml` in one step. Pictures are named by their file name alone."""
+    """Replace the folder's `set.yaml` in one step. Every picture must lie inside the folder."""
 
     def name_file(path: Path) -> str:
-        return path.name
+        return path.relative_to(folder).as_posix()
 
     rows = [Row(number=card.number, **card_fields(card, _CARD_KEYS, name_file)) for card in card_set.cards]
     document: dict[str, Any] = {"format": FORMAT}
