@@ -28,12 +28,15 @@ SECTIONS = {
         "declare": "Make a set without pictures, for cards that you own.",
         "tag": "Put tags on cards, or take them off.",
         "rotate": "Turn the pictures of cards.",
+        "crop": "Choose which part of each picture its card shows.",
         "dupes": "Find cards that look alike.",
+        "identify": "Tell which box each card in a photo came from.",
     },
     "decks": {
         "merge": "Make a deck of a base's cards and other sets.",
         "replace": "Make a deck of other sets, with a base's pieces.",
         "check": "Tell whether a deck supports the players.",
+        "find": "Find cards by what they show.",
     },
     "printing": {
         "export": "Write printable sheets and a manifest.",
@@ -43,6 +46,7 @@ SECTIONS = {
         "play": "Play at the keyboard, from phones or with bots.",
         "replay": "Check a game record and show how it went.",
         "score": "Keep the score of a game with physical cards.",
+        "stats": "Tell how each card did in the saved games.",
         "rules": "Explain a rule set.",
     },
     "library": {
@@ -52,7 +56,16 @@ SECTIONS = {
         "verify": "Find missing or changed pictures and broken recipes.",
         "rename": "Rename a set or deck.",
         "remove": "Remove cards, a set or a deck.",
+        "undo": "Take back the last change to the library.",
+        "library": "Tell which library is in use, or choose one.",
     },
+}
+# Only commands whose module exists are offered.
+SECTIONS = {
+    section: {
+        name: text for name, text in commands.items() if (Path(__file__).parent / section / f"{name}.py").exists()
+    }
+    for section, commands in SECTIONS.items()
 }
 COMMANDS = {name: summary for commands in SECTIONS.values() for name, summary in commands.items()}
 _SECTION_OF = {name: section for section, commands in SECTIONS.items() for name in commands}
