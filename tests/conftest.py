@@ -2,13 +2,19 @@
 
 import io
 import json
+import os
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from dixit_cards.cli import main
+
+MODELS = os.environ.get("HF_HOME") or str(
+    Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "huggingface"
+)
 
 collect_ignore = ["stored"]
 pytest.register_assert_rewrite("tests.support")
@@ -36,8 +42,16 @@ class Result:
 
 
 @pytest.fixture(autouse=True)
-def empty_folder(tmp_path, monkeypatch):
+def empty_folder(tmp_path, tmp_path_factory, monkeypatch):
+    """No test sees the settings, the caches or the language of whoever runs it. Only the model is shared."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HF_HOME", MODELS)
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES"):
+        monkeypatch.delenv(name, raising=False)
     for name in ("DIXIT_LIBRARY", "NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES", "DIXIT_PICTURES"):
         monkeypatch.delenv(name, raising=False)
 

@@ -5,6 +5,7 @@ import errno
 import gc
 import inspect
 import io
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -14,7 +15,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from dixit_cards import __version__
-from dixit_cards.cli.options import DEFAULT_LIBRARY, LIBRARY_VARIABLE
+from dixit_cards.cli.options import LIBRARY_HELP
 from dixit_cards.cli.output import complain, say
 from dixit_cards.errors import DixitError
 from dixit_cards.text import did_you_mean, quoted
@@ -92,8 +93,27 @@ class GroupedCommand(TyperCommand):
                     formatter.write_dl(rows)
 
 
+def _pass_up(ctx: typer.Context, library: Path | None) -> None:
+    if library:
+        ctx.find_root().params["library"] = library
+
+
+def _library_option() -> Any:
+    """--library after a command, where it means what it does before one. Typer builds options only from functions."""
+    option = typer.Option(metavar="DIR", help=LIBRARY_HELP, callback=_pass_up, is_eager=True)
+
+    def holder(library: Annotated[Path | None, option] = None) -> None:
+        """Never called."""
+
+    single = typer.Typer(add_completion=False)
+    single.command()(holder)
+    (parameter,) = typer.main.get_command(single).params
+    parameter.expose_value = False
+    return parameter
+
+
 class LazyGroup(TyperGroup):
-    """Loads only the command that is run, so that none pays for another's libraries."""
+    """Loads only the command that is run, so that it does not wait for the libraries of the others."""
 
     def list_commands(self, ctx: Any) -> list[str]:
         return list(COMMANDS)
@@ -109,7 +129,9 @@ class LazyGroup(TyperGroup):
         # A line of only \b keeps the paragraph under it from being wrapped.
         epilog = f"\b\nExamples:{examples}" if examples else None
         single.command(cmd_name, cls=GroupedCommand, help=f"{COMMANDS[cmd_name]}\n\n{text}", epilog=epilog)(function)
-        return typer.main.get_command(single)
+        command = typer.main.get_command(single)
+        command.params.append(_library_option())
+        return command
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, COMMANDS))
@@ -131,9 +153,8 @@ app = typer.Typer(
 @app.callback(invoke_without_command=True)
 def root(
     ctx: typer.Context,
-    library: Annotated[
-        Path, typer.Option(envvar=LIBRARY_VARIABLE, metavar="DIR", help="The folder that holds sets and recipes.")
-    ] = DEFAULT_LIBRARY,
+    library: Annotated[Path | None, typer.Option(metavar="DIR", help=LIBRARY_HELP)] = None,
+    lang: Annotated[str | None, typer.Option(metavar="CODE", help="The language of games: en, fr or nl.")] = None,
     version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
 ) -> None:
     """Import, mix, check, print and play Dixit card decks."""
@@ -146,18 +167,27 @@ def root(
 
 def _described(error: OSError) -> str:
     place = f"{error.filename}: " if error.filename else ""
-    return f"{place}{error.strerror or error}. {_MENDS.get(error.errno or 0, 'Check the path and try again.')}"
+    mend = _MENDS.get(error.errno or 0, "Check the path and try again.")
+    return f"{place}{error.strerror or error}. {mend}"
+
+
+def _prepare_streams() -> None:
+    """A stream that the shell closed is replaced by an empty one, and no character can fail to print."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115 - it stays open until the end
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
 
 
 def main(arguments: list[str] | None = None) -> None:
     """Run one command, and end with `SystemExit`."""
     if arguments is None:
-        # The process is ours. Looking for garbage among freshly loaded modules, and again at exit, finds none.
+        # No other program shares this process. Collecting garbage while modules load, and at exit, only costs time.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    _prepare_streams()
     try:
         app(arguments, prog_name="dixit")
     except DixitError as error:

@@ -1,6 +1,5 @@
 """Options and arguments that several commands share."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,21 +14,32 @@ if TYPE_CHECKING:
     from dixit_cards.rules.rulesets import HouseRules, RuleSet
 
 DEFAULT_LIBRARY = Path("decks")
-LIBRARY_VARIABLE = "DIXIT_LIBRARY"
+LIBRARY_HELP = "The folder of sets and recipes. `dixit library` tells the default."
+
+
+def library_flag(ctx: typer.Context) -> Path | None:
+    """The value of --library, from before or after the command."""
+    typed = ctx.find_root().params.get("library")
+    return Path(typed) if typed else None
+
+
+def language_flag(ctx: typer.Context) -> str | None:
+    """The value of a --lang that stands before the command."""
+    return ctx.find_root().params.get("lang")
 
 
 def library_of(ctx: typer.Context) -> "Library":
+    from dixit_cards.library.location import locate
     from dixit_cards.library.store import Library
 
-    typed = ctx.find_root().params.get("library") or os.environ.get(LIBRARY_VARIABLE) or DEFAULT_LIBRARY
-    root = Path(os.path.expanduser(typed))  # noqa: PTH111 - Path.expanduser raises on an unknown user
-    if root.exists() and not root.is_dir():
-        raise DixitError(f"the library {root} is a file. Name a folder with --library.")
-    return Library(root)
+    return Library(locate(library_flag(ctx)).root)
 
 
 def complete_name(ctx: typer.Context, incomplete: str) -> list[str]:
-    library = library_of(ctx)
+    try:
+        library = library_of(ctx)
+    except DixitError:
+        return []  # the command itself will say what is wrong
     return [entry.name for entry in (*library.decks(), *library.sets()) if entry.name.startswith(incomplete)]
 
 
@@ -59,7 +69,7 @@ Reshuffle = Annotated[
 
 @contextmanager
 def as_usage() -> Iterator[None]:
-    """Errors within are faults of the command line itself."""
+    """An error inside this block is the command line's fault, and exits with 2."""
     try:
         yield
     except DixitError as error:

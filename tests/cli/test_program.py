@@ -49,3 +49,12 @@ def test_a_place_that_cannot_be_written_gets_one_message(dixit):
     write("file", "")
     assert dixit("export", "dixit", "--out", "file/out", status=1).err.count("\n") == 1
     assert "is a file" in dixit("--library", "file", "list", status=1).err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a shell that can close a stream")
+@pytest.mark.parametrize("closing", [">&-", "2>&-", "<&-"])
+@pytest.mark.parametrize("command", ["list", "import mine --update", "play odyssey --bots 4 --target 3"])
+def test_a_closed_stream_is_no_error(dixit, command, closing):
+    dixit("import", picture_folder("mine", 1))
+    done = subprocess.run(["sh", "-c", f'"$@" {command} {closing}', "sh", *DIXIT], capture_output=True, text=True)
+    assert (done.returncode, "Traceback" in done.stderr) == (0, False)

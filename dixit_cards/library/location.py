@@ -1,0 +1,160 @@
+"""Which folder is the library, and why."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import islice
+from pathlib import Path
+
+from dixit_cards.errors import DixitError
+from dixit_cards.library import setfile
+from dixit_cards.library.names import RECIPE_SUFFIXES
+from dixit_cards.storage import yamlfile
+from dixit_cards.storage.files import write_atomic
+from dixit_cards.text import shell_word
+
+FORMAT = "dixit-config/1"
+USUAL_FOLDER = Path("decks")
+VARIABLE = "DIXIT_LIBRARY"
+
+_MOST_ENTRIES = 200  # looked at in each folder while searching for a library nearby
+_RECIPE_HEAD_BYTES = 200
+
+
+class Reason(StrEnum):
+    """In the order in which they are tried."""
+
+    FLAG = "flag"
+    VARIABLE = "variable"
+    HERE = "here"
+    REMEMBERED = "remembered"
+    NEW = "new"
+
+
+@dataclass(frozen=True)
+class Location:
+    root: Path
+    reason: Reason
+
+
+def config_path() -> Path:
+    import platformdirs
+
+    return platformdirs.user_config_path("dixit-cards", appauthor=False) / "config.yaml"
+
+
+def _expanded(typed: str | Path) -> Path:
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 - Path.expanduser raises on an unknown user
+
+
+def remembered() -> Path | None:
+    if not (path := config_path()).is_file():
+        return None
+    try:
+        fields = yamlfile.load(path, FORMAT).fields(optional=["format", "library"])
+        if "library" not in fields or fields["library"].is_null:
+            return None
+        return path.parent / _expanded(fields["library"].text())
+    except DixitError as error:
+        raise DixitError(f"{error} Or choose the library again: dixit library PATH") from None
+
+
+def _refuse_file(root: Path) -> None:
+    if root.exists() and not root.is_dir():
+        raise DixitError(f"the library {root} is a file. Name a folder.")
+
+
+def remember(typed: Path) -> Path:
+    """Make the folder if need be, and use it from now on wherever nothing else names a library."""
+    root = Path(os.path.abspath(_expanded(typed)))  # noqa: PTH100 - a link stays a link
+    _refuse_file(root)
+    if not holds_library(root) and holds_library(root / USUAL_FOLDER):
+        root = root / USUAL_FOLDER  # the user named the folder that they work in
+    if not str(root).isprintable():
+        raise DixitError(f"{root} has characters that cannot be saved. Rename the folder.")
+    root.mkdir(parents=True, exist_ok=True)
+    path = config_path()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomic(path, yamlfile.dump({"format": FORMAT, "library": str(root)}))
+    return root
+
+
+def forget() -> None:
+    config_path().unlink(missing_ok=True)
+
+
+def _first_choice(flag: Path | None) -> Location:
+    if flag:
+        return Location(_expanded(flag), Reason.FLAG)
+    if named := os.environ.get(VARIABLE):
+        return Location(_expanded(named), Reason.VARIABLE)
+    if USUAL_FOLDER.is_dir():
+        return Location(USUAL_FOLDER, Reason.HERE)
+    if root := remembered():
+        return Location(root, Reason.REMEMBERED)
+    return Location(USUAL_FOLDER, Reason.NEW)
+
+
+def locate(flag: Path | None) -> Location:
+    """`flag` is the value of --library."""
+    location = _first_choice(flag)
+    _refuse_file(location.root)
+    if location.reason is Reason.REMEMBERED and not location.root.exists():
+        # Making it anew would split the user's sets between two libraries.
+        raise DixitError(
+            f"the remembered library {location.root} is gone. Connect its disk, name its new place with "
+            "`dixit library PATH`, or run `dixit library --forget`."
+        )
+    return location
+
+
+def _entries(folder: Path) -> list[Path]:
+    try:
+        with os.scandir(folder) as entries:
+            return sorted(Path(entry.path) for entry in islice(entries, _MOST_ENTRIES) if entry.name[0] != ".")
+    except OSError:
+        return []
+
+
+def _is_recipe(path: Path) -> bool:
+    if path.suffix.lower() not in RECIPE_SUFFIXES or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return b"dixit-deck/" in file.read(_RECIPE_HEAD_BYTES)
+
+
+def holds_library(folder: Path) -> bool:
+    with suppress(OSError):
+        has_set = any((one / setfile.FILE_NAME).is_file() for one in _entries(folder / "sets"))
+        return has_set or any(map(_is_recipe, _entries(folder)))
+    return False
+
+
+def _places_nearby() -> Iterator[Path]:
+    """The likeliest first: this folder and those above it, then those below it, then those beside it."""
+    here = Path.cwd()
+    for folder in (here, *here.parents):
+        yield folder
+        yield folder / USUAL_FOLDER
+    with suppress(DixitError):
+        if root := remembered():
+            yield root
+    for folder in (*_entries(here), *_entries(here.parent)):
+        yield folder / USUAL_FOLDER
+    yield _expanded("~") / USUAL_FOLDER
+
+
+def library_nearby(root: Path) -> Path | None:
+    """Another library than `root` that holds something."""
+    return next((one for one in _places_nearby() if one.resolve() != root.resolve() and holds_library(one)), None)
+
+
+def nearby_hint(root: Path) -> str:
+    """A sentence to append to the message about an empty library, with its leading space. It may be empty."""
+    if holds_library(root) or (found := library_nearby(root)) is None:
+        return ""
+    if root.is_dir() or os.environ.get(VARIABLE):  # a remembered library would not be chosen here
+        return f" There is a library in {found}. To use it, add --library {shell_word(found)}"
+    return f" There is a library in {found}. To use it from any folder: dixit library {shell_word(found)}"
