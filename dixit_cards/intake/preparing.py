@@ -35,6 +35,7 @@ class Arrival:
     looks: tuple[str, ...]
     is_back: bool
     file_bytes: int
+    original: str  # the checksum of the file that it came from; for a part of a file, that of the stored picture
 
 
 @dataclass(frozen=True)
@@ -63,10 +64,7 @@ def _read(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def _stored(found: Found) -> _Stored:
-    if isinstance(found.content, Image.Image):
-        return _encoded(found.content, found.lossy)
-    content = _read(found.content)
+def _from_file(content: bytes) -> _Stored:
     with opened(content) as image:
         if not _can_serve(image, content):
             lossy = is_lossy(image)
@@ -78,7 +76,12 @@ def _stored(found: Found) -> _Stored:
 
 def prepare(found: Found, staging: Path, write: bool, detailed: bool) -> Arrival | Skipped:
     try:
-        stored = _stored(found)
+        if isinstance(found.content, Image.Image):
+            stored = _encoded(found.content, found.lossy)
+            original = stored.content
+        else:
+            original = _read(found.content)
+            stored = _from_file(original)
     except PictureError as error:
         return Skipped(found.name, str(error), Why.BAD)
     path = staging / f"{os.urandom(8).hex()}{suffix_of(stored.content)}"
@@ -87,4 +90,7 @@ def prepare(found: Found, staging: Path, write: bool, detailed: bool) -> Arrival
     picture = Picture(path, hashlib.sha256(stored.content).hexdigest(), *stored.size, has_rim(stored.thumbnail))
     fingerprint = Fingerprint.of(stored.thumbnail, detailed)
     looks = describe(stored.thumbnail)
-    return Arrival(found.name, found.file_name, picture, fingerprint, looks, found.is_back, len(stored.content))
+    original_sha256 = picture.sha256 if original is stored.content else hashlib.sha256(original).hexdigest()
+    return Arrival(
+        found.name, found.file_name, picture, fingerprint, looks, found.is_back, len(stored.content), original_sha256
+    )
