@@ -21,6 +21,9 @@ class Cutting:
     grid: tuple[int, int] | None = None  # columns, rows
     count: int | None = None  # the cells to take, over all sheets
     scan: bool = False
+    pages: tuple[range, ...] | None = None  # the page numbers to read of each PDF or TIFF, from 1
+    no_back: bool = False  # nothing is taken for a back, so every picture is a card
+    back_is: str | None = None  # the label that a preview gives the picture that is the back: "2", "back2"
 
 
 def _pages(file: SourceFile) -> Iterator[Yielded]:

@@ -1,4 +1,4 @@
-"""What a source yields: named pictures, and a word on everything that it passes over."""
+"""What a source yields: named pictures, and a note on everything that it leaves out."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -6,7 +6,28 @@ from pathlib import Path, PurePosixPath
 
 from PIL import Image
 
+from dixit_cards.geometry import Rect
 from dixit_cards.text import tidy
+
+Outline = tuple[tuple[float, float], ...]
+"""The corners of a cut as (x, y), in order round it, measured from the top left of its page.
+
+The unit is a pixel of the picture as its owner sees it, or whatever else `Page.width` is measured in.
+"""
+
+
+def outline_of(rect: Rect) -> Outline:
+    return (rect.left, rect.top), (rect.right, rect.top), (rect.right, rect.bottom), (rect.left, rect.bottom)
+
+
+@dataclass(frozen=True)
+class Page:
+    """A photo, a sheet or a PDF page that cards are cut from. It holds no pixels; a preview reads them again."""
+
+    name: str
+    path: Path
+    index: int  # among the pages of its file, from 0
+    width: float  # in the unit of the outlines on it
 
 
 @dataclass(frozen=True)
@@ -15,6 +36,8 @@ class Found:
     content: Path | Image.Image  # a file, or pixels as their owner sees them
     lossy: bool = False  # the pixels come from a lossy file, so a JPEG stores them well
     is_back: bool = False
+    outline: Outline | None = None  # where it was cut; None for a whole picture
+    page: Page | None = None  # what it was cut from; a cutter leaves this to its caller
 
     @property
     def file_name(self) -> str:
@@ -22,10 +45,13 @@ class Found:
 
 
 class Why(Enum):
-    CLUTTER = auto()  # nobody will miss it
+    """Why something was skipped, which decides how loudly that is reported."""
+
+    CLUTTER = auto()  # only counted: a system file or an empty cell
     KNOWN = auto()  # the set has it already
-    LEFT_OUT = auto()  # somebody may
-    BAD = auto()  # stops the import, unless told otherwise
+    LEFT_OUT = auto()  # reported, since the user may have wanted it
+    NO_CARD = auto()  # the file was read without trouble, but no card was found on it
+    BAD = auto()  # cannot be read; stops the import unless --skip-bad is given
 
 
 @dataclass(frozen=True)
@@ -33,10 +59,14 @@ class Skipped:
     name: str
     reason: str
     why: Why = Why.LEFT_OUT
+    outline: Outline | None = None  # as in Found
+    page: Page | None = None
 
 
 @dataclass(frozen=True)
 class Remark:
+    """A warning about a result that is kept, but may be wrong."""
+
     text: str
 
 
