@@ -1,83 +1,78 @@
-"""Bots. One gets a seat's view and what each card shows, and returns a move."""
+"""How a bot chooses a move, from its seat's view and from what it perceives of the cards."""
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from math import log
 
 from dixit_cards.cards import Card
-from dixit_cards.chance import fraction
-from dixit_cards.game.bots.vocabulary import THEMES, mentions, themes_near, themes_of
+from dixit_cards.game.bots.perception import Luck, Perception
+from dixit_cards.game.bots.words import BY_WORDS
 from dixit_cards.game.moves import Give, Move, Tell, Vote
 from dixit_cards.game.state import Phase
 from dixit_cards.game.view import View
 
-_THEME_SHARE = 0.75  # of the weight of the thing that suggests it
-_NEAR_SHARE = 0.25  # for a card that shows only something of the same theme
-_DOUBT = 0.2  # how far a vote strays from the best match
-_SECOND_VOTE = 0.8
+# How far chance moves a choice away from the best fit, on the scale of a fit.
+_DOUBT_WHEN_GIVING = 0.02
+_DOUBT_WHEN_VOTING = 0.2
+_SECOND_VOTE_SHARE = 0.8  # a second vote goes to a card that fits at least this share of the first one's fit
+_LEAST_TOSS = 1e-12  # zero has no logarithm
 
 
-@lru_cache(maxsize=4096)
-def _words(card: Card) -> Mapping[str, float]:
-    """What a card shows, each with how plainly it does. Tags and looks come with the plainest first."""
-    words = {word: 0.8 / (1 + 0.2 * place) for place, word in enumerate(card.looks)}
-    words |= {tag: 1 / (1 + 0.15 * place) for place, tag in enumerate(card.tags)}
-    for tag in card.tags:
-        for theme in themes_of(tag):
-            words[theme] = max(words.get(theme, 0), _THEME_SHARE * words[tag])
-    return words
+@dataclass(frozen=True)
+class _Choice:
+    card_id: str
+    fit: float
 
 
-def _fit(clue: str, card: Card) -> float:
-    words = _words(card)
-    named = sum(weight for word, weight in words.items() if mentions(clue, word))
-    return named or _NEAR_SHARE * max((words.get(theme, 0) for theme in themes_near(clue)), default=0)
+def _ranked(choices: Sequence[_Choice], doubt: float, luck: Luck) -> list[_Choice]:
+    """Best first, with Gumbel noise: the odds that a card comes first grow smoothly with its fit."""
+    # A clue of many words can fit far above 1, but is no surer than a clue of one word.
+    spread = doubt * max(1, *(choice.fit for choice in choices))
+
+    def appeal(choice: _Choice) -> float:
+        toss = max(luck.toss(luck.phase, choice.card_id), _LEAST_TOSS)
+        return choice.fit - spread * log(-log(toss))
+
+    return sorted(choices, key=appeal, reverse=True)
 
 
-class _Bot:
-    def __init__(self, view: View, cards: Mapping[str, Card], luck: int) -> None:
-        self.view, self.cards = view, cards
-        self.luck = (luck, view.round_number, view.phase.value)
-
-    def chance(self, *key: str) -> float:
-        return fraction(*self.luck, *key)
-
-    def ranked(self, doubt: float, purpose: str) -> list[tuple[float, str]]:
-        """The choices with how well each fits the clue, best first as this bot sees them."""
-        fits = [(_fit(self.view.clue or "", self.cards[card]), card) for card in self.view.choices]
-        doubt *= max(1, *(fit for fit, _ in fits))  # a clue of many words is no surer than one of a single word
-        # Gumbel noise: each card comes first with odds that grow smoothly with its fit.
-        return sorted(fits, key=lambda pair: doubt * log(-log(max(self.chance(purpose, pair[1]), 1e-12))) - pair[0])
-
-    def story(self, hand: Sequence[str]) -> tuple[str, str]:
-        """A card and a word for it. The rest of the hand is a sample of what the others may hold.
-
-        A word that fits nothing else would be found by all, and one that fits everything by none.
-        """
-
-        def merit(card: str, word: str, weight: float) -> float:
-            rivals = sum(word in _words(self.cards[other]) for other in hand if other != card)
-            return weight - 0.25 * abs(rivals - 1) - 0.4 * (not rivals) + 0.5 * self.chance(card, word)
-
-        options = [(merit(card, *shown), card, shown[0]) for card in hand for shown in _words(self.cards[card]).items()]
-        _, card, word = max(options) if options else (0, max(hand, key=self.chance), self.any_theme())
-        return card, word
-
-    def any_theme(self) -> str:
-        return max(THEMES, key=self.chance)
+def _vote(player: str, view: View, ranked: Sequence[_Choice]) -> Vote:
+    favourite, *others = ranked
+    runners_up = others[: view.cards_to_play - 1]
+    second_votes = [choice.card_id for choice in runners_up if choice.fit >= _SECOND_VOTE_SHARE * favourite.fit]
+    # The red mark goes on the strongest rival of the bot's own vote.
+    red = others[0].card_id if view.marks_red else None
+    return Vote(player, (favourite.card_id, *second_votes), red)
 
 
-def bot_move(view: View, cards: Mapping[str, Card], luck: int) -> Move:
-    """`luck` decides every toss, so the same view and luck give the same move."""
+def bot_move(
+    view: View,
+    cards: Mapping[str, Card],
+    luck: int,
+    perception: Perception = BY_WORDS,
+    used_clues: Collection[str] = (),
+) -> Move:
+    """`luck` decides the bot's taste and every toss, so the same view and luck give the same move."""
     assert view.player is not None and view.may_move
-    bot = _Bot(view, cards, luck)
+    luck_now = Luck(luck, view.round_number, view.phase.value)
+    offered = [cards[card_id] for card_id in view.choices]
+
     if view.phase is Phase.TELL:
-        if not view.cards_to_play:
-            return Tell(view.player, (), bot.any_theme())
-        card, word = bot.story(view.choices)
-        return Tell(view.player, (card,), word)
+        if view.cards_to_play == 0:
+            return Tell(view.player, (), perception.clue_without_card(luck_now, used_clues))
+        story = perception.story(offered, luck_now, used_clues)
+        return Tell(view.player, (story.card.id,), story.clue)
+
+    fits = perception.fits(view.clue or "", offered, luck_now)
+    choices = [_Choice(card.id, fit) for card, fit in zip(offered, fits, strict=True)]
     if view.phase is Phase.GIVE:
-        return Give(view.player, tuple(card for _, card in bot.ranked(0.02, "give")[: view.cards_to_play]))
-    (best, first), *others = bot.ranked(_DOUBT, "vote")
-    seconds = [card for fit, card in others[: view.cards_to_play - 1] if fit >= _SECOND_VOTE * best]
-    return Vote(view.player, (first, *seconds), others[0][1] if view.marks_red else None)
+        best = _ranked(choices, _DOUBT_WHEN_GIVING, luck_now)[: view.cards_to_play]
+        return Give(view.player, tuple(choice.card_id for choice in best))
+    return _vote(view.player, view, _ranked(choices, _DOUBT_WHEN_VOTING, luck_now))
+
+
+def only_guesses(view: View, cards: Mapping[str, Card], perception: Perception = BY_WORDS) -> bool:
+    """Whether a bot with this view has to vote at random, because the clue tells it nothing."""
+    if view.phase is not Phase.VOTE or not view.may_move:
+        return False
+    return not perception.understands(view.clue or "", [cards[card_id] for card_id in view.choices])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 
 from dixit_cards.text import fold
 
@@ -30,9 +30,9 @@ THEMES = {
     }.items()
 }
 
-_OTHER_WORDS = {
-    other: word
-    for word, others in {
+_USUAL_WORD = {
+    synonym: word
+    for word, synonyms in {
         "animal": "beast creature pet",
         "bird": "dove gull",
         "boat": "sail sailing sailboat rowing",
@@ -72,49 +72,72 @@ _OTHER_WORDS = {
         "voyage": "journey travel trip adventure",
         "yellow": "gold golden",
     }.items()
-    for other in others.split()
+    for synonym in synonyms.split()
 }
-_IRREGULAR = {"mice": "mouse", "geese": "goose", "men": "man", "women": "woman", "fishermen": "fisherman"}
-_IRREGULAR |= {"cacti": "cactus", "octopi": "octopus", "feet": "foot", "teeth": "tooth", "people": "person"}
-_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"))
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
+_IRREGULAR_PLURALS = {
+    "cacti": "cactus",
+    "feet": "foot",
+    "fishermen": "fisherman",
+    "geese": "goose",
+    "men": "man",
+    "mice": "mouse",
+    "octopi": "octopus",
+    "people": "person",
+    "teeth": "tooth",
+    "women": "woman",
+}
+# The ending of a plural, and what the singular has in its place.
+_PLURAL_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"))
+_SHORTEST_SINGULAR = 3  # letters, so that "is" and "yes" are not taken for plurals
+# Thai, Lao, Japanese and Chinese, which put no spaces between words.
+_UNSPACED_SCRIPTS = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
+_TEXTS_REMEMBERED = 8192
 
 
-def tokens(text: str) -> list[str]:
+def _split_words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", fold(text))
 
 
-@cache
-def readings(token: str) -> frozenset[str]:
-    """
-    >>> "fox" in readings("foxes"), "sea" in readings("oceans")
+@lru_cache(maxsize=_TEXTS_REMEMBERED)
+def _forms(word: str) -> frozenset[str]:
+    """The word itself, each singular that it may be the plural of, and the usual word for each of those.
+
+    >>> "fox" in _forms("foxes"), "sea" in _forms("oceans")
     (True, True)
     """
-    stems = (token.removesuffix(end) + stem for end, stem in _ENDINGS if token.endswith(end))
-    forms = {token, _IRREGULAR.get(token, token), *(stem for stem in stems if len(stem) > 2)}
-    return frozenset({*forms, *(_OTHER_WORDS[form] for form in forms if form in _OTHER_WORDS)})
+    forms = {word, _IRREGULAR_PLURALS.get(word, word)}
+    for plural_ending, singular_ending in _PLURAL_ENDINGS:
+        singular = word.removesuffix(plural_ending) + singular_ending
+        if word.endswith(plural_ending) and len(singular) >= _SHORTEST_SINGULAR:
+            forms.add(singular)
+    return frozenset(forms | {_USUAL_WORD[form] for form in forms if form in _USUAL_WORD})
 
 
-@cache
-def _readings_of(text: str) -> tuple[frozenset[str], ...]:
-    return tuple(map(readings, tokens(text)))
+@lru_cache(maxsize=_TEXTS_REMEMBERED)
+def _forms_of_each_word(text: str) -> tuple[frozenset[str], ...]:
+    return tuple(_forms(word) for word in _split_words(text))
 
 
-def mentions(clue: str, word: str) -> bool:
-    """Whether a clue names a word, or a tag of several, in any form that bots know."""
-    if _UNSPACED.search(word):
-        return word in clue
-    said, wanted = _readings_of(clue), _readings_of(word)
-    starts = range(len(said) - len(wanted) + 1) if wanted else ()
-    return any(all(one & other for one, other in zip(said[start:], wanted, strict=False)) for start in starts)
+def mentions(clue: str, tag: str) -> bool:
+    """Whether the words of a tag stand together in a clue, in any form that bots know."""
+    if _UNSPACED_SCRIPTS.search(tag):
+        return tag in clue
+    clue_words, tag_words = _forms_of_each_word(clue), _forms_of_each_word(tag)
+    if not tag_words:
+        return False
+    for start in range(len(clue_words) - len(tag_words) + 1):
+        pairs = zip(clue_words[start:], tag_words, strict=False)
+        if all(clue_forms & tag_forms for clue_forms, tag_forms in pairs):
+            return True
+    return False
 
 
-@cache
+@lru_cache(maxsize=_TEXTS_REMEMBERED)
 def themes_of(word: str) -> tuple[str, ...]:
-    forms = readings(fold(word))
+    forms = _forms(fold(word))
     return tuple(theme for theme, members in THEMES.items() if not forms.isdisjoint(members))
 
 
 def themes_near(clue: str) -> Iterator[str]:
     """The themes of the things that a clue names."""
-    return (theme for token in dict.fromkeys(tokens(clue)) for theme in themes_of(token))
+    return (theme for word in dict.fromkeys(_split_words(clue)) for theme in themes_of(word))

@@ -1,0 +1,77 @@
+"""Perception by words: a bot knows a card's tags, and the colour and mood words that import computed."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
+
+from dixit_cards.cards import Card
+from dixit_cards.game.bots.perception import Luck, Story
+from dixit_cards.game.bots.vocabulary import THEMES, mentions, themes_near, themes_of
+
+# A card's first tag has the weight 1. Tags and looks come with the plainest first, so later ones weigh less.
+_FIRST_LOOK_WEIGHT = 0.8
+_LOOK_FADE = 0.2
+_TAG_FADE = 0.15
+_THEME_SHARE = 0.75  # of the weight of the tag that suggests the theme
+_NEAR_SHARE = 0.25  # for a card that only shares a theme with something that the clue names
+
+# What a storyteller looks for in a word, on the scale of those weights.
+_IDEAL_RIVALS = 1  # other cards in the hand that the word fits too
+_PENALTY_PER_RIVAL = 0.25  # for each one more or fewer than that
+_PENALTY_FOR_NO_RIVAL = 0.4
+_WHIM = 0.5  # the most that chance adds
+
+
+@lru_cache(maxsize=4096)
+def _weighted_words(card: Card) -> Mapping[str, float]:
+    """The words for what a card shows, each with how plainly it shows that."""
+    words = {word: _FIRST_LOOK_WEIGHT / (1 + _LOOK_FADE * place) for place, word in enumerate(card.looks)}
+    words |= {tag: 1 / (1 + _TAG_FADE * place) for place, tag in enumerate(card.tags)}
+    for tag in card.tags:
+        for theme in themes_of(tag):
+            words[theme] = max(words.get(theme, 0), _THEME_SHARE * words[tag])
+    return words
+
+
+def _fit(clue: str, card: Card) -> float:
+    words = _weighted_words(card)
+    named = sum(weight for word, weight in words.items() if mentions(clue, word))
+    if named:
+        return named
+    return _NEAR_SHARE * max((words.get(theme, 0) for theme in themes_near(clue)), default=0)
+
+
+def _merit(story: Story, hand: Sequence[Card], luck: Luck) -> float:
+    """The rest of the hand is a sample of what the other players may hold.
+
+    Everybody would find a word that fits no other card, and nobody one that fits them all.
+    """
+    rivals = sum(story.clue in _weighted_words(other) for other in hand if other != story.card)
+    merit = _weighted_words(story.card)[story.clue] - _PENALTY_PER_RIVAL * abs(rivals - _IDEAL_RIVALS)
+    if rivals == 0:
+        merit -= _PENALTY_FOR_NO_RIVAL
+    return merit + _WHIM * luck.toss(story.card.id, story.clue)
+
+
+class WordPerception:
+    """It ignores the clues that were used: untagged cards have too few words to last a game without repeats."""
+
+    has_sight = False
+
+    def fits(self, clue: str, cards: Sequence[Card], luck: Luck) -> list[float]:
+        return [_fit(clue, card) for card in cards]
+
+    def understands(self, clue: str, cards: Sequence[Card]) -> bool:
+        return any(_fit(clue, card) > 0 for card in cards)
+
+    def story(self, hand: Sequence[Card], luck: Luck, used_clues: Collection[str]) -> Story:
+        stories = [Story(card, word) for card in hand for word in _weighted_words(card)]
+        if not stories:
+            any_card = max(hand, key=lambda card: luck.toss(card.id))
+            return Story(any_card, self.clue_without_card(luck, used_clues))
+        return max(stories, key=lambda story: _merit(story, hand, luck))
+
+    def clue_without_card(self, luck: Luck, used_clues: Collection[str]) -> str:
+        return max(THEMES, key=luck.toss)
+
+
+BY_WORDS = WordPerception()
