@@ -11,10 +11,10 @@ from dixit_cards import limits
 from dixit_cards.cards import Card, CardSet
 from dixit_cards.decks.upkeep import newly_broken
 from dixit_cards.errors import DixitError
-from dixit_cards.intake import placing
 from dixit_cards.intake.advice import advice
 from dixit_cards.intake.extracting import Cutting, extract
 from dixit_cards.intake.found import Found, Remark, Skipped, Why, Yielded
+from dixit_cards.intake.placing import updating
 from dixit_cards.intake.preparing import Arrival, prepare
 from dixit_cards.intake.sources.listing import Kind, SourceFile, list_sources, own_name
 from dixit_cards.library.catalogue import CATALOGUE
@@ -150,13 +150,15 @@ def import_set(library: Library, request: Request, progress: Progress = no_progr
 
         known = fingerprints([card for card in before.cards if _is_intact(card)])
         plan = (
-            placing.plan_one(before, fronts, request.number) if request.number else placing.plan(before, fronts, known)
+            updating.plan_one(before, fronts, request.number)
+            if request.number
+            else updating.plan(before, fronts, known)
         )
         for number, placement in plan.placements.items():
             if placement.quarter_turns and not request.dry_run:
                 picture = turned_picture(placement.arrival.picture, placement.quarter_turns, staging)
                 plan.placements[number] = replace(placement, arrival=replace(placement.arrival, picture=picture))
-        after = placing.applied(before, plan.placements)
+        after = updating.applied(before, plan.placements)
         _check_count(len(after.cards))
         if after.name in CATALOGUE and not request.update and library.find(after.name).path is None:
             after = _without_spare_blanks(library, after)

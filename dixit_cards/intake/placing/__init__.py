@@ -1,0 +1,1 @@
+"""Deciding which card of a set each incoming picture is."""
