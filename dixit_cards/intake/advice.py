@@ -10,20 +10,31 @@ from dixit_cards.pictures.quality import GOOD_DPI, fills_card, is_sideways, prin
 from dixit_cards.text import counted, listed, ranges, shell_word
 
 
+def _numbers(cards: Sequence[Card]) -> str:
+    return ranges(card.number for card in cards)
+
+
 def _which(cards: Sequence[Card]) -> str:
-    return f"{counted(len(cards), 'picture')} ({cards[0].set_name}/{ranges(card.number for card in cards)})"
+    return f"{counted(len(cards), 'picture')} ({cards[0].set_name}/{_numbers(cards)})"
 
 
-def advice(card_set: CardSet, new: Sequence[Card], prints: Mapping[Card, Fingerprint]) -> Iterator[str]:
-    name = shell_word(card_set.name)
-    if (box := CATALOGUE.get(card_set.name)) and card_set.pictured != CARDS_PER_BOX:
+def _count_advice(card_set: CardSet) -> Iterator[str]:
+    box = CATALOGUE.get(card_set.name)
+    if box and card_set.pictured != CARDS_PER_BOX:
         blank = len(card_set.cards) - card_set.pictured
         rest = f" The other {blank} stay in the set without pictures." if blank else ""
         yield f"{counted(card_set.pictured, 'card')}; {box.title.removeprefix('Dixit ')} has {CARDS_PER_BOX}.{rest}"
+
+
+def _look_alike_advice(set_name: str, new: Sequence[Card], prints: Mapping[Card, Fingerprint]) -> Iterator[str]:
     fresh = set(new)
     if pairs := [pair for pair in alike_cards(dict(prints)) if not fresh.isdisjoint(pair)]:
         named = (f"{one.id} ({one.source}) ~ {other.id} ({other.source})" for one, other in pairs)
-        yield f"Look-alikes, all kept: {listed(named, most=5)}. `dixit remove {name} NUMBER` drops a card."
+        remove = f"dixit remove {shell_word(set_name)} NUMBER"
+        yield f"Look-alikes, all kept: {listed(named, most=5)}. `{remove}` drops a card."
+
+
+def _shape_advice(set_name: str, new: Sequence[Card]) -> Iterator[str]:
     sizes = {card: (card.picture.width, card.picture.height) for card in new if card.picture}
     if coarse := [card for card, size in sizes.items() if round(printed_dpi(size, CARD_SIZE_MM)) < GOOD_DPI]:
         lowest = min(printed_dpi(sizes[card], CARD_SIZE_MM) for card in coarse)
@@ -35,4 +46,19 @@ def advice(card_set: CardSet, new: Sequence[Card], prints: Mapping[Card, Fingerp
     if odd := [card for card, size in sizes.items() if not fills_card(size, CARD_SIZE_MM)]:
         yield f"An odd shape, not a Dixit card's 2:3: {_which(odd)}. They are printed whole, with a border."
     if sideways := [card for card, size in sizes.items() if is_sideways(size, CARD_SIZE_MM)]:
-        yield f"Wider than high: {_which(sideways)}. Printing turns them, and so can `dixit rotate {name}`."
+        rotate = f"dixit rotate {shell_word(set_name)} {_numbers(sideways).replace(', ', ',')}"
+        yield f"Wider than high: {_which(sideways)}. Printing turns them. To turn them for games too: `{rotate}`"
+
+
+def advice(card_set: CardSet, new: Sequence[Card], prints: Mapping[Card, Fingerprint]) -> Iterator[str]:
+    """`new` are the cards that got a picture. Look-alikes are sought among the cards in `prints`."""
+    yield from _count_advice(card_set)
+    yield from _look_alike_advice(card_set.name, new, prints)
+    yield from _shape_advice(card_set.name, new)
+
+
+def lost_edits_warning(cards: Sequence[Card]) -> str:
+    return (
+        f"Edited inside the library, and no longer in use: {_which(cards)}. "
+        "To keep the edits, run `dixit undo` and then `dixit verify --accept`."
+    )

@@ -2,54 +2,50 @@
 
 import re
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dixit_cards import limits
-from dixit_cards.cards import Card, CardSet
+from dixit_cards.cards import Card, CardSet, Picture
 from dixit_cards.decks.upkeep import newly_broken
-from dixit_cards.errors import DixitError
-from dixit_cards.intake.advice import advice
-from dixit_cards.intake.extracting import Cutting, extract
-from dixit_cards.intake.found import Found, Remark, Skipped, Why, Yielded
+from dixit_cards.errors import DixitError, UsageError
+from dixit_cards.intake.advice import advice, lost_edits_warning
+from dixit_cards.intake.found import Skipped, Why
+from dixit_cards.intake.gathering import Gathered, Request, check_count, gather, source_files
 from dixit_cards.intake.placing import updating
-from dixit_cards.intake.preparing import Arrival, prepare
-from dixit_cards.intake.sources.listing import Kind, SourceFile, list_sources, own_name
+from dixit_cards.intake.placing.changes import SetChange, applied, overwritten_edits, source_path
+from dixit_cards.intake.placing.syncing import Incoming, sync
+from dixit_cards.intake.preparing import Arrival
+from dixit_cards.intake.sources.listing import own_name
 from dixit_cards.library.catalogue import CATALOGUE
 from dixit_cards.library.editing import turned_picture
 from dixit_cards.library.names import valid_name
+from dixit_cards.library.selection import parse_selectors, select
 from dixit_cards.library.store import Library
-from dixit_cards.library.transaction import Transaction, transaction
-from dixit_cards.pictures.checking import picture_fault
-from dixit_cards.pictures.formats import FORMAT_NAMES
-from dixit_cards.pictures.matching.likeness import fingerprints
+from dixit_cards.library.transaction import transaction
+from dixit_cards.pictures.checking import faulty_cards, picture_fault
+from dixit_cards.pictures.matching.likeness import Fingerprint, fingerprints
 from dixit_cards.progress import Progress, no_progress
-from dixit_cards.text import counted, indented, listed, quoted
-from dixit_cards.workers import in_parallel
+from dixit_cards.text import indented, listed, quoted
 
-
-@dataclass(frozen=True)
-class Request:
-    sources: Sequence[Path]
-    name: str | None = None
-    back: Path | None = None
-    cutting: Cutting = Cutting()  # noqa: RUF009 - it is frozen
-    update: bool = False
-    number: int | None = None  # the card that the one picture is for
-    skip_bad: bool = False
-    dry_run: bool = False
+_MOST_REMOVED_UNASKED = 0.5  # of a set's pictures. A sync that removes more was probably given the wrong folder
 
 
 @dataclass(frozen=True)
 class Report:
-    card_set: CardSet
+    card_set: CardSet  # as it is afterwards
     added: list[Card]
     replaced: list[Card]
+    renamed: list[Card]  # whose source file has another name now
+    removed: list[Card]
     back: str | None  # the source of a new back
     skipped: list[Skipped]
     warnings: list[str]
+
+    @property
+    def removes_most(self) -> bool:
+        pictured_before = self.card_set.pictured - len(self.added) + len(self.removed)
+        return len(self.removed) > _MOST_REMOVED_UNASKED * pictured_before
 
 
 def _default_name(source: Path) -> str:
@@ -59,16 +55,17 @@ def _default_name(source: Path) -> str:
 
 def _destination(library: Library, request: Request) -> CardSet:
     typed = _default_name(request.sources[0]) if request.name is None else request.name
-    entry = library.lookup(typed)
+    entry = library.find(typed) if request.update else library.lookup(typed)
     if entry is None:
-        if request.update:
-            library.find(typed)  # says that there is none, and names the nearest
         return CardSet(valid_name(typed), (), 0)
     if entry.is_deck:
         raise DixitError(f"{quoted(typed)} is taken by the deck {entry.path}. Pick another with --name.")
     card_set = library.load_set(entry)
-    if card_set.pictured and not request.update:
-        raise DixitError(f"the set {entry.name} exists already. Add --update to add to it, or pick another --name.")
+    if card_set.pictured and not request.changes_a_set:
+        raise DixitError(
+            f"the set {entry.name} exists already. Add --update to add to it, --sync to make it match, "
+            "or pick another --name."
+        )
     return card_set
 
 
@@ -79,105 +76,110 @@ def _without_spare_blanks(library: Library, card_set: CardSet) -> CardSet:
     return card_set if shorter != card_set and newly_broken(library, shorter) else shorter
 
 
-@contextmanager
-def _workplace(library: Library, dry_run: bool) -> Iterator[tuple[Path, Transaction | None]]:
-    if dry_run:
-        with tempfile.TemporaryDirectory() as folder:
-            yield Path(folder), None
-    else:
-        with transaction(library) as change:
-            yield change.staging, change
+def _number_of(typed: str, card_set: CardSet) -> int:
+    """A number may be that of a removed card, so it is not looked up."""
+    if typed.strip().isdecimal():
+        if int(typed) < 1:
+            raise UsageError("--as takes a card's number, from 1, or the name of its source file.")
+        return int(typed)
+    cards = select(parse_selectors(typed), [card_set])
+    if len(cards) != 1:
+        raise DixitError(f"--as takes one card, but {quoted(typed)} names {len(cards)}. Give its number.")
+    return cards[0].number
 
 
-def _check_count(count: int) -> None:
-    if count > limits.CARDS_PER_SET:
-        raise DixitError(f"more than the limit of {limits.CARDS_PER_SET:,} cards in one set. Import them as several.")
+def _choose_back(gathered: Gathered, old_back: Picture | None) -> Arrival | None:
+    """The first back that was found. A picture that is the back is no card, whatever its file is called."""
+    back = gathered.backs[0] if gathered.backs else None
+    picture = back.picture if back else old_back
+    if picture is None:
+        return None
+
+    def is_the_back(front: Incoming) -> bool:
+        return isinstance(front, Arrival) and front.picture.sha256 == picture.sha256
+
+    others = (other for other in gathered.backs if other.picture.sha256 != picture.sha256)
+    gathered.skipped += [Skipped(other.name, f"another back; {gathered.backs[0].name} is used") for other in others]
+    gathered.skipped += [Skipped(one.name, "the back", Why.KNOWN) for one in gathered.fronts if is_the_back(one)]
+    gathered.fronts = [front for front in gathered.fronts if not is_the_back(front)]
+    return back
 
 
-def _counted(yielded: Iterable[Yielded]) -> Iterator[Yielded]:
-    count = 0
-    for item in yielded:
-        count += isinstance(item, Found) and not item.is_back
-        _check_count(count)
-        yield item
+def _turn_pictures(change: SetChange, staging: Path) -> None:
+    for number, placement in change.placements.items():
+        if placement.quarter_turns:
+            picture = turned_picture(placement.arrival.picture, placement.quarter_turns, staging)
+            change.placements[number] = replace(placement, arrival=replace(placement.arrival, picture=picture))
 
 
-def _gather(library: Library, request: Request, staging: Path, progress: Progress) -> list[Arrival | Skipped | Remark]:
-    if request.back and not request.back.is_file():
-        raise DixitError(f"--back {request.back}: no such file. Check the path.")
-    files = list_sources(request.sources, library.root, staging)
-    kinds = [file.kind for file in files if isinstance(file, SourceFile)]
-    _check_count(len(kinds) - 1)  # one may be the back
-    one_each = request.cutting == Cutting() and Kind.PDF not in kinds
-
-    def everything() -> Iterator[Yielded]:
-        if request.back:
-            yield Found(own_name(request.back), request.back, is_back=True)
-        yield from _counted(extract(files, request.cutting, staging))
-
-    def prepared(item: Yielded) -> Arrival | Skipped | Remark:
-        return prepare(item, staging, not request.dry_run, request.update) if isinstance(item, Found) else item
-
-    return list(in_parallel(prepared, everything(), progress, (len(files) + bool(request.back)) * one_each))
-
-
-def _refuse_bad(request: Request, skipped: Sequence[Skipped], arrivals: Sequence[Arrival]) -> None:
-    bad = [f"{one.name}: {one.reason}" for one in skipped if one.why is Why.BAD]
-    if bad and not (request.skip_bad and arrivals):
-        mend = "Mend or remove them" + (", or add --skip-bad to go on without them" if arrivals else "")
-        raise DixitError(f"{counted(len(bad), 'file')} cannot be read, so nothing was imported. {mend}.{indented(bad)}")
-    if not any(request.update or not arrival.is_back for arrival in arrivals):
-        seen = indented((f"{one.name}: {one.reason}" for one in skipped), most=5)
-        where = listed(map(str, request.sources), most=3)
-        raise DixitError(f"no cards in {where}. Import takes pictures ({FORMAT_NAMES}) and PDFs.{seen}")
-
-
-def _is_intact(card: Card) -> bool:
-    return card.picture is not None and not picture_fault(card.picture)
-
-
-def import_set(library: Library, request: Request, progress: Progress = no_progress) -> Report:
-    with _workplace(library, request.dry_run) as (staging, change):
-        before = _destination(library, request)
-        gathered = _gather(library, request, staging, progress)
-        arrivals = [item for item in gathered if isinstance(item, Arrival)]
-        skipped = [item for item in gathered if isinstance(item, Skipped)]
-        _refuse_bad(request, skipped, arrivals)
-        backs = [arrival for arrival in arrivals if arrival.is_back]
-        fronts = [arrival for arrival in arrivals if not arrival.is_back]
-        others = (back for back in backs if back.picture.sha256 != backs[0].picture.sha256)
-        skipped += [Skipped(other.name, f"another back; {backs[0].name} is used") for other in others]
-
-        known = fingerprints([card for card in before.cards if _is_intact(card)])
-        plan = (
-            updating.plan_one(before, fronts, request.number)
-            if request.number
-            else updating.plan(before, fronts, known)
-        )
-        for number, placement in plan.placements.items():
-            if placement.quarter_turns and not request.dry_run:
-                picture = turned_picture(placement.arrival.picture, placement.quarter_turns, staging)
-                plan.placements[number] = replace(placement, arrival=replace(placement.arrival, picture=picture))
-        after = updating.applied(before, plan.placements)
-        _check_count(len(after.cards))
-        if after.name in CATALOGUE and not request.update and library.find(after.name).path is None:
-            after = _without_spare_blanks(library, after)
-        if backs:
-            after = replace(after, back=backs[0].picture)
-
-        new = {card: plan.placements[card.number] for card in after.cards if card.number in plan.placements}
-        prints = {card: new[card].arrival.fingerprint if card in new else known.get(card) for card in after.cards}
-        warnings = [item.text for item in gathered if isinstance(item, Remark)]
-        if any(one.why is Why.BAD for one in skipped):
-            warnings.append("No number is kept for a file that was left out. Once mended, it joins with --update.")
-        warnings += advice(after, list(new), {card: one for card, one in prints.items() if one})
-        if change:
-            change.save_set(after)
+def _report(
+    before: CardSet, after: CardSet, change: SetChange, gathered: Gathered, known: Mapping[Card, Fingerprint]
+) -> Report:
+    placed = {card: change.placements[card.number] for card in after.cards if card.number in change.placements}
+    prints = {card: known[card] for card in after.cards if card in known}
+    prints |= {card: placement.arrival.fingerprint for card, placement in placed.items()}
+    old_paths = {card.number: source_path(card) for card in before.cards}
+    in_order = {card: prints[card] for card in after.cards if card in prints}
     return Report(
-        after,
-        [card for card, placement in new.items() if not placement.replaces],
-        [card for card, placement in new.items() if placement.replaces],
-        backs[0].name if backs else None,
-        [*skipped, *plan.skipped],
-        warnings,
+        card_set=after,
+        added=[card for card, placement in placed.items() if not placement.replaces],
+        replaced=[card for card, placement in placed.items() if placement.replaces],
+        renamed=[card for card in change.relabelled if not source_path(card).endswith(old_paths[card.number])],
+        removed=change.removed,
+        back=gathered.backs[0].name if gathered.backs else None,
+        skipped=[*gathered.skipped, *change.skipped],
+        warnings=[*gathered.warnings, *change.warnings, *advice(after, list(placed), in_order)],
     )
+
+
+def _work_out(library: Library, request: Request, staging: Path, progress: Progress) -> Report:
+    """All of an import but the saving. New pictures are left in `staging`."""
+    before = _destination(library, request)
+    faulty = list(faulty_cards([card for card in before.cards if card.picture]))
+    intact = [card for card in before.cards if card.picture and card not in faulty]
+    unchanged = {checksum for card in intact for checksum in card.checksums} if request.sync else set()
+    gathered = gather(request, source_files(request, library.root, staging), staging, unchanged, progress)
+    back = _choose_back(gathered, before.back)
+
+    known = {} if request.sync else fingerprints(intact)
+    if request.sync:
+        change = sync(before, gathered.fronts, faulty, gathered.unread)
+    elif request.as_card:
+        change = updating.place_one(before, gathered.arrivals, _number_of(request.as_card, before))
+    else:
+        change = updating.place_all(before, gathered.arrivals, known)
+    if edited := overwritten_edits(change, faulty):
+        change.warnings.append(lost_edits_warning(edited))
+    if not request.dry_run:
+        _turn_pictures(change, staging)
+
+    after = applied(before, change)
+    check_count(len(after.cards))
+    if not after.pictured and not request.update:
+        raise DixitError("the only picture is the back, so there are no cards to import. Name the cards too.")
+    if after.name in CATALOGUE and not request.update and library.find(after.name).path is None:
+        after = _without_spare_blanks(library, after)
+    if back and (before.back is None or back.picture.sha256 != before.back.sha256 or picture_fault(before.back)):
+        after = replace(after, back=back.picture)
+    if change.removed and (errors := newly_broken(library, after)):
+        gone = (f"{card.id} ({source_path(card)})" for card in change.removed)
+        raise DixitError(
+            f"nothing was changed, since a recipe would break without {listed(gone, most=5)}. "
+            f"Edit the recipe, or put the file back.{indented(errors)}"
+        )
+    return _report(before, after, change, gathered, known)
+
+
+def import_set(
+    library: Library, request: Request, confirm: Callable[[Report], None], progress: Progress = no_progress
+) -> Report:
+    """`confirm` is called before a sync removes most of a set. It may raise, to call the sync off."""
+    if request.dry_run:
+        with tempfile.TemporaryDirectory() as scratch:
+            return _work_out(library, request, Path(scratch), progress)
+    with transaction(library) as change:
+        report = _work_out(library, request, change.staging, progress)
+        if report.removes_most:
+            confirm(report)
+        change.save_set(report.card_set)
+    return report

@@ -1,7 +1,10 @@
+from pathlib import Path
+
 import pytest
 from PIL import Image, ImageDraw, ImageEnhance
 
 from tests.support.samples import assert_shows, cards_of, encoded, picture, picture_folder, snapshot, write
+from tests.support.sources import zipped
 
 LARGE = (600, 900)
 
@@ -107,3 +110,34 @@ def test_a_card_that_differs_by_one_word_is_a_new_card(dixit):
         ImageDraw.Draw(card).text((150 * scale, 450 * scale), word, "black", font_size=18 * scale)
         added, replaced = update(dixit, write("card.png", encoded(card, "PNG")))
         assert (len(added), replaced) == (1, [])
+
+
+def test_new_art_under_a_known_name_points_to_sync(dixit):
+    picture("other").save("mine/2.jpg")
+    assert "--sync" in dixit("import", "mine", "--update").err
+    picture("more").save("mine/9.jpg")
+    assert "--sync" not in dixit("import", "mine", "--update").err
+
+
+def test_a_turned_card_that_was_removed_stays_out(dixit):
+    dixit("rotate", "mine", 2)
+    dixit("remove", "mine", 2, "--yes")
+    assert update(dixit, "mine") == ([], [])
+
+
+def test_a_turned_card_whose_file_is_lost_is_restored_turned(dixit):
+    dixit("rotate", "mine", 2, "--by", 180)
+    Path(cards_of(dixit, "mine")[1]["image"]).unlink()
+    told = dixit("import", "mine", "--update").out
+    assert "Replaced 1 picture in mine (mine/2)" in told and "Imported" not in told
+    assert_shows(dixit, "mine", [picture("mine/1"), picture("mine/2").rotate(180), picture("mine/3")])
+
+
+def test_an_edit_inside_the_library_is_not_replaced_without_a_word(dixit):
+    picture("retouched").save(cards_of(dixit, "mine")[1]["image"])
+    assert "verify --accept" in dixit("import", "mine", "--update").err
+
+
+def test_a_back_among_the_sources_is_no_card_in_an_archive_either(dixit):
+    write("box.zip", zipped(snapshot("mine")))
+    assert dixit("import", "box.zip", "--back", "mine/2.jpg", "--json").json["added"] == 2

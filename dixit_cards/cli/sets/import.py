@@ -1,17 +1,23 @@
 import re
+import sys
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from dixit_cards import limits
 from dixit_cards.cli.options import AsJson, library_of
-from dixit_cards.cli.output import progress_bar, remark, say, say_json, warn
-from dixit_cards.errors import UsageError
+from dixit_cards.cli.output import progress_bar
+from dixit_cards.cli.sets.import_report import show_report
+from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.intake.extracting import Cutting
-from dixit_cards.intake.found import Why
-from dixit_cards.intake.importing import Report, Request, import_set
-from dixit_cards.text import counted, indented, listed, quoted, ranges, shell_word
+from dixit_cards.intake.gathering import Request
+from dixit_cards.intake.importing import Report, import_set
+from dixit_cards.text import counted, listed, plain, quoted
+
+_cutting_option = partial(typer.Option, rich_help_panel="Several cards on a picture or page")
+_changing_option = partial(typer.Option, rich_help_panel="Changing a set")
 
 
 def command(
@@ -19,17 +25,31 @@ def command(
     sources: Annotated[
         list[Path] | None, typer.Argument(metavar="SOURCE...", help="Pictures, folders, zip or tar archives, PDFs.")
     ] = None,
-    name: Annotated[str | None, typer.Option(metavar="SET", help="Default: the first source's name.")] = None,
-    back: Annotated[Path | None, typer.Option(metavar="FILE", help="The picture on the cards' back.")] = None,
-    grid: Annotated[str | None, typer.Option(metavar="COLSxROWS", help="Cut each picture into a grid.")] = None,
-    count: Annotated[int | None, typer.Option(metavar="N", min=1, help="With --grid: only the first N cells.")] = None,
-    scan: Annotated[bool, typer.Option("--scan", help="Find the cards that lie loose on each picture.")] = False,
-    update: Annotated[bool, typer.Option("--update", help="Add new pictures to a set, and take better scans.")] = False,
-    number: Annotated[
-        int | None, typer.Option("--as", metavar="NUMBER", min=1, help="With --update: the card that the picture is.")
+    name: Annotated[
+        str | None, typer.Option(metavar="SET", help="The set's name. Default: the first source's.")
     ] = None,
+    back: Annotated[Path | None, typer.Option(metavar="FILE", help="The picture on the cards' back.")] = None,
     skip_bad: Annotated[bool, typer.Option("--skip-bad", help="Go on without damaged pictures.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Tell what would happen, and write nothing.")] = False,
+    scan: Annotated[
+        bool, _cutting_option("--scan", help="Find the cards that lie loose on each photo or scan.")
+    ] = False,
+    grid: Annotated[str | None, _cutting_option(metavar="COLSxROWS", help="Cut each picture into a grid.")] = None,
+    count: Annotated[
+        int | None, _cutting_option(metavar="N", min=1, help="With --grid: only the first N cells.")
+    ] = None,
+    sync: Annotated[
+        bool, _changing_option("--sync", help="Make the set match the folder: add, replace and remove cards.")
+    ] = False,
+    update: Annotated[
+        bool, _changing_option("--update", help="Add new pictures and take better scans. Nothing is removed.")
+    ] = False,
+    as_card: Annotated[
+        str | None, _changing_option("--as", metavar="CARD", help="With --update: the card that the picture is for.")
+    ] = None,
+    yes: Annotated[
+        bool, _changing_option("--yes", "-y", "--force", help="With --sync: do not ask before removing most cards.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Cards are numbered in natural order, and a file called back becomes the back. Your files are only read.
@@ -39,28 +59,47 @@ def command(
       dixit import friend.zip print-and-play.pdf --name homemade
       dixit import sheet.png --grid 10x7 --count 64
       dixit import flatbed --scan --name harmonies --update
+      dixit import art --name prototype --sync
     """
-    faults = {
-        "name a SOURCE: a folder, a picture, an archive or a PDF.": not sources and not (back and update and name),
-        "--grid and --scan are two ways to cut. Pick one.": grid and scan,
-        "--count tells how full a --grid is. Add --grid COLSxROWS.": count and not grid,
-        "--as changes a card of a set. Add --update and --name SET.": number and not update,
-    }
-    if fault := next((text for text, holds in faults.items() if holds), None):
-        raise UsageError(fault)
-    library = library_of(ctx)
-    cutting = Cutting(None if grid is None else _grid(grid), count, scan)
+    request = Request(
+        sources=sources or [],
+        name=name,
+        back=back,
+        cutting=Cutting(None if grid is None else _grid(grid), count, scan),
+        update=update,
+        sync=sync,
+        as_card=as_card,
+        skip_bad=skip_bad,
+        dry_run=dry_run,
+    )
+    _refuse_clashing_flags(request)
     with progress_bar("Importing") as progress:
-        report = import_set(
-            library, Request(sources or [], name, back, cutting, update, number, skip_bad, dry_run), progress
-        )
-    _tell_skipped(report)
-    for warning in report.warnings:
-        warn(warning)
-    if as_json:
-        say_json(_document(report, dry_run))
-    else:
-        _summarise(report, dry_run)
+        report = import_set(library_of(ctx), request, partial(_confirm_removal, yes), progress)
+    show_report(report, request, as_json)
+
+
+def _refuse_clashing_flags(request: Request) -> None:
+    only_adds_a_back = request.back and request.update and request.name
+    if not request.sources and not only_adds_a_back:
+        raise UsageError("name a SOURCE: a folder, a picture, an archive or a PDF.")
+    if request.cutting.grid and request.cutting.scan:
+        raise UsageError("--grid and --scan are two ways to cut. Pick one.")
+    if request.cutting.count and not request.cutting.grid:
+        raise UsageError("--count tells how full a --grid is. Add --grid COLSxROWS.")
+    if request.sync and request.update:
+        raise UsageError("--sync makes the set match the folder, and --update only adds to it. Pick one.")
+    if request.as_card is not None and not request.update:
+        raise UsageError("--as changes a card of a set. Add --update and --name SET.")
+
+
+def _confirm_removal(yes: bool, report: Report) -> None:
+    if yes:
+        return
+    files = listed((card.source or card.id for card in report.removed), most=3)
+    what = f"this sync would remove {counted(len(report.removed), 'card')}, most of {report.card_set.name} ({files})"
+    if not sys.stdin.isatty():
+        raise DixitError(f"{what}. Nothing was changed. If it is the right folder, add --yes.")
+    typer.confirm(plain(f"Careful: {what}. Go on?"), abort=True, err=True)
 
 
 def _grid(typed: str) -> tuple[int, int]:
@@ -68,41 +107,3 @@ def _grid(typed: str) -> tuple[int, int]:
     if not found or not 1 <= int(found[1]) * int(found[2]) <= limits.CARDS_PER_SET:
         raise UsageError(f"--grid takes columns and rows, as in 10x7, not {quoted(typed)}.")
     return int(found[1]), int(found[2])
-
-
-def _tell_skipped(report: Report) -> None:
-    if clutter := [one.name for one in report.skipped if one.why is Why.CLUTTER]:
-        remark(f"Passed over {counted(len(clutter), 'item')} with no picture: {listed(clutter, most=3)}.")
-    if known := sum(one.why is Why.KNOWN for one in report.skipped):
-        remark(f"Passed over {counted(known, 'picture')} that the set has already.")
-    if others := [f"{one.name}: {one.reason}" for one in report.skipped if one.why in (Why.LEFT_OUT, Why.BAD)]:
-        warn(f"Left out:{indented(others, most=20)}")
-
-
-def _summarise(report: Report, dry_run: bool) -> None:
-    name, added, replaced = report.card_set.name, report.added, report.replaced
-    ids = f" ({name}/{ranges(card.number for card in added)})" if added else ""
-    say(f"{'Would import' if dry_run else 'Imported'} {counted(len(added), 'card')} into {name}{ids}.")
-    if replaced:
-        say(f"{'Would replace' if dry_run else 'Replaced'} the picture of {name}/{ranges(c.number for c in replaced)}.")
-    if report.back:
-        say(f"The back is {report.back}.")
-    if dry_run:
-        say("Nothing was written.")
-    elif added or replaced:
-        say(f"Next: dixit show {shell_word(name)} --sheet {shell_word(f'{name}.png')}")
-
-
-def _document(report: Report, dry_run: bool) -> dict[str, Any]:
-    return {
-        "set": report.card_set.name,
-        "added": len(report.added),
-        "replaced": len(report.replaced),
-        "cards": len(report.card_set.cards),
-        "added_ids": [card.id for card in report.added],
-        "replaced_ids": [card.id for card in report.replaced],
-        "back": report.back,
-        "skipped": [{"source": one.name, "reason": one.reason} for one in report.skipped],
-        "warnings": report.warnings,
-        "dry_run": dry_run,
-    }

@@ -1,103 +1,109 @@
-"""Deciding what each arriving picture is to a set: a new card, a better scan, or nothing new."""
+"""A first import and --update: each picture is a new card, a better scan of a known one, or nothing new.
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+An id never moves to other art here.
+"""
 
-from dixit_cards.cards import Card, CardSet, Picture, card_id
+from collections.abc import Mapping, Sequence
+
+from dixit_cards.cards import Card, CardSet, Picture
 from dixit_cards.errors import DixitError
 from dixit_cards.intake.found import Skipped, Why
+from dixit_cards.intake.placing.changes import Numbers, Placement, SetChange, restored, source_path
+from dixit_cards.intake.placing.recognising import Recogniser
 from dixit_cards.intake.preparing import Arrival
 from dixit_cards.library.catalogue import CARDS_PER_BOX, CATALOGUE
-from dixit_cards.library.editing import former_pictures
 from dixit_cards.pictures.matching.likeness import Fingerprint
+from dixit_cards.text import listed, tidy
+
+# A file that is scanned or saved again counts as no worse if it keeps this share of its pixels and of its bytes.
+_SAME_PIXELS = 0.95
+_SAME_BYTES = 0.8
 
 
-@dataclass(frozen=True)
-class Placement:
-    number: int
-    arrival: Arrival
-    replaces: bool = False
-    quarter_turns: int = 0  # that make it lie as the picture that it replaces
-
-
-@dataclass
-class Plan:
-    placements: dict[int, Placement] = field(default_factory=dict)
-    skipped: list[Skipped] = field(default_factory=list)
+def place_one(card_set: CardSet, arrivals: Sequence[Arrival], number: int) -> SetChange:
+    """The user says which card the picture is: any that the set has or had, or that its box has."""
+    last = card_set.last_number
+    if card_set.name in CATALOGUE:
+        last = max(last, CARDS_PER_BOX)
+    if number > last:
+        raise DixitError(f"{card_set.name} has no card {number}; its last is {last}. Leave --as out to add a card.")
+    if len(arrivals) != 1:
+        raise DixitError(f"--as gives one card a picture, but {len(arrivals)} were found. Name one file.")
+    replaces = any(card.number == number and card.picture for card in card_set.cards)
+    return SetChange({number: Placement(arrivals[0], replaces)})
 
 
 def _pixels(picture: Picture) -> int:
     return picture.width * picture.height
 
 
-def _is_better(arrival: Arrival, card: Card, turns: int, rival: Placement | None) -> bool:
-    """More pixels; or the card's own file scanned again at the same size, and not squeezed harder."""
-    old = rival.arrival.picture if rival else card.picture
-    assert old
-    if _pixels(arrival.picture) > _pixels(old):
-        return True
-    again = not (rival or turns) and card.source == arrival.source and _pixels(arrival.picture) >= 0.95 * _pixels(old)
-    return again and arrival.file_bytes >= 0.8 * old.path.stat().st_size
+class _Update:
+    def __init__(self, card_set: CardSet, intact: Mapping[Card, Fingerprint]) -> None:
+        self.change = SetChange()
+        self._intact = intact
+        self._recogniser = Recogniser(intact)
+        self._numbers = Numbers(card_set)
+        self._held = {checksum: card for card in card_set.cards for checksum in card.checksums}
+        self._former = {checksum: number for number, checksum in card_set.former}
+        self._seen: dict[str, str] = {}
 
-
-def plan_one(card_set: CardSet, arrivals: Sequence[Arrival], number: int) -> Plan:
-    """The user says which card the picture is: any that the set has or had, or that its box has."""
-    if number > (most := max(card_set.last_number, CARDS_PER_BOX * (card_set.name in CATALOGUE))):
-        raise DixitError(f"{card_set.name} has no card {number}; its last is {most}. Leave --as out to add a card.")
-    if len(arrivals) != 1:
-        raise DixitError(f"--as gives one card a picture, but {len(arrivals)} were found. Name one file.")
-    replaces = any(card.number == number and card.picture for card in card_set.cards)
-    return Plan({number: Placement(number, arrivals[0], replaces)})
-
-
-def _matcher(known: Mapping[Card, Fingerprint]) -> Callable[[Fingerprint], tuple[Card, int] | None]:
-    if not known:
-        return lambda _: None
-    from dixit_cards.pictures.matching.rescans import KnownCards
-
-    return KnownCards(known).match
-
-
-def plan(card_set: CardSet, arrivals: Sequence[Arrival], known: Mapping[Card, Fingerprint]) -> Plan:
-    """`known` holds the cards whose pictures are intact. New pictures go to cards that have none, then to new ids."""
-    result, matching = Plan(), _matcher(known)
-    held = {card.picture.sha256: card for card in card_set.cards if card.picture}
-    former = {digest: number for number, digest in card_set.former}
-    seen: dict[str, str] = {}
-    vacant = [card.number for card in reversed(card_set.cards) if card.picture is None]
-    last_number = card_set.last_number
-    for arrival in arrivals:
-        digest = arrival.picture.sha256
-        if digest in seen:
-            result.skipped.append(Skipped(arrival.name, f"an exact duplicate of {seen[digest]}"))
-            continue
-        seen[digest] = arrival.name
-        if (same := held.get(digest)) and same in known:
-            result.skipped.append(Skipped(arrival.name, f"already in the set as {same.id}", Why.KNOWN))
-        elif same:  # its file was lost or changed
-            result.placements[same.number] = Placement(same.number, arrival, replaces=True)
-        elif digest in former:
-            result.skipped.append(Skipped(arrival.name, f"removed or replaced; --as {former[digest]} brings it back"))
-        elif match := matching(arrival.fingerprint):
-            card, turns = match
-            if _is_better(arrival, card, turns, result.placements.get(card.number)):
-                result.placements[card.number] = Placement(card.number, arrival, True, turns)
-            else:
-                reason = f"no better than the picture of {card.id}; --as {card.number} takes it anyway"
-                result.skipped.append(Skipped(arrival.name, reason))
+    def place(self, arrival: Arrival) -> None:
+        checksums = (arrival.original, arrival.picture.sha256)
+        held = next((self._held[one] for one in checksums if one in self._held), None)
+        former = next((self._former[one] for one in checksums if one in self._former), None)
+        if twin := self._seen.get(arrival.picture.sha256):
+            self._skip(arrival, f"an exact duplicate of {twin}")
+        elif held and held in self._intact:
+            self._skip(arrival, f"already in the set as {held.id}", Why.KNOWN)
+        elif held:
+            self.change.placements[held.number] = restored(held, arrival)
+        elif former:
+            self._skip(arrival, f"removed or replaced; --as {former} brings it back")
+        elif match := self._recogniser.match(arrival):
+            self._place_rescan(arrival, *match)
         else:
-            number = vacant.pop() if vacant else (last_number := last_number + 1)
-            result.placements[number] = Placement(number, arrival)
-    return result
+            self.change.placements[self._numbers.take()] = Placement(arrival)
+        self._seen.setdefault(arrival.picture.sha256, arrival.name)
+
+    def _skip(self, arrival: Arrival, reason: str, why: Why = Why.LEFT_OUT) -> None:
+        self.change.skipped.append(Skipped(arrival.name, reason, why))
+
+    def _place_rescan(self, arrival: Arrival, card: Card, quarter_turns: int) -> None:
+        if self._is_better(arrival, card, quarter_turns):
+            self.change.placements[card.number] = Placement(arrival, replaces=True, quarter_turns=quarter_turns)
+        else:
+            self._skip(arrival, f"no better than the picture of {card.id}; --as {card.number} takes it anyway")
+
+    def _is_better(self, arrival: Arrival, card: Card, quarter_turns: int) -> bool:
+        """It has more pixels; or it is the card's own file, saved again at the same size and quality."""
+        assert card.picture
+        if rival := self.change.placements.get(card.number):
+            return _pixels(arrival.picture) > _pixels(rival.arrival.picture)
+        if _pixels(arrival.picture) > _pixels(card.picture):
+            return True
+        return (
+            card.source == arrival.source
+            and quarter_turns == card.quarter_turns
+            and _pixels(arrival.picture) >= _SAME_PIXELS * _pixels(card.picture)
+            and arrival.file_bytes >= _SAME_BYTES * card.picture.path.stat().st_size
+        )
 
 
-def applied(card_set: CardSet, placements: Mapping[int, Placement]) -> CardSet:
-    cards = {card.number: card for card in card_set.cards}
-    last_number = max([card_set.last_number, *placements])
-    for number in (*placements, *range(card_set.last_number + 1, last_number)):
-        cards.setdefault(number, Card(card_id(card_set.name, number)))
-    former = former_pictures(card_set, [cards[number] for number in placements])
-    for number, placement in placements.items():
-        arrival = placement.arrival
-        cards[number] = replace(cards[number], picture=arrival.picture, source=arrival.source, looks=arrival.looks)
-    return replace(card_set, cards=tuple(cards[n] for n in sorted(cards)), last_number=last_number, former=former)
+def _redrawn_files(card_set: CardSet, change: SetChange) -> list[str]:
+    """The files that became new cards, though a card came from a file of that name."""
+    known = {source_path(card) for card in card_set.cards}
+    new = (placement.arrival.name for placement in change.placements.values() if not placement.replaces)
+    return [name for name in new if tidy(name) in known]
+
+
+def place_all(card_set: CardSet, arrivals: Sequence[Arrival], intact: Mapping[Card, Fingerprint]) -> SetChange:
+    """`intact` holds the cards whose stored pictures are neither lost nor changed."""
+    update = _Update(card_set, intact)
+    for arrival in arrivals:
+        update.place(arrival)
+    if redrawn := _redrawn_files(card_set, update.change):
+        update.change.warnings.append(
+            f"Known file names with new art, added as new cards: {listed(redrawn, most=5)}. "
+            "If they are to replace the old cards, run `dixit undo` and import with --sync in place of --update."
+        )
+    return update.change
