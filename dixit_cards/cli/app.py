@@ -3,7 +3,6 @@
 import atexit
 import errno
 import gc
-import inspect
 import io
 import os
 import sys
@@ -12,9 +11,10 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand, TyperGroup
+from typer.core import TyperGroup
 
 from dixit_cards import __version__
+from dixit_cards.cli.building import build_command
 from dixit_cards.cli.options import LIBRARY_HELP
 from dixit_cards.cli.output import complain, say
 from dixit_cards.errors import DixitError
@@ -78,40 +78,6 @@ _MENDS = {
 }
 
 
-class GroupedCommand(TyperCommand):
-    """Lists options under the headings that their `rich_help_panel` names. Those without one come first."""
-
-    def format_options(self, ctx: Any, formatter: Any) -> None:
-        groups: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
-        for parameter in self.get_params(ctx):
-            if row := parameter.get_help_record(ctx):
-                usual = "Arguments" if parameter.param_type_name == "argument" else "Options"
-                groups.setdefault(getattr(parameter, "rich_help_panel", None) or usual, []).append(row)
-        for heading, rows in groups.items():
-            if rows:
-                with formatter.section(heading):
-                    formatter.write_dl(rows)
-
-
-def _pass_up(ctx: typer.Context, library: Path | None) -> None:
-    if library:
-        ctx.find_root().params["library"] = library
-
-
-def _library_option() -> Any:
-    """--library after a command, where it means what it does before one. Typer builds options only from functions."""
-    option = typer.Option(metavar="DIR", help=LIBRARY_HELP, callback=_pass_up, is_eager=True)
-
-    def holder(library: Annotated[Path | None, option] = None) -> None:
-        """Never called."""
-
-    single = typer.Typer(add_completion=False)
-    single.command()(holder)
-    (parameter,) = typer.main.get_command(single).params
-    parameter.expose_value = False
-    return parameter
-
-
 class LazyGroup(TyperGroup):
     """Loads only the command that is run, so that it does not wait for the libraries of the others."""
 
@@ -124,14 +90,7 @@ class LazyGroup(TyperGroup):
                 return None
             ctx.fail(f"no command named {quoted(cmd_name)}.{did_you_mean(cmd_name, COMMANDS)}")
         function = import_module(f"dixit_cards.cli.{_SECTION_OF[cmd_name]}.{cmd_name}").command
-        text, _, examples = (inspect.getdoc(function) or "").partition("Examples:")
-        single = typer.Typer(add_completion=False, rich_markup_mode=None)
-        # A line of only \b keeps the paragraph under it from being wrapped.
-        epilog = f"\b\nExamples:{examples}" if examples else None
-        single.command(cmd_name, cls=GroupedCommand, help=f"{COMMANDS[cmd_name]}\n\n{text}", epilog=epilog)(function)
-        command = typer.main.get_command(single)
-        command.params.append(_library_option())
-        return command
+        return build_command(cmd_name, COMMANDS[cmd_name], function)
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, COMMANDS))

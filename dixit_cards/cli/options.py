@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -48,7 +49,10 @@ DeckName = Annotated[str, typer.Argument(metavar="DECK", help="A deck or a set."
 SetName = Annotated[str, typer.Argument(metavar="SET", help="A set.", autocompletion=complete_name)]
 AnyName = Annotated[str, typer.Argument(metavar="NAME", help="A set or a deck.", autocompletion=complete_name)]
 Cards = Annotated[
-    list[str], typer.Argument(metavar="CARDS...", help="Numbers, ranges or tags, as in 3 17-20 spider; or all.")
+    list[str],
+    typer.Argument(
+        metavar="CARDS...", help="Numbers, ranges, tags or file names, as in 3 17-20 spider fox.jpg; or all."
+    ),
 ]
 Paper = Annotated[
     str, typer.Option(metavar="NAME|WxH", help="a4, letter, legal, a3, a5, tabloid, or a size such as 8x10in.")
@@ -60,11 +64,14 @@ RulesName = Annotated[
     str | None,
     typer.Option("--rules", metavar="NAME", help="harmonies (the default), classic, odyssey, party or team."),
 ]
-Target = Annotated[int | None, typer.Option(metavar="N", help="House rule: the score that ends the game.")]
-Hand = Annotated[int | None, typer.Option(metavar="N", help="House rule: the cards in a hand.")]
+
+_house_rule = partial(typer.Option, rich_help_panel="House rules")
+Target = Annotated[int | None, _house_rule(metavar="N", help="The score that ends the game.")]
+Hand = Annotated[int | None, _house_rule(metavar="N", help="The cards in a hand.")]
 Reshuffle = Annotated[
-    bool | None, typer.Option("--reshuffle/--no-reshuffle", help="House rule: shuffle the discards in, or do not.")
+    bool | None, _house_rule("--reshuffle/--no-reshuffle", help="Shuffle the discards in when the pile runs short.")
 ]
+Tells = Annotated[int | None, _house_rule(metavar="N", help="Under party and team: how often each player tells.")]
 
 
 @contextmanager

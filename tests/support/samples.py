@@ -46,8 +46,8 @@ def write(name, content):
 
 
 def snapshot(folder):
-    """Every file under a folder with its bytes."""
-    files = (path for path in Path(folder).rglob("*") if path.is_file())
+    """Every file under a folder with its bytes, apart from a library's history."""
+    files = (path for path in Path(folder).rglob("*") if path.is_file() and ".dixit-undo" not in path.parts)
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
