@@ -1,7 +1,14 @@
 """Cards and sets as values."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
+
+from dixit_cards.geometry import Rect, Size
+
+CARD_SIZE_MM = Size(80.0, 120.0)  # of a Dixit card
+MOST_BLEED_MM = 20  # that a picture may carry
+MOST_ZOOM = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +20,30 @@ class Picture:
     width: int = 0  # of the upright picture
     height: int = 0
     has_rim: bool = False  # a scan's edge or round corners, which bleed must not repeat
+    bleed_mm: float = 0  # that it carries on every side, at the size at which it is printed
+
+
+class CropKind(StrEnum):
+    AUTO = "auto"  # chosen by the program, so chosen anew for a new picture
+    FOCUS = "focus"  # set by the user
+    WHOLE = "whole"
+
+
+@dataclass(frozen=True, slots=True)
+class Crop:
+    """Which part of its picture a card shows. It names no shape, so it suits a card of any size.
+
+    Positions are in per cent of the upright picture, from its top left.
+    """
+
+    kind: CropKind
+    focus_x: float = 50  # as near to the card's middle as the picture's edges allow
+    focus_y: float = 50
+    zoom: float = 1  # 1 shows as much as fills the card, and 2 shows half of that width
+    keep: Rect | None = None  # stays in view, even if the picture then does not fill the card
+
+
+WHOLE_PICTURE = Crop(CropKind.WHOLE, keep=Rect(0, 0, 100, 100))
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +58,7 @@ class Card:
     source_folder: str = ""  # where the original lay within its source, if not at the top
     original: str = ""  # the original file's checksum, if the stored picture is no longer that file
     quarter_turns: int = 0  # clockwise, from the original to the stored picture
+    crop: Crop | None = None
 
     @property
     def checksums(self) -> tuple[str, ...]:
@@ -57,6 +89,7 @@ class CardSet:
     title: str | None = None
     back: Picture | None = None
     former: tuple[tuple[int, str], ...] = ()  # the number and digest of each picture that was removed or replaced
+    box: str | None = None  # the catalogue's name, if this set is that official box
 
     @property
     def pictured(self) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 
 from dixit_cards import limits
 from dixit_cards.cards import Card, CardSet, card_id
-from dixit_cards.library.cardfields import card_fields, picture_fields, read_card, read_picture
+from dixit_cards.library.cardfields import SHOWING_KEYS, card_fields, picture_fields, read_card, read_picture
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.files import inside, write_atomic
 from dixit_cards.storage.nodes import Node
@@ -17,7 +17,7 @@ FORMAT = "dixit-set/2"
 FILE_NAME = "set.yaml"
 
 _PICTURE_KEYS = ("image", "sha256", "width", "height")
-_CARD_KEYS = (*_PICTURE_KEYS, "rim", "source", "folder", "original", "turns", "tags", "looks")
+_CARD_KEYS = (*_PICTURE_KEYS, *SHOWING_KEYS, "source", "folder", "original", "turns", "tags", "looks")
 
 
 def _locate(folder: Path, image: Node) -> Path:
@@ -40,7 +40,7 @@ def _read_card(node: Node, name: str, folder: Path) -> Card:
 
 def read_set(folder: Path, name: str) -> CardSet:
     root = yamlfile.load(folder / FILE_NAME, FORMAT)
-    fields = root.fields(["format", "cards"], ["title", "back", "last_number", "former"])
+    fields = root.fields(["format", "cards"], ["title", "box", "back", "last_number", "former"])
     nodes = fields["cards"].items()
     if len(nodes) > limits.CARDS_PER_SET:
         raise fields["cards"].error(f"more than the limit of {limits.CARDS_PER_SET:,} cards. Split the set.")
@@ -56,13 +56,14 @@ def read_set(folder: Path, name: str) -> CardSet:
         tuple(cards.values()),
         max([*cards, fields["last_number"].integer(0) if "last_number" in fields else 0]),
         fields["title"].word() if "title" in fields else None,
-        read_picture(back.fields(_PICTURE_KEYS, ["rim"]), partial(_locate, folder)) if back else None,
+        read_picture(back.fields(_PICTURE_KEYS, ["rim", "bleed"]), partial(_locate, folder)) if back else None,
         tuple((row["number"].integer(1), row["sha256"].text()) for row in former),
+        fields["box"].word() if "box" in fields else None,
     )
 
 
-def write_set(folder: Path, card_set: CardSet) -> None:
-    """Replace the folder's `set.yaml` in one step. Every picture must lie inside the folder."""
+def dump_set(folder: Path, card_set: CardSet) -> bytes:
+    """The `set.yaml` for `folder`, inside which every picture must lie."""
 
     def name_file(path: Path) -> str:
         return path.relative_to(folder).as_posix()
@@ -71,9 +72,15 @@ def write_set(folder: Path, card_set: CardSet) -> None:
     document: dict[str, Any] = {"format": FORMAT}
     if card_set.title:
         document["title"] = card_set.title
+    if card_set.box:
+        document["box"] = card_set.box
     if card_set.back:
         document["back"] = Row(picture_fields(card_set.back, name_file))
     document |= {"last_number": card_set.last_number, "cards": rows}
     if card_set.former:
         document["former"] = [Row(number=number, sha256=digest) for number, digest in card_set.former]
-    write_atomic(folder / FILE_NAME, yamlfile.dump(document))
+    return yamlfile.dump(document)
+
+
+def write_set(folder: Path, card_set: CardSet) -> None:
+    write_atomic(folder / FILE_NAME, dump_set(folder, card_set))

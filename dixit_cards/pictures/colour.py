@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from PIL import Image, ImageChops
 
+from dixit_cards.pictures.metadata import JPEG_START
 from dixit_cards.pictures.orientation import orientation_of, oriented
 
 if TYPE_CHECKING:
@@ -55,6 +56,23 @@ def _eight_bits(image: Image.Image) -> Image.Image:
     wide = image if image.mode == "F" else image.convert("I")
     top = 1 if image.mode == "F" else 65535
     return wide.point(lambda value: value * (255 / top) + 0.5).convert("L")
+
+
+def in_srgb(pixels: Image.Image, source: Image.Image) -> Image.Image:
+    """Opaque pixels that were taken from `source`, converted from its colours to sRGB."""
+    if transform := _to_srgb(source.info.get("icc_profile"), pixels.mode):
+        pixels = transform.apply(pixels)
+    pixels = pixels.convert("RGB")
+    pixels.info = {}
+    return pixels
+
+
+def is_ready(content: bytes) -> bool:
+    """Whether a stored file may go into a PDF or to a shop with no conversion, once its metadata is stripped."""
+    if content.startswith(JPEG_START) and b"ICC_PROFILE" not in content:
+        return True
+    with Image.open(io.BytesIO(content), formats=["JPEG", "PNG", "WEBP"]) as image:
+        return is_plain(image)
 
 
 def as_seen(image: Image.Image) -> Image.Image:

@@ -5,6 +5,7 @@ may still need turning by its EXIF orientation.
 """
 
 import io
+import math
 import threading
 import warnings
 from collections.abc import Iterator
@@ -14,9 +15,10 @@ from pathlib import Path
 from PIL import Image
 
 from dixit_cards import limits
-from dixit_cards.pictures.colour import as_seen
+from dixit_cards.geometry import Rect, Size
+from dixit_cards.pictures.colour import as_seen, in_srgb
 from dixit_cards.pictures.formats import DECODER_ERRORS, HEAD_BYTES, PictureError, check_pixels, format_of, too_large
-from dixit_cards.pictures.orientation import orientation_of, oriented
+from dixit_cards.pictures.orientation import orientation_of, oriented, oriented_size, region_before_orienting
 
 Image.MAX_IMAGE_PIXELS = limits.PICTURE_PIXELS
 warnings.filterwarnings("ignore", module=r"PIL\.")  # about odd metadata, or the limit that `opened` checks
@@ -59,6 +61,27 @@ def decoded(source: Path | bytes) -> tuple[Image.Image, bool]:
     with opened(source) as image:
         lossy = is_lossy(image)
         return as_seen(image), lossy
+
+
+def upright_size(image: Image.Image) -> tuple[int, int]:
+    """Of a stored picture. Only a JPEG may need turning, and asking a PNG would decode it."""
+    return oriented_size(image.size, orientation_of(image)) if image.format in ("JPEG", "MPO") else image.size
+
+
+def decode_region(image: Image.Image, region: Rect, size_px: tuple[int, int]) -> Image.Image:
+    """A region of the upright picture at `size_px`, in sRGB. It is shrunk first, since all else costs by the pixel."""
+    orientation = orientation_of(image) if image.format in ("JPEG", "MPO") else 1
+    full = Size(*image.size)
+    box = region_before_orienting(region, full, orientation)
+    width, height = oriented_size(size_px, orientation)
+    needed = (math.ceil(full.width * width / box.width), math.ceil(full.height * height / box.height))
+    if drafted := image.draft(None, needed):
+        _, (_, _, drafted_width, _) = drafted
+        box = Rect(*(side * drafted_width / full.width for side in box))
+    pixels = image if image.mode in ("RGB", "L") else image.convert("RGB")
+    box = box.overlap(Rect.at(0, 0, Size(*pixels.size)))
+    small = pixels.resize((width, height), Image.Resampling.LANCZOS, box, reducing_gap=2)
+    return oriented(in_srgb(small, image), orientation)
 
 
 def reduced(image: Image.Image, least: int, aligned: bool = False) -> Image.Image:

@@ -2,6 +2,7 @@
 
 from PIL import Image
 
+from dixit_cards.geometry import Rect, Size
 from dixit_cards.pictures.formats import DECODER_ERRORS
 
 # What each EXIF orientation asks for: a mirroring from left to right, then so many quarter turns clockwise.
@@ -39,6 +40,18 @@ def turned(image: Image.Image, quarter_turns: int) -> Image.Image:
 def oriented(image: Image.Image, orientation: int) -> Image.Image:
     mirrored, quarter_turns = ORIENTATIONS[orientation]
     return turned(image.transpose(Image.Transpose.FLIP_LEFT_RIGHT) if mirrored else image, quarter_turns)
+
+
+def region_before_orienting(region: Rect, stored: Size, orientation: int) -> Rect:
+    """Where a region of the upright picture lies in the pixels as they are stored."""
+    mirrored, quarter_turns = ORIENTATIONS[orientation]
+    size = stored.swapped if quarter_turns % 2 else stored
+    for _ in range(quarter_turns):
+        region = Rect(region.top, size.width - region.right, region.bottom, size.width - region.left)
+        size = size.swapped
+    if mirrored:
+        region = Rect(size.width - region.right, region.top, size.width - region.left, region.bottom)
+    return region
 
 
 def oriented_size(size: tuple[int, int], orientation: int) -> tuple[int, int]:

@@ -1,26 +1,143 @@
-"""Whether a picture's outermost edge is something else than its art: a scan's rim, or round corners."""
+"""What a scanner leaves round a card's art: a thin stripe of its lid, and the lid again at round corners.
 
-from itertools import product
+A digital photo also changes from its edge inwards, but both ways, and no more there than a little further in.
+A rim changes one way only, along much of a side, and only at the very edge.
+"""
 
-from PIL import Image, ImageChops
+from dataclasses import dataclass
+from typing import NamedTuple
 
-_DEPTH = 0.025  # of the shorter side: where the art is looked at
-# In levels of 255. A rim of a fifth of a millimetre lightens a thumbnail's outermost pixel by more.
-_SIDE_STEP, _CORNER_STEP = 14, 30
+from PIL import Image
+
+from dixit_cards.geometry import Rect, Size
+from dixit_cards.pictures.decoding import decode_region, upright_size
+from dixit_cards.pictures.orientation import turned
+
+_MEASURED_PX = 800  # on the shorter side: a tenth of a millimetre to the pixel
+_WIDEST_STRIPE = 0.015  # of the shorter side, so 1.2 mm. A wider one is a border that belongs to the card.
+_ART_DEPTH = 0.025  # of the shorter side: from here on there is art, even beside a stripe
+_CORNER_LENGTH = 0.07  # of the shorter side: round corners end before this
+_PLACES = 32  # along each side
+
+# Brightness, in levels of 255.
+_WHITE = 200
+_CLEAR_STEP = 30
+_FAINT_STEP = 10  # a stripe of a fifth of a millimetre lightens a thumbnail's outermost pixel by more
+
+_LIGHT_SHARE = 0.3  # of a side. The stripe beside a card that lay askew is a wedge, and light art hides some of it.
+_DARK_SHARE = 0.8
+_CHANCE_SHARE = 0.25  # of the steps that speak for a stripe: no more may speak against it
+
+
+@dataclass(frozen=True)
+class Rim:
+    art: Rect  # the upright picture without its white stripes, in pixels
+    is_ragged: bool  # round corners or a dark edge are left within `art`, and bleed must not repeat them
+
+
+class _Place(NamedTuple):
+    """One place on a side."""
+
+    levels: bytes  # the brightness from the edge inwards
+    edge: int
+    art: int
+    further_in: int  # as far from `art` as that is from the edge
+
+
+def _places_on_left(grey: Image.Image) -> list[_Place]:
+    depth = max(2, round(_ART_DEPTH * min(grey.size)))
+    margin = _CORNER_LENGTH * min(grey.size)
+    width = 2 * depth + 1
+    band = grey.resize((width, _PLACES), Image.Resampling.BOX, (0, margin, width, grey.height - margin)).tobytes()
+    rows = (band[start : start + width] for start in range(0, len(band), width))
+    return [_Place(row[: depth + 1], row[0], row[depth], row[-1]) for row in rows]
+
+
+def _sides(grey: Image.Image) -> list[list[_Place]]:
+    """Left, top, right and bottom."""
+    return [_places_on_left(turned(grey, -quarter_turns)) for quarter_turns in range(4)]
+
+
+def _lighter_places(side: list[_Place], step: int) -> list[_Place]:
+    """The places whose edge is lighter than the art, or none if that may be chance."""
+    lighter = [place for place in side if place.edge - place.art > step]
+    if len(lighter) < _LIGHT_SHARE * len(side):
+        return []
+    darker = sum(place.art - place.edge > step for place in side)
+    gradual = sum(place.art - place.further_in > (place.edge - place.art) / 2 for place in lighter)
+    return lighter if darker + gradual <= _CHANCE_SHARE * len(lighter) else []
+
+
+def _has_dark_edge(side: list[_Place]) -> bool:
+    darker = sum(place.art - place.edge > _CLEAR_STEP + abs(place.further_in - place.art) for place in side)
+    return darker >= _DARK_SHARE * len(side)
+
+
+def _white_depth(place: _Place) -> int:
+    """How many pixels at the edge are clearly lighter than the art."""
+    art_level = place.art + (place.edge - place.art) / 4
+    return next(depth for depth, level in enumerate(place.levels) if level <= art_level)
+
+
+def _stripe_px(side: list[_Place], shorter_side_px: int) -> int:
+    """The width of a side's white stripe, or 0."""
+    lighter = _lighter_places(side, _CLEAR_STEP)
+    if not lighter:
+        return 0
+    depths = sorted(map(_white_depth, lighter))
+    usual = depths[len(depths) // 2]
+    is_blended = usual == 1  # narrower than a pixel, so not white there
+    is_white = sum(place.edge >= _WHITE for place in lighter) > len(lighter) / 2
+    widest = _WIDEST_STRIPE * shorter_side_px
+    if usual > widest or not (is_white or is_blended):
+        return 0
+    return max(depth for depth in depths if depth <= widest) + 1  # one more, for the stripe's soft side
+
+
+def _has_round_corners(grey: Image.Image) -> bool:
+    """Whether corners stand out alike from the art behind them and from both sides beside them."""
+    length = round(_CORNER_LENGTH * min(grey.size))
+    depth = max(2, round(_ART_DEPTH * min(grey.size)))
+    tips, lighter, darker = [], 0, 0
+    for quarter_turns in range(4):
+        corner = turned(grey, quarter_turns).crop((0, 0, length + 1, length + 1))
+        tip, *around = (_level(corner, x, y) for x, y in ((0, 0), (depth, depth), (length, 0), (0, length)))
+        tips.append(tip)
+        lighter += tip - max(around) > _CLEAR_STEP
+        darker += min(around) - tip > _CLEAR_STEP
+    are_alike = max(tips) - min(tips) <= _CLEAR_STEP
+    return max(lighter, darker) >= (2 if are_alike else 3)
+
+
+def _level(grey: Image.Image, x: int, y: int) -> int:
+    return grey.crop((x, y, x + 1, y + 1)).tobytes()[0]
+
+
+def _is_measurable(image: Image.Image) -> bool:
+    return min(image.size) * _CORNER_LENGTH >= 2
 
 
 def has_rim(thumbnail: Image.Image) -> bool:
-    width, height = thumbnail.size
-    depth = min(max(1, round(_DEPTH * min(width, height))), width - 1, height - 1)
-    # The outermost line and the art's, on each side.
-    xs, ys = ([(0, depth), (side - 1, side - 1 - depth)] for side in (width, height))
+    """A quick first look, at import. `measure_rim` has the last word."""
+    if not _is_measurable(thumbnail):
+        return False
+    grey = thumbnail.convert("L")
+    has_stripe = any(_lighter_places(side, _FAINT_STEP) or _has_dark_edge(side) for side in _sides(grey))
+    return has_stripe or _has_round_corners(grey)
 
-    def step(outer: tuple[int, int, int, int], inner: tuple[int, int, int, int]) -> int:
-        """The median, in whichever colour differs most."""
-        gaps = ImageChops.difference(thumbnail.crop(outer), thumbnail.crop(inner)).tobytes()
-        return max(sorted(gaps[band::3])[len(gaps) // 6] for band in range(3))
 
-    sides = [step((x, 0, x + 1, height), (art, 0, art + 1, height)) for x, art in xs]
-    sides += [step((0, y, width, y + 1), (0, art, width, art + 1)) for y, art in ys]
-    corners = (step((x, y, x + 1, y + 1), (u, v, u + 1, v + 1)) for (x, u), (y, v) in product(xs, ys))
-    return max(sides) > _SIDE_STEP or sum(corner > _CORNER_STEP for corner in corners) > 1
+def measure_rim(stored: Image.Image) -> Rim | None:
+    """The rim of a stored picture that is not decoded yet, or None if it has none."""
+    if not _is_measurable(stored):
+        return None
+    pixels = Size(*upright_size(stored))
+    scale = min(1, _MEASURED_PX / min(pixels))
+    size_px = (round(pixels.width * scale), round(pixels.height * scale))
+    grey = decode_region(stored, Rect.at(0, 0, pixels), size_px).convert("L")
+    sides = _sides(grey)
+    left, top, right, bottom = stripes = [_stripe_px(side, min(size_px)) for side in sides]
+    inside = grey.crop((left, top, grey.width - right, grey.height - bottom))
+    is_ragged = any(map(_has_dark_edge, sides)) or _has_round_corners(inside)
+    if not any(stripes) and not is_ragged:
+        return None
+    return Rim(Rect(left / scale, top / scale, pixels.width - right / scale, pixels.height - bottom / scale), is_ragged)
