@@ -16,11 +16,12 @@ def draw(*key: object) -> int:
 
 
 def fraction(*key: object) -> float:
+    """A number from 0 up to 1 that only `key` decides."""
     return draw(*key) / 2**64
 
 
 def shuffled(names: Iterable[str], *key: object) -> list[str]:
-    """An order that owes nothing to the order in which the names came."""
+    """A random order that depends on `key`, and not on the order in which the names came."""
     return sorted(names, key=lambda name: (draw(*key, name), name))
 
 

@@ -1,10 +1,10 @@
-"""Limits on input. Each is far above what people bring, and is checked before the memory is spent."""
+"""Limits on input. Each is far above normal use, and is checked before memory or disk space is spent."""
 
 MIB = 1024 * 1024
 
 PICTURE_PIXELS = 250_000_000
 CARDS_PER_SET = 10_000
-PICTURE_BYTES = 768 * MIB  # the most pixels, uncompressed
+PICTURE_BYTES = 768 * MIB  # room for the largest picture, uncompressed
 ARCHIVE_BYTES = 8 * 1024 * MIB
 FILES_PER_SOURCE = 100_000
 LOOK_ALIKE_PAIRS = 10_000

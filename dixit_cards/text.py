@@ -5,17 +5,17 @@ import re
 import shlex
 import unicodedata
 from collections.abc import Iterable
-from itertools import groupby
 
-# Control codes, line separators, direction overrides and lone surrogates: all act on a screen or a file.
+# Control codes, line separators, direction overrides and lone surrogates. Printing any of them can do harm.
 _ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _SEPARATORS = re.compile(r"[\s_\-\u2010-\u2015]+")
+_LONGEST_COMPARED = 100  # characters of a word that is compared with names, since comparing long ones is slow
 
 
 def plain(text: str) -> str:
-    r"""One line that can only be read, never obeyed.
+    r"""The text as one line, without the control codes that a terminal would act on.
 
     >>> plain("red\x1b[31m\nfox")
     'red�[31m fox'
@@ -44,13 +44,14 @@ def fold(text: str) -> str:
 
 
 def quoted(text: str, longest: int = 60) -> str:
-    """Somebody's text inside a message."""
-    return f'"{plain(text[:longest])}{"..." if len(text) > longest else ""}"'
+    """A user's text in quotes, cut short if it is long."""
+    more = "..." if len(text) > longest else ""
+    return f'"{plain(text[:longest])}{more}"'
 
 
 def nearest(word: str, names: Iterable[str]) -> str | None:
     keys = {fold(name): name for name in names}
-    found = difflib.get_close_matches(fold(word[:100]), keys, n=1)
+    found = difflib.get_close_matches(fold(word[:_LONGEST_COMPARED]), keys, n=1)
     return keys[found[0]] if found else None
 
 
@@ -65,7 +66,9 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     >>> counted(1, "card"), counted(1200, "card")
     ('1 card', '1,200 cards')
     """
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {plural or noun + 's'}"
 
 
 def listed(items: Iterable[str], last: str = "and", most: int | None = None) -> str:
@@ -93,6 +96,7 @@ def natural_key(name: str) -> tuple[list[tuple[int, int, str]], str]:
     ['card1', 'Card2', 'card10']
     """
     parts = re.findall(r"\d{1,100}|\D+", fold(name))
+    # A number sorts before a word.
     return [(0, int(part), "") if part.isdecimal() else (1, 0, part) for part in parts], name
 
 
@@ -101,8 +105,12 @@ def ranges(numbers: Iterable[int]) -> str:
     >>> ranges([9, 1, 2, 3, 5])
     '1-3, 5, 9'
     """
-    steps = groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])
-    runs = ([number for _, number in run] for _, run in steps)
+    runs: list[list[int]] = []
+    for number in sorted(numbers):
+        if runs and number == runs[-1][-1] + 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
     return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 

@@ -1,4 +1,4 @@
-"""Results go to standard output, all else to standard error, and nobody's text is ever markup."""
+"""Printing. Results go to standard output and all else to standard error. Users' text is never read as markup."""
 
 import json
 import sys
@@ -11,6 +11,8 @@ from dixit_cards.text import counted, plain, ranges
 
 if TYPE_CHECKING:
     from dixit_cards.cards import Card
+
+_PIPE_WIDTH = 100_000  # columns: so many that no row is wrapped
 
 
 def _lines(text: str) -> str:
@@ -61,7 +63,7 @@ def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]], right: 
         table.add_column(Text(plain(heading)), justify="right" if heading in right else "left", overflow="fold")
     for row in rows:
         table.add_row(*(Text(plain("" if cell is None else str(cell))) for cell in row))
-    console = Console(width=None if sys.stdout.isatty() else 100_000)
+    console = Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH)
     with console.capture() as captured:
         console.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()), flush=True)

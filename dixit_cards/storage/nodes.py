@@ -72,8 +72,9 @@ class Node:
 
     def text(self) -> str:
         if not isinstance(self.value, str):
-            found = "a list" if isinstance(self.value, list) else "keys of its own"
-            raise self.error(f"{quoted(self.key)} takes one value, but has {found}. {QUOTE_IT}")
+            found = "a list" if isinstance(self.value, list) else "further keys"
+            mend = QUOTE_IT if self.path.suffix.lower() in (".yaml", ".yml") else "Restore the file from a copy."
+            raise self.error(f"{quoted(self.key)} takes one value, but has {found}. {mend}")
         return self.value
 
     def word(self) -> str:
@@ -84,7 +85,8 @@ class Node:
 
     def integer(self, least: int | None = None) -> int:
         word = self.text()
-        if not (word.isascii() and word.isdigit() and len(word) < _MOST_DIGITS):
+        is_bare_digits = word.isascii() and word.isdigit() and len(word) < _MOST_DIGITS
+        if not is_bare_digits:
             word = unicodedata.normalize("NFKC", self.word()).replace("−", "-")
             if not _WHOLE.fullmatch(word):
                 raise self.error(f"{quoted(self.key)} must be a whole number, not {quoted(word)}.")
@@ -105,13 +107,13 @@ class Node:
         return self.choice(("yes", "no", "true", "false", "on", "off")) in ("yes", "true", "on")
 
     def items(self) -> "list[Node]":
-        """The members of a list; one value alone is a list of one."""
+        """The members of a list. A single value counts as a list of one."""
         if isinstance(self.value, list):
             return self.value
         return [] if self.value == "" else [self]
 
     def words(self) -> "list[Node]":
-        """As `items`, and `a, b` without brackets is two."""
+        """Like `items`, but `a, b` without brackets counts as two members."""
         found = []
         for item in self.items():
             if isinstance(item.value, str) and "," in item.value:
@@ -129,7 +131,7 @@ class Node:
         return self.value
 
     def entries(self) -> "list[Node]":
-        """The values of a mapping whose keys are the user's own, those of repeated keys too."""
+        """All values of a mapping whose keys the user chooses, including those of repeated keys."""
         return [*self._mapping().values(), *self.repeats]
 
     def pairs(self) -> "dict[str, Node]":
@@ -141,7 +143,7 @@ class Node:
     def required(self, key: str) -> "Node":
         """One value of a mapping whose other keys do not matter."""
         if key not in self.pairs():
-            raise self.error(f"{quoted(key)} is missing.")
+            raise self.error(f"{quoted(key)} is missing. Restore the file from a copy.")
         return self.pairs()[key]
 
     def texts(self) -> tuple[str, ...]:

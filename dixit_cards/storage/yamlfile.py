@@ -1,4 +1,4 @@
-"""YAML as people type it: every scalar is text until its reader converts it, and knows its line.
+"""Reading YAML as people type it, into nodes, and writing it.
 
 YAML 1.1's own conversions turn `017` into 15 and `no` into false, so the tree is built here from the
 parser's events. That is also where size, depth and aliases are bounded.
@@ -34,12 +34,14 @@ class _Builder:
         self.values += 1
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
-                raise self.error(line, f"{quoted(f'*{event.anchor}')} refers to nothing. {QUOTE_IT}")
+                raise self.error(
+                    line, f"{quoted(f'*{event.anchor}')} starts with *, which YAML does not read as text. {QUOTE_IT}"
+                )
             known, size = self.anchors[event.anchor]
             self.values += size
             node = Node(self.path, line, key, known.value, known.is_quoted, known.repeats)
         elif event.tag and not event.tag.startswith("tag:yaml.org,2002:"):
-            raise self.error(line, f"{quoted(event.tag)} would be lost. {QUOTE_IT}")
+            raise self.error(line, f"{quoted(event.tag)} starts with !, which YAML does not read as text. {QUOTE_IT}")
         elif isinstance(event, yaml.ScalarEvent):
             node = Node(self.path, line, key, event.value, bool(event.style))
         elif depth >= limits.YAML_DEPTH:
@@ -82,7 +84,9 @@ def _syntax_error(path: Path, text: str, error: yaml.YAMLError) -> DixitError:
     index = min(error.problem_mark.line, len(lines) - 1)
     context = error.context or ""
     if lines[index].startswith("```"):
-        return DixitError(f"{path}:{index + 1}: the ``` round a pasted example is not part of it. Remove those lines.")
+        return DixitError(
+            f"{path}:{index + 1}: the ``` lines around a pasted example are not YAML. Remove those lines."
+        )
     if re.match(r"[ -]*\t", lines[index]) or ("\t" in lines[index] and "token" in context):
         return DixitError(f"{path}:{index + 1}: a tab. YAML is indented with spaces: replace it with two.")
     if error.context_mark and ("flow" in context or "quoted" in context):
