@@ -18,6 +18,7 @@ class Deck:
     recipe_path: Path | None = None  # None for a set that stands as a deck
     notes: tuple[str, ...] = ()  # lines of the recipe that may not do what their writer meant
     is_sized: bool = False  # its recipe fixes the number of cards
+    base_is_official: bool = False  # the base is the catalogue's box, not a user's own set with the same name
 
     def cards_of(self, card_set: CardSet) -> list[Card]:
         return [card for card in self.cards if card.set_name == card_set.name]

@@ -12,7 +12,7 @@ from dixit_cards.decks.resolving import Resolver
 from dixit_cards.errors import DixitError
 from dixit_cards.library.catalogue import CATALOGUE, find_box
 from dixit_cards.library.names import valid_name
-from dixit_cards.library.selection import parse_selectors, select
+from dixit_cards.library.selection import choose
 from dixit_cards.library.store import Entry, Library
 from dixit_cards.library.transaction import transaction
 from dixit_cards.pictures.checking import faulty_cards, picture_fault
@@ -65,12 +65,11 @@ def _refuse_if_named(library: Library, entry: Entry) -> None:
         raise DixitError(f"{entry.name} is used by {listed(users)}, which would break. Edit or remove that first.")
 
 
-def change_cards(library: Library, name: str, typed: Sequence[str], edit: Edit) -> list[Card]:
+def change_cards(library: Library, name: str, typed: Sequence[str], edit: Edit, description: str = "") -> list[Card]:
     """Change the cards of a set that `typed` selects, and return them as they were."""
-    with transaction(library) as change:
+    with transaction(library, description) as change:
         card_set = library.load_set(library.find(name))
-        every = [text.strip().lower() for text in typed] == ["all"]
-        cards = list(card_set.cards) if every else select(parse_selectors(",".join(typed)), [card_set])
+        cards = choose(typed, [card_set])
         changed = edit(card_set, cards, change.staging)
         _refuse_breaking(library, changed)
         change.save_set(changed)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from dixit_cards.cards import CardSet
 from dixit_cards.text import fold
 
 CARDS_PER_BOX = 84
@@ -45,3 +46,13 @@ def find_box(name: str) -> Box | None:
     """The box with this name or title, whatever its case or accents."""
     key = fold(name.replace(":", " "))
     return next((box for box in CATALOGUE.values() if key in (box.name, fold(box.title))), None)
+
+
+def box_of(card_set: CardSet) -> Box | None:
+    """The official box that a set is, if any."""
+    return CATALOGUE.get(card_set.name)
+
+
+def title_of(card_set: CardSet) -> str:
+    box = box_of(card_set)
+    return card_set.title or (box.title if box else card_set.name)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dixit_cards.cards import Card, CardSet, Picture
 from dixit_cards.errors import DixitError
-from dixit_cards.library.selection import Tag, parse_selectors
+from dixit_cards.library.selectors import Word, parse_selectors
 from dixit_cards.storage.files import write_new
 from dixit_cards.text import did_you_mean, fold, listed, quoted, tidy
 
@@ -21,7 +21,7 @@ def _changed(card_set: CardSet, cards: Collection[Card], change: Callable[[Card]
 def valid_tags(typed: Sequence[str]) -> list[str]:
     tags = [tag for text in typed for tag in map(tidy, text.split(",")) if tag]
     for tag in tags:
-        if not any(map(str.isalpha, tag)) or "/" in tag or parse_selectors(tag) != [Tag(tag)]:
+        if not any(map(str.isalpha, tag)) or "/" in tag or parse_selectors(tag) != [Word(tag)]:
             raise DixitError(f"{quoted(tag)} cannot be a tag: it would be read as card numbers. Use a word.")
     return tags
 

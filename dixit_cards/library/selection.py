@@ -1,113 +1,213 @@
-"""Naming cards: by number (`17`), range (`1-40`), id (`quest/017`, `quest/1-40`) or tag (`spider`)."""
+"""From the words that name cards to the cards themselves."""
 
-import re
-import unicodedata
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from dixit_cards.cards import Card, CardSet
 from dixit_cards.errors import DixitError
-from dixit_cards.library.catalogue import find_box
-from dixit_cards.text import did_you_mean, fold, listed, quoted, ranges, tidy
-
-_DASH = re.compile(r"(?<=\d) ?(?:[-\u2010-\u2015\u2212]|\.\.| to ) ?(?=\d)")
-_SPAN = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")
-_TAG_PREFIX = re.compile(r"tag ?: ?", re.IGNORECASE)
-_FORMS = "Write a number (17), a range (1-40), an id (quest/017) or a tag (spider)."
-
-
-@dataclass(frozen=True)
-class NumberRange:
-    set_name: str | None
-    first: int
-    last: int
-
-    def __str__(self) -> str:
-        numbers = f"{self.first}-{self.last}" if self.last > self.first else str(self.first)
-        return f"{self.set_name}/{numbers}" if self.set_name else numbers
+from dixit_cards.library.catalogue import box_of, find_box
+from dixit_cards.library.selectors import (
+    FORMS,
+    SEPARATOR,
+    FileName,
+    NumberRange,
+    Selector,
+    Tag,
+    Word,
+    last_set_name,
+    split_selectors,
+)
+from dixit_cards.library.selectors import parse_selectors as parse_selectors
+from dixit_cards.library.sourcenames import are_from_one_file, cards_from_file, source_path
+from dixit_cards.text import counted, did_you_mean, fold, listed, quoted, ranges, shell_word, tidy
 
 
-@dataclass(frozen=True)
-class Tag:
-    word: str
-
-    def __str__(self) -> str:
-        return self.word if self.word[0].isalpha() and "/" not in self.word else f"tag:{self.word}"
+def _all_cards(sets: Iterable[CardSet]) -> list[Card]:
+    return [card for card_set in sets for card in card_set.cards]
 
 
-Selector = NumberRange | Tag
+def _set_named(name: str, sets: Sequence[CardSet]) -> CardSet | None:
+    """By its own name, or failing that by its title or its box's."""
+    box = find_box(name)
+    by_name = (one for one in sets if fold(one.name) == fold(name))
+    by_title = (one for one in sets if one.title and fold(one.title) == fold(name))
+    by_box = (one for one in sets if box and box_of(one) == box)
+    return next(by_name, None) or next(by_title, None) or next(by_box, None)
 
 
-def _parse_one(typed: str) -> list[Selector]:
-    if (prefix := _TAG_PREFIX.match(typed)) and typed[prefix.end() :]:
-        return [Tag(typed[prefix.end() :])]
-    set_name, slash, numbers = typed.rpartition("/")
-    spans = [_SPAN.fullmatch(part) for part in _DASH.sub("-", unicodedata.normalize("NFKC", numbers)).split()]
-    if not spans or not all(spans):
-        if slash or not any(sign.isalpha() for sign in typed):
-            raise DixitError(f"{quoted(typed)} names no card. {_FORMS}")
-        return [Tag(typed)]
-    found = [NumberRange(set_name.strip() or None, int(span[1]), int(span[2] or span[1])) for span in spans if span]
-    for span in found:
-        if span.first > span.last:
-            raise DixitError(f"the range {quoted(typed)} runs backwards. Write {span.last}-{span.first}.")
-    return list(found)
+def _set_of(numbers: NumberRange, sets: Sequence[CardSet]) -> CardSet:
+    names = [card_set.name for card_set in sets]
+    if numbers.set_name is None:
+        if len(sets) != 1:
+            raise DixitError(f"{numbers} could be in {listed(names, 'or')}. Name the set, as in {names[-1]}/{numbers}.")
+        return sets[0]
+    if card_set := _set_named(numbers.set_name, sets):
+        return card_set
+    mend = did_you_mean(numbers.set_name, names) or f" The cards here come from {listed(names)}."
+    raise DixitError(f"{quoted(str(numbers))} is in none of these sets.{mend}")
 
 
-def parse_selectors(typed: str, set_name: str | None = None) -> list[Selector]:
-    """Selectors separated by commas. A bare number after an id stays in that id's set, or else in `set_name`.
+def _by_number(numbers: NumberRange, sets: Sequence[CardSet]) -> list[Card]:
+    """A range may step over removed cards, but not past the ends of the set."""
+    card_set = _set_of(numbers, sets)
+    found = [card for card in card_set.cards if numbers.first <= card.number <= numbers.last]
+    if found and numbers.first >= 1 and numbers.last <= card_set.last_number:
+        return found
+    if not card_set.cards:
+        raise DixitError(f"{card_set.name} has no cards. `dixit import` adds some.")
+    missing = numbers.first if numbers.first < 1 else numbers.last
+    message = f"{card_set.name} has no card {missing}. Its numbers are {ranges(one.number for one in card_set.cards)}."
+    # A number is never taken for a file's name: once card 5 is removed, 5.jpg may well be another card.
+    for card in card_set.cards:
+        stem = (card.source or "").partition(".")[0]
+        if stem.isdecimal() and int(stem) == missing:
+            file_name = shell_word(f"file:{source_path(card)}")
+            raise DixitError(f"{message} For the card from the file of that name, write {file_name}.")
+    raise DixitError(message)
 
-    >>> [str(selector) for selector in parse_selectors("017, quest/1 – 40, 77, spider")]
-    ['17', 'quest/1-40', 'quest/77', 'spider']
-    """
-    found: list[Selector] = []
-    for part in filter(None, map(tidy, re.split("[,;]", typed))):
-        for selector in _parse_one(part):
-            if isinstance(selector, NumberRange):
-                set_name = selector.set_name or set_name
-                selector = NumberRange(set_name, selector.first, selector.last)
-            found.append(selector)
-    if not found:
-        raise DixitError(f"{quoted(typed)} names no card. {_FORMS}")
+
+def _tagged(word: str, cards: Sequence[Card]) -> list[Card]:
+    tags = {tag for card in cards for tag in card.tags}
+    spellings = {tag for tag in tags if fold(tag) == fold(word)}
+    return [card for card in cards if not spellings.isdisjoint(card.tags)]
+
+
+def _from_file(name: str, sets: Sequence[CardSet], among: Sequence[Card]) -> list[Card]:
+    """`quest/fox.jpg` looks in the set quest alone, unless the cards came from a folder of that name."""
+    found = cards_from_file(name, among)
+    set_name, slash, rest = name.partition("/")
+    card_set = _set_named(set_name, sets) if slash else None
+    if card_set and not any(fold(source_path(card)) == fold(name) for card in found):
+        return cards_from_file(rest, [card for card in among if card.set_name == card_set.name])
     return found
 
 
-def set_of(span: NumberRange, sets: Sequence[CardSet]) -> CardSet:
-    """The one of `sets` that a number or id points into."""
-    names = [card_set.name for card_set in sets]
-    if span.set_name is None:
-        if len(sets) != 1:
-            raise DixitError(f"{span} could be in {listed(names, 'or')}. Name the set, as in {names[-1]}/{span}.")
-        return sets[0]
-    box = find_box(span.set_name)
-    keys = {fold(span.set_name), box.name if box else None}
-    for card_set in sets:
-        if keys & {fold(card_set.name), fold(card_set.title or card_set.name)}:
-            return card_set
-    mend = did_you_mean(span.set_name, names) or f" The cards here come from {listed(names)}."
-    raise DixitError(f"{quoted(str(span))} is in none of these sets.{mend}")
+def _from_one_file(name: str, sets: Sequence[CardSet], among: Sequence[Card]) -> list[Card]:
+    found = _from_file(name, sets, among)
+    if found and not are_from_one_file(found):
+        candidates = listed((f"{card.id} ({source_path(card)})" for card in found), "or", most=4)
+        raise DixitError(f"{quoted(name)} could be {candidates}. Name the card by its id, or by the file's full name.")
+    return found
 
 
-def _test(selector: Selector, sets: Sequence[CardSet]) -> Callable[[Card], bool]:
-    if isinstance(selector, Tag):
-        tags = {tag for card_set in sets for card in card_set.cards for tag in card.tags}
-        spellings = {tag for tag in tags if fold(tag) == fold(selector.word)}
-        if not spellings:
-            mend = did_you_mean(selector.word, tags) or " `dixit tag` puts tags on cards."
-            names = listed((card_set.name for card_set in sets), "or")
-            raise DixitError(f"no card of {names} has the tag {quoted(selector.word)}.{mend}")
-        return lambda card: not spellings.isdisjoint(card.tags)
-    card_set = set_of(selector, sets)
-    numbers = [card.number for card in card_set.cards]
-    wanted = range(selector.first, selector.last + 1)
-    # A range may step over removed cards, but not past the ends of the set.
-    if selector.first < 1 or selector.last > card_set.last_number or not any(n in wanted for n in numbers):
-        missing = selector.first if selector.first < 1 else selector.last
-        raise DixitError(f"{card_set.name} has no card {missing}. Its numbers are {ranges(numbers)}.")
-    return lambda card: card.set_name == card_set.name and card.number in wanted
+def _nothing_named(selector: Word | Tag | FileName, sets: Sequence[CardSet]) -> DixitError:
+    cards = _all_cards(sets)
+    tags = {tag for card in cards for tag in card.tags}
+    files = {source_path(card) for card in cards if card.source}
+    no_card = f"no card of {listed((card_set.name for card_set in sets), 'or')}"
+    how_to_tag = " `dixit tag` puts tags on cards."
+    match selector:
+        case FileName(name):
+            mend = did_you_mean(name, files) or " `dixit show NAME --cards` lists the files."
+            return DixitError(f"{no_card} comes from a file named {quoted(name)}.{mend}")
+        case Word(text) if "/" in text or not any(sign.isalpha() for sign in text):
+            return DixitError(f"{quoted(text)} names no card.{did_you_mean(text, files)} {FORMS}")
+        case Word(text) if files:
+            mend = did_you_mean(text, tags | files) or " `dixit show NAME --cards` lists both."
+            return DixitError(f"{no_card} has the tag {quoted(text)} or comes from a file of that name.{mend}")
+        case Word(word) | Tag(word):
+            return DixitError(f"{no_card} has the tag {quoted(word)}.{did_you_mean(word, tags) or how_to_tag}")
+
+
+def _named_by(selector: Selector, sets: Sequence[CardSet], among: Sequence[Card]) -> list[Card]:
+    """The cards of `sets` that one selector names. A file's name is looked for in `among` first."""
+    cards = _all_cards(sets)
+    match selector:
+        case NumberRange():
+            return _by_number(selector, sets)
+        case Tag(word):
+            found = _tagged(word, cards)
+        case FileName(name):
+            found = _from_one_file(name, sets, among) or _from_one_file(name, sets, cards)
+        case Word(text):
+            found = _tagged(text, cards) or _from_one_file(text, sets, among) or _from_one_file(text, sets, cards)
+    if not found:
+        raise _nothing_named(selector, sets)
+    return found
 
 
 def select(selectors: Iterable[Selector], sets: Sequence[CardSet]) -> list[Card]:
     """The cards of `sets` that any selector names, in the sets' order. One that names nothing is an error."""
-    tests = [_test(selector, sets) for selector in selectors]
-    return [card for card_set in sets for card in card_set.cards if any(test(card) for test in tests)]
+    cards = _all_cards(sets)
+    ids = {card.id for selector in selectors for card in _named_by(selector, sets, cards)}
+    return [card for card in cards if card.id in ids]
+
+
+def _is_numbers_or_tags(text: str, sets: Sequence[CardSet]) -> bool:
+    with suppress(DixitError):
+        selectors = parse_selectors(text)
+        words = [selector.text for selector in selectors if isinstance(selector, Word)]
+        return all(_tagged(word, _all_cards(sets)) for word in words)
+    return False
+
+
+def _as_name_with_commas(text: str, sets: Sequence[CardSet]) -> list[Selector]:
+    """The selectors for text whose commas belong to the name of a file or of a set. Empty if they do not."""
+    set_name, slash, numbers = text.rpartition("/")
+    if slash and SEPARATOR.search(set_name) and (card_set := _set_named(set_name, sets)):
+        selectors = parse_selectors(numbers, card_set.name)
+        if all(isinstance(selector, NumberRange) for selector in selectors):
+            return selectors
+    if _is_numbers_or_tags(text, sets):
+        return []
+    # Extra leading folders are allowed in a file's name, so "3,art/fox.jpg" must not pass for fox.jpg.
+    commas = len(SEPARATOR.findall(text))
+    found = _from_file(text, sets, _all_cards(sets))
+    if any(len(SEPARATOR.findall(source_path(card))) >= commas for card in found):
+        return [FileName(tidy(text))]
+    return []
+
+
+def _read_first(text: str, sets: Sequence[CardSet], set_name: str | None) -> tuple[list[Selector], str]:
+    """The selectors for the first name in `text`, and the text after that name."""
+    first = split_selectors(text)[0]
+    if first != text:
+        ends = [*(separator.start() for separator in SEPARATOR.finditer(text)), len(text)]
+        for end in reversed(ends[1 : _most_commas_in_a_name(sets) + 1]):
+            if selectors := _as_name_with_commas(text[:end], sets):
+                return selectors, text[end + 1 :]
+    selectors = parse_selectors(first, set_name) if tidy(first) else []
+    return selectors, text[len(first) + 1 :]
+
+
+def _most_commas_in_a_name(sets: Sequence[CardSet]) -> int:
+    names = [*(card_set.name for card_set in sets), *map(source_path, _all_cards(sets))]
+    return max(len(SEPARATOR.findall(name)) for name in names)
+
+
+def read_selectors(typed: Sequence[str], sets: Sequence[CardSet]) -> list[Selector]:
+    """As `parse_selectors`, for words of a command line. A comma that is part of a name in `sets` stays in it."""
+    selectors: list[Selector] = []
+    for text in map(tidy, typed):
+        while text:
+            found, rest = _read_first(text, sets, last_set_name(selectors))
+            selectors += found
+            text = rest.strip()
+    if typed and not selectors:
+        raise DixitError(f"{quoted(' '.join(typed))} names no card. {FORMS}")
+    return selectors
+
+
+def choose(typed: Sequence[str], sets: Sequence[CardSet], among: Sequence[Card] | None = None) -> list[Card]:
+    """The cards that the words of a command line name. For a deck, `among` holds its cards and sets the order."""
+    cards = _all_cards(sets) if among is None else list(among)
+    if not cards:
+        raise DixitError(f"{listed(card_set.name for card_set in sets)} has no cards. `dixit import` adds some.")
+    if [text.strip().lower() for text in typed] == ["all"]:
+        return cards
+    available = {card.id for card in cards}
+    chosen: set[str] = set()
+    for selector in read_selectors(typed, sets):
+        ids = {card.id for card in _named_by(selector, sets, cards)}
+        if available.isdisjoint(ids):
+            raise DixitError(f"{selector} is not in this deck. `dixit show DECK --cards` lists what is.")
+        chosen |= ids
+    return [card for card in cards if card.id in chosen]
+
+
+def choose_one(typed: str, card_set: CardSet) -> Card:
+    cards = choose([typed], [card_set])
+    if len(cards) > 1:
+        numbers = ranges(card.number for card in cards)
+        raise DixitError(f"{quoted(typed)} names {counted(len(cards), 'card')} ({numbers}). Name one by its number.")
+    return cards[0]

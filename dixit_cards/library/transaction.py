@@ -33,7 +33,7 @@ class Transaction:
 
 
 @contextmanager
-def transaction(library: Library) -> Iterator[Transaction]:
+def transaction(library: Library, description: str = "") -> Iterator[Transaction]:
     """Other changes wait until this one is done, so what is read inside it stays true."""
     with locked_folder(library.root), staging_folder(library.root) as staging:
         yield Transaction(library, staging)
