@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from dixit_cards.cards import Card, CardSet
-from dixit_cards.geometry import MM_PER_INCH
-from dixit_cards.library.catalogue import CARD_SIZE_MM, CARDS_PER_BOX, CATALOGUE
+from dixit_cards.cards import CARD_SIZE_MM, Card, CardSet
+from dixit_cards.geometry import MM_PER_INCH, Size
+from dixit_cards.library.catalogue import CARDS_PER_BOX, CATALOGUE
 from dixit_cards.pictures.matching.likeness import Fingerprint, alike_cards
 from dixit_cards.pictures.quality import GOOD_DPI, fills_card, is_sideways, printed_dpi
 from dixit_cards.text import counted, listed, ranges, shell_word
@@ -34,6 +34,11 @@ def _look_alike_advice(set_name: str, new: Sequence[Card], prints: Mapping[Card,
         yield f"Look-alikes, all kept: {listed(named, most=5)}. `{remove}` drops a card."
 
 
+def _size_with_bleed(card: Card) -> Size:
+    bleed_mm = card.picture.bleed_mm if card.picture else 0
+    return Size(CARD_SIZE_MM.width + 2 * bleed_mm, CARD_SIZE_MM.height + 2 * bleed_mm)
+
+
 def _shape_advice(set_name: str, new: Sequence[Card]) -> Iterator[str]:
     sizes = {card: (card.picture.width, card.picture.height) for card in new if card.picture}
     if coarse := [card for card, size in sizes.items() if round(printed_dpi(size, CARD_SIZE_MM)) < GOOD_DPI]:
@@ -43,11 +48,18 @@ def _shape_advice(set_name: str, new: Sequence[Card]) -> Iterator[str]:
             f"Too few pixels to print well: {_which(coarse)}, down to {lowest:.0f} dpi. "
             f"{width} x {height} pixels give {GOOD_DPI} dpi."
         )
-    if odd := [card for card, size in sizes.items() if not fills_card(size, CARD_SIZE_MM)]:
-        yield f"An odd shape, not a Dixit card's 2:3: {_which(odd)}. They are printed whole, with a border."
-    if sideways := [card for card, size in sizes.items() if is_sideways(size, CARD_SIZE_MM)]:
-        rotate = f"dixit rotate {shell_word(set_name)} {_numbers(sideways).replace(', ', ',')}"
-        yield f"Wider than high: {_which(sideways)}. Printing turns them. To turn them for games too: `{rotate}`"
+    name, uncropped = shell_word(set_name), [card for card in sizes if card.crop is None]
+    if odd := [card for card in uncropped if not fills_card(sizes[card], _size_with_bleed(card))]:
+        yield (
+            f"An odd shape, not a Dixit card's 2:3: {_which(odd)}. They are printed whole, with a border. "
+            f"`dixit crop {name}` makes them fill their cards, as import's --crop does."
+        )
+    if sideways := [card for card in uncropped if is_sideways(sizes[card], CARD_SIZE_MM)]:
+        cards = _numbers(sideways).replace(" ", "")
+        yield (
+            f"Wider than high: {_which(sideways)}. They are printed on their side. `dixit crop {name} {cards}` or "
+            f"--crop cuts upright cards from them, and `dixit rotate {name} {cards}` turns them."
+        )
 
 
 def advice(card_set: CardSet, new: Sequence[Card], prints: Mapping[Card, Fingerprint]) -> Iterator[str]:

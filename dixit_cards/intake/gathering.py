@@ -29,6 +29,8 @@ class Request:
     update: bool = False
     sync: bool = False
     as_card: str | None = None  # the card that the one picture is for
+    crop: bool = False
+    bleed_mm: float | None = None  # that the pictures carry already
     skip_bad: bool = False
     dry_run: bool = False
 
@@ -113,7 +115,7 @@ def gather(
             gathered.backs.append(item)
         else:
             gathered.fronts.append(item)
-    gathered.unread += [one.name for one in gathered.skipped if one.why is Why.BAD]
+    gathered.unread += [one.name for one in gathered.skipped if one.why in (Why.BAD, Why.NO_CARD)]
     _refuse_unusable(request, gathered)
     return gathered
 
@@ -133,4 +135,6 @@ def _refuse_unusable(request: Request, gathered: Gathered) -> None:
     if not gathered.fronts and not (request.update and gathered.backs):
         seen = indented((f"{one.name}: {one.reason}" for one in gathered.skipped), most=5)
         where = listed(map(str, request.sources), most=3)
+        if empty := [f"{one.name}: {one.reason}" for one in gathered.skipped if one.why is Why.NO_CARD]:
+            raise DixitError(f"no card was found in {where}, so nothing was imported.{indented(empty, most=5)}")
         raise DixitError(f"no cards in {where}. Import takes pictures ({FORMAT_NAMES}) and PDFs.{seen}")

@@ -2,14 +2,15 @@
 
 import re
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dixit_cards.cards import Card, CardSet, Picture
+from dixit_cards.cards import Card, CardSet, Crop, CropKind, Picture, card_id
 from dixit_cards.decks.upkeep import newly_broken
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.intake.advice import advice, lost_edits_warning
+from dixit_cards.intake.exports import exported_cards, with_exported_tags, without_printed_copies
 from dixit_cards.intake.found import Skipped, Why
 from dixit_cards.intake.gathering import Gathered, Request, check_count, gather, source_files
 from dixit_cards.intake.placing import updating
@@ -24,6 +25,7 @@ from dixit_cards.library.selection import parse_selectors, select
 from dixit_cards.library.store import Library
 from dixit_cards.library.transaction import transaction
 from dixit_cards.pictures.checking import faulty_cards, picture_fault
+from dixit_cards.pictures.crops.choosing import shared_bleed_mm, with_bleed, with_crops, with_fresh_crops
 from dixit_cards.pictures.matching.likeness import Fingerprint, fingerprints
 from dixit_cards.progress import Progress, no_progress
 from dixit_cards.text import indented, listed, quoted
@@ -116,10 +118,8 @@ def _report(
     before: CardSet, after: CardSet, change: SetChange, gathered: Gathered, known: Mapping[Card, Fingerprint]
 ) -> Report:
     placed = {card: change.placements[card.number] for card in after.cards if card.number in change.placements}
-    prints = {card: known[card] for card in after.cards if card in known}
-    prints |= {card: placement.arrival.fingerprint for card, placement in placed.items()}
+    prints = {card: placed[card].arrival.fingerprint if card in placed else known.get(card) for card in after.cards}
     old_paths = {card.number: source_path(card) for card in before.cards}
-    in_order = {card: prints[card] for card in after.cards if card in prints}
     return Report(
         card_set=after,
         added=[card for card, placement in placed.items() if not placement.replaces],
@@ -128,23 +128,58 @@ def _report(
         removed=change.removed,
         back=gathered.backs[0].name if gathered.backs else None,
         skipped=[*gathered.skipped, *change.skipped],
-        warnings=[*gathered.warnings, *change.warnings, *advice(after, list(placed), in_order)],
+        warnings=[
+            *gathered.warnings,
+            *change.warnings,
+            *advice(after, list(placed), {card: one for card, one in prints.items() if one}),
+        ],
     )
+
+
+def _refuse_breaking(library: Library, after: CardSet, removed: Sequence[Card]) -> None:
+    if removed and (errors := newly_broken(library, after)):
+        gone = listed((f"{card.id} ({source_path(card)})" for card in removed), most=5)
+        raise DixitError(
+            f"nothing was changed, since a recipe would break without {gone}. "
+            f"Edit the recipe, or put the file back.{indented(errors)}"
+        )
+
+
+def _is_new_back(back: Arrival, card_set: CardSet) -> bool:
+    old = card_set.back
+    return old is None or old.sha256 != back.picture.sha256 or picture_fault(old) is not None
+
+
+def _with_crops_and_bleed(
+    before: CardSet, after: CardSet, change: SetChange, request: Request, progress: Progress
+) -> CardSet:
+    """Warnings about the crops are added to the change."""
+    new_ids = {card_id(after.name, number) for number in change.placements}
+    bleed_mm = shared_bleed_mm(before) if request.bleed_mm is None else request.bleed_mm
+    after = with_bleed(after, new_ids, bleed_mm, back_too=after.back != before.back)
+    if request.dry_run:  # no picture was written, so none can be looked at
+        return with_crops(after, dict.fromkeys(new_ids, Crop(CropKind.AUTO))) if request.crop else after
+    after, warnings = with_fresh_crops(after, new_ids, request.crop, progress)
+    change.warnings += warnings
+    return after
 
 
 def _work_out(library: Library, request: Request, staging: Path, progress: Progress) -> Report:
     """All of an import but the saving. New pictures are left in `staging`."""
     before = _destination(library, request)
-    faulty = list(faulty_cards([card for card in before.cards if card.picture]))
+    faulty = faulty_cards([card for card in before.cards if card.picture])
     intact = [card for card in before.cards if card.picture and card not in faulty]
+
+    files = source_files(request, library.root, staging)
+    exported = exported_cards(request.sources, staging)
     unchanged = {checksum for card in intact for checksum in card.checksums} if request.sync else set()
-    gathered = gather(request, source_files(request, library.root, staging), staging, unchanged, progress)
+    gathered = gather(request, without_printed_copies(files, exported), staging, unchanged, progress)
     back = _choose_back(gathered, before.back)
 
     known = {} if request.sync else fingerprints(intact)
     if request.sync:
         change = sync(before, gathered.fronts, faulty, gathered.unread)
-    elif request.as_card:
+    elif request.as_card is not None:
         change = updating.place_one(before, gathered.arrivals, _number_of(request.as_card, before))
     else:
         change = updating.place_all(before, gathered.arrivals, known)
@@ -159,14 +194,11 @@ def _work_out(library: Library, request: Request, staging: Path, progress: Progr
         raise DixitError("the only picture is the back, so there are no cards to import. Name the cards too.")
     if after.name in CATALOGUE and not request.update and library.find(after.name).path is None:
         after = _without_spare_blanks(library, after)
-    if back and (before.back is None or back.picture.sha256 != before.back.sha256 or picture_fault(before.back)):
+    _refuse_breaking(library, after, change.removed)
+    if back and _is_new_back(back, before):
         after = replace(after, back=back.picture)
-    if change.removed and (errors := newly_broken(library, after)):
-        gone = (f"{card.id} ({source_path(card)})" for card in change.removed)
-        raise DixitError(
-            f"nothing was changed, since a recipe would break without {listed(gone, most=5)}. "
-            f"Edit the recipe, or put the file back.{indented(errors)}"
-        )
+    after = with_exported_tags(after, change.placements, exported)
+    after = _with_crops_and_bleed(before, after, change, request, progress)
     return _report(before, after, change, gathered, known)
 
 

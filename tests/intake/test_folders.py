@@ -127,3 +127,19 @@ def test_dupes_pairs_resized_copies_across_sets_and_nothing_else(dixit):
     pairs = dixit("dupes", "--json").json["pairs"]
     assert [pair["cards"] for pair in pairs] == [["big/003", "small/001"], ["big/017", "small/002"]]
     assert dixit("dupes", "big", "--json").json["pairs"] == []
+
+
+def test_the_warning_about_shapes_names_the_crop_that_ends_it(dixit):
+    picture_folder("photos", 2, (1200, 900))
+    assert "dixit crop photos" in dixit("import", "photos", "--dry-run").err
+    assert dixit("import", "photos", "--dry-run", "--crop").err == ""
+    assert "2:3" not in dixit("import", "photos", "--crop").err
+    assert Path("decks/sets/photos/set.yaml").read_text().count("crop") == 2
+
+
+def test_a_set_remembers_its_bleed_for_the_pictures_that_join_it(dixit):
+    picture_folder("art", 1, (1000, 1400))
+    assert dixit("import", "art", "--has-bleed", "1cm").err == ""
+    picture("more", (1000, 1400)).save("art/2.jpg")
+    dixit("import", "art", "--sync")
+    assert Path("decks/sets/art/set.yaml").read_text().count("bleed: 10") == 2

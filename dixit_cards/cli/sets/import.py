@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from dixit_cards import limits
+from dixit_cards.cards import MOST_BLEED_MM
 from dixit_cards.cli.options import AsJson, library_of
 from dixit_cards.cli.output import progress_bar
 from dixit_cards.cli.sets.import_report import show_report
@@ -29,6 +30,10 @@ def command(
         str | None, typer.Option(metavar="SET", help="The set's name. Default: the first source's.")
     ] = None,
     back: Annotated[Path | None, typer.Option(metavar="FILE", help="The picture on the cards' back.")] = None,
+    crop: Annotated[bool, typer.Option("--crop", help="Crop each picture to fill its card, keeping faces.")] = False,
+    has_bleed: Annotated[
+        str | None, typer.Option(metavar="MM", help="The bleed that the pictures carry already. The set remembers it.")
+    ] = None,
     skip_bad: Annotated[bool, typer.Option("--skip-bad", help="Go on without damaged pictures.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Tell what would happen, and write nothing.")] = False,
     scan: Annotated[
@@ -69,6 +74,8 @@ def command(
         update=update,
         sync=sync,
         as_card=as_card,
+        crop=crop,
+        bleed_mm=None if has_bleed is None else _bleed_mm(has_bleed),
         skip_bad=skip_bad,
         dry_run=dry_run,
     )
@@ -100,6 +107,12 @@ def _confirm_removal(yes: bool, report: Report) -> None:
     if not sys.stdin.isatty():
         raise DixitError(f"{what}. Nothing was changed. If it is the right folder, add --yes.")
     typer.confirm(plain(f"Careful: {what}. Go on?"), abort=True, err=True)
+
+
+def _bleed_mm(typed: str) -> float:
+    from dixit_cards.printing.sizes import parse_length
+
+    return parse_length(typed, "--has-bleed", MOST_BLEED_MM)
 
 
 def _grid(typed: str) -> tuple[int, int]:

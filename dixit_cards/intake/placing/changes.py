@@ -1,5 +1,6 @@
 """What an import does to a set, as a value that can be shown before it is stored."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
@@ -91,7 +92,7 @@ def restored(card: Card, arrival: Arrival) -> Placement:
     return Placement(arrival, replaces=True, quarter_turns=0 if is_turned_already else card.quarter_turns)
 
 
-def overwritten_edits(change: SetChange, faulty: list[Card]) -> list[Card]:
+def overwritten_edits(change: SetChange, faulty: Iterable[Card]) -> list[Card]:
     """The cards whose picture somebody edited inside the library, and that the change replaces or removes."""
     losing = {*change.placements, *(card.number for card in change.removed)}
     return [card for card in faulty if card.number in losing and card.picture and card.picture.path.is_file()]
