@@ -58,7 +58,7 @@ def without_printed_copies(
 
     kept: list[SourceFile | Skipped] = []
     for file, path in zip(files, paths, strict=True):
-        is_in_other_folder = path.parent not in card_folders and path.parent.parent in export_folders
+        is_in_other_folder = path.parent not in card_folders | export_folders and path.parent.parent in export_folders
         if path.parent in export_folders and path.suffix == ".pdf":
             kept.append(Skipped(file.name, "the export's sheets", Why.CLUTTER))
         elif is_in_other_folder and isinstance(file, SourceFile):
