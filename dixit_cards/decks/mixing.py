@@ -63,7 +63,7 @@ def _recipe(library: Library, setup: Setup, names: Sequence[str], shaping: Shapi
 
 def mix(library: Library, setup: Setup, names: Sequence[str], name: str, shaping: Shaping, overwrite: bool) -> Deck:
     """Save the recipe of a deck whose base is the first of `names`, provided that it resolves."""
-    with transaction(library) as change:
+    with transaction(library, f"{setup} --name {name}") as change:
         own = library.lookup(name)
         if own and own.is_deck and not overwrite:
             raise DixitError(f"the deck {own.name} exists already ({own.path}). Pick another name, or add --force.")

@@ -79,7 +79,7 @@ def change_cards(library: Library, name: str, typed: Sequence[str], edit: Edit, 
 def declare(library: Library, name: str, count: int, title: str | None) -> CardSet:
     if count > limits.CARDS_PER_SET:
         raise DixitError(f"more than the limit of {limits.CARDS_PER_SET:,} cards in one set. Declare several.")
-    with transaction(library) as change:
+    with transaction(library, f"declare {name}") as change:
         title = tidy(title or "") or None
         if title and (other := library.lookup(title)):
             raise DixitError(f"the title would also find {other.name}. Pick another.")
@@ -104,6 +104,7 @@ def remove(library: Library, name: str, confirm: Callable[[Entry], None]) -> Ent
         else:
             _refuse_if_named(library, entry)
         confirm(entry)
+        change.description = f"remove {entry.name}"
         change.remove(path)
     return entry
 
@@ -119,8 +120,7 @@ def rename(library: Library, name: str, typed: str) -> tuple[Entry, str]:
         else:
             new = valid_name(typed) if holder == entry else library.free_name(typed)
         target = path.with_name(new + path.suffix if entry.is_deck else new)
-        if target.exists() and not target.samefile(path):
-            raise DixitError(f"{target} is in the way. Move it, or pick another name.")
+        change.description = f"rename {entry.name} {new}"
         change.rename(path, target)
     return entry, new
 

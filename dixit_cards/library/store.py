@@ -1,6 +1,8 @@
 """The library folder: which sets and recipes it holds, and what a typed name means."""
 
-from contextlib import suppress
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +11,10 @@ from dixit_cards.errors import DixitError
 from dixit_cards.library import setfile
 from dixit_cards.library.catalogue import CARDS_PER_BOX, CATALOGUE, find_box
 from dixit_cards.library.names import RECIPE_SUFFIXES, valid_name
+from dixit_cards.storage.files import locked_folder
 from dixit_cards.text import did_you_mean, fold, listed, quoted, tidy
+
+_locked_here: set[Path] = set()  # the libraries whose lock this process holds, and must not wait for
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,42 @@ class Library:
 
     root: Path
 
+    def __post_init__(self) -> None:
+        """Nobody reads a change that is half made: wait for it, or take it back if it was killed."""
+        if os.path.isdir(self.journal_folder) and self.root.resolve() not in _locked_here:  # noqa: PTH112 - never raises
+            with self.locked():
+                pass
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep out other processes that would change the library, and first clear up after one that was killed."""
+        with locked_folder(self.root):
+            if self.journal_folder.exists():
+                from dixit_cards.storage.journal import settle
+
+                settle(self.root, self.journal_folder)
+            _locked_here.add(real_root := self.root.resolve())
+            try:
+                yield
+            finally:
+                _locked_here.discard(real_root)
+
+    @property
+    def history_folder(self) -> Path:
+        return self.root / ".dixit-undo"
+
+    @property
+    def journal_folder(self) -> Path:
+        return self.history_folder / "open"
+
+    @property
+    def done_folder(self) -> Path:
+        return self.history_folder / "done"
+
+    @property
+    def undone_folder(self) -> Path:
+        return self.history_folder / "undone"
+
     @property
     def sets_folder(self) -> Path:
         return self.root / "sets"
@@ -43,6 +84,15 @@ class Library:
     @property
     def games_folder(self) -> Path:
         return self.root / "games"
+
+    def set_folder_of(self, path: Path) -> Path | None:
+        """The folder of the set that a path belongs to, if any."""
+        return next((folder for folder in (path, *path.parents) if folder.parent == self.sets_folder), None)
+
+    def name_at(self, path: Path) -> str:
+        """The name of the set, deck or settings that a path belongs to."""
+        folder = self.set_folder_of(path)
+        return tidy(folder.name if folder else path.stem)
 
     def stored_sets(self) -> list[Entry]:
         folders = _visible(self.sets_folder)

@@ -1,39 +1,182 @@
-"""The one way to change the library, so that locking and atomic writes hold for every command."""
+"""The one way to change the library, so that locking, atomic writes and undo hold for every command."""
 
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from dixit_cards.cards import CardSet
-from dixit_cards.library.saving import save_set
+from dixit_cards.errors import DixitError
+from dixit_cards.library import history, setfile
+from dixit_cards.library.history import Action, Change, Step
+from dixit_cards.library.saving import pictures_of, plan_saving
 from dixit_cards.library.store import Library
-from dixit_cards.storage.files import locked_folder, staging_folder, write_atomic
+from dixit_cards.storage.files import files_in, sha256_of, staging_folder, write_new
+from dixit_cards.storage.journal import Journal, exists, settle
+from dixit_cards.text import listed
 
 
-@dataclass
+def _hide_from_git(folder: Path) -> None:
+    """Pictures may be under copyright, and a library may lie in any repository."""
+    (folder / ".gitignore").write_bytes(b"*\n")
+
+
 class Transaction:
-    library: Library
-    staging: Path  # an empty folder for new pictures, which `save_set` moves into the set
+    """Each method takes effect at once. If the transaction fails or is killed, all of them are taken back."""
+
+    def __init__(self, library: Library, staging: Path, description: str) -> None:
+        self.library = library
+        self.staging = staging  # a folder for new pictures, which `save_set` moves into the set
+        self.description = description  # the command, such as "import mine", for `undo` to show
+        self._journal = Journal(library.root, library.journal_folder)
+        self._changes: list[Change] = []
+        self._step_folder = library.journal_folder / "step"
+        self._stack = library.done_folder
+        self._forgets_undone = True
 
     def save_set(self, card_set: CardSet) -> None:
-        save_set(self.library, card_set, self.staging)
+        """Store a set, new or changed, whose new pictures lie in `staging`."""
+        folder = next((entry.path for entry in self.library.stored_sets() if entry.name == card_set.name), None)
+        if folder is None:
+            self._add_set(card_set)
+            return
+        stored = setfile.read_set(folder, card_set.name)
+        saving = plan_saving(card_set, stored, self.staging, folder)
+        if saving.card_set == stored:
+            return
+        checksums = {picture.path: picture.sha256 for picture in pictures_of(saving.card_set)}
+        self.add(list(saving.moves.items()), checksums)
+        self.write_file(folder / setfile.FILE_NAME, setfile.dump_set(folder, saving.card_set))
+        self.remove(*saving.unused)
+
+    def _add_set(self, card_set: CardSet) -> None:
+        """The set is put together in `staging`, and appears by one rename."""
+        folder = self.library.sets_folder / card_set.name
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise DixitError(f"{folder} is in the way: it has no {setfile.FILE_NAME}. Move it, or pick another name.")
+        draft = self.staging / f"new-set-{len(self._changes)}"
+        draft.mkdir()
+        saving = plan_saving(card_set, None, self.staging, draft)
+        for staged, path in saving.moves.items():
+            staged.rename(path)
+        write_new(draft / setfile.FILE_NAME, setfile.dump_set(draft, saving.card_set))
+        if folder.exists():
+            folder.rmdir()
+        self.add([(draft, folder)], {folder / one.path.name: one.sha256 for one in pictures_of(saving.card_set)})
+
+    def add(self, moves: Sequence[tuple[Path, Path]], known_checksums: Mapping[Path, str]) -> None:
+        """Move files or folders to free paths in the library. A file with a known checksum is not read."""
+        if not moves:
+            return
+        self._start()
+        for parent in {path.parent for _, path in moves}:
+            parent.mkdir(parents=True, exist_ok=True)
+        self._journal.move(moves)
+        for _, path in moves:
+            checksums = {file: known_checksums.get(file) or sha256_of(file) for file in files_in(path)}
+            self._changes.append(Change(Action.ADDED, path, checksums=checksums))
 
     def write_file(self, path: Path, content: bytes) -> None:
-        """Write a recipe or a settings file."""
-        path.parent.mkdir(exist_ok=True)
-        write_atomic(path, content)
+        """Write a small file, such as a recipe or settings."""
+        if path.exists() and path.read_bytes() == content:
+            return
+        self._start()
+        checksums = {path: hashlib.sha256(content).hexdigest()}
+        if path.exists():
+            backup = self._place_to_keep(path)
+            self._journal.write(path, content, backup)
+            self._changes.append(Change(Action.REPLACED, path, backup.name, checksums=checksums))
+        else:
+            path.parent.mkdir(exist_ok=True)
+            self._journal.write(path, content, None)
+            self._changes.append(Change(Action.ADDED, path, checksums=checksums))
 
-    def remove(self, path: Path) -> None:
-        """Remove a recipe or a set's folder."""
-        path.rename(self.staging / "removed")
+    def remove(self, *paths: Path) -> None:
+        """Remove recipes, pictures or the folders of sets. They are kept for `undo`."""
+        moves = []
+        for path in paths:
+            self._start()
+            kept = self._place_to_keep(path)
+            moves.append((path, kept))
+            self._changes.append(Change(Action.REMOVED, path, kept.name))
+        if moves:
+            self._journal.move(moves)
 
     def rename(self, path: Path, target: Path) -> None:
-        path.rename(target)
+        if target.name == path.name and target.parent == path.parent:  # Windows compares paths without their case
+            return
+        if exists(target) and not target.samefile(path):
+            raise DixitError(f"{target} is in the way. Move it, or pick another name.")
+        self._start()
+        self._journal.move([(path, target)])
+        self._changes.append(Change(Action.RENAMED, path, new_path=target))
+
+    def take_step(self, folder: Path, record_in: Path) -> Path:
+        """For `undo`: take a step out of the history, and tell where its files lie until the transaction ends.
+
+        This transaction's own step will go into the stack `record_in`.
+        """
+        self._start()
+        self._stack, self._forgets_undone = record_in, False
+        taken = self._journal.folder / "taken"
+        self._journal.move([(folder, taken)])
+        return taken
+
+    def _place_to_keep(self, path: Path) -> Path:
+        return self._step_folder / f"{len(self._changes) + 1}-{path.name}"
+
+    def _start(self) -> None:
+        """Nothing is written before the first change, so a command that changes nothing leaves no trace."""
+        if self._journal.is_started:
+            return
+        self.library.history_folder.mkdir(exist_ok=True)
+        _hide_from_git(self.library.history_folder)
+        self._journal.start()
+        self._step_folder.mkdir()
+
+    def _default_description(self) -> str:
+        names = (self.library.name_at(change.path) for change in self._changes)
+        return f"a change to {listed(dict.fromkeys(names), most=3)}"
+
+    def _record_step(self) -> None:
+        time = datetime.now().astimezone().isoformat(timespec="seconds")
+        step = Step(self.description or self._default_description(), time, tuple(self._changes))
+        write_new(self._step_folder / history.FILE_NAME, history.dump_step(step, self.library.root))
+        self._stack.mkdir(exist_ok=True)
+        self._journal.move([(self._step_folder, history.next_step_folder(self._stack))])
+
+    def _forget_old_steps(self) -> None:
+        """They are moved into the journal's folder, which is deleted once the change is safe."""
+        old = history.steps_past_the_limit(self.library.done_folder)
+        if self._forgets_undone:
+            old += history.steps_in(self.library.undone_folder)
+        if old:
+            self._journal.move([(path, self._journal.folder / f"old-{index}") for index, path in enumerate(old)])
+
+    def _commit(self) -> None:
+        if self._changes:
+            self._record_step()
+            self._forget_old_steps()
+        if self._journal.is_started:
+            self._journal.commit()
+
+
+def _staging_parent(library: Library) -> Path:
+    """A folder on the disk that holds the sets, so that new pictures are moved there and not copied."""
+    sets = library.sets_folder
+    is_on_another_disk = sets.is_dir() and sets.stat().st_dev != library.root.stat().st_dev
+    return sets if is_on_another_disk else library.root
 
 
 @contextmanager
 def transaction(library: Library, description: str = "") -> Iterator[Transaction]:
-    """Other changes wait until this one is done, so what is read inside it stays true."""
-    with locked_folder(library.root), staging_folder(library.root) as staging:
-        yield Transaction(library, staging)
+    """One step of the library's history. Other changes wait until it is done, so what is read inside it stays true."""
+    with library.locked(), staging_folder(_staging_parent(library)) as staging:
+        _hide_from_git(staging)  # a kill leaves it behind until the next change
+        change = Transaction(library, staging, description)
+        try:
+            yield change
+            change._commit()
+        finally:
+            settle(library.root, library.journal_folder)

@@ -13,7 +13,10 @@ from typing import BinaryIO
 from dixit_cards.errors import DixitError
 from dixit_cards.limits import MIB
 
-_MARKS = (
+DRAFT_PATTERN = ".????????????.tmp"  # the file that `atomic_writer` leaves behind if it is killed
+
+_DOS_END_OF_FILE = "\x1a"
+_BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
@@ -56,6 +59,29 @@ def write_new(path: Path, content: bytes) -> None:
         os.fsync(file.fileno())
 
 
+def copy_durably(path: Path, copy: Path) -> None:
+    """Copy a file, a link or a whole folder to a free path, and wait until it is on the disk."""
+    if path.is_symlink():
+        copy.symlink_to(path.readlink())
+        return
+    if path.is_dir():
+        copy.mkdir()
+        for child in path.iterdir():
+            copy_durably(child, copy / child.name)
+    else:
+        with path.open("rb") as source, copy.open("xb") as file:
+            shutil.copyfileobj(source, file)
+            file.flush()
+            os.fsync(file.fileno())
+    with suppress(OSError):  # some disks keep no permissions
+        shutil.copystat(path, copy)
+
+
+def files_in(path: Path) -> list[Path]:
+    """Every file under a folder, or the file itself."""
+    return sorted(filter(Path.is_file, path.rglob("*") if path.is_dir() else [path]))
+
+
 def _hold(folder: Path, stack: ExitStack) -> bool:
     """Wait for the folder's lock. False if the folder was removed meanwhile."""
     if sys.platform != "win32":
@@ -80,7 +106,7 @@ def _hold(folder: Path, stack: ExitStack) -> bool:
 def locked_folder(folder: Path) -> Iterator[None]:
     """Keep other dixit processes out of a folder. The system frees the lock if this one is killed.
 
-    The folder is made if need be, and taken away again if nothing was put into it.
+    The folder is made if need be, and removed again if nothing was put into it.
     """
     made = [path for path in (folder, *folder.parents) if not path.exists()]
     with ExitStack() as stack:
@@ -136,16 +162,25 @@ def read_limited(path: Path, most_bytes: int) -> bytes:
     return content
 
 
+def _likely_encodings(content: bytes) -> list[str]:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if content.startswith(mark):
+            return [encoding]
+    # Without a mark, UTF-16 shows by the zero byte in its first letter.
+    if content[:1] == b"\0":
+        return ["utf-16-be"]
+    if content[1:2] == b"\0":
+        return ["utf-16-le"]
+    return ["utf-8", "cp1252"]
+
+
 def decode_typed(content: bytes, path: Path) -> str:
     """Text as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ending."""
-    encodings = [encoding for mark, encoding in _MARKS if content.startswith(mark)][:1]
-    if not encodings and b"\0" in content[:2]:
-        encodings = ["utf-16-be" if content[0] == 0 else "utf-16-le"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
+    for encoding in _likely_encodings(content):
         with suppress(UnicodeDecodeError):
             text = content.decode(encoding)
             if "\0" not in text:
-                return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+                return text.replace("\r\n", "\n").replace("\r", "\n").rstrip(_DOS_END_OF_FILE)
     raise DixitError(f"{path} is not a text file. Save it as plain text in UTF-8.")
 
 

@@ -6,11 +6,6 @@ from PIL import Image
 from tests.support.samples import cards_of, difference, picture, picture_folder, seen, snapshot, write
 
 
-@pytest.fixture
-def mine(dixit):
-    dixit("import", picture_folder("mine", 4))
-
-
 @pytest.mark.parametrize("suffix", ["jpg", "png", "webp"])
 def test_rotating_turns_clockwise_and_loses_nothing(dixit, suffix):
     picture(1).save(f"card.{suffix}")

@@ -17,12 +17,14 @@ def command(
     ctx: typer.Context,
     name: AnyName,
     cards: Annotated[
-        list[str] | None, typer.Argument(metavar="[CARDS]...", help="Numbers, ranges or tags. Default: all of NAME.")
+        list[str] | None,
+        typer.Argument(metavar="[CARDS]...", help="Numbers, ranges, tags or file names. Default: all of NAME."),
     ] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Refused where a recipe would break. The number of a removed card is never given again.
+    `dixit undo` brings back what was removed.
 
     Examples:
       dixit remove scans 5 9 --yes
@@ -31,9 +33,9 @@ def command(
 
     def confirm(what: str) -> None:
         if not yes and not sys.stdin.isatty():
-            raise DixitError(f"removing {what} cannot be undone. Add --yes to go ahead.")
+            raise DixitError(f"this would remove {what}. Add --yes to go ahead; `dixit undo` can take it back.")
         if not yes:
-            typer.confirm(plain(f"Remove {what} for good?"), abort=True, err=True)
+            typer.confirm(plain(f"Remove {what}?"), abort=True, err=True)
 
     def drop(card_set: CardSet, chosen: list[Card], _: Path) -> CardSet:
         changed = without(card_set, chosen)
@@ -41,7 +43,9 @@ def command(
         return changed
 
     if cards:
-        say_changed("Removed", change_cards(library_of(ctx), name, cards, drop), as_json)
+        say_changed(
+            "Removed", change_cards(library_of(ctx), name, cards, drop, f"remove {name} {' '.join(cards)}"), as_json
+        )
         return
     entry = remove(library_of(ctx), name, lambda entry: confirm(f"the {entry.kind} {entry.name}"))
     say_result(f"Removed the {entry.kind} {entry.name}.", {"kind": entry.kind, "name": entry.name}, as_json)

@@ -1,0 +1,108 @@
+"""The steps that `undo` can take back, as they are stored in the library's hidden folder:
+
+.dixit-undo/done/000017/     a step: `step.json`, and the files that it replaced or removed
+.dixit-undo/undone/000001/   an undo, stored in the same way so that it can be taken back in turn
+.dixit-undo/open/            the journal of a change that is under way, or was killed
+"""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from dixit_cards import limits
+from dixit_cards.storage import jsonfile
+from dixit_cards.storage.journal import stored_path
+from dixit_cards.storage.nodes import Node
+
+FORMAT = "dixit-undo/1"
+FILE_NAME = "step.json"
+
+
+class Action(StrEnum):
+    ADDED = "added"
+    REMOVED = "removed"
+    REPLACED = "replaced"
+    RENAMED = "renamed"
+
+
+@dataclass(frozen=True)
+class Change:
+    """What a step did to one file or folder."""
+
+    action: Action
+    path: Path
+    kept: str = ""  # the name, in the step's folder, of what was removed or replaced
+    new_path: Path | None = None  # after a rename
+    checksums: Mapping[Path, str] = field(default_factory=dict)  # of the files that it wrote, to notice later edits
+
+
+@dataclass(frozen=True)
+class Step:
+    description: str  # such as "import mine"
+    time: str  # ISO 8601
+    changes: tuple[Change, ...]
+
+
+def dump_step(step: Step, root: Path) -> bytes:
+    def name(path: Path) -> str:
+        return path.relative_to(root).as_posix()
+
+    def row(change: Change) -> dict[str, object]:
+        fields = {
+            "action": change.action,
+            "path": name(change.path),
+            "kept": change.kept,
+            "new_path": change.new_path and name(change.new_path),
+            "files": [{"path": name(path), "sha256": checksum} for path, checksum in change.checksums.items()],
+        }
+        return {key: value for key, value in fields.items() if value}
+
+    document = {"format": FORMAT, "description": step.description, "time": step.time}
+    return json.dumps({**document, "changes": list(map(row, step.changes))}).encode()
+
+
+def _read_change(node: Node, folder: Path, root: Path) -> Change:
+    action = Action(node.required("action").choice(list(Action)))
+    keeps_a_file = action in (Action.REMOVED, Action.REPLACED)
+    files = node.pairs()["files"].items() if "files" in node.pairs() else []
+    return Change(
+        action,
+        stored_path(root, node.required("path")),
+        kept=stored_path(folder, node.required("kept")).name if keeps_a_file else "",
+        new_path=stored_path(root, node.required("new_path")) if action is Action.RENAMED else None,
+        checksums={stored_path(root, file.required("path")): file.required("sha256").text() for file in files},
+    )
+
+
+def read_step(folder: Path, root: Path) -> Step:
+    document = jsonfile.load(folder / FILE_NAME, FORMAT)
+    changes = tuple(_read_change(node, folder, root) for node in document.required("changes").items())
+    return Step(document.required("description").text(), document.required("time").text(), changes)
+
+
+def steps_in(stack: Path) -> list[Path]:
+    """The folders of the steps in `done` or `undone`, the latest first."""
+    folders = stack.iterdir() if stack.is_dir() else ()
+    return sorted((path for path in folders if path.name.isdecimal()), key=lambda path: int(path.name), reverse=True)
+
+
+def next_step_folder(stack: Path) -> Path:
+    steps = steps_in(stack)
+    return stack / f"{int(steps[0].name) + 1 if steps else 1:06d}"
+
+
+def _bytes_in(folder: Path) -> int:
+    return sum(Path(parent, name).lstat().st_size for parent, _, names in os.walk(folder) for name in names)
+
+
+def steps_past_the_limit(stack: Path) -> list[Path]:
+    """The oldest steps, which are to be forgotten. The latest one stays however large it is."""
+    steps, total_bytes = steps_in(stack), 0
+    for index, folder in enumerate(steps):
+        total_bytes += _bytes_in(folder)
+        if index > 0 and (index >= limits.UNDO_STEPS or total_bytes > limits.UNDO_BYTES):
+            return steps[index:]
+    return []
