@@ -25,7 +25,8 @@ def faulty_cards(cards: Sequence[Card]) -> dict[Card, str]:
     return {card: fault for card, fault in zip(cards, faults, strict=True) if fault}
 
 
-def require_pictures(deck_name: str, cards: Sequence[Card], mend: str) -> None:
+def require_pictures(deck_name: str, cards: Sequence[Card], advice: str) -> None:
+    """Refuse to go on if any picture is missing or has changed. `advice` tells what to do about it."""
     if faults := faulty_cards(cards):
         lines = (f"{card.id}: {fault}" for card, fault in faults.items())
-        raise DixitError(f"pictures of {deck_name} are missing or changed. {mend}{indented(lines, most=10)}")
+        raise DixitError(f"pictures of {deck_name} are missing or changed. {advice}{indented(lines, most=10)}")
