@@ -1,8 +1,10 @@
 """Work on all cores, in order and in bounded memory."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from dixit_cards.progress import Progress, no_progress
@@ -10,29 +12,62 @@ from dixit_cards.progress import Progress, no_progress
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
-WORKERS = min(os.cpu_count() or 1, 8)
+_MOST_WORKERS = 8
+WORKERS = min(os.cpu_count() or 1, _MOST_WORKERS)
 
 
 def in_parallel(
     work: Callable[[_Item], _Result], items: Iterable[_Item], progress: Progress = no_progress, total: int = 0
 ) -> Iterator[_Result]:
-    """Like `map`, on threads: Pillow and hashlib let go of the interpreter. Only a few items are held at once."""
+    """Like `map`, on threads: Pillow and hashlib release the GIL. Only a few items are held at once."""
     from concurrent.futures import Future, ThreadPoolExecutor
+
+    threads = WORKERS + 1  # one more than the cores, to use them while another waits for the disk
+    most_held = 2 * threads
 
     def results() -> Iterator[_Result]:
         running: deque[Future[_Result]] = deque()
         for item in items:
             running.append(pool.submit(work, item))
-            if len(running) > 2 * WORKERS + 2:
+            if len(running) > most_held:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
 
-    # One thread more than the cores, to use them while another waits for the disk.
-    pool = ThreadPoolExecutor(WORKERS + 1)
+    pool = ThreadPoolExecutor(threads)
     try:
         for done, result in enumerate(results(), 1):
-            progress(done, total if total >= done else 0)
+            progress(done, total if total >= done else 0)  # 0 says that the total is unknown
             yield result
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+class SharedAllowance:
+    """An amount that worker threads share, such as memory, so that its use does not grow with the cores."""
+
+    def __init__(self, total: int) -> None:
+        self._total = total
+        self._taken: dict[threading.Thread, int] = {}
+        self._changed = threading.Condition()
+
+    @contextmanager
+    def taken(self, amount: int) -> Iterator[None]:
+        """Wait until `amount` is free. More than the total is granted once nobody else holds any.
+
+        A thread that holds some already is not counted again. The main thread is never counted: it waits for the
+        workers' results, so they must not wait for it.
+        """
+        thread = threading.current_thread()
+        if thread is threading.main_thread() or thread in self._taken:
+            yield
+            return
+        with self._changed:
+            self._changed.wait_for(lambda: not self._taken or sum(self._taken.values()) + amount <= self._total)
+            self._taken[thread] = amount
+        try:
+            yield
+        finally:
+            with self._changed:
+                del self._taken[thread]
+                self._changed.notify_all()

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,18 +11,21 @@ from PIL import Image
 from dixit_cards import limits
 from dixit_cards.cards import Picture
 from dixit_cards.intake.found import Found, Skipped, Why
-from dixit_cards.pictures.colour import as_seen, is_plain
-from dixit_cards.pictures.decoding import is_lossy, opened
+from dixit_cards.pictures.colour import as_seen, is_opaque_rgb_or_grey, is_srgb
+from dixit_cards.pictures.decoding import JPEG_FORMATS, is_lossy, opened, upright_size
 from dixit_cards.pictures.encoding import encode
-from dixit_cards.pictures.formats import PictureError, suffix_of
+from dixit_cards.pictures.formats import PictureError, check_file_bytes, suffix_of
 from dixit_cards.pictures.looks import describe
 from dixit_cards.pictures.matching.likeness import Fingerprint, thumbnail_of
 from dixit_cards.pictures.metadata import plain_frame
-from dixit_cards.pictures.orientation import orientation_of, oriented_size
+from dixit_cards.pictures.orientation import load_and_read_orientation, oriented
 from dixit_cards.pictures.rims import has_rim
 from dixit_cards.storage.files import write_new
 
-_SMALL_FILE_BYTES = 8 * limits.MIB
+_SMALL_FILE_BYTES = 4 * limits.MIB
+
+# A larger picture keeps its own colour space. It is converted whenever it is shown, once it has been shrunk.
+_MOST_CONVERTED_PIXELS = limits.PICTURE_PIXELS
 
 
 @dataclass(frozen=True)
@@ -45,52 +49,82 @@ class _Stored:
     thumbnail: Image.Image
 
 
-def _can_serve(image: Image.Image, content: bytes) -> bool:
-    if image.format in ("JPEG", "MPO"):
-        return plain_frame(content) is not None and is_plain(image)
-    still = image.format in ("PNG", "WEBP") and not getattr(image, "is_animated", False)
-    return still and is_plain(image) and orientation_of(image) == 1
+def _keeps_its_colours(image: Image.Image) -> bool:
+    is_large = image.width * image.height > _MOST_CONVERTED_PIXELS
+    return is_opaque_rgb_or_grey(image) and (is_large or is_srgb(image))
 
 
-def _encoded(image: Image.Image, lossy: bool) -> _Stored:
+def _keeps_its_bytes(image: Image.Image, content: bytes) -> bool:
+    if image.format in JPEG_FORMATS:
+        return plain_frame(content) is not None and _keeps_its_colours(image)
+    if image.format not in ("PNG", "WEBP") or getattr(image, "is_animated", False):
+        return False
+    return _keeps_its_colours(image) and load_and_read_orientation(image) == 1
+
+
+def _from_pixels(image: Image.Image, lossy: bool) -> _Stored:
+    if image.has_transparency_data:
+        image = as_seen(image)
     return _Stored(encode(image, lossy), image.size, thumbnail_of(image))
-
-
-def _read(path: Path) -> bytes:
-    if (size := path.stat().st_size) > _SMALL_FILE_BYTES:
-        with opened(path):  # refuses too many pixels before the file is read
-            if size > limits.PICTURE_BYTES:
-                raise PictureError(f"larger than the limit of {limits.PICTURE_BYTES // limits.MIB} MiB")
-    return path.read_bytes()
 
 
 def _from_file(content: bytes) -> _Stored:
     with opened(content) as image:
-        if not _can_serve(image, content):
-            lossy = is_lossy(image)
-            return _encoded(as_seen(image), lossy)
-        size = oriented_size(image.size, orientation_of(image))
-        # A reduced decoding still reads all of the file, so it finds what a full one would.
-        return _Stored(content, size, thumbnail_of(image))
+        if _keeps_its_bytes(image, content):
+            size = upright_size(image)
+            # Decoding at a reduced size still reads all of the file, so it finds any damage.
+            return _Stored(content, size, thumbnail_of(image))
+        lossy = is_lossy(image)
+        if image.mode == "RGB" and _keeps_its_colours(image) and not is_srgb(image):
+            upright = oriented(image, load_and_read_orientation(image))
+            upright.info.pop("exif", None)  # its orientation has been applied
+            encoded = encode(upright, lossy, profile=image.info["icc_profile"])
+            return _Stored(encoded, upright.size, thumbnail_of(upright))
+        return _from_pixels(as_seen(image), lossy)
+
+
+def _room_for(source: Path | Image.Image) -> AbstractContextManager[object]:
+    """A large file is opened before it is read. That refuses too many pixels, and waits for its share of memory."""
+    if isinstance(source, Path) and source.stat().st_size > _SMALL_FILE_BYTES:
+        return opened(source)
+    return nullcontext()
+
+
+def _sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _arrival(found: Found, staging: Path, detailed: bool) -> tuple[Arrival, bytes]:
+    """Also returns what belongs in the picture's file."""
+    if isinstance(found.content, Path):
+        check_file_bytes(found.content.stat().st_size)
+        original = found.content.read_bytes()
+        stored = _from_file(original)
+    else:
+        stored = _from_pixels(found.content, found.lossy)
+        original = stored.content
+    path = staging / f"{os.urandom(8).hex()}{suffix_of(stored.content)}"
+    picture = Picture(path, _sha256(stored.content), *stored.size, has_rim(stored.thumbnail))
+    arrival = Arrival(
+        name=found.name,
+        source=found.file_name,
+        picture=picture,
+        fingerprint=Fingerprint.of(stored.thumbnail, detailed),
+        looks=describe(stored.thumbnail),
+        is_back=found.is_back,
+        file_bytes=len(stored.content),
+        original=picture.sha256 if original is stored.content else _sha256(original),
+    )
+    return arrival, stored.content
 
 
 def prepare(found: Found, staging: Path, write: bool, detailed: bool) -> Arrival | Skipped:
+    """`write` puts the picture's file into `staging`. `detailed` asks for a fingerprint that can match a rescan."""
     try:
-        if isinstance(found.content, Image.Image):
-            stored = _encoded(found.content, found.lossy)
-            original = stored.content
-        else:
-            original = _read(found.content)
-            stored = _from_file(original)
+        with _room_for(found.content):
+            arrival, content = _arrival(found, staging, detailed)
     except PictureError as error:
         return Skipped(found.name, str(error), Why.BAD)
-    path = staging / f"{os.urandom(8).hex()}{suffix_of(stored.content)}"
     if write:
-        write_new(path, stored.content)
-    picture = Picture(path, hashlib.sha256(stored.content).hexdigest(), *stored.size, has_rim(stored.thumbnail))
-    fingerprint = Fingerprint.of(stored.thumbnail, detailed)
-    looks = describe(stored.thumbnail)
-    original_sha256 = picture.sha256 if original is stored.content else hashlib.sha256(original).hexdigest()
-    return Arrival(
-        found.name, found.file_name, picture, fingerprint, looks, found.is_back, len(stored.content), original_sha256
-    )
+        write_new(arrival.picture.path, content)
+    return arrival

@@ -1,31 +1,92 @@
 """Opening a picture as its owner sees it.
 
-Import does the hard part once. What it stores is an opaque sRGB or grey JPEG, PNG or WebP, and only a JPEG
-may still need turning by its EXIF orientation.
+Import does most of the work once: it stores an opaque RGB or grey JPEG, PNG or WebP. What may be left to do for a
+stored picture is a JPEG's EXIF orientation, and a conversion to sRGB.
 """
 
 import io
 import math
-import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from PIL import Image
 
 from dixit_cards import limits
 from dixit_cards.geometry import Rect, Size
-from dixit_cards.pictures.colour import as_seen, in_srgb
-from dixit_cards.pictures.formats import DECODER_ERRORS, HEAD_BYTES, PictureError, check_pixels, format_of, too_large
+from dixit_cards.pictures.colour import as_seen, colour_mode, in_srgb
+from dixit_cards.pictures.formats import (
+    DECODER_ERRORS,
+    HEAD_BYTES,
+    PictureError,
+    check_file_bytes,
+    check_pixels,
+    format_of,
+    too_large,
+)
+from dixit_cards.pictures.metadata import PNG_START, png_chunk_places
 from dixit_cards.pictures.orientation import orientation_of, oriented, oriented_size, region_before_orienting
+from dixit_cards.workers import SharedAllowance
 
 Image.MAX_IMAGE_PIXELS = limits.PICTURE_PIXELS
 warnings.filterwarnings("ignore", module=r"PIL\.")  # about odd metadata, or the limit that `opened` checks
 
+JPEG_FORMATS = ("JPEG", "MPO")  # Pillow calls a JPEG that has a second picture after it MPO
 
-_LARGE_PIXELS = 30_000_000
-_one_large_at_a_time = threading.RLock()
+_PNG_TEXT = (b"tEXt", b"zTXt", b"iTXt")
+_PNG_PROFILE_BYTES = 16 * limits.MIB
+_HEIF_HEADER_BYTES = 64 * 1024
+
+# Two phone photos are decoded at a time, however many cores there are. A JPEG needs half the memory at most.
+_open_pixels = SharedAllowance(26_000_000)
+
+
+def _open_png(file: BinaryIO) -> Image.Image:
+    """Text chunks are left out, since Pillow takes a long one for damage."""
+    from PIL import PngImagePlugin
+
+    from dixit_cards.pictures.colour.tags import png_profile
+
+    PngImagePlugin.MAX_TEXT_CHUNK = _PNG_PROFILE_BYTES  # also its limit for a colour profile
+    check_file_bytes(file.seek(0, io.SEEK_END))
+    kept, has_text, cicp = [], False, None
+    for place in png_chunk_places(file):
+        if place.kind in _PNG_TEXT:
+            has_text = True
+            continue
+        if place.kind == b"cICP":
+            cicp = place.read_data(file)
+        kept.append(place)
+    if has_text:
+        file = io.BytesIO(b"".join([PNG_START, *(place.read_whole(file) for place in kept)]))
+    image = Image.open(file, formats=["PNG"])
+    image.info["icc_profile"] = png_profile(image, cicp)
+    return image
+
+
+def _open_heif(file: BinaryIO, format_name: str) -> Image.Image:
+    """HEIC, or AVIF, which has the same container."""
+    from dixit_cards.pictures.colour.tags import heif_profile
+
+    if format_name == "HEIF":
+        import pillow_heif
+
+        pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+    file.seek(0)
+    file_start = file.read(_HEIF_HEADER_BYTES)
+    image = Image.open(file, formats=[format_name])
+    image.info["icc_profile"] = heif_profile(image, file_start)
+    return image
+
+
+def _open(file: BinaryIO, format_name: str) -> Image.Image:
+    if format_name == "PNG":
+        return _open_png(file)
+    if format_name in ("HEIF", "AVIF"):
+        return _open_heif(file, format_name)
+    return Image.open(file, formats=[format_name])
 
 
 @contextmanager
@@ -33,16 +94,13 @@ def opened(source: Path | bytes) -> Iterator[Image.Image]:
     """A picture that is not decoded yet. Whatever goes wrong in decoding it is a PictureError."""
     with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file:
         head = file.read(HEAD_BYTES)
-        if (name := format_of(head)) is None:
+        if (format_name := format_of(head)) is None:
             raise PictureError("not a picture" if head else "an empty file")
-        if name == "HEIF":
-            import pillow_heif
-
-            pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
         try:
-            with Image.open(file, formats=[name]) as image:
+            with _open(file, format_name) as image:
                 check_pixels(*image.size)
-                with _one_large_at_a_time if image.width * image.height > _LARGE_PIXELS else nullcontext():
+                pixels = image.width * image.height
+                with _open_pixels.taken(pixels // 2 if format_name == "JPEG" else pixels):
                     yield image
         except Image.DecompressionBombError:
             raise too_large() from None
@@ -53,51 +111,60 @@ def opened(source: Path | bytes) -> Iterator[Image.Image]:
 
 
 def is_lossy(image: Image.Image) -> bool:
-    return image.format in ("JPEG", "MPO", "HEIF", "AVIF") or "jpeg" in str(image.info.get("compression"))
+    return image.format in (*JPEG_FORMATS, "HEIF", "AVIF") or "jpeg" in str(image.info.get("compression"))
 
 
-def decoded(source: Path | bytes) -> tuple[Image.Image, bool]:
+def decoded(source: Path | bytes, keep_transparency: bool = False) -> tuple[Image.Image, bool]:
     """The pixels as their owner sees them, and whether they come from a lossy file."""
     with opened(source) as image:
         lossy = is_lossy(image)
-        return as_seen(image), lossy
+        return as_seen(image, keep_transparency), lossy
+
+
+def _stored_orientation(image: Image.Image) -> int:
+    return orientation_of(image) if image.format in JPEG_FORMATS else 1
 
 
 def upright_size(image: Image.Image) -> tuple[int, int]:
-    """Of a stored picture. Only a JPEG may need turning, and asking a PNG would decode it."""
-    return oriented_size(image.size, orientation_of(image)) if image.format in ("JPEG", "MPO") else image.size
+    """Of a stored picture."""
+    return oriented_size(image.size, _stored_orientation(image))
+
+
+def _decode_at_least(image: Image.Image, size_px: tuple[int, int]) -> tuple[Image.Image, float]:
+    """The pixels, and their scale: a JPEG can be decoded at a half, a quarter or an eighth of its size."""
+    full_width, scale = image.width, 1.0
+    if drafted := image.draft(None, size_px):
+        _, (_, _, drafted_width, _) = drafted
+        scale = drafted_width / full_width
+    image.load()
+    return (image if image.mode == colour_mode(image) else image.convert(colour_mode(image))), scale
 
 
 def decode_region(image: Image.Image, region: Rect, size_px: tuple[int, int]) -> Image.Image:
-    """A region of the upright picture at `size_px`, in sRGB. It is shrunk first, since all else costs by the pixel."""
-    orientation = orientation_of(image) if image.format in ("JPEG", "MPO") else 1
-    full = Size(*image.size)
+    """A region of an upright stored picture at `size_px`, in sRGB.
+
+    It is shrunk first, since turning it and converting its colours cost by the pixel.
+    """
+    orientation, full = _stored_orientation(image), Size(*image.size)
     box = region_before_orienting(region, full, orientation)
     width, height = oriented_size(size_px, orientation)
     needed = (math.ceil(full.width * width / box.width), math.ceil(full.height * height / box.height))
-    if drafted := image.draft(None, needed):
-        _, (_, _, drafted_width, _) = drafted
-        box = Rect(*(side * drafted_width / full.width for side in box))
-    pixels = image if image.mode in ("RGB", "L") else image.convert("RGB")
-    box = box.overlap(Rect.at(0, 0, Size(*pixels.size)))
+    pixels, scale = _decode_at_least(image, needed)
+    box = Rect(*(side * scale for side in box)).overlap(Rect.at(0, 0, Size(*pixels.size)))
     small = pixels.resize((width, height), Image.Resampling.LANCZOS, box, reducing_gap=2)
-    return oriented(in_srgb(small, image), orientation)
+    return oriented(in_srgb(small, image.info.get("icc_profile")), orientation)
 
 
 def reduced(image: Image.Image, least: int, aligned: bool = False) -> Image.Image:
-    """A stored picture, upright and in RGB, decoded at the smallest size that leaves each side `least` pixels.
+    """A stored picture, upright and in sRGB, decoded at the smallest size that leaves each side `least` pixels.
 
     Reducing rounds the size up, which shifts the art by part of a pixel. `aligned` undoes that, with a slight blur.
     """
-    drafted = image.draft(None, (least, least))
-    width, height = drafted[1][2:] if drafted else image.size
-    image.load()
-    orientation = orientation_of(image)
-    small = image if image.mode in ("RGB", "L", "RGBA") else image.convert("RGB")
+    full = Size(*image.size)
+    small, scale = _decode_at_least(image, (least, least))
     if (factor := min(small.size) // least) > 1:
-        small, width, height = small.reduce(factor), width / factor, height / factor
+        small, scale = small.reduce(factor), scale / factor
     if aligned:
-        small = small.resize(small.size, Image.Resampling.BILINEAR, (0, 0, width, height))
-    small = oriented(small.convert("RGB"), orientation)
-    small.info = {}
-    return small
+        box = Rect(0, 0, min(full.width * scale, small.width), min(full.height * scale, small.height))
+        small = small.resize(small.size, Image.Resampling.BILINEAR, box)
+    return oriented(in_srgb(small, image.info.get("icc_profile")), orientation_of(image))

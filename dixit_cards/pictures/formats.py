@@ -39,7 +39,7 @@ DECODER_ERRORS = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, Look
 
 
 class PictureError(DixitError):
-    """Says what is wrong with a picture, but not which it is."""
+    """Says what is wrong with a picture. The caller adds the file's name."""
 
 
 def format_of(head: bytes) -> str | None:
@@ -49,6 +49,11 @@ def format_of(head: bytes) -> str | None:
 def check_pixels(width: int, height: int) -> None:
     if width * height > limits.PICTURE_PIXELS:
         raise too_large()
+
+
+def check_file_bytes(size: int) -> None:
+    if size > limits.PICTURE_BYTES:
+        raise PictureError(f"larger than the limit of {limits.PICTURE_BYTES // limits.MIB} MiB")
 
 
 def too_large() -> PictureError:
