@@ -6,7 +6,7 @@ from functools import lru_cache
 from dixit_cards.decks import sheet_marks
 from dixit_cards.geometry import Rect
 from dixit_cards.pictures.orientation import ORIENTATIONS
-from dixit_cards.printing.faces import Face
+from dixit_cards.printing.faces.face import Face
 from dixit_cards.printing.layout.fitting import CardSpec, Patch
 from dixit_cards.printing.layout.sheet import Slot
 from dixit_cards.printing.pdf.writer import FONT, number

@@ -9,7 +9,7 @@ from dixit_cards.pictures.colour import as_seen
 from dixit_cards.pictures.decoding import opened
 from dixit_cards.pictures.encoding import encode
 from dixit_cards.pictures.metadata import JPEG_START, PNG_START, plain_frame, png_chunks
-from dixit_cards.printing.faces import Face
+from dixit_cards.printing.faces.face import Face
 from dixit_cards.printing.pdf.writer import PdfImage
 
 DRAFT_DPI = 90

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from dixit_cards.geometry import Size
-from dixit_cards.printing.faces import Face
+from dixit_cards.printing.faces.face import Face
 from dixit_cards.printing.layout.duplex import Flip, Offset
 from dixit_cards.printing.layout.fitting import CardSpec
 from dixit_cards.progress import Progress

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from dixit_cards.decks import sheet_marks
-from dixit_cards.printing.faces import Face
+from dixit_cards.printing.faces.face import Face
 from dixit_cards.printing.layout.duplex import Flip, back_layout
 from dixit_cards.printing.layout.marks import cut_marks, shows_every_cut
 from dixit_cards.printing.layout.sheet import REACH_MM, Layout, SheetSpec, lay_out

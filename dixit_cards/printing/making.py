@@ -19,8 +19,8 @@ from dixit_cards.pictures.formats import suffix_of
 from dixit_cards.pictures.metadata import JPEG_START, clean_jpeg, plain_frame, strip_metadata
 from dixit_cards.pictures.orientation import orientation_of, oriented_size
 from dixit_cards.pictures.quality import GOOD_DPI
-from dixit_cards.printing.backs import BackSource, choose_backs, plain_back, user_back
-from dixit_cards.printing.faces import Face, make_face
+from dixit_cards.printing.faces.backs import BackSource, choose_backs, plain_back, user_back
+from dixit_cards.printing.faces.face import Face, make_face
 from dixit_cards.printing.folder import export_folder
 from dixit_cards.printing.layout.duplex import Flip
 from dixit_cards.printing.layout.fitting import CardSpec
