@@ -9,12 +9,12 @@ from dixit_cards.cli.output import progress_bar, say, say_json, warn
 from dixit_cards.decks.resolving import resolve
 from dixit_cards.errors import UsageError
 from dixit_cards.printing.calibration import saved_offsets
+from dixit_cards.printing.export.job import Options
+from dixit_cards.printing.export.making import TARGETS, export_deck
 from dixit_cards.printing.layout.duplex import Flip, Offset, parse_offset
 from dixit_cards.printing.layout.fitting import RIM_MM, CardSpec, Fit
 from dixit_cards.printing.layout.sheet import REACH_MM
-from dixit_cards.printing.making import TARGETS, export_deck
 from dixit_cards.printing.sizes import CARDS, PAPERS, parse_length, parse_size
-from dixit_cards.printing.targets.job import Options
 from dixit_cards.text import counted, listed, quoted
 
 _SHOP_BLEED_MM = 3

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from dixit_cards.decks import sheet_marks
+from dixit_cards.printing.export.job import Job, Options, Written
 from dixit_cards.printing.faces.face import Face
 from dixit_cards.printing.layout.duplex import Flip, back_layout
 from dixit_cards.printing.layout.marks import cut_marks, shows_every_cut
@@ -11,7 +12,6 @@ from dixit_cards.printing.layout.sheet import REACH_MM, Layout, SheetSpec, lay_o
 from dixit_cards.printing.pdf import drawing
 from dixit_cards.printing.pdf.images import pdf_image
 from dixit_cards.printing.pdf.writer import PdfFile
-from dixit_cards.printing.targets.job import Job, Options, Written
 from dixit_cards.text import counted
 from dixit_cards.workers import in_parallel
 

@@ -5,8 +5,8 @@ from dixit_cards.errors import DixitError
 from dixit_cards.geometry import MM_PER_INCH
 from dixit_cards.pictures.encoding import encode
 from dixit_cards.pictures.formats import suffix_of
+from dixit_cards.printing.export.job import Job, Written
 from dixit_cards.printing.faces.face import Face, render
-from dixit_cards.printing.targets.job import Job, Written
 from dixit_cards.text import counted
 from dixit_cards.workers import in_parallel
 

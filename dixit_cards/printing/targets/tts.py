@@ -9,8 +9,8 @@ from urllib.parse import quote
 from PIL import Image
 
 from dixit_cards.pictures.encoding import encode
+from dixit_cards.printing.export.job import Job, Piece, Written
 from dixit_cards.printing.faces.face import Face, render
-from dixit_cards.printing.targets.job import Job, Piece, Written
 from dixit_cards.text import counted
 from dixit_cards.workers import in_parallel
 

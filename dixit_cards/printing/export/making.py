@@ -19,13 +19,13 @@ from dixit_cards.pictures.formats import suffix_of
 from dixit_cards.pictures.metadata import JPEG_START, clean_jpeg, plain_frame, strip_metadata
 from dixit_cards.pictures.orientation import orientation_of, oriented_size
 from dixit_cards.pictures.quality import GOOD_DPI
+from dixit_cards.printing.export.folder import export_folder
+from dixit_cards.printing.export.job import Job, Options, Piece, Target, Written
 from dixit_cards.printing.faces.backs import BackSource, choose_backs, plain_back, user_back
 from dixit_cards.printing.faces.face import Face, make_face
-from dixit_cards.printing.folder import export_folder
 from dixit_cards.printing.layout.duplex import Flip
 from dixit_cards.printing.layout.fitting import CardSpec
 from dixit_cards.printing.layout.sheet import lay_out
-from dixit_cards.printing.targets.job import Job, Options, Piece, Target, Written
 from dixit_cards.printing.targets.sheets import sheet_spec, write_sheets
 from dixit_cards.printing.targets.shop import write_shop_files
 from dixit_cards.printing.targets.tts import write_tts_deck
