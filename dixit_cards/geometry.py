@@ -18,6 +18,9 @@ class Size(NamedTuple):
     def swapped(self) -> "Size":
         return Size(self.height, self.width)
 
+    def scaled(self, factor: float) -> "Size":
+        return Size(self.width * factor, self.height * factor)
+
 
 class Rect(NamedTuple):
     left: float
@@ -38,11 +41,16 @@ class Rect(NamedTuple):
         return self.bottom - self.top
 
     @property
+    def size(self) -> Size:
+        return Size(self.width, self.height)
+
+    @property
     def is_empty(self) -> bool:
         return self.width < HAIR_MM or self.height < HAIR_MM
 
     @property
     def transposed(self) -> "Rect":
+        """With x and y exchanged, so that code for columns also serves rows."""
         return Rect(self.top, self.left, self.bottom, self.right)
 
     def grown(self, by: float) -> "Rect":
@@ -52,7 +60,23 @@ class Rect(NamedTuple):
         return Rect(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
     def overlap(self, other: "Rect") -> "Rect":
-        return Rect(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        return Rect(left, top, min(self.right, other.right), min(self.bottom, other.bottom))
+
+    def centred(self, size: Size) -> "Rect":
+        """A rectangle of another size round the same middle."""
+        return Rect.at(self.left + (self.width - size.width) / 2, self.top + (self.height - size.height) / 2, size)
+
+    def mapped(self, source: "Rect", target: "Rect") -> "Rect":
+        """Where this lands when `source` is moved and scaled onto `target`.
+
+        >>> Rect(1, 1, 2, 2).mapped(Rect(0, 0, 4, 4), Rect(100, 0, 140, 40))
+        Rect(left=110.0, top=10.0, right=120.0, bottom=20.0)
+        """
+        across, down = target.width / source.width, target.height / source.height
+        left, right = (target.left + (x - source.left) * across for x in (self.left, self.right))
+        top, bottom = (target.top + (y - source.top) * down for y in (self.top, self.bottom))
+        return Rect(left, top, right, bottom)
 
 
 def bounds(rects: Iterable[Rect]) -> Rect:

@@ -2,30 +2,41 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from dixit_cards.cards import Card
+from dixit_cards.cards import Card, Picture
 from dixit_cards.decks.deck import Deck
-from dixit_cards.library.cardfields import card_fields, read_card
+from dixit_cards.library.cardfields import card_fields, picture_fields, read_card, read_picture
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.files import inside
 from dixit_cards.storage.nodes import Node
 from dixit_cards.storage.yamlfile import Row
 from dixit_cards.text import quoted
 
-FORMAT = "dixit-manifest/1"
+FORMAT = "dixit-manifest/2"
 FILE_NAME = "manifest.yaml"
 
-_CARD_KEYS = ("image", "sha256", "tags", "looks")
+_FIRST_FORMAT = "dixit-manifest/1"  # written where it is enough, so that friends with an older release can play
+_CARD_KEYS = ("image", "sha256", "original", "tags", "looks")
 
 
-def dump_manifest(deck: Deck, folder: Path) -> bytes:
+def dump_manifest(deck: Deck, folder: Path, back: Picture | None = None) -> bytes:
     """The file for `folder`, inside which every picture must lie."""
 
-    def row(card: Card) -> Row:
-        fields = card_fields(card, _CARD_KEYS, lambda path: path.relative_to(folder).as_posix())
-        return Row({"id": card.id, "image": None, "sha256": None, **fields})
+    def name_file(path: Path) -> str:
+        return path.relative_to(folder).as_posix()
 
-    return yamlfile.dump({"format": FORMAT, "name": deck.name, "base": deck.base, "cards": list(map(row, deck.cards))})
+    def row(card: Card) -> Row:
+        return Row({"id": card.id, "image": None, "sha256": None, **card_fields(card, _CARD_KEYS, name_file)})
+
+    newer: dict[str, Any] = {}
+    if deck.base_is_official:
+        newer["official_base"] = True
+    if back:
+        newer["back"] = Row(picture_fields(Picture(back.path, back.sha256), name_file))
+    version = FORMAT if newer or any(card.original for card in deck.cards) else _FIRST_FORMAT
+    cards = list(map(row, deck.cards))
+    return yamlfile.dump({"format": version, "name": deck.name, "base": deck.base, **newer, "cards": cards})
 
 
 def _locate(folder: Path, image: Node) -> Path:
@@ -34,8 +45,13 @@ def _locate(folder: Path, image: Node) -> Path:
     return path
 
 
+def _given_fields(path: Path) -> dict[str, Node]:
+    fields = yamlfile.load(path, FORMAT).fields(["format", "name", "cards"], ["base", "official_base", "back"])
+    return {key: node for key, node in fields.items() if key in ("name", "cards") or not node.is_null}
+
+
 def read_manifest(path: Path) -> Deck:
-    fields = yamlfile.load(path, FORMAT).fields(["format", "name", "cards"], ["base"])
+    fields = _given_fields(path)
     cards: dict[str, Card] = {}
     for node in fields["cards"].items():
         own = node.fields(["id"], _CARD_KEYS)
@@ -43,5 +59,17 @@ def read_manifest(path: Path) -> Deck:
         if card.id in cards:
             raise node.error(f"the card {quoted(card.id)} is listed twice. Keep one of them.")
         cards[card.id] = card
-    base = fields["base"].word() if "base" in fields and not fields["base"].is_null else None
-    return Deck(fields["name"].word(), tuple(cards.values()), base=base)
+    return Deck(
+        fields["name"].word(),
+        tuple(cards.values()),
+        base=fields["base"].word() if "base" in fields else None,
+        base_is_official="official_base" in fields and fields["official_base"].boolean(),
+    )
+
+
+def read_manifest_back(path: Path) -> Picture | None:
+    """The back that was exported with the deck, if there was one."""
+    fields = _given_fields(path)
+    if "back" not in fields:
+        return None
+    return read_picture(fields["back"].fields(["image"], ["sha256"]), partial(_locate, path.parent))

@@ -11,7 +11,6 @@ from dixit_cards.library.transaction import transaction
 from dixit_cards.printing.layout.duplex import MOST_OFFSET_MM, Flip, Offset, behind, parse_offset
 from dixit_cards.printing.pdf import drawing
 from dixit_cards.printing.pdf.writer import PdfFile
-from dixit_cards.printing.targets.sheets import DUPLEX
 from dixit_cards.storage import yamlfile
 
 FORMAT = "dixit-printer/1"
@@ -93,5 +92,5 @@ def calibration_pdf(paper: Size, flip: Flip, offset: Offset) -> bytes:
         "\n".join([cross, _paragraph(front), drawing.label(band, "Calibration", "front", "Print at 100%.")]), {}
     )
     pdf.add_page("\n".join([*_scales(middle.left, middle.top), _paragraph(back)]), {})
-    pdf.finish("Calibration", DUPLEX[flip])
+    pdf.finish("Calibration", flip)
     return buffer.getvalue()

@@ -12,7 +12,7 @@ from dixit_cards.cards import Card
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.pictures.showing import card_image
-from dixit_cards.printing.lettering import draw_centred, draw_text, shortened, text_width
+from dixit_cards.printing.lettering import draw_centred, draw_text, shortened, shortened_id
 from dixit_cards.progress import Progress, no_progress
 from dixit_cards.storage.files import refuse_existing, write_atomic
 from dixit_cards.text import listed
@@ -107,14 +107,6 @@ def _pdf_pages(rows: Sequence[_Row], grid: _Grid) -> list[list[_Row]]:
     return pages
 
 
-def _fitted(caption: str, size: int, width: int) -> str:
-    """A caption that is too long is cut, but an id keeps its number."""
-    name, slash, number = caption.rpartition("/")
-    if slash and number.isdecimal():
-        return f"{shortened(name, size, width - text_width(slash + number, size))}/{number}"
-    return shortened(caption, size, width)
-
-
 def _draw_page(rows: Sequence[_Row], grid: _Grid, tiles: Iterator[Image.Image], captions: Captions) -> Image.Image:
     page = Image.new("RGB", (grid.width, grid.space + sum(map(grid.row_height, rows))), "white")
     draw, row_top = ImageDraw.Draw(page), grid.space
@@ -129,7 +121,7 @@ def _draw_page(rows: Sequence[_Row], grid: _Grid, tiles: Iterator[Image.Image], 
             for line, caption in enumerate(captions(card)):
                 size = grid.caption_size(line)
                 baseline += size
-                text = _fitted(caption, size, grid.tile_width)
+                text = shortened_id(caption, size, grid.tile_width)
                 draw_centred(draw, text, left + grid.tile_width / 2, baseline, size, "black")
         row_top += grid.row_height(row)
     return page

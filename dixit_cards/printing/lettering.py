@@ -127,6 +127,14 @@ def shortened(text: str, size_px: int, width_px: float) -> str:
     return f"{kept.rstrip()}…"
 
 
+def shortened_id(text: str, size_px: int, width_px: float) -> str:
+    """As `shortened`, but a card's id keeps its number."""
+    name, slash, number = text.rpartition("/")
+    if slash and number.isdecimal():
+        return f"{shortened(name, size_px, width_px - text_width(slash + number, size_px))}/{number}"
+    return shortened(text, size_px, width_px)
+
+
 def draw_text(draw: ImageDraw.ImageDraw, text: str, left: float, baseline: float, size_px: int, ink: Ink) -> None:
     for path, run in _runs(text):
         font = _font(path, size_px)

@@ -1,11 +1,13 @@
-"""Sizes and lengths as people type them."""
+"""Sizes, lengths and colours as people type them."""
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 
+from dixit_cards.cards import CARD_SIZE_MM
 from dixit_cards.errors import UsageError
 from dixit_cards.geometry import MM_PER_INCH, Size
-from dixit_cards.library.catalogue import CARD_SIZE_MM
+from dixit_cards.printing.layout.fitting import Colour
 from dixit_cards.text import did_you_mean, fold, listed, quoted
 
 PAPERS = {
@@ -17,13 +19,16 @@ PAPERS = {
     "tabloid": Size(279.4, 431.8),
 }
 CARDS = {
-    "dixit": Size(*CARD_SIZE_MM),
+    "dixit": CARD_SIZE_MM,
     "poker": Size(63.5, 88.9),
     "bridge": Size(57.15, 88.9),
     "tarot": Size(70, 120),
     "mini": Size(44.45, 63.5),
 }
-SIDES_MM = (20, 1200)
+SHORTEST_SIDE_MM, LONGEST_SIDE_MM = 20, 1200
+MOST_BLEED_MM = 10
+MOST_GAP_MM = 50
+MOST_MARGIN_MM = 200
 
 _UNITS = {"mm": 1.0, "cm": 10.0, "in": MM_PER_INCH, "inch": MM_PER_INCH, "inches": MM_PER_INCH, '"': MM_PER_INCH}
 _LENGTH = rf" *([+-]?(?:\d{{1,6}}(?:[.,]\d{{1,6}})?|\.\d{{1,6}})) *({'|'.join(_UNITS)})? *"
@@ -46,15 +51,41 @@ def parse_size(typed: str, named: Mapping[str, Size], flag: str) -> Size:
             f"{flag} takes {listed(named, 'or')}, or a size such as 80x120 or 2.5x3.5in, "
             f"not {quoted(typed)}.{did_you_mean(typed, named)}"
         )
-    size = Size(_millimetres(found[1], found[2] or found[4]), _millimetres(found[3], found[4] or found[2]))
-    if min(size) < SIDES_MM[0] or max(size) > SIDES_MM[1]:
-        mend = "" if found[2] or found[4] else " Sizes are in mm, unless they end in cm or in."
-        raise UsageError(f"{flag} is {size}, but each side must be from {SIDES_MM[0]} to {SIDES_MM[1]} mm.{mend}")
+    width, width_unit, height, height_unit = found.groups()
+    size = Size(_millimetres(width, width_unit or height_unit), _millimetres(height, height_unit or width_unit))
+    if min(size) < SHORTEST_SIDE_MM or max(size) > LONGEST_SIDE_MM:
+        mend = "" if width_unit or height_unit else " Sizes are in mm, unless they end in cm or in."
+        raise UsageError(
+            f"{flag} is {size}, but each side must be from {SHORTEST_SIDE_MM} to {LONGEST_SIDE_MM} mm.{mend}"
+        )
     return size
 
 
 def parse_length(typed: str, flag: str, most_mm: float) -> float:
     found = re.fullmatch(_LENGTH, typed.lower())
-    if not found or not 0 <= (length := _millimetres(found[1], found[2])) <= most_mm:
+    if not found or not 0 <= (length := _millimetres(*found.groups())) <= most_mm:
         raise UsageError(f"{flag} takes a length from 0 to {most_mm:g} mm, such as 3 or 0.125in, not {quoted(typed)}.")
     return length
+
+
+def parse_colour(typed: str, flag: str) -> Colour:
+    """A name from CSS, a hexadecimal code with or without its #, or three levels.
+
+    >>> parse_colour("Dark Red", "--colour"), parse_colour("1a2b3c", "--colour"), parse_colour("1, 2, 3", "--colour")
+    ((139, 0, 0), (26, 43, 60), (1, 2, 3))
+    """
+    from PIL import ImageColor
+
+    word = fold(typed).replace("-", "") if typed.strip()[:1].isalpha() and "(" not in typed else typed.replace(" ", "")
+    if re.fullmatch("[0-9a-fA-F]{3}|[0-9a-fA-F]{6}", word):
+        word = f"#{word}"
+    elif re.fullmatch(r"\d+,\d+,\d+", word):
+        word = f"rgb({word})"
+    with suppress(ValueError):
+        red, green, blue = ImageColor.getrgb(word)[:3]
+        if max(red, green, blue) <= 255:
+            return red, green, blue
+    raise UsageError(
+        f'{flag} takes a name such as navy, or a code such as "#1a2b3c", not {quoted(typed)}.'
+        f"{did_you_mean(typed, ImageColor.colormap)}"
+    )

@@ -122,8 +122,10 @@ def test_tabletop_simulator_gets_sheets_within_its_limits(dixit):
     dixit("import", picture_folder("mine", 71, (100, 150)))
     dixit("export", "mine", "--out", "out", "--for", "tts", "--url", "https://example.org/cards/")
     (deck,) = json.loads(Path("out/tts/deck.json").read_text())["ObjectStates"]
-    assert deck["DeckIDs"] == [*range(100, 170), 200] == [card["CardID"] for card in deck["ContainedObjects"]]
-    for card_id, number in ((100, 1), (169, 70), (200, 71)):
+    first, second = (100 * int(sheet_id) for sheet_id in deck["CustomDeck"])
+    assert deck["DeckIDs"] == [*range(first, first + 70), second]
+    assert deck["DeckIDs"] == [card["CardID"] for card in deck["ContainedObjects"]]
+    for card_id, number in ((first, 1), (first + 69, 70), (second, 71)):
         sheet = deck["CustomDeck"][str(card_id // 100)]
         image = seen(sheet["FaceURL"].replace("https://example.org/cards", "out/tts"))
         assert sheet["BackIsHidden"] and 2 <= sheet["NumWidth"] <= 10 and 2 <= sheet["NumHeight"] <= 7
@@ -138,7 +140,7 @@ def test_tabletop_simulator_gets_sheets_within_its_limits(dixit):
     ("damage", "message"),
     [
         (lambda text: text.replace("cards/mine-001.jpg", "../mine/1.jpg"), "outside the manifest's folder"),
-        (lambda text: text.replace("manifest/1", "manifest/2"), "newer format"),
+        (lambda text: text.replace("manifest/1", "manifest/9"), "newer format"),
         (lambda text: text.replace("mine/002", "mine/001"), "listed twice"),
         (lambda text: text.replace("mine-001", "gone"), "gone.jpg is missing"),
         (lambda text: text.replace("mine-001", "mine-002"), "mine-002.jpg has changed"),

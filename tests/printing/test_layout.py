@@ -6,7 +6,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from dixit_cards.geometry import Size
-from dixit_cards.printing.layout.fitting import CardSpec, Fit, fit_picture
+from dixit_cards.printing.layout.fitting import Artwork, CardSpec, Fit, fit_picture
 from dixit_cards.printing.layout.marks import cut_marks
 from dixit_cards.printing.layout.sheet import SheetSpec, lay_out
 from dixit_cards.printing.sizes import CARDS, PAPERS
@@ -107,12 +107,11 @@ def test_no_way_of_cutting_gives_more_cards(paper, card):
 
 @given(st.integers(1, 5000), st.integers(1, 5000), st.sampled_from(Fit), tenths(0, 10), tenths(0, 5), st.booleans())
 def test_no_patch_is_stretched_and_bleed_takes_nothing_from_the_card(width, height, fit, bleed, has_bleed, has_rim):
-    fitting = fit_picture(Size(width, height), CardSpec(CARDS["dixit"], fit, bleed, has_bleed), has_rim)
+    artwork = Artwork(Size(width, height), has_bleed, is_ragged=has_rim)
+    fitting = fit_picture(artwork, CardSpec(CARDS["dixit"], fit, bleed))
     for patch in (fitting.art, *fitting.reflections):
         assert abs(patch.picture.width / patch.picture.height) == pytest.approx(width / height)
-    assert (
-        fitting.art.picture == fit_picture(Size(width, height), CardSpec(CARDS["dixit"], fit, 0, has_bleed)).art.picture
-    )
-    if not fitting.is_padded:
+    assert fitting.art.picture == fit_picture(artwork, CardSpec(CARDS["dixit"], fit, 0)).art.picture
+    if not fitting.has_bars:
         covered = sum(patch.window.width * patch.window.height for patch in (fitting.art, *fitting.reflections))
         assert covered == pytest.approx((80 + 2 * bleed) * (120 + 2 * bleed), rel=1e-4)

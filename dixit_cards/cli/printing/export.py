@@ -1,78 +1,115 @@
-from enum import StrEnum
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
 
-from dixit_cards.cli.options import AsJson, DeckName, Force, Paper, library_of
-from dixit_cards.cli.output import progress_bar, say, say_json, warn
+from dixit_cards.cli.options import AsJson, DeckName, Force, library_of
+from dixit_cards.cli.output import progress_bar, say_result, warn
 from dixit_cards.decks.resolving import resolve
-from dixit_cards.errors import UsageError
-from dixit_cards.printing.calibration import saved_offsets
-from dixit_cards.printing.export.job import Options
-from dixit_cards.printing.export.making import TARGETS, export_deck
-from dixit_cards.printing.layout.duplex import Flip, Offset, parse_offset
-from dixit_cards.printing.layout.fitting import RIM_MM, CardSpec, Fit
+from dixit_cards.printing import sizes
+from dixit_cards.printing.layout.duplex import Flip, parse_offset
+from dixit_cards.printing.layout.fitting import RIM_MM, Fit
 from dixit_cards.printing.layout.sheet import REACH_MM
-from dixit_cards.printing.sizes import CARDS, PAPERS, parse_length, parse_size
-from dixit_cards.text import counted, listed, quoted
+from dixit_cards.printing.options import Arrangement, Options
+from dixit_cards.printing.targets.presets import PRESETS
+from dixit_cards.printing.targets.table import TARGETS, choose_target, run_target
+from dixit_cards.printing.targets.target import Request
+from dixit_cards.text import listed
 
-_SHOP_BLEED_MM = 3
-_MOST_BLEED_MM = 10
-_PRINT_ONLY = ("paper", "margin", "gap", "layout", "backs", "offset", "split", "draft")
-_TARGETS_OF = {
-    **dict.fromkeys(_PRINT_ONLY, ("print",)),
-    **dict.fromkeys(("bleed", "rim", "corners"), ("print", "shop")),
-    "dpi": ("shop",),
-    "url": ("tts",),
-}
+_Value = TypeVar("_Value")
+
+_cards = partial(typer.Option, rich_help_panel="The cards")
+_backs = partial(typer.Option, rich_help_panel="Backs (each of these also asks for --backs long-edge)")
+_bleed = partial(typer.Option, metavar="MM", rich_help_panel="Bleed")
+_sheets = partial(typer.Option, rich_help_panel="The sheets")
+_quality = partial(typer.Option, rich_help_panel="Quality")
+_others = partial(typer.Option, rich_help_panel="Shops and Tabletop Simulator")
+
+_FOR = f"Make files for {listed((row.purpose for row in TARGETS.values()), 'or')}. Default: {next(iter(TARGETS))}."
 
 
-class Arrangement(StrEnum):
-    TIGHT = "tight"
-    GRID = "grid"
-
-
-def _length(text: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(metavar="MM", help=text)
-    return option
+def _parsed(typed: str | None, parse: Callable[..., _Value], *how: object) -> _Value | None:
+    return None if typed is None else parse(typed, *how)
 
 
 def command(
     ctx: typer.Context,
     name: DeckName,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write into.")],
-    target: Annotated[
-        str, typer.Option("--for", metavar="|".join(TARGETS), help="Your printer, a print shop or Tabletop Simulator.")
-    ] = "print",
-    paper: Paper = "a4",
-    card_size: Annotated[str, typer.Option(metavar="NAME|WxH", help=f"{', '.join(CARDS)}, or a size.")] = "dixit",
-    margin: Annotated[str, _length("The paper's edge that stays free of cards.")] = f"{REACH_MM:g}",
-    bleed: Annotated[
-        str | None, _length(f"Extend the art past the cut. Default: 0; {_SHOP_BLEED_MM} for a shop.")
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The folder to write into. Needed, except for a preview.")
     ] = None,
-    has_bleed: Annotated[str, _length("The bleed that the pictures carry already.")] = "0",
-    rim: Annotated[
-        str | None, _length(f"The edge kept out of the bleed. Default: {RIM_MM:g} if a scan's shows.")
+    paper: Annotated[
+        str | None,
+        typer.Option(metavar="NAME|WxH", help=f"{', '.join(sizes.PAPERS)}, or a size such as 8x10in. Default: a4."),
     ] = None,
-    gap: Annotated[str, _length("Space between cards.")] = "0",
-    corners: Annotated[str, _length("Round the corners with this radius.")] = "0",
+    backs: Annotated[
+        Flip | None, typer.Option(help="Print backs too, for paper that is flipped on this edge. Default: none.")
+    ] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="CARDS", help="Make only these, as in 3,17 or quest/5 or fox.jpg.")
+    ] = None,
+    changed: Annotated[
+        bool, typer.Option("--changed", help="Make only what is new or looks different since the last export into DIR.")
+    ] = False,
+    preview: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the cards as they will be cut: .png, .jpg or .pdf.")
+    ] = None,
+    target: Annotated[str | None, typer.Option("--for", metavar="|".join(TARGETS), help=_FOR)] = None,
+    card_size: Annotated[
+        str | None, _cards(metavar="NAME|WxH", help=f"{', '.join(sizes.CARDS)}, or a size. Default: dixit.")
+    ] = None,
     fit: Annotated[
-        Fit, typer.Option(help="Fill the card, or show the picture whole. auto crops only a little.")
-    ] = Fit.AUTO,
-    layout: Annotated[Arrangement, typer.Option(help="tight turns some cards to save paper.")] = Arrangement.TIGHT,
-    backs: Annotated[Flip, typer.Option(help="Print backs, for paper that is flipped on this edge.")] = Flip.NONE,
+        Fit | None, _cards(help="For cards without a crop. Default: auto, which fills a card if that cuts off little.")
+    ] = None,
+    border: Annotated[str | None, _cards(metavar="MM", help="Frame every card with a border this wide.")] = None,
+    border_colour: Annotated[
+        str | None,
+        _cards("--border-colour", "--border-color", metavar="COLOUR", help="Such as navy or 1a2b3c. Default: white."),
+    ] = None,
+    corners: Annotated[str | None, _cards(metavar="MM", help="Round the corners with this radius.")] = None,
+    ids: Annotated[bool, _cards("--ids", help="Print a small id on each card's face.")] = False,
     back: Annotated[
-        str | None, typer.Option(metavar="FILE|SET|own|plain", help="Which back. Default: the first set's, for all.")
+        str | None, _backs(metavar="FILE|SET|own|plain", help="Which back. Default: the first set's, for all cards.")
     ] = None,
+    back_text: Annotated[str | None, _backs(metavar="WORDS", help="Draw a back with these words on it.")] = None,
+    split: Annotated[
+        bool, _backs("--split", help="Write fronts.pdf and backs.pdf, to turn the paper by hand.")
+    ] = False,
     offset: Annotated[
-        str | None, typer.Option(metavar="X,Y", help="Move backs right and down. Default: what `calibrate` saved.")
+        str | None, _backs(metavar="X,Y", help="Move the backs right and down. Default: what `calibrate` saved.")
     ] = None,
-    split: Annotated[bool, typer.Option("--split", help="Write fronts.pdf and backs.pdf, to turn by hand.")] = False,
-    only: Annotated[list[str] | None, typer.Option(metavar="CARDS", help="Make only these, as in quest/3,17.")] = None,
-    draft: Annotated[bool, typer.Option("--draft", help="Low resolution, for a trial print.")] = False,
-    dpi: Annotated[int, typer.Option(metavar="N", min=72, max=1200, help="The resolution for a shop.")] = 300,
-    url: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Where you will host the tts pictures.")] = None,
+    bleed: Annotated[str | None, _bleed(help="Extend the art past the cut. Default: 0, or 3 mm for a shop.")] = None,
+    has_bleed: Annotated[
+        str | None, _bleed(help="The bleed that all pictures carry already. Default: what each set remembers.")
+    ] = None,
+    rim: Annotated[
+        str | None,
+        _bleed(
+            help="Keep this much of each picture's edge out of the bleed. "
+            f"Default: {RIM_MM:g} mm for scans with round corners or a dark edge, otherwise 0."
+        ),
+    ] = None,
+    layout: Annotated[
+        Arrangement | None, _sheets(help="Default: tight, which turns some cards to save paper. grid turns none.")
+    ] = None,
+    margin: Annotated[
+        str | None, _sheets(metavar="MM", help=f"The paper's edge that stays free of cards. Default: {REACH_MM:g}.")
+    ] = None,
+    gap: Annotated[str | None, _sheets(metavar="MM", help="Space between the cards. Default: 0.")] = None,
+    dpi: Annotated[
+        int | None,
+        _quality(
+            metavar="N", min=72, max=1200, help="The resolution of reduced pictures and shop files. Default: 300."
+        ),
+    ] = None,
+    lossless: Annotated[bool, _quality("--lossless", help="Reduce no picture, however heavy it is.")] = False,
+    draft: Annotated[bool, _quality("--draft", help="Low resolution, for a trial print.")] = False,
+    shop: Annotated[str | None, _others(metavar="NAME", help=f"Fit a shop's product: {listed(PRESETS, 'or')}.")] = None,
+    url: Annotated[
+        str | None, _others(metavar="ADDRESS", help="Where you will put the pictures for Tabletop Simulator.")
+    ] = None,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
@@ -81,63 +118,45 @@ def command(
     Examples:
       dixit export family-night --out out
       dixit export family-night --out out --paper letter --backs long-edge --bleed 2
-      dixit export harmonies --out again --only 3,17
-      dixit export harmonies --out shop --for shop --dpi 600
+      dixit export photos --preview preview.png --border 3 --back-text "The Smiths, 2026"
+      dixit export prototype --out out --changed --ids
+      dixit export harmonies --out order --for shop --shop tgc-tarot
     """
-    if target not in TARGETS:
-        raise UsageError(f"--for takes {listed(TARGETS, 'or')}, not {quoted(target)}.")
-    _warn_of_idle_flags(ctx, target)
-    if target == "print" and backs is Flip.NONE and (back or split or offset):
-        raise UsageError("--back, --offset and --split are about backs. Add --backs long-edge or --backs short-edge.")
-    library = library_of(ctx)
-    bleed_mm = _SHOP_BLEED_MM * (target == "shop") if bleed is None else parse_length(bleed, "--bleed", _MOST_BLEED_MM)
-    size = parse_size(card_size, CARDS, "--card-size")
-    spec = CardSpec(
-        size,
-        fit,
-        bleed_mm * (target != "tts"),
-        parse_length(has_bleed, "--has-bleed", _MOST_BLEED_MM),
-        None if rim is None else parse_length(rim, "--rim", _MOST_BLEED_MM),
-        parse_length(corners, "--corners", min(size) / 2) * (target != "tts"),
-    )
-    shift = Offset() if backs is Flip.NONE else saved_offsets(library).get(backs, Offset())
     options = Options(
-        target=target,
-        card=spec,
-        paper=parse_size(paper, PAPERS, "--paper"),
-        margin_mm=parse_length(margin, "--margin", 200),
-        gap_mm=parse_length(gap, "--gap", 50),
-        grid_only=layout is Arrangement.GRID,
-        flip=backs,
-        offset=shift if offset is None else parse_offset(offset, "--offset"),
-        split=split,
-        draft=draft,
-        dpi=dpi,
-        url=url,
+        only=tuple(only) if only else None,
+        changed=changed,
+        preview=preview,
+        card_size=_parsed(card_size, sizes.parse_size, sizes.CARDS, "--card-size"),
+        fit=fit,
+        border_mm=_parsed(border, sizes.parse_length, "--border", sizes.MOST_MARGIN_MM),
+        border_colour=_parsed(border_colour, sizes.parse_colour, "--border-colour"),
+        corners_mm=_parsed(corners, sizes.parse_length, "--corners", sizes.LONGEST_SIDE_MM / 2),
+        ids=ids,
+        backs=backs,
         back=back,
-        only=only or (),
+        back_text=back_text,
+        split=split,
+        offset=_parsed(offset, parse_offset, "--offset"),
+        bleed_mm=_parsed(bleed, sizes.parse_length, "--bleed", sizes.MOST_BLEED_MM),
+        has_bleed_mm=_parsed(has_bleed, sizes.parse_length, "--has-bleed", sizes.MOST_BLEED_MM),
+        rim_mm=_parsed(rim, sizes.parse_length, "--rim", sizes.MOST_BLEED_MM),
+        paper=_parsed(paper, sizes.parse_size, sizes.PAPERS, "--paper"),
+        margin_mm=_parsed(margin, sizes.parse_length, "--margin", sizes.MOST_MARGIN_MM),
+        gap_mm=_parsed(gap, sizes.parse_length, "--gap", sizes.MOST_GAP_MM),
+        layout=layout,
+        dpi=dpi,
+        lossless=lossless,
+        draft=draft,
+        shop=shop,
+        url=url,
     )
+    target_name = choose_target(target, options, out)
+    library = library_of(ctx)
     deck = resolve(library, name)
     with progress_bar("Exporting") as progress:
-        export = export_deck(library, deck, out, options, force, progress)
-    for warning in export.warnings:
+        result = run_target(target_name, Request(library, deck, options, force, progress), out)
+    for warning in result.warnings:
         warn(warning)
-    written, sheets = export.written, [out / sheet for sheet in export.written.sheets]
-    if as_json:
-        counts = {"pages": written.pages, "cards": len(deck.cards), "printed": export.made}
-        say_json({"manifest": export.manifest, "sheets": sheets, **counts, "warnings": export.warnings})
-        return
-    if sheets:
-        say(f"Wrote {listed(map(str, sheets)) if target == 'print' else out / target}: {written.summary}.")
-    say(f"Wrote {export.manifest}: {counted(len(deck.cards), 'card')}, for `dixit play`.")
-    if sheets and target == "print" and any(options.offset):
-        say(f"The backs are moved by {options.offset} mm.")
-    if written.next_step:
-        say(written.next_step)
-
-
-def _warn_of_idle_flags(ctx: typer.Context, target: str) -> None:
-    for flag, targets in _TARGETS_OF.items():
-        source = ctx.get_parameter_source(flag)
-        if target not in targets and source and source.name == "COMMANDLINE":
-            warn(f"--{flag} has no effect with --for {target}.")
+    counts = {"pages": result.pages, "cards": len(deck.cards), "printed": result.printed}
+    document = {"manifest": result.manifest, "sheets": result.files, **counts, "warnings": result.warnings}
+    say_result("\n".join(result.lines), {**document, **result.details}, as_json)

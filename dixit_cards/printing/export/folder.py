@@ -1,78 +1,129 @@
-"""The folder of an export. A list in it names what the last export wrote, and nothing else is ever replaced."""
+"""Moving a finished export into its folder, over the last one.
 
-import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+Only files that an export wrote are ever replaced, and the folder's manifest plays after every single step. Files are
+not forced to disk first, which would take a third of the time: an export can always be made again.
+"""
+
+import shutil
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
+from dixit_cards.cards import Card, Picture
 from dixit_cards.decks import manifest
+from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
-from dixit_cards.storage import jsonfile
-from dixit_cards.storage.files import inside, locked_folder, staging_folder, write_atomic
-from dixit_cards.storage.nodes import NewerFormatError
+from dixit_cards.printing.export.record import RECORD_NAME, FolderRecord, dump_record
+from dixit_cards.storage.files import inside, sha256_of, write_new
 from dixit_cards.text import listed
 
-FORMAT = "dixit-export/1"
-LIST_NAME = ".dixit-export.json"
+SPARE_FOLDER = ".dixit-spare"
 
 
-def _written_before(out: Path) -> set[str]:
-    path = out / LIST_NAME
-    if not path.is_file():
-        return set()
-    try:
-        return {name for name in jsonfile.load(path, FORMAT).required("files").texts() if inside(out, name)}
-    except NewerFormatError:
-        raise
-    except DixitError:
-        return set()  # the list is damaged, so nothing counts as ours, and nothing is replaced unasked
-
-
-def _note(out: Path, names: set[str]) -> None:
-    write_atomic(out / LIST_NAME, json.dumps({"format": FORMAT, "files": sorted(names)}, indent=1).encode())
-
-
-def _refuse_foreign(out: Path, names: Sequence[str], before: set[str], overwrite: bool) -> None:
+def _refuse_foreign(out: Path, names: Sequence[str], ours: Collection[str], overwrite: bool) -> None:
     for name in names:
         parent = (out / name).parent
         if (out / name).is_dir() or not inside(out, name) or (parent.exists() and not parent.is_dir()):
             raise DixitError(
                 f"{out / name} cannot be written: a folder, file or link is in the way. Use another --out."
             )
-    foreign = [name for name in names if name not in before and (out / name).exists()]
+    foreign = [name for name in names if name not in ours and (out / name).exists()]
     if foreign and not overwrite:
         raise DixitError(
             f"{out} holds {listed(foreign, most=3)}, which no export wrote. Use another --out, or add --force."
         )
 
 
-def _move_in(staging: Path, out: Path, overwrite: bool) -> None:
-    names = sorted(path.relative_to(staging).as_posix() for path in staging.rglob("*") if path.is_file())
-    before = _written_before(out)
-    _refuse_foreign(out, names, before, overwrite)
-    _note(out, before | set(names))  # first, so that an export that is killed leaves nothing unlisted
-    for name in sorted(names, key=lambda name: name == manifest.FILE_NAME):
-        (out / name).parent.mkdir(exist_ok=True)
-        (staging / name).replace(out / name)
-    # Where file names ignore case, an old name may be a new file's.
-    twins = {name.casefold(): out / name for name in names}
-    for name in before - set(names):
-        with suppress(OSError):
-            if not (name.casefold() in twins and (out / name).samefile(twins[name.casefold()])):
-                (out / name).unlink()
-                if "/" in name:
-                    (out / name).parent.rmdir()
-    _note(out, set(names))
+def _move(staged: Path, target: Path) -> None:
+    try:
+        target.parent.mkdir(exist_ok=True)
+        staged.replace(target)
+    except OSError as error:
+        raise DixitError(
+            f"{target} cannot be replaced ({error.strerror}). If another program has it open, close it there. "
+            "Then export again: until you do, the folder still plays, but its sheets may be out of date."
+        ) from None
 
 
-@contextmanager
-def export_folder(out: Path, overwrite: bool) -> Iterator[Path]:
-    """A folder to write into. Its files take the place of the last export's only once all are written.
+def _remove(out: Path, names: Iterable[str], kept: Collection[str]) -> set[str]:
+    """Returns the names that could not be removed."""
+    by_folded_name = {name.casefold(): out / name for name in kept}
+    left = set()
+    for name in names:
+        path, twin = out / name, by_folded_name.get(name.casefold())
+        try:
+            # Where file names ignore case, an old name may be a new file's.
+            if not (twin and twin.exists() and path.exists() and path.samefile(twin)):
+                path.unlink(missing_ok=True)
+        except OSError:
+            left.add(name)
+        if path.parent != out:
+            with suppress(OSError):
+                path.parent.rmdir()
+    return left
 
-    They are not forced to disk first, which would take a third of the time: an export can always be made again.
+
+def _stage_spares(deck: Deck, staging: Path, out: Path) -> tuple[Deck, dict[str, str]]:
+    """Copy each picture that would take the name of a different one, under a name that nothing else can have.
+
+    Returns the deck with those copies for its pictures, and the name of each copy by that of its picture.
     """
-    if out.exists() and not out.is_dir():
-        raise DixitError(f"--out {out} is a file. Name a folder.")
-    with locked_folder(out), staging_folder(out) as staging:
-        yield staging
-        _move_in(staging, out, overwrite)
+    spares: dict[str, str] = {}
+
+    def with_spare(card: Card) -> Card:
+        if card.picture is None:
+            return card
+        name = card.picture.path.relative_to(staging).as_posix()
+        if not (out / name).is_file() or sha256_of(out / name) == card.picture.sha256:
+            return card
+        spares[name] = f"{SPARE_FOLDER}/{card.picture.sha256}{card.picture.path.suffix}"
+        (staging / SPARE_FOLDER).mkdir(exist_ok=True)
+        shutil.copyfile(card.picture.path, staging / spares[name])
+        return replace(card, picture=replace(card.picture, path=staging / spares[name]))
+
+    return replace(deck, cards=tuple(map(with_spare, deck.cards))), spares
+
+
+def move_in(
+    staging: Path,
+    out: Path,
+    deck: Deck,
+    back: Picture | None,
+    before: FolderRecord,
+    after: FolderRecord,
+    overwrite: bool,
+) -> None:
+    """Move every file of `staging` into `out`, with a manifest of `deck`, whose pictures lie in `staging`.
+
+    `after` holds the cards that count as printed once this is done, and any old files that are to stay.
+    """
+    staged = (path.relative_to(staging).as_posix() for path in staging.rglob("*") if path.is_file())
+    # The target's files come first: a viewer may hold one open, and then nothing has changed yet.
+    names = sorted(staged, key=lambda name: ("/" in name, name))
+    _refuse_foreign(out, [*names, manifest.FILE_NAME], before.files, overwrite)
+    deck_of_spares, spares = _stage_spares(deck, staging, out)
+
+    def put_manifest(content: bytes) -> None:
+        (staging / manifest.FILE_NAME).write_bytes(content)
+        _move(staging / manifest.FILE_NAME, out / manifest.FILE_NAME)
+
+    def put_record(record: FolderRecord) -> None:
+        write_new(staging / RECORD_NAME, dump_record(record))
+        _move(staging / RECORD_NAME, out / RECORD_NAME)
+
+    # The record comes first, so that an export that is killed leaves no file unlisted.
+    kept = {*names, manifest.FILE_NAME, *after.files}
+    every_file = {*before.files, *kept, *spares.values()}
+    put_record(FolderRecord(every_file, before.printed))
+    for name in [*names, *set(spares.values())]:
+        if name not in spares:
+            _move(staging / name, out / name)
+    if spares:
+        # The old manifest needs the pictures that are about to be replaced, so one that names the copies stands in.
+        put_manifest(manifest.dump_manifest(deck_of_spares, staging))
+        for name in spares:
+            _move(staging / name, out / name)
+    put_manifest(manifest.dump_manifest(deck, staging, back))
+    left = _remove(out, every_file - kept, kept)
+    put_record(FolderRecord(kept | left, after.printed))

@@ -1,63 +1,92 @@
-"""What an export target is given, and what it gives back."""
+"""What passes between an export of cards and its target. The export makes the faces, and the target lays them out."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
+from dixit_cards.cards import CARD_SIZE_MM
+from dixit_cards.errors import UsageError
 from dixit_cards.geometry import Size
-from dixit_cards.printing.faces.face import Face
-from dixit_cards.printing.layout.duplex import Flip, Offset
-from dixit_cards.printing.layout.fitting import CardSpec
+from dixit_cards.printing.faces.files import StagedFace
+from dixit_cards.printing.layout.fitting import CardSpec, Fit
+from dixit_cards.printing.options import Options
 from dixit_cards.progress import Progress
 
+CARD_OPTIONS = frozenset(
+    {
+        *("only", "preview", "lossless"),
+        *("card_size", "fit", "border_mm", "border_colour", "ids", "has_bleed_mm"),
+        *("back", "back_text"),
+    }
+)
+"""Taken by every target that makes cards."""
 
-@dataclass(frozen=True)
-class Options:
-    target: str
-    card: CardSpec
-    paper: Size
-    margin_mm: float
-    gap_mm: float
-    grid_only: bool
-    flip: Flip
-    offset: Offset
-    split: bool  # fronts and backs go to a file each
-    draft: bool
-    dpi: int
-    url: str | None  # where Tabletop Simulator will find the sheets
-    back: str | None  # a file, a set's name, "own" or "plain"
-    only: Sequence[str]
+PAPER_OPTIONS = frozenset({"changed", "bleed_mm", "rim_mm", "corners_mm", "dpi"})
+"""Taken by those whose cards are printed and cut."""
+
+DEFAULT_BORDER_MM = 3  # for --border-colour alone
+
+_WIDEST_BORDER = 1 / 4  # of the card's shorter side
 
 
 @dataclass(frozen=True)
 class Piece:
     """One card to be made."""
 
-    front: Face
-    back: Face | None
+    front: StagedFace
+    back: StagedFace | None
 
 
 @dataclass(frozen=True)
 class Job:
     name: str
     pieces: Sequence[Piece]
-    options: Options
+    spec: CardSpec
+    with_ids: bool
     staging: Path  # where the target writes
     out: Path  # where its files will be
     progress: Progress
 
     @property
-    def backs(self) -> list[Face]:
+    def backs(self) -> list[StagedFace]:
         return list(dict.fromkeys(piece.back for piece in self.pieces if piece.back))
 
 
 @dataclass(frozen=True)
 class Written:
     summary: str
-    sheets: list[str] = field(default_factory=list)  # within the export's folder
+    files: Sequence[str]  # within the export's folder
+    next_steps: Sequence[str]
     pages: int = 0
-    next_step: str = ""
-    warnings: list[str] = field(default_factory=list)
+    warnings: Sequence[str] = ()
 
 
-Target = Callable[[Job], Written]
+@dataclass(frozen=True)
+class Maker:
+    """A target's reading of the options."""
+
+    spec: CardSpec
+    write: Callable[[Job], Written]
+    has_backs: bool = True
+    is_on_paper: bool = True  # so its cards count as printed, for a later --changed
+
+
+def card_spec(options: Options, size: Size = CARD_SIZE_MM, bleed_mm: float = 0) -> CardSpec:
+    """`size` and `bleed_mm` are the target's defaults."""
+    size = options.card_size or size
+    corner_mm, border_mm = options.corners_mm or 0, options.border_mm
+    if border_mm is None:
+        border_mm = DEFAULT_BORDER_MM if options.border_colour else 0
+    limits = (("--corners", corner_mm, min(size) / 2), ("--border", border_mm, _WIDEST_BORDER * min(size)))
+    for flag, length_mm, most_mm in limits:
+        if length_mm > most_mm:
+            raise UsageError(f"{flag} takes a length from 0 to {most_mm:g} mm on a card of {size}, not {length_mm:g}.")
+    return CardSpec(
+        size=size,
+        fit=options.fit or Fit.AUTO,
+        bleed_mm=bleed_mm if options.bleed_mm is None else options.bleed_mm,
+        rim_mm=options.rim_mm,
+        corner_mm=corner_mm,
+        border_mm=border_mm,
+        border_colour=options.border_colour or CardSpec.border_colour,
+    )

@@ -1,15 +1,22 @@
-"""How a picture is laid on a card and its bleed. The card's cut runs from 0,0 to its width and height."""
+"""How a picture is laid on a card and its bleed. The card's cut runs from 0,0 to its width and height, in mm."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 from itertools import product
+from typing import NamedTuple
 
 from dixit_cards.geometry import HAIR_MM, MM_PER_INCH, Rect, Size
 from dixit_cards.pictures.quality import fills_card
 
+Colour = tuple[int, int, int]
+
 RIM_MM = 2.0  # clears a white rim of 0.8 mm round corners of 4 mm radius
+SEAM_MM = 0.15  # in a PDF, reflections overlap by this much, so that no viewer shows a hairline between them
+SAFE_MM = MM_PER_INCH / 8  # a cut may stray this far into the card
+
+_WIDEST_RIM = 1 / 8  # of the picture's shorter side
 
 
 class Fit(StrEnum):
@@ -23,9 +30,11 @@ class CardSpec:
     size: Size
     fit: Fit = Fit.AUTO
     bleed_mm: float = 0
-    has_bleed_mm: float = 0  # that the pictures carry already
-    rim_mm: float | None = None  # of each picture, kept out of the bleed. None: RIM_MM of those that have a rim
+    rim_mm: float | None = None  # the pictures' edge that is kept out of the bleed. None: RIM_MM where it is ragged
     corner_mm: float = 0
+    border_mm: float = 0
+    border_colour: Colour = (255, 255, 255)
+    safe_mm: float = SAFE_MM
 
     @property
     def cut(self) -> Rect:
@@ -36,8 +45,22 @@ class CardSpec:
         return self.cut.grown(self.bleed_mm)
 
     @property
+    def inside_border(self) -> Rect:
+        return self.cut.grown(-self.border_mm)
+
+    @property
     def inked_corner_mm(self) -> float:
-        return self.corner_mm and self.corner_mm + self.bleed_mm
+        return self.corner_mm + self.bleed_mm if self.corner_mm else 0
+
+
+@dataclass(frozen=True)
+class Artwork:
+    """What is known of a picture, once it is turned the card's way."""
+
+    pixels: Size
+    bleed_mm: float = 0  # that it carries already
+    without_stripes: Rect | None = None  # in pixels, if a scanner left white stripes at its edges
+    is_ragged: bool = False  # it has round corners or a dark edge, which the bleed must not repeat
 
 
 @dataclass(frozen=True)
@@ -51,51 +74,80 @@ class Patch:
 @dataclass(frozen=True)
 class Fitting:
     art: Patch
-    reflections: tuple[Patch, ...]  # which fill the bleed
-    padded_sides: bool  # the picture leaves room on its left and right
-    padded_ends: bool  # or above and below
     dpi: float
+    reflections: tuple[Patch, ...] = ()  # which fill the bleed
+    bars_at_sides: bool = False  # the picture leaves room on its left and right
+    bars_at_ends: bool = False  # or above and below
 
     @property
-    def is_padded(self) -> bool:
-        return self.padded_sides or self.padded_ends
+    def has_bars(self) -> bool:
+        return self.bars_at_sides or self.bars_at_ends
 
 
-def _centred(size: Size, frame: Rect) -> Rect:
-    return Rect.at(frame.left + (frame.width - size.width) / 2, frame.top + (frame.height - size.height) / 2, size)
+class _Band(NamedTuple):
+    """A patch along one axis."""
+
+    window_start: float
+    window_end: float
+    picture_start: float
+    picture_end: float
 
 
-def _reflections(art: Patch, outer: Rect, rim_mm: float, sideways: bool, endways: bool) -> Iterator[Patch]:
+def _bands_across(art: Patch, inked: Rect, has_bars: bool) -> Iterator[_Band]:
+    """From left to right: the art itself, and its mirror image on each side unless there are bars."""
+    window, picture = art.window, art.picture
+    if not has_bars:
+        yield _Band(inked.left, window.left, 2 * window.left - picture.left, 2 * window.left - picture.right)
+        yield _Band(window.right, inked.right, 2 * window.right - picture.left, 2 * window.right - picture.right)
+    yield _Band(window.left, window.right, picture.left, picture.right)
+
+
+def _reflections(art: Patch, inked: Rect, rim_mm: float, bars_at_sides: bool, bars_at_ends: bool) -> Iterator[Patch]:
     window = art.window
     # The copies are enlarged until the rim lies beyond the line at which they are mirrored.
-    short = min(window.width, window.height)
-    zoom = short / (short - 2 * min(rim_mm, short / 8))
-    source = _centred(Size(art.picture.width * zoom, art.picture.height * zoom), window)
+    shorter_side = min(window.size)
+    zoom = shorter_side / (shorter_side - 2 * min(rim_mm, _WIDEST_RIM * shorter_side))
+    enlarged = art.picture.mapped(window, window.centred(window.size.scaled(zoom)))
+    columns = _bands_across(Patch(window, enlarged), inked, bars_at_sides)
+    rows = _bands_across(Patch(window.transposed, enlarged.transposed), inked.transposed, bars_at_ends)
+    for column, row in product(columns, rows):
+        seen = Rect(column.window_start, row.window_start, column.window_end, row.window_end)
+        if seen != window and not seen.is_empty:
+            yield Patch(seen, Rect(column.picture_start, row.picture_start, column.picture_end, row.picture_end))
 
-    def bands(low: int, mirrors: bool) -> Iterator[tuple[float, float, float, float]]:
-        """Along one axis: where a window starts and ends, and where the picture does."""
-        near, far, start, end = window[low], window[low + 2], source[low], source[low + 2]
-        if mirrors:
-            yield outer[low], near, 2 * near - start, 2 * near - end
-            yield far, outer[low + 2], 2 * far - start, 2 * far - end
-        yield near, far, start, end
 
-    for (x0, x1, left, right), (y0, y1, top, bottom) in product(bands(0, sideways), bands(1, endways)):
-        band = Rect(x0, y0, x1, y1)
-        if band != window and not band.is_empty:
-            yield Patch(band, Rect(left, top, right, bottom))
+def _laid_in(size: Size, frame: Rect, fills: bool) -> Rect:
+    """Scaled to cover the frame, or else to fit inside it, and centred on it."""
+    scales = frame.width / size.width, frame.height / size.height
+    return frame.centred(size.scaled(max(scales) if fills else min(scales)))
+
+
+def _rim_mm(artwork: Artwork, spec: CardSpec) -> float:
+    if spec.rim_mm is not None:
+        return spec.rim_mm
+    if artwork.is_ragged:
+        return RIM_MM
+    return 2 * SEAM_MM if artwork.without_stripes else 0  # or the stripe would show where the reflections overlap
 
 
 @lru_cache(maxsize=256)
-def fit_picture(pixels: Size, spec: CardSpec, has_rim: bool = False) -> Fitting:
-    """`pixels` is the picture's size once it is turned the card's way. It is never stretched."""
-    frame = spec.cut.grown(spec.has_bleed_mm)
-    fills = spec.fit is Fit.FILL or (spec.fit is Fit.AUTO and fills_card(pixels, (frame.width, frame.height)))
-    scale = (max if fills else min)(frame.width / pixels.width, frame.height / pixels.height)
-    picture = _centred(Size(pixels.width * scale, pixels.height * scale), frame)
-    art = Patch(picture.overlap(frame).overlap(spec.inked), picture)
-    narrow, low = picture.width < frame.width - HAIR_MM, picture.height < frame.height - HAIR_MM
-    rim_mm = RIM_MM * (has_rim and not spec.has_bleed_mm) if spec.rim_mm is None else spec.rim_mm
-    return Fitting(
-        art, tuple(_reflections(art, spec.inked, rim_mm, not narrow, not low)), narrow, low, MM_PER_INCH / scale
-    )
+def fit_picture(artwork: Artwork, spec: CardSpec) -> Fitting:
+    """A picture is never stretched."""
+    whole = Rect.at(0, 0, artwork.pixels)
+    art_px = artwork.without_stripes or whole
+    frame = spec.cut.grown(artwork.bleed_mm)
+    fills = spec.fit is Fit.FILL or (spec.fit is Fit.AUTO and fills_card(artwork.pixels, frame.size))
+    art_mm = _laid_in(art_px.size, frame, fills)
+    picture = whole.mapped(art_px, art_mm)
+    bars_at_sides, bars_at_ends = art_mm.width < frame.width - HAIR_MM, art_mm.height < frame.height - HAIR_MM
+    if spec.border_mm:
+        # What a card without a border would show is shrunk into the border, so the border hides next to nothing.
+        shown = art_mm.overlap(spec.cut)
+        shrunk = _laid_in(shown.size, spec.inside_border, fills)
+        art = Patch(shrunk.overlap(spec.inside_border), picture.mapped(shown, shrunk))
+        reflections: tuple[Patch, ...] = ()
+    else:
+        art = Patch(art_mm.overlap(frame).overlap(spec.inked), picture)
+        reflections = tuple(_reflections(art, spec.inked, _rim_mm(artwork, spec), bars_at_sides, bars_at_ends))
+    dpi = MM_PER_INCH * artwork.pixels.width / art.picture.width
+    return Fitting(art, dpi, reflections, bars_at_sides, bars_at_ends)

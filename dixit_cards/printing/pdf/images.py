@@ -1,64 +1,74 @@
-"""Stored pictures as PDF images. JPEG data and most PNG data go in as they are."""
+"""Picture files as PDF images. JPEG data and most PNG data go in as they are."""
 
 import io
 import struct
+from pathlib import Path
+from typing import NamedTuple
 
-from PIL import Image
-
-from dixit_cards.pictures.colour import as_seen
-from dixit_cards.pictures.decoding import opened
+from dixit_cards.cards import Picture
 from dixit_cards.pictures.encoding import encode
 from dixit_cards.pictures.metadata import JPEG_START, PNG_START, plain_frame, png_chunks
-from dixit_cards.printing.faces.face import Face
+from dixit_cards.pictures.showing import picture_size, region_image
 from dixit_cards.printing.pdf.writer import PdfImage
 
-DRAFT_DPI = 90
+_DRAFT_QUALITY = 60
+_COLOUR_SPACES = {1: "/DeviceGray", 3: "/DeviceRGB"}  # by the number of channels
+_PNG_CHANNELS = {0: 1, 2: 3}  # by PNG's colour type: grey and RGB
+_PNG_HEADER_AT = 16
+_WEBP_HEAD_BYTES = 4096  # the chunk that names a WebP's coding starts within these
 
-_SPACES = {1: "/DeviceGray", 3: "/DeviceRGB"}
-_PNG_CHANNELS = {0: 1, 2: 3}  # by colour type
+
+class _PngHeader(NamedTuple):
+    width: int
+    height: int
+    bits: int
+    colour_type: int
+    is_interlaced: bool
+
+    @classmethod
+    def of(cls, content: bytes) -> "_PngHeader":
+        return cls(*struct.unpack_from(">IIBBxx?", content, _PNG_HEADER_AT))
+
+
+def can_embed(content: bytes) -> bool:
+    """PDF shares JPEG's coding, and PNG's compression and row filters, but knows no interlacing or alpha."""
+    if not content.startswith(PNG_START):
+        return content.startswith(JPEG_START)
+    header = _PngHeader.of(content)
+    return header.bits == 8 and header.colour_type in _PNG_CHANNELS and not header.is_interlaced
 
 
 def _jpeg(content: bytes) -> PdfImage:
     frame = plain_frame(content)
     assert frame  # import stores no other
-    space = _SPACES[frame.channels]
+    space = _COLOUR_SPACES[frame.channels]
     return PdfImage(f"/Width {frame.width} /Height {frame.height} /ColorSpace {space} /Filter /DCTDecode", content)
 
 
-def _png(content: bytes) -> PdfImage | None:
-    """PDF shares PNG's compression and row filters, but knows no interlacing or alpha."""
-    width, height, bits, colour_type, _, _, interlaced = struct.unpack(">IIBBBBB", content[16:29])
-    if bits != 8 or interlaced or colour_type not in _PNG_CHANNELS:
-        return None
-    channels = _PNG_CHANNELS[colour_type]
+def _png(content: bytes) -> PdfImage:
+    header = _PngHeader.of(content)
+    channels = _PNG_CHANNELS[header.colour_type]
     entries = (
-        f"/Width {width} /Height {height} /ColorSpace {_SPACES[channels]} /Filter /FlateDecode "
-        f"/DecodeParms << /Predictor 15 /Colors {channels} /Columns {width} >>"
+        f"/Width {header.width} /Height {header.height} /ColorSpace {_COLOUR_SPACES[channels]} /Filter /FlateDecode "
+        f"/DecodeParms << /Predictor 15 /Colors {channels} /Columns {header.width} >>"
     )
+    # A chunk has 8 bytes of length and type before its data, and 4 of checksum after it.
     return PdfImage(entries, b"".join(chunk[8:-4] for kind, chunk in png_chunks(content) if kind == b"IDAT"))
 
 
-def _draft(face: Face) -> bytes:
-    """Smaller, but not turned, so that it is drawn as the full picture would be."""
-    with opened(face.path) as image:
-        share = min(1, DRAFT_DPI / face.fitting.dpi)
-        size = (max(1, round(image.width * share)), max(1, round(image.height * share)))
-        image.draft(None, size)
-        small = image.convert("RGB").resize(size, Image.Resampling.LANCZOS)
-    small.info = {}
-    small.save(buffer := io.BytesIO(), "JPEG", quality=60)
-    return buffer.getvalue()
+def pdf_image(path: Path) -> PdfImage:
+    """A JPEG is embedded as it is stored, so its page has to turn it as its EXIF orientation asks."""
+    content = path.read_bytes()
+    if not can_embed(content):
+        is_lossy_webp = not content.startswith(PNG_START) and b"VP8L" not in content[:_WEBP_HEAD_BYTES]
+        width, height = map(round, picture_size(Picture(path)))
+        content = encode(region_image(Picture(path), None, (width, height)), is_lossy_webp)
+    return _jpeg(content) if content.startswith(JPEG_START) else _png(content)
 
 
-def pdf_image(face: Face, draft: bool) -> PdfImage:
-    content = _draft(face) if draft else face.path.read_bytes()
-    if content.startswith(JPEG_START):
-        return _jpeg(content)
-    if content.startswith(PNG_START) and (direct := _png(content)):
-        return direct
-    with opened(content) as image:
-        lossy = image.format == "WEBP" and b"VP8L" not in content[:4096]
-        content = encode(as_seen(image), lossy)
-    converted = _jpeg(content) if content.startswith(JPEG_START) else _png(content)
-    assert converted
-    return converted
+def draft_image(path: Path, width_px: float) -> PdfImage:
+    """Upright, small, and never wider than it was."""
+    pixels = picture_size(Picture(path))
+    width, height = (max(1, round(side)) for side in pixels.scaled(min(1, width_px / pixels.width)))
+    region_image(Picture(path), None, (width, height)).save(buffer := io.BytesIO(), "JPEG", quality=_DRAFT_QUALITY)
+    return _jpeg(buffer.getvalue())

@@ -1,4 +1,4 @@
-"""A PDF that is written as it is made. pikepdf holds every picture in memory until it saves, and this holds one."""
+"""A PDF writer that holds one picture in memory at a time. Libraries such as pikepdf hold all until they save."""
 
 import zlib
 from collections.abc import Mapping
@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 from dixit_cards.geometry import MM_PER_INCH, Size
+from dixit_cards.printing.layout.duplex import Flip
 
 POINTS_PER_MM = 72 / MM_PER_INCH
 FONT = "/Helvetica"
 
-_CATALOG, _PAGES = 1, 2
+_CATALOG, _PAGES = 1, 2  # the numbers of the two objects that are written last but named first
+_DUPLEX = {Flip.NONE: "/Simplex", Flip.LONG_EDGE: "/DuplexFlipLongEdge", Flip.SHORT_EDGE: "/DuplexFlipShortEdge"}
 
 
 @dataclass(frozen=True)
@@ -26,11 +28,11 @@ def number(value: float) -> str:
     >>> number(1 / 3), number(80.0), number(-0.0000001)
     ('0.33333', '80', '0')
     """
-    return f"{round(value, 5) + 0:.5f}".rstrip("0").rstrip(".")
+    return f"{value:z.5f}".rstrip("0").rstrip(".")
 
 
 class PdfFile:
-    """It holds no date and nothing random, so the same pages give the same bytes."""
+    """The file holds no date and nothing random, so the same pages give the same bytes."""
 
     def __init__(self, file: BinaryIO, paper: Size) -> None:
         self._file = file
@@ -63,10 +65,10 @@ class PdfFile:
         page = f"/Type /Page /Parent {_PAGES} 0 R /MediaBox [0 0 {width} {height}] /Contents {stream} 0 R"
         self._pages.append(self._add(f"{page} /Resources {resources}"))
 
-    def finish(self, title: str, duplex: str = "/Simplex") -> None:
+    def finish(self, title: str, flip: Flip) -> None:
         kids = " ".join(f"{page} 0 R" for page in self._pages)
         self._add(f"/Type /Pages /Count {len(self._pages)} /Kids [{kids}]", reserved=_PAGES)
-        preferences = f"<< /PrintScaling /None /PickTrayByPDFSize true /Duplex {duplex} >>"
+        preferences = f"<< /PrintScaling /None /PickTrayByPDFSize true /Duplex {_DUPLEX[flip]} >>"
         self._add(f"/Type /Catalog /Pages {_PAGES} 0 R /ViewerPreferences {preferences}", reserved=_CATALOG)
         info = self._add(f"/Title <feff{title.encode('utf-16-be', 'replace').hex()}> /Producer (dixit-cards)")
         start, size = self._file.tell(), len(self._offsets) + 1

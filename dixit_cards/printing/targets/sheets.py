@@ -1,104 +1,173 @@
 """The print target: a PDF of sheets to cut."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from dixit_cards.decks import sheet_marks
-from dixit_cards.printing.export.job import Job, Options, Written
-from dixit_cards.printing.faces.face import Face
-from dixit_cards.printing.layout.duplex import Flip, back_layout
+from dixit_cards.errors import UsageError
+from dixit_cards.geometry import MM_PER_INCH
+from dixit_cards.printing.calibration import saved_offsets
+from dixit_cards.printing.export.job import PAPER_OPTIONS, Job, Maker, Written, card_spec
+from dixit_cards.printing.export.making import card_target
+from dixit_cards.printing.faces.files import StagedFace
+from dixit_cards.printing.layout.duplex import Flip, Offset, back_layout
 from dixit_cards.printing.layout.marks import cut_marks, shows_every_cut
 from dixit_cards.printing.layout.sheet import REACH_MM, Layout, SheetSpec, lay_out
+from dixit_cards.printing.options import Arrangement, Options, flag_of
 from dixit_cards.printing.pdf import drawing
-from dixit_cards.printing.pdf.images import pdf_image
-from dixit_cards.printing.pdf.writer import PdfFile
+from dixit_cards.printing.pdf.images import draft_image, pdf_image
+from dixit_cards.printing.pdf.writer import PdfFile, PdfImage
+from dixit_cards.printing.sizes import PAPERS
+from dixit_cards.printing.targets.target import Request
 from dixit_cards.text import counted
 from dixit_cards.workers import in_parallel
 
-_PALE = 230
+_OPTIONS = PAPER_OPTIONS | {"paper", "margin_mm", "gap_mm", "layout", "backs", "offset", "split", "draft"}
+_BACK_OPTIONS = ("back", "back_text", "offset", "split")
+_DRAFT_DPI = 90
+_PALE_LEVEL = 230  # of 255: an edge that is lighter in every colour cannot be told from the paper
 
-DUPLEX = {Flip.NONE: "/Simplex", Flip.LONG_EDGE: "/DuplexFlipLongEdge", Flip.SHORT_EDGE: "/DuplexFlipShortEdge"}
+
+@dataclass(frozen=True)
+class _Setup:
+    sheet: SheetSpec
+    layout: Layout
+    flip: Flip
+    offset: Offset
+    is_split: bool  # fronts and backs go to a file each
+    is_draft: bool
 
 
 @dataclass(frozen=True)
 class _Page:
-    faces: Sequence[Face]
+    faces: Sequence[StagedFace]
     layout: Layout
     caption: str
     is_back: bool
 
 
-def sheet_spec(options: Options) -> SheetSpec:
-    card = options.card
-    return SheetSpec(options.paper, card.size, options.margin_mm, card.bleed_mm, options.gap_mm, options.grid_only)
-
-
-def _pages(job: Job, layout: Layout) -> Iterator[_Page]:
-    options, each = job.options, len(layout.slots)
-    starts = range(0, len(job.pieces), each)
+def _pages(job: Job, setup: _Setup) -> Iterator[_Page]:
+    per_sheet = len(setup.layout.slots)
+    starts = range(0, len(job.pieces), per_sheet)
     for number, start in enumerate(starts, 1):
-        pieces, caption = job.pieces[start : start + each], f"sheet {number} of {len(starts)}"
-        yield _Page([piece.front for piece in pieces], layout, caption, is_back=False)
+        pieces, caption = job.pieces[start : start + per_sheet], f"sheet {number} of {len(starts)}"
+        yield _Page([piece.front for piece in pieces], setup.layout, caption, is_back=False)
         if backs := [piece.back for piece in pieces if piece.back]:
-            behind = back_layout(layout, options.paper, options.flip, options.offset)
+            behind = back_layout(setup.layout, setup.sheet.paper, setup.flip, setup.offset)
             yield _Page(backs, behind, f"back of {caption}", is_back=True)
 
 
-def _content(job: Job, page: _Page, names: dict[Face, str]) -> str:
-    spec, slots = job.options.card, page.layout.slots[: len(page.faces)]
+def _content(job: Job, setup: _Setup, page: _Page, names: Mapping[StagedFace, str]) -> str:
+    slots, parts = page.layout.slots[: len(page.faces)], []
     mark = sheet_marks.BACK if page.is_back else sheet_marks.CARD
-    parts = [drawing.card(face, names[face], slot, spec, mark) for face, slot in zip(page.faces, slots, strict=True)]
+    for staged, slot in zip(page.faces, slots, strict=True):
+        orientation = drawing.UPRIGHT if setup.is_draft else staged.orientation
+        parts.append(drawing.card(staged.face, names[staged], orientation, slot, mark))
+        if job.with_ids and not page.is_back:
+            parts.append(drawing.card_id(staged.face.card.id, slot, job.spec))
     if not page.is_back:  # on the back, a mark would show on the card as soon as the printer misses
         cuts = [slot.cut for slot in slots]
-        parts.append(drawing.lines(cut_marks(cuts, sheet_spec(job.options).page, spec.bleed_mm, page.layout.label)))
+        parts.append(drawing.lines(cut_marks(cuts, setup.sheet.page, job.spec.bleed_mm, page.layout.label)))
     if page.layout.label:
-        mixed = len({slot.quarter_turns for slot in slots}) > 1
-        hint = "Cut between upright and turned cards first." if mixed and not page.is_back else "Print at 100%."
+        is_mixed = len({slot.quarter_turns for slot in slots}) > 1
+        hint = "Cut between upright and turned cards first." if is_mixed and not page.is_back else "Print at 100%."
         parts.append(drawing.label(page.layout.label, job.name, page.caption, hint))
     return "\n".join(parts)
 
 
-def _write(job: Job, file_name: str, pages: Sequence[_Page], flip: Flip) -> None:
+def _image(staged: StagedFace, is_draft: bool) -> PdfImage:
+    if not is_draft:
+        return pdf_image(staged.printed)
+    on_card = staged.face.fitting.art.picture
+    upright_width_mm = on_card.height if staged.face.is_turned else on_card.width
+    return draft_image(staged.printed, upright_width_mm / MM_PER_INCH * _DRAFT_DPI)
+
+
+def _write_pdf(job: Job, setup: _Setup, file_name: str, pages: Sequence[_Page]) -> None:
     faces = list(dict.fromkeys(face for page in pages for face in page.faces))
-    images = in_parallel(lambda face: pdf_image(face, job.options.draft), faces, job.progress, len(faces))
+    images = in_parallel(lambda face: _image(face, setup.is_draft), faces, job.progress, len(faces))
     with (job.staging / file_name).open("xb") as file:
-        pdf = PdfFile(file, job.options.paper)
+        pdf = PdfFile(file, setup.sheet.paper)
         references = {face: pdf.add_image(image) for face, image in zip(faces, images, strict=True)}
         for page in pages:
             names = {face: f"/Im{references[face]}" for face in page.faces}
-            pdf.add_page(_content(job, page, names), {name: references[face] for face, name in names.items()})
-        pdf.finish(job.name, DUPLEX[flip])
+            pdf.add_page(_content(job, setup, page, names), {name: references[face] for face, name in names.items()})
+        pdf.finish(job.name, Flip.NONE if setup.is_split else setup.flip)
 
 
-def _warnings(job: Job, layout: Layout) -> Iterator[str]:
+def _page_is_the_card(job: Job, setup: _Setup) -> bool:
+    return len(setup.layout.slots) == 1 and setup.layout.label is None
+
+
+def _warnings(job: Job, setup: _Setup) -> Iterator[str]:
+    layout = setup.layout
+    if _page_is_the_card(job, setup):
+        return
     if not layout.label_in_reach:
         lost = "is in the margin, where a printer may not reach" if layout.label else "is left off"
         yield f"The cards fill the sheet, so its label with the scale bar {lost}."
-    if any(piece.front.padding and min(piece.front.padding) > _PALE for piece in job.pieces):
-        cuts, reach = [slot.cut for slot in layout.slots], sheet_spec(job.options).page.grown(-REACH_MM)
-        if not shows_every_cut(cuts, cut_marks(cuts, reach, job.options.card.bleed_mm)):
+    grounds = (piece.front.face.ground for piece in job.pieces)
+    if any(ground and min(ground) > _PALE_LEVEL for ground in grounds):
+        cuts, reach = [slot.cut for slot in layout.slots], setup.sheet.page.grown(-REACH_MM)
+        if not shows_every_cut(cuts, cut_marks(cuts, reach, job.spec.bleed_mm)):
             yield (
                 f"Some cards have white edges, and some cuts are marked only within {REACH_MM:g} mm of the paper's "
                 "edge. If your printer leaves those marks off, use --layout grid."
             )
 
 
-def write_sheets(job: Job) -> Written:
-    options, layout = job.options, lay_out(sheet_spec(job.options))
-    pages = list(_pages(job, layout))
-    fronts = [page for page in pages if not page.is_back]
-    files = {"fronts.pdf": fronts, "backs.pdf": pages[1::2]} if options.split else {"sheets.pdf": pages}
+def _next_steps(job: Job, setup: _Setup) -> Iterator[str]:
+    if any(setup.offset):
+        yield f"The backs are moved by {setup.offset} mm."
+    if setup.layout.label_in_reach:
+        yield 'Print at 100% ("actual size"), and measure the scale bar on the first sheet.'
+    else:
+        yield f'Print at 100% ("actual size"), and check that the first card measures {job.spec.size}.'
+    edge = setup.flip.replace("-", " ")
+    if setup.is_split:
+        yield f"Print the fronts, turn the stack over its {edge}, and print the backs."
+    elif setup.flip is not Flip.NONE:
+        yield f"Print on both sides, flipped on the {edge}."
+
+
+def _write(setup: _Setup, job: Job) -> Written:
+    pages = list(_pages(job, setup))
+    fronts, backs = [page for page in pages if not page.is_back], [page for page in pages if page.is_back]
+    files = {"fronts.pdf": fronts, "backs.pdf": backs} if setup.is_split else {"sheets.pdf": pages}
     for file_name, own_pages in files.items():
-        _write(job, file_name, own_pages, Flip.NONE if options.split else options.flip)
-    edge = options.flip.replace("-", " ")
-    sides = f" Print the fronts, turn the stack over its {edge}, and print the backs." if options.split else ""
-    if options.flip is not Flip.NONE and not options.split:
-        sides = f" Print on both sides, flipped on the {edge}."
-    return Written(
-        f"{counted(len(job.pieces), 'card')} of {options.card.size} on {counted(len(fronts), 'sheet')} "
-        f"of {options.paper}, {len(layout.slots)} to a sheet",
-        list(files),
-        len(pages),
-        f'Print at 100% ("actual size"), and measure the scale bar on the first sheet.{sides}',
-        list(_warnings(job, layout)),
+        _write_pdf(job, setup, file_name, own_pages)
+    summary = (
+        f"{counted(len(job.pieces), 'card')} of {job.spec.size} on {counted(len(fronts), 'sheet')} "
+        f"of {setup.sheet.paper}, {len(setup.layout.slots)} to a sheet"
     )
+    return Written(summary, list(files), list(_next_steps(job, setup)), len(pages), list(_warnings(job, setup)))
+
+
+def _flip(options: Options) -> Flip:
+    """Any option about backs asks for them, flipped as most printers do."""
+    about_backs = [name for name in options.given() if name in _BACK_OPTIONS]
+    if options.backs is Flip.NONE and about_backs:
+        raise UsageError(f"{flag_of(about_backs[0])} is about backs, but --backs none prints none. Leave one out.")
+    return options.backs or (Flip.LONG_EDGE if about_backs else Flip.NONE)
+
+
+def _maker(request: Request) -> Maker:
+    options = request.options
+    spec, flip = card_spec(options), _flip(options)
+    sheet = SheetSpec(
+        paper=options.paper or PAPERS["a4"],
+        card=spec.size,
+        margin_mm=REACH_MM if options.margin_mm is None else options.margin_mm,
+        bleed_mm=spec.bleed_mm,
+        gap_mm=options.gap_mm or 0,
+        grid_only=options.layout is Arrangement.GRID,
+    )
+    offset = options.offset
+    if offset is None:
+        offset = Offset() if flip is Flip.NONE else saved_offsets(request.library).get(flip, Offset())
+    setup = _Setup(sheet, lay_out(sheet), flip, offset, options.split, options.draft)
+    return Maker(spec, partial(_write, setup), has_backs=flip is not Flip.NONE)
+
+
+TARGET = card_target(_maker, _OPTIONS)

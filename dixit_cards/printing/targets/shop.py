@@ -1,33 +1,90 @@
 """The shop target: one file for each card and each back, with bleed."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
 from dixit_cards import limits
-from dixit_cards.errors import DixitError
-from dixit_cards.geometry import MM_PER_INCH
+from dixit_cards.errors import DixitError, UsageError
+from dixit_cards.geometry import MM_PER_INCH, Size
 from dixit_cards.pictures.encoding import encode
 from dixit_cards.pictures.formats import suffix_of
-from dixit_cards.printing.export.job import Job, Written
-from dixit_cards.printing.faces.face import Face, render
+from dixit_cards.printing.export.job import PAPER_OPTIONS, Job, Maker, Written, card_spec
+from dixit_cards.printing.export.making import card_target
+from dixit_cards.printing.faces.files import DEFAULT_DPI, StagedFace
+from dixit_cards.printing.faces.rendering import render_finished
+from dixit_cards.printing.layout.fitting import CardSpec
+from dixit_cards.printing.options import Options, flag_of
+from dixit_cards.printing.targets.presets import Preset, find_preset
+from dixit_cards.printing.targets.target import Request
 from dixit_cards.text import counted
 from dixit_cards.workers import in_parallel
 
+_FOLDER = "shop"
+_BLEED_MM = 3
 
-def write_shop_files(job: Job) -> Written:
-    spec, dpi = job.options.card, job.options.dpi
-    width, height = (round(side / MM_PER_INCH * dpi) for side in (spec.inked.width, spec.inked.height))
+
+def _file_pixels(spec: CardSpec, dpi: int) -> tuple[int, int]:
+    width, height = map(round, spec.inked.size.scaled(dpi / MM_PER_INCH))
+    return width, height
+
+
+def _next_steps(job: Job, dpi: int, preset: Preset | None) -> Iterator[str]:
+    spec = job.spec
+    if preset is None:
+        yield f"Tell the shop: cut to {spec.size}, {spec.bleed_mm:g} mm bleed on each side, {dpi} dpi, sRGB."
+        return
+    inches = Size(*(round(side / MM_PER_INCH, 2) for side in spec.size))
+    yield (
+        f'At {preset.shop}, order "{preset.product}" ({inches.width:g} x {inches.height:g} in, {spec.size}) '
+        f"with {counted(len(job.pieces), 'card')}."
+    )
+    if len(job.backs) == 1:
+        yield f"Upload the files as they are: {job.backs[0].face.card.id}.jpg as every back, and the rest as faces."
+    else:
+        yield "Upload the files as they are: those whose names end in back.jpg as backs, and the rest as faces."
+
+
+def _write(dpi: int, preset: Preset | None, job: Job) -> Written:
+    width, height = _file_pixels(job.spec, dpi)
+    (job.staging / _FOLDER).mkdir()
+    backs = job.backs
+
+    def write(staged: StagedFace) -> str:
+        image = render_finished(staged.face, (width, height), job.with_ids and staged not in backs)
+        content = encode(image, lossy=True, dpi=dpi)
+        name = f"{_FOLDER}/{staged.face.card.id.replace('/', '-')}{suffix_of(content)}"
+        (job.staging / name).write_bytes(content)
+        return name
+
+    faces = [*(piece.front for piece in job.pieces), *backs]
+    files = list(in_parallel(write, faces, job.progress, len(faces)))
+    summary = f"{counted(len(job.pieces), 'card')} and {counted(len(backs), 'back')}, each {width} x {height} pixels"
+    return Written(summary, files, list(_next_steps(job, dpi, preset)))
+
+
+def _spec_of_preset(preset: Preset, options: Options) -> CardSpec:
+    bleed_mm = preset.in_mm(preset.bleed_px)
+    fixed = {"card_size": preset.card_size, "bleed_mm": bleed_mm, "dpi": preset.dpi, "corners_mm": 0}
+    for name, value in fixed.items():
+        if getattr(options, name) not in (None, value):
+            raise UsageError(
+                f"--shop {options.shop} sets the size, bleed, resolution and corners that {preset.shop} takes. "
+                f"Leave out {flag_of(name)}, or use --for shop without --shop."
+            )
+    return replace(card_spec(options, preset.card_size, bleed_mm), safe_mm=preset.in_mm(preset.safe_px))
+
+
+def _maker(request: Request) -> Maker:
+    options = request.options
+    if options.shop is not None:
+        preset = find_preset(options.shop)
+        return Maker(_spec_of_preset(preset, options), partial(_write, preset.dpi, preset))
+    spec, dpi = card_spec(options, bleed_mm=_BLEED_MM), options.dpi or DEFAULT_DPI
+    width, height = _file_pixels(spec, dpi)
     if width * height > limits.PICTURE_PIXELS:
         raise DixitError(f"{width} x {height} pixels a card are past the limit for a picture. Lower --dpi.")
-    folder = job.staging / "shop"
-    folder.mkdir()
+    return Maker(spec, partial(_write, dpi, None))
 
-    def write(face: Face) -> str:
-        content = encode(render(face, spec, (width, height)), lossy=True, dpi=dpi)
-        (path := folder / f"{face.path.stem}{suffix_of(content)}").write_bytes(content)
-        return f"{folder.name}/{path.name}"
 
-    faces = [*(piece.front for piece in job.pieces), *job.backs]
-    files = list(in_parallel(write, faces, job.progress, len(faces)))
-    return Written(
-        f"{counted(len(job.pieces), 'card')} and {counted(len(job.backs), 'back')}, each {width} x {height} pixels",
-        files,
-        next_step=f"Tell the shop: cut to {spec.size}, {spec.bleed_mm:g} mm bleed on each side, {dpi} dpi, sRGB.",
-    )
+TARGET = card_target(_maker, PAPER_OPTIONS | {"shop"})

@@ -1,7 +1,13 @@
-"""The Tabletop Simulator target: sheets of cards, and a saved object that makes a deck of them."""
+"""The Tabletop Simulator target: sheets of cards, and a saved object that makes a deck of them.
 
+That program keeps a picture for good once it has loaded its address, and takes two sheets with one id for the same
+sheet. So each file's name, and each sheet's id, comes from the content.
+"""
+
+import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from math import ceil, sqrt
 from typing import Any
 from urllib.parse import quote
@@ -9,80 +15,117 @@ from urllib.parse import quote
 from PIL import Image
 
 from dixit_cards.pictures.encoding import encode
-from dixit_cards.printing.export.job import Job, Piece, Written
-from dixit_cards.printing.faces.face import Face, render
+from dixit_cards.printing.export.job import Job, Maker, Piece, Written, card_spec
+from dixit_cards.printing.export.making import card_target
+from dixit_cards.printing.faces.files import StagedFace
+from dixit_cards.printing.faces.rendering import render_finished
+from dixit_cards.printing.targets.target import Request
 from dixit_cards.text import counted
 from dixit_cards.workers import in_parallel
 
+_FOLDER = "tts"
+_HASH_DIGITS = 12
+
 # That program's own limits for a custom deck.
-_COLUMNS, _ROWS = (2, 10), (2, 7)
-_MOST_PIXELS = 4096
+_MOST_COLUMNS, _MOST_ROWS = 10, 7
+_LEAST_COLUMNS = _LEAST_ROWS = 2
+_MOST_SHEET_PIXELS = 4096
 _MOST_CARD_PIXELS = 1024
+_CARD_IDS_PER_SHEET = 100  # a card's id is its sheet's, followed by two digits for its place
+_SHEET_IDS = range(10_000, 1_000_000)  # above the small ids that the program gives to decks made in it
+
 _FACE_DOWN = {
-    "posX": 0,
-    "posY": 1,
-    "posZ": 0,
-    "rotX": 0,
-    "rotY": 180,
-    "rotZ": 180,
-    "scaleX": 1,
-    "scaleY": 1,
-    "scaleZ": 1,
+    **{"posX": 0, "posY": 1, "posZ": 0},
+    **{"rotX": 0, "rotY": 180, "rotZ": 180},
+    **{"scaleX": 1, "scaleY": 1, "scaleZ": 1},
 }
 
 
-def _batches(job: Job) -> Iterator[tuple[Face, Sequence[Piece]]]:
-    """A sheet has one back."""
-    each = _COLUMNS[1] * _ROWS[1]
+def _batches(job: Job) -> Iterator[tuple[StagedFace, Sequence[Piece]]]:
+    """The cards of each sheet. A sheet has one back."""
+    per_sheet = _MOST_COLUMNS * _MOST_ROWS
     for back in job.backs:
         pieces = [piece for piece in job.pieces if piece.back == back]
-        yield from ((back, pieces[start : start + each]) for start in range(0, len(pieces), each))
+        for start in range(0, len(pieces), per_sheet):
+            yield back, pieces[start : start + per_sheet]
 
 
 def _grid(count: int) -> tuple[int, int]:
-    columns = min(max(ceil(sqrt(count * _COLUMNS[1] / _ROWS[1])), _COLUMNS[0]), _COLUMNS[1])
-    return columns, max(ceil(count / columns), _ROWS[0])
+    """Columns and rows, in about the proportion of a full sheet."""
+    columns = min(max(ceil(sqrt(count * _MOST_COLUMNS / _MOST_ROWS)), _LEAST_COLUMNS), _MOST_COLUMNS)
+    return columns, max(ceil(count / columns), _LEAST_ROWS)
 
 
 def _cell_px(job: Job, columns: int, rows: int) -> tuple[int, int]:
-    width, height = job.options.card.size
-    scale = min(_MOST_PIXELS / columns / width, _MOST_PIXELS / rows / height, _MOST_CARD_PIXELS / max(width, height))
-    return int(width * scale), int(height * scale)
+    width, height = job.spec.size
+    per_mm = min(
+        _MOST_SHEET_PIXELS / columns / width, _MOST_SHEET_PIXELS / rows / height, _MOST_CARD_PIXELS / max(width, height)
+    )
+    return int(width * per_mm), int(height * per_mm)
 
 
 def _sheet(job: Job, pieces: Sequence[Piece], columns: int, rows: int) -> Image.Image:
     width, height = cell = _cell_px(job, columns, rows)
     sheet = Image.new("RGB", (columns * width, rows * height))
-    cards = in_parallel(lambda piece: render(piece.front, job.options.card, cell), pieces, job.progress, len(pieces))
+    faces = [piece.front.face for piece in pieces]
+    cards = in_parallel(lambda face: render_finished(face, cell, job.with_ids), faces, job.progress, len(faces))
     for index, card in enumerate(cards):
-        sheet.paste(card, (index % columns * width, index // columns * height))
+        row, column = divmod(index, columns)
+        sheet.paste(card, (column * width, row * height))
     return sheet
 
 
-def _saved(job: Job, name: str, image: Image.Image) -> str:
-    """Write a picture, and return the address under which the program will find it."""
-    (job.staging / "tts" / name).write_bytes(encode(image, lossy=True))
-    base = job.options.url
-    return (
-        f"{base.rstrip('/')}/{quote(name)}"
-        if base
-        else f"file:///{(job.out / 'tts' / name).resolve().as_posix().lstrip('/')}"
-    )
+def _save(job: Job, stem: str, image: Image.Image) -> str:
+    """Returns the file's name."""
+    content = encode(image, lossy=True)
+    name = f"{stem}-{hashlib.sha256(content).hexdigest()[:_HASH_DIGITS]}.jpg"
+    (job.staging / _FOLDER / name).write_bytes(content)
+    return name
 
 
-def write_tts_deck(job: Job) -> Written:
-    (job.staging / "tts").mkdir()
-    back_urls = {
-        back: _saved(job, f"back-{number}.jpg", render(back, job.options.card, _cell_px(job, 1, 1)))
+def _address(job: Job, base_url: str | None, name: str) -> str:
+    """Where the program will find a picture."""
+    if base_url:
+        return f"{base_url.rstrip('/')}/{quote(name)}"
+    return f"file:///{(job.out / _FOLDER / name).resolve().as_posix().lstrip('/')}"
+
+
+def _sheet_id(sheet_name: str, back_name: str, taken: Collection[int]) -> int:
+    number = int(hashlib.sha256(f"{sheet_name} {back_name}".encode()).hexdigest(), 16)
+    while _SHEET_IDS[number % len(_SHEET_IDS)] in taken:
+        number += 1
+    return _SHEET_IDS[number % len(_SHEET_IDS)]
+
+
+def _saved_object(name: str, sheets: dict[int, dict[str, Any]], cards: list[dict[str, Any]]) -> dict[str, Any]:
+    deck = {
+        "Name": "DeckCustom",
+        "Nickname": name.replace("[", "(").replace("]", ")"),  # brackets are markup there
+        "Transform": _FACE_DOWN,
+        "DeckIDs": [card["CardID"] for card in cards],
+        "CustomDeck": sheets,
+        "ContainedObjects": cards,
+    }
+    return {"SaveName": name, "ObjectStates": [deck] if len(cards) > 1 else cards}
+
+
+def _write(base_url: str | None, job: Job) -> Written:
+    (job.staging / _FOLDER).mkdir()
+    back_names = {
+        back: _save(job, f"back-{number}", render_finished(back.face, _cell_px(job, 1, 1)))
         for number, back in enumerate(job.backs, 1)
     }
-    sheets: dict[str, dict[str, Any]] = {}
+    sheets: dict[int, dict[str, Any]] = {}
     cards: list[dict[str, Any]] = []
+    files = []
     for number, (back, pieces) in enumerate(_batches(job), 1):
         columns, rows = _grid(len(pieces))
-        sheet = sheets[str(number)] = {
-            "FaceURL": _saved(job, f"sheet-{number}.jpg", _sheet(job, pieces, columns, rows)),
-            "BackURL": back_urls[back],
+        name = _save(job, f"sheet-{number}", _sheet(job, pieces, columns, rows))
+        files.append(f"{_FOLDER}/{name}")
+        sheet_id = _sheet_id(name, back_names[back], sheets)
+        sheets[sheet_id] = {
+            "FaceURL": _address(job, base_url, name),
+            "BackURL": _address(job, base_url, back_names[back]),
             "NumWidth": columns,
             "NumHeight": rows,
             "BackIsHidden": True,  # or the last cell would be shown for every card in another's hand
@@ -90,26 +133,22 @@ def write_tts_deck(job: Job) -> Written:
             "Type": 0,
         }
         # No nickname: the program would show it to everybody who points at a card.
-        card = {"Name": "Card", "Transform": _FACE_DOWN, "Hands": True, "CustomDeck": {str(number): sheet}}
-        cards += [{**card, "CardID": 100 * number + index} for index in range(len(pieces))]
-    deck = {
-        "Name": "DeckCustom",
-        "Nickname": job.name.replace("[", "(").replace("]", ")"),  # brackets are markup there
-        "Transform": _FACE_DOWN,
-        "DeckIDs": [card["CardID"] for card in cards],
-        "CustomDeck": sheets,
-        "ContainedObjects": cards,
-    }
-    saved_object = {"SaveName": job.name, "ObjectStates": [deck if len(cards) > 1 else cards[0]]}
-    (job.staging / "tts" / "deck.json").write_bytes(json.dumps(saved_object, indent=1).encode())
-    where = (
-        f"Upload the pictures to {job.options.url}."
-        if job.options.url
-        else "Only this computer sees the pictures; see --url."
-    )
-    return Written(
-        f"{counted(len(cards), 'card')} on {counted(len(sheets), 'sheet')} for Tabletop Simulator",
-        [f"tts/sheet-{number}.jpg" for number in sheets],
-        len(sheets),
-        f"Copy {job.out / 'tts' / 'deck.json'} into the program's Saves/Saved Objects folder. {where}",
-    )
+        card = {"Name": "Card", "Transform": _FACE_DOWN, "Hands": True, "CustomDeck": {sheet_id: sheets[sheet_id]}}
+        cards += [{**card, "CardID": _CARD_IDS_PER_SHEET * sheet_id + place} for place in range(len(pieces))]
+    saved_object = json.dumps(_saved_object(job.name, sheets, cards), indent=1)
+    (job.staging / _FOLDER / "deck.json").write_bytes(saved_object.encode())
+    next_steps = [
+        f"Copy {job.out / _FOLDER / 'deck.json'} into the program's Saves/Saved Objects folder, under any name.",
+        f"Upload the pictures to {base_url}."
+        if base_url
+        else "Other players will not see the pictures. For them, export with --url ADDRESS, and upload them there.",
+    ]
+    summary = f"{counted(len(cards), 'card')} on {counted(len(sheets), 'sheet')} for Tabletop Simulator"
+    return Written(summary, files, next_steps, pages=len(sheets))
+
+
+def _maker(request: Request) -> Maker:
+    return Maker(card_spec(request.options), partial(_write, request.options.url), is_on_paper=False)
+
+
+TARGET = card_target(_maker, frozenset({"url"}))
