@@ -4,6 +4,7 @@ A digital photo also changes from its edge inwards, but both ways, and no more t
 A rim changes one way only, along much of a side, and only at the very edge.
 """
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,9 +15,14 @@ from dixit_cards.pictures.decoding import decode_region, upright_size
 from dixit_cards.pictures.orientation import turned
 
 _MEASURED_PX = 800  # on the shorter side: a tenth of a millimetre to the pixel
-_WIDEST_STRIPE = 0.015  # of the shorter side, so 1.2 mm. A wider one is a border that belongs to the card.
-_ART_DEPTH = 0.025  # of the shorter side: from here on there is art, even beside a stripe
-_CORNER_LENGTH = 0.07  # of the shorter side: round corners end before this
+
+# As shares of the shorter side, of which 0.0125 is a millimetre.
+_WIDEST_STRIPE = 0.026
+_NARROWEST_BORDER = 0.014  # white all round, and this wide on some side, is a border that belongs to the card
+_ART_DEPTH = 0.035  # from here on there is art, even beside a stripe
+_CORNER_LENGTH = 0.07  # round corners end before this
+
+_SOFT_SIDE_PX = 2  # over which a stripe fades into the art
 _PLACES = 32  # along each side
 
 # Brightness, in levels of 255.
@@ -25,7 +31,7 @@ _CLEAR_STEP = 30
 _FAINT_STEP = 10  # a stripe of a fifth of a millimetre lightens a thumbnail's outermost pixel by more
 
 _LIGHT_SHARE = 0.3  # of a side. The stripe beside a card that lay askew is a wedge, and light art hides some of it.
-_DARK_SHARE = 0.8
+_MOST_OF_A_SIDE = 0.8
 _CHANCE_SHARE = 0.25  # of the steps that speak for a stripe: no more may speak against it
 
 
@@ -70,13 +76,21 @@ def _lighter_places(side: list[_Place], step: int) -> list[_Place]:
 
 def _has_dark_edge(side: list[_Place]) -> bool:
     darker = sum(place.art - place.edge > _CLEAR_STEP + abs(place.further_in - place.art) for place in side)
-    return darker >= _DARK_SHARE * len(side)
+    return darker >= _MOST_OF_A_SIDE * len(side)
+
+
+def _is_white(side: list[_Place], depth_px: int) -> bool:
+    return sum(min(place.levels[:depth_px]) >= _WHITE for place in side) >= _MOST_OF_A_SIDE * len(side)
+
+
+def _has_white_border(sides: list[list[_Place]], shorter_side_px: int) -> bool:
+    border_px = math.ceil(_NARROWEST_BORDER * shorter_side_px)
+    return all(_is_white(side, 1) for side in sides) and any(_is_white(side, border_px) for side in sides)
 
 
 def _white_depth(place: _Place) -> int:
-    """How many pixels at the edge are clearly lighter than the art."""
-    art_level = place.art + (place.edge - place.art) / 4
-    return next(depth for depth, level in enumerate(place.levels) if level <= art_level)
+    """How many pixels are as light as the edge."""
+    return next(depth for depth, level in enumerate(place.levels) if place.edge - level > _CLEAR_STEP)
 
 
 def _stripe_px(side: list[_Place], shorter_side_px: int) -> int:
@@ -91,7 +105,8 @@ def _stripe_px(side: list[_Place], shorter_side_px: int) -> int:
     widest = _WIDEST_STRIPE * shorter_side_px
     if usual > widest or not (is_white or is_blended):
         return 0
-    return max(depth for depth in depths if depth <= widest) + 1  # one more, for the stripe's soft side
+    wedge_end = min(2 * usual + 1, widest)  # white that goes deeper is the art's own
+    return max(depth for depth in depths if depth <= wedge_end) + _SOFT_SIDE_PX
 
 
 def _has_round_corners(grey: Image.Image) -> bool:
@@ -135,6 +150,8 @@ def measure_rim(stored: Image.Image) -> Rim | None:
     size_px = (round(pixels.width * scale), round(pixels.height * scale))
     grey = decode_region(stored, Rect.at(0, 0, pixels), size_px).convert("L")
     sides = _sides(grey)
+    if _has_white_border(sides, min(size_px)):
+        return None
     left, top, right, bottom = stripes = [_stripe_px(side, min(size_px)) for side in sides]
     inside = grey.crop((left, top, grey.width - right, grey.height - bottom))
     is_ragged = any(map(_has_dark_edge, sides)) or _has_round_corners(inside)
