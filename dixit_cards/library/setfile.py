@@ -8,7 +8,7 @@ from dixit_cards import limits
 from dixit_cards.cards import Card, CardSet, card_id
 from dixit_cards.library.cardfields import SHOWING_KEYS, card_fields, picture_fields, read_card, read_picture
 from dixit_cards.storage import yamlfile
-from dixit_cards.storage.files import inside, write_atomic
+from dixit_cards.storage.files import inside
 from dixit_cards.storage.nodes import Node
 from dixit_cards.storage.yamlfile import Row
 from dixit_cards.text import quoted
@@ -80,7 +80,3 @@ def dump_set(folder: Path, card_set: CardSet) -> bytes:
     if card_set.former:
         document["former"] = [Row(number=number, sha256=digest) for number, digest in card_set.former]
     return yamlfile.dump(document)
-
-
-def write_set(folder: Path, card_set: CardSet) -> None:
-    write_atomic(folder / FILE_NAME, dump_set(folder, card_set))

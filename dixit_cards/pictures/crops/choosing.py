@@ -1,10 +1,32 @@
-"""Giving the cards of a set their crops and their bleed. Each function returns the changed set."""
+"""Giving the cards of a set their crops and their bleed."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from dixit_cards.cards import Card, CardSet, Crop, CropKind, Picture
+from dixit_cards.cards import CARD_SIZE_MM, Card, CardSet, Crop, CropKind, Picture
+from dixit_cards.geometry import MM_PER_INCH, Size
+from dixit_cards.pictures.crops.windows import crop_window, without_bleed
+from dixit_cards.pictures.quality import GOOD_DPI
 from dixit_cards.progress import Progress, no_progress
+from dixit_cards.text import counted, ranges, shell_word
+from dixit_cards.workers import in_parallel
+
+_NO_FACE_FINDER = (
+    "Faces were not looked for, so a crop may cut a person off. "
+    'To find them, run `pip install ".[crop]"` in the folder of dixit-cards, and crop again.'
+)
+_NOTICED_EXTENSION = 1.01  # times the picture's own length
+
+
+def _chosen_crop(card: Card) -> Crop:
+    from dixit_cards.pictures.crops.framing import automatic_crop
+    from dixit_cards.pictures.crops.subjects import LOOKING_PX, find_faces, interest_map
+    from dixit_cards.pictures.showing import card_image
+
+    assert card.picture
+    all_of_it = replace(card, crop=None, picture=replace(card.picture, bleed_mm=0))
+    image = card_image(all_of_it, (LOOKING_PX, LOOKING_PX))
+    return automatic_crop(Size(*image.size), find_faces(image), interest_map(image))
 
 
 def with_crops(card_set: CardSet, crops: Mapping[str, Crop | None]) -> CardSet:
@@ -13,19 +35,75 @@ def with_crops(card_set: CardSet, crops: Mapping[str, Crop | None]) -> CardSet:
     return replace(card_set, cards=cards)
 
 
+def with_automatic_crops(
+    card_set: CardSet, cards: Sequence[Card], progress: Progress = no_progress
+) -> tuple[CardSet, list[str]]:
+    """The set with a crop chosen for each of these cards, and the warnings about them."""
+    if not cards:
+        return card_set, []
+    from dixit_cards.pictures.crops.subjects import can_find_faces
+
+    crops = in_parallel(_chosen_crop, cards, progress, len(cards))
+    changed = with_crops(card_set, {card.id: crop for card, crop in zip(cards, crops, strict=True)})
+    warnings = [] if can_find_faces() else [_NO_FACE_FINDER]
+    return changed, [*warnings, *crop_warnings(changed, {card.id for card in cards})]
+
+
 def with_fresh_crops(
     card_set: CardSet, new_ids: Collection[str], crop_all: bool, progress: Progress = no_progress
 ) -> tuple[CardSet, list[str]]:
     """The set after an import gave these cards new pictures, and the warnings about their crops.
 
-    Automatic crops are chosen anew, and a crop that the user set stays. A card with no crop gets one with `crop_all`.
+    An automatic crop is chosen anew, and one that the user set stays. A card with no crop gets one with `crop_all`,
+    or if it joins a set whose other cards all have one.
     """
+    new_ids = set(new_ids)
+    pictured = [card for card in card_set.cards if card.picture]
+    others = [card for card in pictured if card.id not in new_ids]
+    is_cropped_set = any(card.crop for card in pictured) and all(card.crop for card in others)
 
     def needs_crop(card: Card) -> bool:
-        return card.crop.kind is CropKind.AUTO if card.crop else crop_all
+        if card.crop:
+            return card.crop.kind is CropKind.AUTO
+        return crop_all or is_cropped_set
 
-    cards = [card for card in card_set.cards if card.id in new_ids and card.picture and needs_crop(card)]
-    return with_crops(card_set, {card.id: Crop(CropKind.AUTO) for card in cards}), []
+    cards = [card for card in pictured if card.id in new_ids and needs_crop(card)]
+    changed, warnings = with_automatic_crops(card_set, cards, progress)
+    if not crop_all and (joined := [card for card in cards if card.crop is None]):
+        undo = f"dixit crop {shell_word(card_set.name)} {shell_word(_numbers(joined))} --reset"
+        warnings.append(f"Cropped like the rest of the set: {which_cards(joined)}. `{undo}` drops these crops.")
+    return changed, warnings
+
+
+def _numbers(cards: Sequence[Card]) -> str:
+    return ranges(card.number for card in cards).replace(" ", "")
+
+
+def which_cards(cards: Sequence[Card]) -> str:
+    return f"{counted(len(cards), 'card')} ({cards[0].set_name}/{ranges(card.number for card in cards)})"
+
+
+def crop_warnings(card_set: CardSet, ids: Collection[str]) -> Iterator[str]:
+    """What the crops of these cards do that their owner may not expect, on a card of Dixit's size."""
+    extended, coarse = [], []
+    for card in card_set.cards:
+        if card.id not in ids or card.crop is None or card.picture is None:
+            continue
+        pixels = Size(card.picture.width, card.picture.height)
+        art = without_bleed(pixels, CARD_SIZE_MM, card.picture.bleed_mm)
+        window = crop_window(card.crop, pixels, CARD_SIZE_MM, art)
+        overshoot = max(window.width / art.width, window.height / art.height)
+        if card.crop.kind is CropKind.AUTO and overshoot > _NOTICED_EXTENSION:
+            extended.append(card)
+        if round(window.width / CARD_SIZE_MM.width * MM_PER_INCH) < GOOD_DPI:
+            coarse.append(card)
+    if extended:
+        yield (
+            f"To keep every face, the picture is extended with a blur on {which_cards(extended)}. "
+            f"`dixit crop {shell_word(card_set.name)} CARD --focus 50,50` fills a card instead."
+        )
+    if coarse:
+        yield f"Under {GOOD_DPI} dpi once cropped, so they may print blurred: {which_cards(coarse)}."
 
 
 def with_bleed(card_set: CardSet, ids: Collection[str], bleed_mm: float, back_too: bool) -> CardSet:

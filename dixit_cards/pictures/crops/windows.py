@@ -5,7 +5,7 @@ Pure geometry. A `Rect` here is in pixels of the upright picture, unless its nam
 
 from dataclasses import replace
 
-from dixit_cards.cards import Crop, CropKind
+from dixit_cards.cards import Crop
 from dixit_cards.geometry import Rect, Size
 from dixit_cards.pictures.quality import fills_card, is_sideways
 
@@ -87,15 +87,4 @@ def turned_crop(crop: Crop | None, quarter_turns: int) -> Crop | None:
         if keep:
             keep = Rect(_from_other_side(keep.bottom), keep.left, _from_other_side(keep.top), keep.right)
         crop = replace(crop, focus_x=_from_other_side(crop.focus_y), focus_y=crop.focus_x, keep=keep)
-    return crop
-
-
-def crop_for_new_picture(crop: Crop | None) -> Crop | None:
-    """What is left of a crop when its card gets another picture.
-
-    What the user chose stays. An automatic crop was about the old picture, so it goes back to the middle until
-    `choosing.with_fresh_crops` has looked at the new one.
-    """
-    if crop and crop.kind is CropKind.AUTO:
-        return Crop(CropKind.AUTO)
     return crop
