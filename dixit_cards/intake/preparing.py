@@ -25,7 +25,7 @@ from dixit_cards.storage.files import write_new
 _SMALL_FILE_BYTES = 4 * limits.MIB
 
 # A larger picture keeps its own colour space. It is converted whenever it is shown, once it has been shrunk.
-_MOST_CONVERTED_PIXELS = limits.PICTURE_PIXELS
+_MOST_CONVERTED_PIXELS = 4_000_000
 
 
 @dataclass(frozen=True)

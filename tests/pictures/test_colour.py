@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw, ImageStat
 
 from dixit_cards.cards import Card, Picture
 from dixit_cards.pictures.colour import is_ready
+from dixit_cards.pictures.colour.spaces import PRIMARIES_BY_CODE, icc_profile, srgb_curve
 from dixit_cards.pictures.metadata import strip_metadata
 from dixit_cards.pictures.showing import card_image
 from tests.support.samples import cards_of, difference, encoded, picture, seen, tool, write
@@ -120,6 +121,18 @@ def test_the_nclx_box_of_an_avif_is_obeyed(dixit):
     primaries = content.index(b"colrnclx") + 8
     content[primaries : primaries + 2] = b"\0\x0c"
     assert mean(seen(imported(dixit, bytes(content)))) == pytest.approx(RED, abs=4)
+
+
+@pytest.mark.parametrize("file_format", ["JPEG", "PNG", "TIFF"])
+def test_a_large_p3_photo_keeps_its_colour_space_and_shows_and_exports_in_srgb(dixit, file_format):
+    profile = icc_profile(PRIMARIES_BY_CODE[12], srgb_curve)
+    stored = imported(dixit, encoded(flat(RED_IN_P3, (1680, 2520)), file_format, icc_profile=profile))
+    assert mean(seen(stored)) == pytest.approx(RED_IN_P3, abs=2)
+    assert mean(shown(stored)) == pytest.approx(RED, abs=3)
+    for number, flags in enumerate([[], ["--lossless"]]):
+        dixit("export", "card", "--out", f"out{number}", "--paper", "80x120", "--margin", 0, *flags)
+        assert mean(seen(next(Path(f"out{number}/cards").iterdir()))) == pytest.approx(RED, abs=3)
+        assert middle_by_ghostscript(f"out{number}/sheets.pdf") == pytest.approx(RED, abs=4)
 
 
 def middle_by_ghostscript(pdf):
