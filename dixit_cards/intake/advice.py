@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from dixit_cards.cards import CARD_SIZE_MM, Card, CardSet
 from dixit_cards.geometry import MM_PER_INCH, Size
-from dixit_cards.library.catalogue import CARDS_PER_BOX, CATALOGUE
+from dixit_cards.library.catalogue import CARDS_PER_BOX, box_of
 from dixit_cards.pictures.matching.likeness import Fingerprint, alike_cards
 from dixit_cards.pictures.quality import GOOD_DPI, fills_card, is_sideways, printed_dpi
 from dixit_cards.text import counted, listed, ranges, shell_word
@@ -19,7 +19,7 @@ def _which(cards: Sequence[Card]) -> str:
 
 
 def _count_advice(card_set: CardSet) -> Iterator[str]:
-    box = CATALOGUE.get(card_set.name)
+    box = box_of(card_set)
     if box and card_set.pictured != CARDS_PER_BOX:
         blank = len(card_set.cards) - card_set.pictured
         rest = f" The other {blank} stay in the set without pictures." if blank else ""

@@ -18,10 +18,10 @@ from dixit_cards.intake.placing.changes import SetChange, applied, overwritten_e
 from dixit_cards.intake.placing.syncing import Incoming, sync
 from dixit_cards.intake.preparing import Arrival
 from dixit_cards.intake.sources.listing import own_name
-from dixit_cards.library.catalogue import CATALOGUE
+from dixit_cards.library.catalogue import box_of
 from dixit_cards.library.editing import turned_picture
 from dixit_cards.library.names import valid_name
-from dixit_cards.library.selection import parse_selectors, select
+from dixit_cards.library.selection import choose_one
 from dixit_cards.library.store import Library
 from dixit_cards.library.transaction import transaction
 from dixit_cards.pictures.checking import faulty_cards, picture_fault
@@ -84,10 +84,7 @@ def _number_of(typed: str, card_set: CardSet) -> int:
         if int(typed) < 1:
             raise UsageError("--as takes a card's number, from 1, or the name of its source file.")
         return int(typed)
-    cards = select(parse_selectors(typed), [card_set])
-    if len(cards) != 1:
-        raise DixitError(f"--as takes one card, but {quoted(typed)} names {len(cards)}. Give its number.")
-    return cards[0].number
+    return choose_one(typed, card_set).number
 
 
 def _choose_back(gathered: Gathered, old_back: Picture | None) -> Arrival | None:
@@ -192,7 +189,7 @@ def _work_out(library: Library, request: Request, staging: Path, progress: Progr
     check_count(len(after.cards))
     if not after.pictured and not request.update:
         raise DixitError("the only picture is the back, so there are no cards to import. Name the cards too.")
-    if after.name in CATALOGUE and not request.update and library.find(after.name).path is None:
+    if box_of(after) and not request.update and library.find(after.name).path is None:
         after = _without_spare_blanks(library, after)
     _refuse_breaking(library, after, change.removed)
     if back and _is_new_back(back, before):
@@ -200,6 +197,13 @@ def _work_out(library: Library, request: Request, staging: Path, progress: Progr
     after = with_exported_tags(after, change.placements, exported)
     after = _with_crops_and_bleed(before, after, change, request, progress)
     return _report(before, after, change, gathered, known)
+
+
+def _description(request: Request, set_name: str) -> str:
+    """What `undo` calls this import."""
+    if request.sync:
+        return f"import {set_name} --sync"
+    return f"import {set_name} --update" if request.update else f"import {set_name}"
 
 
 def import_set(
@@ -211,6 +215,7 @@ def import_set(
             return _work_out(library, request, Path(scratch), progress)
     with transaction(library) as change:
         report = _work_out(library, request, change.staging, progress)
+        change.description = _description(request, report.card_set.name)
         if report.removes_most:
             confirm(report)
         change.save_set(report.card_set)

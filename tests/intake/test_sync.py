@@ -186,3 +186,13 @@ def test_after_any_changes_the_set_is_the_folder_and_kept_bytes_keep_their_id(di
         assert len(cards) == len(now) and set(now) == set(snapshot("art").values())
         assert all(now[content] == card_id for content, card_id in ids.items() if content in now)
         ids = now
+
+
+def test_a_sync_is_undone_whole(dixit, art):
+    before = snapshot("decks")
+    draw("art/2.jpg", "redrawn")
+    draw("art/9.jpg", "new")
+    Path("art/5.jpg").unlink()
+    sync(dixit)
+    assert "import art --sync" in dixit("undo").out
+    assert snapshot("decks") == before

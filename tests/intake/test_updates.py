@@ -141,3 +141,7 @@ def test_an_edit_inside_the_library_is_not_replaced_without_a_word(dixit):
 def test_a_back_among_the_sources_is_no_card_in_an_archive_either(dixit):
     write("box.zip", zipped(snapshot("mine")))
     assert dixit("import", "box.zip", "--back", "mine/2.jpg", "--json").json["added"] == 2
+
+
+def test_the_card_for_a_picture_can_be_named_by_its_source_file(dixit):
+    assert update(dixit, write("photo.jpg", encoded(picture("other"))), "--as", "2.jpg") == ([], ["mine/002"])

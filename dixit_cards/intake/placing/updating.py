@@ -11,7 +11,7 @@ from dixit_cards.intake.found import Skipped, Why
 from dixit_cards.intake.placing.changes import Numbers, Placement, SetChange, restored, source_path
 from dixit_cards.intake.placing.recognising import Recogniser
 from dixit_cards.intake.preparing import Arrival
-from dixit_cards.library.catalogue import CARDS_PER_BOX, CATALOGUE
+from dixit_cards.library.catalogue import CARDS_PER_BOX, box_of
 from dixit_cards.pictures.matching.likeness import Fingerprint
 from dixit_cards.text import listed, tidy
 
@@ -23,7 +23,7 @@ _SAME_BYTES = 0.8
 def place_one(card_set: CardSet, arrivals: Sequence[Arrival], number: int) -> SetChange:
     """The user says which card the picture is: any that the set has or had, or that its box has."""
     last = card_set.last_number
-    if card_set.name in CATALOGUE:
+    if box_of(card_set):
         last = max(last, CARDS_PER_BOX)
     if number > last:
         raise DixitError(f"{card_set.name} has no card {number}; its last is {last}. Leave --as out to add a card.")
