@@ -6,13 +6,13 @@ from pathlib import Path, PurePosixPath
 
 from PIL import Image
 
-from dixit_cards.geometry import Rect
+from dixit_cards.geometry import Rect, Size
 from dixit_cards.text import tidy
 
 Outline = tuple[tuple[float, float], ...]
 """The corners of a cut as (x, y), in order round it, measured from the top left of its page.
 
-The unit is a pixel of the picture as its owner sees it, or whatever else `Page.width` is measured in.
+The unit is a pixel of the picture as its owner sees it, or whatever else `Page.size` is measured in.
 """
 
 
@@ -27,7 +27,7 @@ class Page:
     name: str
     path: Path
     index: int  # among the pages of its file, from 0
-    width: float  # in the unit of the outlines on it
+    size: Size  # in the unit of the outlines on it
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,16 @@ class Found:
     is_back: bool = False
     outline: Outline | None = None  # where it was cut; None for a whole picture
     page: Page | None = None  # what it was cut from; a cutter leaves this to its caller
+    copies: tuple[tuple[Page, Outline], ...] = ()  # where else the same picture lay
 
     @property
     def file_name(self) -> str:
         return tidy(PurePosixPath(self.name).name)
+
+
+def back_label(number: int) -> str:
+    """What a preview and `--back-is` call the first back, the second, and so on."""
+    return "back" if number == 1 else f"back{number}"
 
 
 class Why(Enum):
@@ -61,6 +67,7 @@ class Skipped:
     why: Why = Why.LEFT_OUT
     outline: Outline | None = None  # as in Found
     page: Page | None = None
+    copies: tuple[tuple[Page, Outline], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -68,6 +75,7 @@ class Remark:
     """A warning about a result that is kept, but may be wrong."""
 
     text: str
+    is_about_back: bool = False  # so it is dropped once the user says which picture is the back
 
 
 Yielded = Found | Skipped | Remark

@@ -44,6 +44,11 @@ def _kind(head: bytes) -> Kind | None:
     return next((kind for kind, recognises in _RECOGNISERS.items() if recognises(head)), None)
 
 
+def kind_of(path: Path) -> Kind | None:
+    with path.open("rb") as file:
+        return _kind(file.read(HEAD_BYTES))
+
+
 def _identified(name: str, path: Path) -> SourceFile | Skipped:
     try:
         with path.open("rb") as file:

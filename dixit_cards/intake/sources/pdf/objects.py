@@ -6,102 +6,115 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from dixit_cards.decks import sheet_marks
-from dixit_cards.intake.cutting.reading_order import Box
+from dixit_cards.geometry import Rect
+from dixit_cards.intake.cutting.lines import Line
+from dixit_cards.intake.cutting.rects import touches
+from dixit_cards.intake.sources.pdf.document import page_rect, to_shown
+from dixit_cards.intake.sources.pdf.paths import clip_extents, filled_lines, stroked_lines
+from dixit_cards.pictures.formats import check_pixels
+from dixit_cards.pictures.orientation import ORIENTATIONS
 
-_MOST_FORM_DEPTH = 16
+_DEEPEST_FORM = 16
+_WHITE_LEVEL = 250  # of 255
+_TAG_CHARACTERS = 32
+_UPRIGHT = 1  # as an EXIF orientation
+_TYPED_ON = (raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_WIDGET)
 
 
 class Paint(Enum):
     PICTURE = auto()
     FILL = auto()
     WHITE_FILL = auto()
-    LINE = auto()
+    OUTLINE = auto()  # stroked and not filled, such as a frame
+    LINES = auto()  # only thin, straight lines, such as crop marks or rules
     TEXT = auto()
 
 
 @dataclass(frozen=True)
+class ExportTag:
+    """What `dixit export` notes on each picture of its sheets."""
+
+    is_back: bool
+    orientation: int
+
+
+@dataclass(frozen=True, eq=False)
 class Drawn:
     paint: Paint
-    box: Box  # the part that shows
-    source: Any = None  # the PdfImage of a picture
-    matrix: Any = None  # from the picture's unit square to the page
-    mark: tuple[str, int] | None = None  # on a sheet of our own: what it is, and its orientation
+    rect: Rect  # the part that shows
+    lines: tuple[Line, ...] = ()
+    image: Any = None  # the PdfImage of a picture
+    matrix: Any = None  # from a picture's unit square to the page
+    tag: ExportTag | None = None
 
 
-def overlap(one: Box, other: Box) -> Box:
-    return max(one[0], other[0]), max(one[1], other[1]), min(one[2], other[2]), min(one[3], other[3])
-
-
-def _clip_boxes(item: Any) -> Iterator[Box]:
-    clip = raw.FPDFPageObj_GetClipPath(item)
-    x, y = ctypes.c_float(), ctypes.c_float()
-    for path in range(raw.FPDFClipPath_CountPaths(clip) if clip else 0):
-        points = []
-        for index in range(raw.FPDFClipPath_CountPathSegments(clip, path)):
-            raw.FPDFPathSegment_GetPoint(raw.FPDFClipPath_GetPathSegment(clip, path, index), x, y)
-            points.append((x.value, y.value))
-        if points:
-            across, down = zip(*points, strict=True)
-            yield min(across), min(down), max(across), max(down)
-
-
-def _mark(item: Any) -> tuple[str, int] | None:
+def _export_tag(item: Any) -> ExportTag | None:
     for index in range(raw.FPDFPageObj_CountMarks(item)):
-        mark, size, value = raw.FPDFPageObj_GetMark(item, index), ctypes.c_ulong(), ctypes.c_int()
-        buffer = (ctypes.c_ushort * 32)()
-        raw.FPDFPageObjMark_GetName(mark, buffer, ctypes.sizeof(buffer), size)
+        mark = raw.FPDFPageObj_GetMark(item, index)
+        buffer = (ctypes.c_ushort * _TAG_CHARACTERS)()
+        raw.FPDFPageObjMark_GetName(mark, buffer, ctypes.sizeof(buffer), ctypes.c_ulong())
         name = bytes(buffer).decode("utf-16-le", "replace").rstrip("\0")
         if name in (sheet_marks.CARD, sheet_marks.BACK):
-            raw.FPDFPageObjMark_GetParamIntValue(mark, sheet_marks.ORIENTATION.encode(), value)
-            return name, value.value if 1 <= value.value <= 8 else 1
+            orientation = ctypes.c_int()
+            raw.FPDFPageObjMark_GetParamIntValue(mark, sheet_marks.ORIENTATION.encode(), orientation)
+            is_valid = orientation.value in ORIENTATIONS
+            return ExportTag(name == sheet_marks.BACK, orientation.value if is_valid else _UPRIGHT)
     return None
 
 
-def _paint(item: Any) -> Paint:
-    if item.type != raw.FPDF_PAGEOBJ_PATH:
-        return {raw.FPDF_PAGEOBJ_IMAGE: Paint.PICTURE, raw.FPDF_PAGEOBJ_TEXT: Paint.TEXT}.get(item.type, Paint.FILL)
+def _has_white_fill(item: Any) -> bool:
+    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+    is_known = raw.FPDFPageObj_GetFillColor(item, red, green, blue, alpha)
+    return bool(is_known) and (min(red.value, green.value, blue.value) > _WHITE_LEVEL or alpha.value == 0)
+
+
+def _path(item: Any, shown: Rect, matrix: Any) -> Drawn:
     fills, strokes = ctypes.c_int(), ctypes.c_int()
     raw.FPDFPath_GetDrawMode(item, fills, strokes)
-    if not fills.value:
-        return Paint.LINE
-    colour = [ctypes.c_uint() for _ in range(4)]
-    known = raw.FPDFPageObj_GetFillColor(item, *colour)
-    is_white = known and all(part.value > 250 for part in colour[:3])
-    return Paint.WHITE_FILL if is_white and not strokes.value else Paint.FILL
+    if not strokes.value and _has_white_fill(item):
+        return Drawn(Paint.WHITE_FILL, shown)
+    found = stroked_lines(item, matrix) if strokes.value else filled_lines(item, matrix)
+    lines = tuple(line for line in found.lines if touches(line.rect, shown))
+    if found.is_all:
+        return Drawn(Paint.LINES, shown, lines)
+    return Drawn(Paint.FILL if fills.value else Paint.OUTLINE, shown, lines)
 
 
-def _walk(page: Any, form: Any, matrix: Any, clip: Box, depth: int) -> Iterator[Drawn]:
+def _walk(page: Any, form: Any, matrix: Any, clip: Rect, depth: int) -> Iterator[Drawn]:
     for item in page.get_objects(max_depth=1, form=form):
         shown = clip
-        for box in (item.get_bounds(), *_clip_boxes(item)):
-            shown = overlap(shown, matrix.on_rect(*box))
-        if shown[0] > shown[2] or shown[1] > shown[3]:
+        for extent in (item.get_bounds(), *clip_extents(item)):
+            shown = shown.overlap(Rect(*matrix.on_rect(*extent)))
+        if shown.width < 0 or shown.height < 0:
             continue
         if item.type == raw.FPDF_PAGEOBJ_FORM:
-            if depth < _MOST_FORM_DEPTH:
+            if depth < _DEEPEST_FORM:
                 yield from _walk(page, item, item.get_matrix().multiply(matrix), shown, depth + 1)
-        elif (paint := _paint(item)) is Paint.PICTURE:
-            yield Drawn(paint, shown, item, item.get_matrix().multiply(matrix), _mark(item))
-        else:
-            yield Drawn(paint, shown)
+        elif item.type == raw.FPDF_PAGEOBJ_IMAGE:
+            check_pixels(*item.get_px_size())
+            own_matrix = item.get_matrix().multiply(matrix)
+            yield Drawn(Paint.PICTURE, shown, image=item, matrix=own_matrix, tag=_export_tag(item))
+        elif item.type == raw.FPDF_PAGEOBJ_PATH:
+            yield _path(item, shown, item.get_matrix().multiply(matrix))
+        elif item.type != raw.FPDF_PAGEOBJ_TEXT:
+            yield Drawn(Paint.FILL, shown)  # a gradient
+        elif not shown.is_empty and raw.FPDFTextObj_GetTextRenderMode(item) != raw.FPDF_TEXTRENDERMODE_INVISIBLE:
+            yield Drawn(Paint.TEXT, shown)
 
 
-def page_box(page: Any) -> Box:
-    width, height = page.get_size()
-    return 0, 0, width, height
+def _typed_on(page: Any) -> Iterator[Drawn]:
+    """Text that was added in a PDF viewer, or typed into a form."""
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation, box = raw.FPDFPage_GetAnnot(page, index), raw.FS_RECTF()
+        shows = raw.FPDFAnnot_GetSubtype(annotation) in _TYPED_ON and raw.FPDFAnnot_GetRect(annotation, box)
+        raw.FPDFPage_CloseAnnot(annotation)
+        if shows:
+            yield Drawn(Paint.TEXT, Rect(*to_shown(page).on_rect(box.left, box.bottom, box.right, box.top)))
 
 
 def drawn_on(page: Any) -> list[Drawn]:
     """From the bottom layer to the top."""
-    left, bottom, right, top = page.get_bbox()
-    to_screen = {
-        0: (1, 0, 0, -1, -left, top),
-        90: (0, 1, 1, 0, -bottom, -left),
-        180: (-1, 0, 0, 1, right, -bottom),
-        270: (0, -1, -1, 0, top, right),
-    }[page.get_rotation()]
-    return list(_walk(page, None, pdfium.PdfMatrix(*to_screen), page_box(page), 0))
+    return [*_walk(page, None, to_shown(page), page_rect(page), 0), *_typed_on(page)]

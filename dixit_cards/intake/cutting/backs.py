@@ -1,0 +1,175 @@
+"""Telling backs from fronts by where they lie. That a picture is repeated is never enough, since cards are too."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, takewhile
+
+from dixit_cards.geometry import Rect, Size
+from dixit_cards.intake.cutting.rects import share_inside
+from dixit_cards.text import fold
+
+_MOST_OF_THE_FILE = 2 / 3  # a pattern holds for at least this share. The rest may be a cover or spare cards
+_SAME_PLACE = 0.85  # of a card lies in the place of another
+_IN_LINE = 0.25  # of a card's side, by which the cards of one row or column may be out of line
+_FEW_BACKS = 3  # pages of mixed backs have at most one design for this many fronts
+_LEAST_RUN = 3  # two equal pictures in a row are more often two copies of a card than its backs
+_NAMED_BACKS = re.compile(r"(?<![a-z])(card)?back(s|sides?)?(?![a-z])")
+
+
+@dataclass(frozen=True)
+class PageLayout:
+    """The pictures on one page, in reading order and without blanks. Copies of one picture are equal."""
+
+    file_name: str
+    size: Size
+    pictures: Sequence[Hashable]
+    rects: Sequence[Rect]
+
+    @property
+    def only_picture(self) -> Hashable | None:
+        return self.pictures[0] if len(set(self.pictures)) == 1 else None
+
+
+@dataclass(frozen=True)
+class Backs:
+    pictures: set[Hashable]
+    reason: str  # completes "taken for the back, since it ..."
+
+
+_Pages = Sequence[PageLayout]
+
+
+def _all_pictures(pages: _Pages) -> list[Hashable]:
+    return [picture for page in pages for picture in page.pictures]
+
+
+def _by_file_name(pages: _Pages) -> set[Hashable]:
+    named = (page for page in pages if _NAMED_BACKS.search(fold(page.file_name)))
+    backs = set(_all_pictures(list(named)))
+    return backs if len(backs) == 1 and _all_pictures(pages).count(*backs) > 1 else set()
+
+
+def _same_places(rects: Sequence[Rect], others: Sequence[Rect]) -> bool:
+    return len(rects) == len(others) and all(
+        any(share_inside(rect, other) > _SAME_PLACE for other in others) for rect in rects
+    )
+
+
+def _mirrored_pages(pages: _Pages) -> set[Hashable]:
+    """Every second page mirrors the one before, and some page is lopsided enough to show it."""
+    if len(pages) % 2:
+        return set()
+    fronts, backs = pages[::2], pages[1::2]
+    shows_mirroring = False
+    for front, back in zip(fronts, backs, strict=True):
+        width, height = front.size
+        long_edge = [Rect(width - rect.right, rect.top, width - rect.left, rect.bottom) for rect in front.rects]
+        short_edge = [Rect(rect.left, height - rect.bottom, rect.right, height - rect.top) for rect in front.rects]
+        if not (_same_places(long_edge, back.rects) or _same_places(short_edge, back.rects)):
+            return set()
+        if not _same_places(front.rects, back.rects):
+            shows_mirroring = True
+    pictures = set(_all_pictures(backs))
+    return pictures if shows_mirroring and pictures.isdisjoint(_all_pictures(fronts)) else set()
+
+
+def _one_picture_on_every_second_page(pages: _Pages) -> set[Hashable]:
+    for picture, _ in Counter(page.only_picture for page in pages if page.only_picture is not None).most_common(2):
+        places = [index for index, page in enumerate(pages) if picture in page.pictures]
+        fronts = set(_all_pictures(pages)) - {picture}
+        if (
+            len(places) > 1
+            and len(fronts) > 1
+            and all(pages[index].only_picture == picture for index in places)
+            and all(later - earlier == 2 for earlier, later in pairwise(places))
+            and 2 * len(places) >= _MOST_OF_THE_FILE * len(pages)
+        ):
+            return {picture}
+    return set()
+
+
+def _few_pictures_on_even_pages(pages: _Pages) -> set[Hashable]:
+    """A game with several kinds of card has several backs."""
+    if len(pages) % 2 or len(pages) < 4:
+        return set()
+    fronts, backs = set(_all_pictures(pages[::2])), Counter(_all_pictures(pages[1::2]))
+    few = _FEW_BACKS * len(backs) <= len(fronts) and min(backs.values()) > 1
+    has_room = all(len(back.rects) >= len(front.rects) for front, back in zip(pages[::2], pages[1::2], strict=True))
+    return set(backs) if few and has_room and fronts.isdisjoint(backs) else set()
+
+
+def _lies_apart(picture: Hashable, page: PageLayout) -> bool:
+    """Whether the picture is half of the page's pieces, and has columns or rows to itself."""
+    own = [rect for one, rect in zip(page.pictures, page.rects, strict=True) if one == picture]
+    others = [rect for one, rect in zip(page.pictures, page.rects, strict=True) if one != picture]
+    if len(own) != len(others):
+        return False
+    shares_column = any(abs(one.left - other.left) < _IN_LINE * one.width for one in own for other in others)
+    shares_row = any(abs(one.top - other.top) < _IN_LINE * one.height for one in own for other in others)
+    return not (shares_column and shares_row)
+
+
+def _beside_the_fronts(pages: _Pages) -> set[Hashable]:
+    """Sheets that are folded, so that each card meets its back."""
+    pictures = Counter(_all_pictures(pages))
+    ((picture, count),) = pictures.most_common(1)
+    own_pages = [page for page in pages if picture in page.pictures]
+    if len(pictures) < 3 or count < 2 or 2 * count < _MOST_OF_THE_FILE * pictures.total():
+        return set()
+    if count < _LEAST_RUN and len(own_pages) == 1:
+        places = [index for index, one in enumerate(own_pages[0].pictures) if one == picture]
+        if places[1] == places[0] + 1:
+            return set()
+    return {picture} if all(_lies_apart(picture, page) for page in own_pages) else set()
+
+
+def _fills_end_pages(picture: Hashable, pages: _Pages) -> bool:
+    """Whether the picture has the last pages to itself, fills one of them, and appears nowhere else."""
+    own_pages = list(takewhile(lambda page: page.only_picture == picture, reversed(pages)))
+    fronts = pages[: len(pages) - len(own_pages)]
+    if not own_pages or not fronts or picture in _all_pictures(fronts):
+        return False
+    fullest = max(len(page.pictures) for page in own_pages)
+    if fullest < 2 or fullest < max(len(page.pictures) for page in fronts):
+        return False
+    # Where each card has pages of its own, the last card is no different, unless it has more of them.
+    pages_of_fronts = Counter(page.only_picture for page in fronts)
+    return None in pages_of_fronts or len(own_pages) > max(pages_of_fronts.values())
+
+
+def _after_the_fronts(pages: _Pages) -> set[Hashable]:
+    pictures = _all_pictures(pages)
+    last = pictures[-1]
+    run = len(list(takewhile(lambda picture: picture == last, reversed(pictures))))
+    fronts = pictures[:-run]
+    one_for_each_front = run == len(fronts) >= _LEAST_RUN and last not in fronts and len(set(fronts)) > 1
+    return {last} if one_for_each_front or _fills_end_pages(last, pages) else set()
+
+
+def _before_the_fronts(pages: _Pages) -> set[Hashable]:
+    """Only where no card is repeated, since a first page may well hold the copies of a first card."""
+    first = pages[0].pictures[0]
+    fronts = [picture for picture in _all_pictures(pages) if picture != first]
+    return {first} if len(set(fronts)) == len(fronts) and _fills_end_pages(first, pages[::-1]) else set()
+
+
+_PATTERNS: list[tuple[Callable[[_Pages], set[Hashable]], str]] = [  # the surest first
+    (_by_file_name, "fills a file with that name"),
+    (_mirrored_pages, "lies on pages that mirror the fronts"),
+    (_one_picture_on_every_second_page, "fills every second page"),
+    (_few_pictures_on_even_pages, "is repeated on the even pages"),
+    (_beside_the_fronts, "lies beside each card"),
+    (_after_the_fronts, "is repeated after the last card"),
+    (_before_the_fronts, "fills the pages before the first card"),
+]
+
+
+def find_backs(pages: _Pages) -> Backs | None:
+    """`pages` leaves out those that are empty."""
+    if pages:
+        for pattern, reason in _PATTERNS:
+            if pictures := pattern(pages):
+                return Backs(pictures, reason)
+    return None

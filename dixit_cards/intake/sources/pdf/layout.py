@@ -1,0 +1,167 @@
+"""Where the cards are on one PDF page, and how that is known. Lengths are in points."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import Any
+
+from dixit_cards.geometry import Rect, bounds
+from dixit_cards.intake.cutting import flattened
+from dixit_cards.intake.cutting.lines import Line, cells_between_marks, cells_between_rules, reach_into
+from dixit_cards.intake.cutting.reading_order import in_reading_order
+from dixit_cards.intake.cutting.rects import (
+    POINTS_PER_MM,
+    area,
+    is_larger_than_a_card,
+    long_side,
+    of_the_main_size,
+    same_size,
+    share_covered,
+    share_inside,
+)
+from dixit_cards.intake.sources.pdf.document import page_rect, render, trimmed_rect
+from dixit_cards.intake.sources.pdf.objects import Drawn, Paint
+from dixit_cards.intake.sources.pdf.shapes import card_shapes, lone_picture
+
+_FILLS_SMALL_PAGE = 0.6  # a picture over this share of a card-sized page is the card, and the rest is margin
+_LEAST_TILES, _TILED = 4, 0.85  # so many equal shapes over this share of a card-sized page are cards themselves
+_ORNAMENT = 0.25  # a shape with less than this share of the largest one's area
+_WITHIN_MARKS = 0.5  # of a card's art lies within its crop marks, at least. The rest is bleed
+_GRAZED = 0.05  # a logo beside the cards may reach this far between the marks
+_SAME_PLACE = 0.9  # of each of two rectangles lies in the other
+_INSIDE = 0.5  # of a thing lies in the cell that it belongs to
+_TEXT_KEPT = 0.9  # of a piece of text lies in a card, or else it counts as left out
+_BLUR = 0.3  # a rendered line is this much wider on each side
+_PAGE_PICTURE = 0.5  # of the page
+_A3_LONG, _A4_LONG = 425 * POINTS_PER_MM, 297 * POINTS_PER_MM
+
+
+class Clue(Enum):
+    SHAPES = auto()  # pictures, fills and frames
+    PAGE = auto()  # the page has a card's size
+    MARKS = auto()
+    RULES = auto()
+    PIXELS = auto()  # the page is one picture
+
+
+@dataclass(frozen=True)
+class Layout:
+    clue: Clue
+    cards: list[Rect]
+    inset: float = 0  # by which a rendering stays inside each card, to leave out the cut lines
+    print_left_out: bool = False  # text, or any print on a flattened page, lies outside the cards
+
+
+def _small_page(page: Rect, shapes: Sequence[Rect], drawn: Sequence[Drawn]) -> Layout:
+    """A page of a card's size is one card, unless it is plainly made of cards or has only a margin round one."""
+    main = [shape for shape in shapes if area(shape) > _ORNAMENT * area(shapes[0])]
+    tiles = of_the_main_size(main)
+    if len(tiles) >= _LEAST_TILES and share_covered(page, tiles) > _TILED:
+        return Layout(Clue.SHAPES, tiles)
+    only_pictures = all(lone_picture(shape, drawn) for shape in main) and not _has_text_outside(main, drawn)
+    several_alike = len(tiles) == len(main) > 1
+    one_with_margin = len(main) == 1 and area(main[0]) > _FILLS_SMALL_PAGE * area(page)
+    if only_pictures and (several_alike or one_with_margin):
+        return Layout(Clue.SHAPES, main)
+    return Layout(Clue.PAGE, [page])
+
+
+def _has_text_outside(cards: Sequence[Rect], drawn: Sequence[Drawn]) -> bool:
+    texts = (item.rect for item in drawn if item.paint is Paint.TEXT)
+    return any(all(share_inside(text, card) < _TEXT_KEPT for card in cards) for text in texts)
+
+
+def _marked_cells(lines: Sequence[Line], shapes: Sequence[Rect]) -> list[Rect]:
+    """Empty if the marks would cut a card's art away, or would miss a card."""
+    cells = cells_between_marks(lines, shapes)
+    for shape in shapes:
+        if cells and not is_larger_than_a_card(shape):
+            marked = share_covered(shape, cells)
+            if marked < _WITHIN_MARKS and (marked > _GRAZED or same_size(shape, cells[0])):
+                return []
+    return cells
+
+
+def _page_edges(page: Rect) -> list[Line]:
+    """They close the outer cells of a page whose rules run right across it."""
+    uprights = [Line(upright=True, position=x, start=page.top, end=page.bottom) for x in (page.left, page.right)]
+    return uprights + [
+        Line(upright=False, position=y, start=page.left, end=page.right) for y in (page.top, page.bottom)
+    ]
+
+
+def _ruled_cells(lines: Sequence[Line], shapes: Sequence[Rect], drawn: Sequence[Drawn], page: Rect) -> list[Rect]:
+    """Empty if the rules are part of the cards' art, or if the shapes give the same cards."""
+    cells = cells_between_rules(lines)
+    to_the_edges = cells_between_rules([*lines, *_page_edges(page)])
+    if len(to_the_edges) >= _LEAST_TILES and share_covered(page, to_the_edges) > _TILED:
+        cells = to_the_edges
+    holders = []
+    for cell in cells:
+        around = [shape for shape in shapes if share_inside(cell, shape) > _INSIDE]
+        if any(not is_larger_than_a_card(shape) and share_inside(shape, cell) < _SAME_PLACE for shape in around):
+            return []
+        contents = [item for item in drawn if item.paint in (Paint.TEXT, Paint.PICTURE, Paint.FILL, Paint.OUTLINE)]
+        contents = [item for item in contents if share_inside(item.rect, cell) > _INSIDE]
+        is_a_shape = any(min(share_inside(shape, cell), share_inside(cell, shape)) > _SAME_PLACE for shape in around)
+        is_one_picture = len(contents) == 1 and contents[0].paint is Paint.PICTURE and contents[0].rect in shapes
+        if contents and not is_a_shape and not is_one_picture:
+            holders.append(cell)
+    return cells if holders else []
+
+
+def _between_lines(clue: Clue, cells: list[Rect], lines: Sequence[Line], shapes: Sequence[Rect]) -> Layout:
+    reach = max(reach_into(cell, lines) for cell in cells)
+    outside = [shape for shape in shapes if area(shape.overlap(bounds(cells))) == 0]
+    return Layout(clue, cells + outside, reach + _BLUR if reach else 0)
+
+
+def _flattened(page: Any, rect: Rect) -> Layout | None:
+    # A picture that was saved as a PDF without its resolution gives a huge page. It was most likely A4.
+    enlarged = long_side(rect) / _A4_LONG if long_side(rect) > _A3_LONG else 1
+    found = flattened.find_flat_cards(render(page, rect, flattened.PIXELS_PER_POINT / enlarged))
+    if found is None:
+        return None
+    cards = [Rect(*(side * enlarged for side in cell)).moved(rect.left, rect.top) for cell in found.cells]
+    return Layout(Clue.PIXELS, cards, print_left_out=found.ink_left_out)
+
+
+def _is_flattened(shapes: Sequence[Rect], drawn: Sequence[Drawn], page: Rect) -> bool:
+    """The page is one large picture, which some printer drivers store in strips."""
+    pictures = [item.rect for item in drawn if item.paint is Paint.PICTURE]
+    if len(shapes) == 1 and is_larger_than_a_card(shapes[0]):
+        return any(share_inside(shapes[0], picture) > _SAME_PLACE for picture in pictures)
+    strips = [picture for picture in pictures if picture.width > _TILED * page.width]
+    return len(strips) == len(pictures) > 1 and share_covered(page, strips) > _PAGE_PICTURE
+
+
+def _find(page: Any, drawn: Sequence[Drawn]) -> Layout:
+    whole, trimmed = page_rect(page), trimmed_rect(page)
+    shapes = card_shapes(drawn, trimmed)
+    lines = [line for item in drawn for line in item.lines]
+    is_small = not is_larger_than_a_card(trimmed)
+    if is_small and not same_size(whole, trimmed):
+        return Layout(Clue.PAGE, [trimmed])
+    marked = _marked_cells(lines, shapes)
+    ruled = [] if is_small else _ruled_cells(lines, shapes, drawn, trimmed)
+    # The inner rules of a table also pass for crop marks, but only round its inner cells.
+    if ruled and (not marked or (len(ruled) > len(marked) and same_size(ruled[0], marked[0]))):
+        return _between_lines(Clue.RULES, ruled, lines, shapes)
+    if marked:
+        return _between_lines(Clue.MARKS, marked, lines, shapes)
+    if is_small:
+        return _small_page(trimmed, shapes, drawn)
+    if _is_flattened(shapes, drawn, trimmed) and (layout := _flattened(page, trimmed)):
+        return layout
+    return Layout(Clue.SHAPES, shapes)
+
+
+def find_layout(page: Any, drawn: Sequence[Drawn]) -> Layout:
+    """With the cards in reading order."""
+    if not drawn:
+        return Layout(Clue.SHAPES, [])
+    layout = _find(page, drawn)
+    trimmed = trimmed_rect(page)
+    on_paper = [item for item in drawn if share_inside(item.rect, trimmed) > 0]  # not the printer's notes
+    left_out = layout.print_left_out or _has_text_outside(layout.cards, on_paper)
+    return replace(layout, cards=in_reading_order(layout.cards, lambda card: card), print_left_out=left_out)
