@@ -4,8 +4,8 @@ import typer
 
 from dixit_cards.cli.options import AsJson, Hand, Reshuffle, Target, chosen_rules
 from dixit_cards.cli.output import say, say_json, say_table
-from dixit_cards.rules.explaining import explain, goal_words, hand_words
 from dixit_cards.rules.rulesets import DEFAULT, RULE_SETS, RuleSet
+from dixit_cards.tables.sentences.rulebook import explain, goal_words, hand_words
 
 
 def command(
