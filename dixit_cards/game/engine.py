@@ -3,67 +3,64 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from dixit_cards import limits
 from dixit_cards.chance import shuffled
-from dixit_cards.errors import DixitError
-from dixit_cards.game.moves import Give, IllegalMove, Move, Tell, Vote
+from dixit_cards.game.moves import Give, Move, Tell, Vote
 from dixit_cards.game.state import Cards, Phase, Reveal, Round, State, owner_of
-from dixit_cards.game.turns import awaited, ballot_fault, cards_to_play, giver_fault, marks_red
-from dixit_cards.rules.capacity import deal_fault
+from dixit_cards.game.turns import awaited, ballot_refusal, cards_to_play, give_refusal, marks_red
 from dixit_cards.rules.ending import ending
-from dixit_cards.rules.rulesets import PileEnd, RuleSet, Style, count_fault
-from dixit_cards.rules.scoring import score_round, vote_fault
-from dixit_cards.text import counted, quoted
+from dixit_cards.rules.legality import clue_refusal, count_refusal, deal_refusal, vote_refusal
+from dixit_cards.rules.refusals import Breach, Refusal, refuse
+from dixit_cards.rules.rulesets import PileEnd, RuleSet
+from dixit_cards.rules.scoring import score_round
 
-_PHASES = {Tell: Phase.TELL, Give: Phase.GIVE, Vote: Phase.VOTE}
+PHASE_OF_MOVE = {Tell: Phase.TELL, Give: Phase.GIVE, Vote: Phase.VOTE}
+
 _OUT_OF_TURN = {
-    Phase.TELL: "Out of turn: the storyteller has not given a clue yet.",
-    Phase.GIVE: "Out of turn: the clue is given, and cards are being gathered.",
-    Phase.VOTE: "Out of turn: the cards are on the table, and it is time to vote.",
-    Phase.OVER: "The game is over.",
+    Phase.TELL: Breach.NO_CLUE_YET,
+    Phase.GIVE: Breach.TIME_TO_GIVE,
+    Phase.VOTE: Breach.TIME_TO_VOTE,
+    Phase.OVER: Breach.GAME_OVER,
 }
+_WRONG_CARD_COUNT = {0: Breach.CLUE_BEFORE_CARDS, 1: Breach.ONE_CARD, 2: Breach.TWO_CARDS}  # by the right count
 
 
 def start(rules: RuleSet, players: Sequence[str], cards: Sequence[str], seed: int) -> State:
-    if fault := count_fault(rules, len(players)) or deal_fault(rules, len(players), len(cards)):
-        raise DixitError(fault)
+    refuse(count_refusal(rules, len(players)))
+    refuse(deal_refusal(rules, len(players), len(cards)))
     if len(set(cards)) < len(cards) or len(set(players)) < len(players):
-        raise DixitError("A card or a player is listed twice.")
-    pile = tuple(shuffled(cards, seed, "deal"))
-    return _refilled(State(rules, tuple(players), seed, dict.fromkeys(players, ()), pile, dict.fromkeys(players, 0)))
+        raise Refusal(Breach.LISTED_TWICE)
+    undealt = State(
+        rules=rules,
+        players=tuple(players),
+        seed=seed,
+        dealt=dict.fromkeys(players, ()),
+        pile=tuple(shuffled(cards, seed, "deal")),
+        scores=dict.fromkeys(players, 0),
+    )
+    return _refill_hands(undealt)
 
 
-def _refuse(fault: str | None) -> None:
-    if fault:
-        raise IllegalMove(fault)
-
-
-def clue_fault(clue: str) -> str | None:
-    too_long = len(clue) > limits.CLUE_CHARACTERS
-    return f"A clue has {limits.CLUE_CHARACTERS:,} characters at most." if too_long else None
-
-
-def _laid(state: State, player: str, cards: Cards) -> State:
+def _lay_cards(state: State, player: str, cards: Cards) -> State:
     wanted = cards_to_play(state)
     if len(cards) != wanted:
-        three = "With three players, each gives two cards." if wanted == 2 else f"Play {counted(wanted, 'card')}."
-        raise IllegalMove(three if wanted else "The storyteller gives the clue before looking at any card.")
+        raise Refusal(_WRONG_CARD_COUNT[wanted])
     if len(set(cards)) < len(cards):
-        raise IllegalMove("The same card cannot be given twice.")
+        raise Refusal(Breach.SAME_CARD_TWICE)
     if not set(cards) <= set(state.hand(player)):
-        raise IllegalMove("A player may play only a card that they hold.")
+        raise Refusal(Breach.CARD_NOT_HELD)
     return replace(state, played={**state.played, player: cards}) if cards else state
 
 
 def _tell(state: State, move: Tell) -> State:
-    _refuse(None if move.player == state.storyteller else f"Out of turn: {state.storyteller} is the storyteller.")
-    _refuse(clue_fault(move.clue))
-    return replace(_laid(state, move.player, move.cards), clue=move.clue)
+    if move.player != state.storyteller:
+        raise Refusal(Breach.NOT_THE_STORYTELLER, storyteller=state.storyteller)
+    refuse(clue_refusal(move.clue))
+    return replace(_lay_cards(state, move.player, move.cards), clue=move.clue, clue_by_bot=move.by_bot)
 
 
 def _give(state: State, move: Give) -> State:
-    _refuse(giver_fault(state, move.player))
-    state = _laid(state, move.player, move.cards)
+    refuse(give_refusal(state, move.player))
+    state = _lay_cards(state, move.player, move.cards)
     if awaited(state):
         return state
     played = (card for cards in state.played.values() for card in cards)
@@ -71,69 +68,100 @@ def _give(state: State, move: Give) -> State:
 
 
 def _vote(state: State, move: Vote) -> State:
-    _refuse(ballot_fault(state, move.player))
-    if not {*move.cards, *([] if move.red is None else [move.red])} <= set(state.table):
-        raise IllegalMove("Only a card on the table can be chosen.")
-    _refuse(vote_fault(state.rules, state.players, move.player, [owner_of(state.played, card) for card in move.cards]))
+    refuse(ballot_refusal(state, move.player))
+    named = move.cards if move.red is None else (*move.cards, move.red)
+    if not set(named) <= set(state.table):
+        raise Refusal(Breach.CARD_NOT_ON_TABLE)
+    owners = [owner_of(state.played, card) for card in move.cards]
+    refuse(vote_refusal(state.rules, state.players, move.player, owners))
     if marks_red(state, move.player) != (move.red is not None):
-        raise IllegalMove("The storyteller of a party round marks one card red, and nobody else does.")
+        raise Refusal(Breach.RED_MARK)
     state = replace(state, votes={**state.votes, move.player: move.cards}, red=move.red or state.red)
-    return state if awaited(state) else _scored(state)
+    if move.guessed:
+        state = replace(state, guessers=(*state.guessers, move.player))
+    return state if awaited(state) else _finish_round(state)
 
 
-def _refilled(state: State) -> State:
-    size, pile, discards = state.rules.hand_size(len(state.players)), state.pile, state.discards
+def _refill_hands(state: State) -> State:
+    size = state.rules.hand_size(len(state.players))
+    pile, discards = state.pile, state.discards
     if len(pile) < sum(size - len(hand) for hand in state.dealt.values()):
-        pile, discards = tuple(shuffled((*pile, *discards), state.seed, "reshuffle", state.round_number)), ()
+        pile = tuple(shuffled((*pile, *discards), state.seed, "reshuffle", state.round_number))
+        discards = ()
     hands = {}
     for player in state.players:
         missing = size - len(state.dealt[player])
-        hands[player], pile = (*state.dealt[player], *pile[:missing]), pile[missing:]
+        hands[player] = (*state.dealt[player], *pile[:missing])
+        pile = pile[missing:]
     return replace(state, dealt=hands, pile=pile, discards=discards)
 
 
+def _pass_hands(state: State) -> State:
+    """Each player takes the hand of the seat before theirs."""
+    players = state.players
+    return replace(state, dealt={player: state.dealt[players[seat - 1]] for seat, player in enumerate(players)})
+
+
 def _pile_is_spent(state: State) -> bool:
-    left = len(state.pile) - len(state.table)
-    return {PileEnd.SHORT_REFILL: left < 0, PileEnd.LAST_CARD: left <= 0, PileEnd.RESHUFFLE: False}[
-        state.rules.pile_end
-    ]
+    left_after_refill = len(state.pile) - len(state.table)
+    match state.rules.pile_end:
+        case PileEnd.SHORT_REFILL:
+            return left_after_refill < 0
+        case PileEnd.LAST_CARD:
+            return left_after_refill <= 0
+    return False
 
 
-def _scored(state: State) -> State:
-    rules, players = state.rules, state.players
+def _reveal(state: State) -> Reveal:
     # In seating order, so that nothing depends on who was quicker.
-    played = {player: state.played[player] for player in players if player in state.played}
-    votes = {player: state.votes[player] for player in players if player in state.votes}
-    chosen = {voter: [owner_of(played, card) for card in cards] for voter, cards in votes.items()}
-    tally = score_round(rules, players, state.storyteller, chosen, state.red and owner_of(played, state.red))
-    scores = {player: state.scores[player] + tally.points[player] for player in players}
-    number = state.round_number
-    reveal = Reveal(number, state.storyteller, state.clue or "", state.table, played, votes, state.red, tally, scores)
+    played = {player: state.played[player] for player in state.players if player in state.played}
+    votes = {player: state.votes[player] for player in state.players if player in state.votes}
+    owners = {voter: [owner_of(played, card) for card in cards] for voter, cards in votes.items()}
+    red_owner = owner_of(played, state.red) if state.red else None
+    tally = score_round(state.rules, state.players, state.storyteller, owners, red_owner)
+    return Reveal(
+        number=state.round_number,
+        storyteller=state.storyteller,
+        clue=state.clue or "",
+        clue_by_bot=state.clue_by_bot,
+        story_card=played[state.storyteller][0] if state.rules.has_story_card else None,
+        table=state.table,
+        played=played,
+        votes=votes,
+        red=state.red,
+        guessers=tuple(player for player in state.players if player in state.guessers),
+        tally=tally,
+        scores={player: state.scores[player] + tally.points[player] for player in state.players},
+    )
+
+
+def _finish_round(state: State) -> State:
+    reveal = _reveal(state)
     after = State(
-        rules,
-        players,
-        state.seed,
-        {player: state.hand(player) for player in players},
-        state.pile,
-        scores,
-        (*state.discards, *state.table),
-        (*state.history, Round(state.dealt, reveal)),
-        ending(rules, scores, number, _pile_is_spent(state)),
+        rules=state.rules,
+        players=state.players,
+        seed=state.seed,
+        dealt={player: state.hand(player) for player in state.players},
+        pile=state.pile,
+        scores=reveal.scores,
+        discards=(*state.discards, *state.table),
+        history=(*state.history, Round(state.dealt, reveal)),
+        ended_by=ending(state.rules, reveal.scores, reveal.number, _pile_is_spent(state)),
     )
     if after.ended_by:
         return after
-    after = _refilled(after)
-    if rules.style is Style.PARTY:
-        return replace(after, dealt={player: after.dealt[players[seat - 1]] for seat, player in enumerate(players)})
-    return after
+    after = _refill_hands(after)
+    return _pass_hands(after) if state.rules.passes_hands else after
 
 
 def apply(state: State, move: Move) -> State:
-    """The state after a move. An illegal one raises IllegalMove."""
+    """The state after a move. An illegal one raises a Refusal."""
     if move.player not in state.players:
-        raise IllegalMove(f"{quoted(move.player)} is not in this game.")
-    if _PHASES[type(move)] is not state.phase:
-        raise IllegalMove(_OUT_OF_TURN[state.phase])
+        raise Refusal(Breach.NAME_UNKNOWN, typed=move.player, players=state.players)
+    if PHASE_OF_MOVE[type(move)] is not state.phase:
+        raise Refusal(_OUT_OF_TURN[state.phase])
     if isinstance(move, Tell):
         return _tell(state, move)
-    return _give(state, move) if isinstance(move, Give) else _vote(state, move)
+    if isinstance(move, Give):
+        return _give(state, move)
+    return _vote(state, move)

@@ -1,86 +1,149 @@
 """A game that is being played: its state, and the record that each move reaches before it counts."""
 
 import os
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import replace
-from itertools import count
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import BinaryIO
 
 from dixit_cards.chance import draw
+from dixit_cards.decks.check import Level, Verdict
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
-from dixit_cards.game.bots.strategy import bot_move
+from dixit_cards.game.bots.perception import Perception
+from dixit_cards.game.bots.strategy import bot_move, only_guesses
+from dixit_cards.game.bots.words import BY_WORDS
 from dixit_cards.game.engine import apply
-from dixit_cards.game.moves import Move
-from dixit_cards.game.record import Header, header_line, move_line, read_record
+from dixit_cards.game.moves import Move, Vote
+from dixit_cards.game.players import player_name
+from dixit_cards.game.record import Header, Record, dump_record, move_line, read_record
+from dixit_cards.game.saved import RECORD_SUFFIX
 from dixit_cards.game.state import State
+from dixit_cards.game.turns import awaited
 from dixit_cards.game.view import View, view
 from dixit_cards.library.names import file_stem
-from dixit_cards.pictures.checking import faulty_cards
+from dixit_cards.library.store import Library
+from dixit_cards.storage.claims import claim
 from dixit_cards.storage.files import locked_folder, write_atomic
-from dixit_cards.text import counted, shell_word
+from dixit_cards.text import shell_word
+
+
+@dataclass(frozen=True)
+class Notices:
+    """What the players should know before a game begins or goes on."""
+
+    verdict: Verdict | None = None  # of the check before the deal
+    torn_line: int | None = None
+    doubtful_pictures: int = 0
+    lost_pictures: int = 0
+
+
+def _append(path: Path, line: bytes, wait_for_disk: bool) -> None:
+    """Add the whole line, or nothing."""
+    with path.open("r+b", buffering=0) as file:
+        end = file.seek(0, os.SEEK_END)
+        try:
+            while line:
+                line = line[file.write(line) :]
+            if wait_for_disk:
+                os.fsync(file.fileno())
+        except OSError as error:
+            with suppress(OSError):
+                file.truncate(end)
+            error.filename = str(path)
+            raise
 
 
 class Match:
-    def __init__(self, header: Header, state: State, path: Path, file: BinaryIO) -> None:
-        self.header, self.state, self.path = header, state, path
-        self.cards = {card.id: card for card in header.deck.cards}
-        self.bots = set(header.bots)  # who plays which seat may change; the header tells how it began
-        self.warnings: list[str] = []
-        self._file = file
+    """It holds its record for this process alone, until it is closed."""
+
+    def __init__(self, record: Record, path: Path, held: ExitStack) -> None:
+        self.path = path
+        self.header = record.header
+        self.state = record.state
+        self.cards = {card.id: card for card in record.header.deck.cards}
+        self.bots = set(record.header.bots)  # who plays which seat may change; the header tells how it began
+        self.perception: Perception = BY_WORDS
+        self.notices = Notices(torn_line=record.torn_line)
+        self._moves = list(record.moves)
+        self._can_append = record.can_be_appended_to
+        self._held = held
+
+    @property
+    def people(self) -> list[str]:
+        return [player for player in self.state.players if player not in self.bots]
+
+    @property
+    def warnings(self) -> list[str]:
+        """The check's warnings in English, for the phones until they choose a language."""
+        return self.notices.verdict.messages(Level.WARNING) if self.notices.verdict else []
 
     def view(self, player: str | None) -> View:
         return view(self.state, player)
 
-    def play(self, move: Move, durable: bool = True) -> None:
-        """A move that is not `durable` outlasts a kill but perhaps not a power cut."""
-        after, line, end = apply(self.state, move), move_line(move), self._file.tell()
-        try:
-            while line:
-                line = line[self._file.write(line) :]
-            if durable:
-                os.fsync(self._file.fileno())
-        except OSError as error:
-            with suppress(OSError):
-                self._file.truncate(self._file.seek(end))
-            error.filename = str(self.path)
-            raise
+    def _rewrite(self, header: Header, moves: Sequence[Move], state: State) -> None:
+        write_atomic(self.path, dump_record(header, moves, state.ended_by, self.path.parent))
+        self._can_append = True
+
+    def play(self, move: Move) -> None:
+        after = apply(self.state, move)
+        if self._can_append and self.path.exists():
+            # A bot would make the same move again after a power cut, so it need not wait for the disk.
+            _append(self.path, move_line(move, after.ended_by), wait_for_disk=not move.by_bot)
+        else:
+            self._rewrite(self.header, [*self._moves, move], after)
+        self._moves.append(move)
         self.state = after
 
+    def bot_move(self, player: str) -> Move:
+        """The move that a bot would make in this seat. It changes nothing, so it may run in another thread."""
+        seat = self.view(player)
+        luck = draw(self.header.seed, "bot", player)
+        used_clues = [reveal.clue for reveal in seat.reveals]
+        move = bot_move(seat, self.cards, luck, self.perception, used_clues)
+        if isinstance(move, Vote) and self.people and only_guesses(seat, self.cards, self.perception):
+            move = replace(move, guessed=True)
+        return replace(move, by_bot=True)
+
     def play_for(self, player: str) -> None:
-        """Let a bot move. It would make the same move again, so that need not wait for the disk."""
-        self.play(bot_move(self.view(player), self.cards, draw(self.header.seed, "bot", player)), durable=False)
+        self.play(self.bot_move(player))
+
+    def let_bots_finish(self) -> None:
+        while waiting := awaited(self.state):
+            self.play_for(waiting[0])
+
+    def rename(self, player: str, typed: str) -> None:
+        """Give a seat to a person under their own name, which the earlier rounds then show too."""
+        name = player_name(typed, [other for other in self.state.players if other != player])
+        header = replace(
+            self.header,
+            players=tuple(name if other == player else other for other in self.header.players),
+            bots=tuple(bot for bot in self.header.bots if bot != player),
+        )
+        moves = [replace(move, player=name) if move.player == player else move for move in self._moves]
+        state = header.opening()
+        for move in moves:
+            state = apply(state, move)
+        self._rewrite(header, moves, state)
+        self.header, self._moves, self.state = header, moves, state
+        self.bots.discard(player)
 
     def close(self) -> None:
-        self._file.close()
+        self._held.close()
 
 
-@contextmanager
-def _claimed(path: Path) -> Iterator[BinaryIO]:
-    """The record, open for this process alone. It is closed only if what follows fails."""
-    file = path.open("r+b", buffering=0)
-    try:
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise DixitError(f"{path} is being played by another dixit. Stop that one first.") from None
-        yield file
-    except BaseException:
-        file.close()
-        raise
+def numbered_path(folder: Path, stem: str, suffix: str) -> Path:
+    """The first of `stem`, `stem-2`, `stem-3` and so on that is free."""
+    path, number = folder / f"{stem}{suffix}", 1
+    while path.exists():
+        number += 1
+        path = folder / f"{stem}-{number}{suffix}"
+    return path
 
 
-def free_path(folder: Path, name: str, suffix: str) -> Path:
-    stem = f"{time.strftime('%Y-%m-%d-%H%M')}-{file_stem(name)}"
-    paths = (folder / f"{stem}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
-    return next(path for path in paths if not path.exists())
+def dated_path(folder: Path, name: str, suffix: str) -> Path:
+    return numbered_path(folder, f"{time.strftime('%Y-%m-%d-%H%M')}-{file_stem(name)}", suffix)
 
 
 def refuse_existing_record(log: Path | None) -> None:
@@ -91,33 +154,25 @@ def refuse_existing_record(log: Path | None) -> None:
 
 
 def begin(header: Header, log: Path | None, games_folder: Path) -> Match:
-    state, folder = header.opening(), log.parent if log else games_folder
-    with locked_folder(folder):
+    record = Record(header, (), header.opening(), torn_line=None, can_be_appended_to=True)
+    folder = log.parent if log else games_folder
+    with locked_folder(folder), ExitStack() as held:
         refuse_existing_record(log)
-        path = log or free_path(folder, header.deck.name, ".jsonl")
-        write_atomic(path, header_line(header, folder))
-    with _claimed(path) as file:
-        file.seek(0, os.SEEK_END)
-        return Match(header, state, path, file)
+        path = log or dated_path(folder, header.deck.name, RECORD_SUFFIX)
+        held.enter_context(claim(path))
+        write_atomic(path, dump_record(header, (), None, folder))
+        return Match(record, path, held.pop_all())
 
 
-def resume(path: Path, pictures_from: Deck | None = None) -> Match:
-    read_record(path)  # so that a file of another kind is never opened for writing
-    with _claimed(path) as file:
+def resume(path: Path, library: Library, pictures_from: Deck | None = None) -> Match:
+    from dixit_cards.game.lost_pictures import find_pictures
+
+    with ExitStack() as held:
+        if path.is_file():  # reading anything else fails below, with the reason
+            held.enter_context(claim(path))
         record = read_record(path)
-        file.truncate(record.whole_bytes)
-        file.seek(record.whole_bytes)
-        file.write(b"\n")
-        match = Match(record.header, record.state, path, file)
-    if record.torn_line:
-        match.warnings.append(f"{path}:{record.torn_line} was cut off in the writing. That move is asked for again.")
-    for card in pictures_from.cards if pictures_from else ():
-        if card.id in match.cards:
-            match.cards[card.id] = replace(match.cards[card.id], picture=card.picture)
-    if lost := faulty_cards(list(match.cards.values())):
-        match.cards |= {card.id: replace(card, picture=None) for card in lost}
-        match.warnings.append(
-            f"Pictures missing or changed: {counted(len(lost), 'card')}, shown by number. "
-            f"If the deck has moved, name it: dixit play DECK --resume {shell_word(path)}"
-        )
+        found = find_pictures(record.header.deck.cards, library, pictures_from)
+        match = Match(record, path, held.pop_all())
+    match.cards = found.cards
+    match.notices = replace(match.notices, doubtful_pictures=len(found.doubtful), lost_pictures=len(found.lost))
     return match

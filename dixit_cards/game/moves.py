@@ -4,31 +4,31 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from dixit_cards.errors import DixitError
-
-
-class IllegalMove(DixitError):
-    """Its message is the rule."""
+from dixit_cards.rules.refusals import Breach, Refusal
 
 
 @dataclass(frozen=True)
 class Tell:
     player: str
-    cards: tuple[str, ...]  # one; none under party rules
+    cards: tuple[str, ...]  # one; none under rules without a story card
     clue: str = ""  # empty if it is spoken or mimed
+    by_bot: bool = False  # a seat can change hands, so each move says who made it
 
 
 @dataclass(frozen=True)
 class Give:
     player: str
     cards: tuple[str, ...]
+    by_bot: bool = False
 
 
 @dataclass(frozen=True)
 class Vote:
     player: str
     cards: tuple[str, ...]
-    red: str | None = None  # the party storyteller's mark
+    red: str | None = None  # the storyteller's mark, under rules that have one
+    by_bot: bool = False
+    guessed: bool = False  # the bot did not understand the clue; said at the reveal, but not recorded
 
 
 Move = Tell | Give | Vote
@@ -40,22 +40,21 @@ def move_document(move: Move) -> dict[str, Any]:
         document["clue"] = move.clue
     elif isinstance(move, Vote) and move.red is not None:
         document["red"] = move.red
+    if move.by_bot:
+        document["bot"] = True
     return document
 
 
-def is_texts(value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(item, str) for item in value)
-
-
 def move_from(document: Mapping[str, Any]) -> Move:
-    player, cards, clue, red = (document.get(key) for key in ("player", "cards", "clue", "red"))
-    if isinstance(player, str) and is_texts(cards):
-        named = tuple(cards or ())
+    """A person's move, from a document that may hold anything."""
+    player, cards = document.get("player"), document.get("cards")
+    clue, red = document.get("clue"), document.get("red")
+    if isinstance(player, str) and isinstance(cards, list) and all(isinstance(card, str) for card in cards):
         match document.get("move"):
             case "tell" if isinstance(clue, str | None):
-                return Tell(player, named, clue or "")
+                return Tell(player, tuple(cards), clue or "")
             case "give":
-                return Give(player, named)
+                return Give(player, tuple(cards))
             case "vote" if isinstance(red, str | None):
-                return Vote(player, named, red)
-    raise IllegalMove("This is no move. A move is a tell, a give or a vote, with a player and cards.")
+                return Vote(player, tuple(cards), red)
+    raise Refusal(Breach.NOT_A_MOVE)

@@ -4,18 +4,18 @@ from collections.abc import Iterable, Sequence
 from itertools import count, islice
 
 from dixit_cards import limits
-from dixit_cards.errors import DixitError
-from dixit_cards.text import caseless, did_you_mean, fold, listed, quoted, tidy
+from dixit_cards.rules.refusals import Breach, Refusal
+from dixit_cards.text import caseless, fold, tidy
 
 
 def player_name(typed: str, others: Iterable[str] = ()) -> str:
     name = tidy(typed)
     if not name:
-        raise DixitError("A player needs a name.")
+        raise Refusal(Breach.NAME_EMPTY)
     if len(name) > limits.PLAYER_CHARACTERS:
-        raise DixitError(f"The name {quoted(name)} is longer than {limits.PLAYER_CHARACTERS} characters. Shorten it.")
+        raise Refusal(Breach.NAME_TOO_LONG, typed=name, most=limits.PLAYER_CHARACTERS)
     if caseless(name) in map(caseless, others):
-        raise DixitError(f"Two players are called {quoted(name)}. Add an initial to one.")
+        raise Refusal(Breach.NAME_TAKEN, typed=name)
     return name
 
 
@@ -39,8 +39,7 @@ def bot_names(number: int, others: Iterable[str]) -> tuple[str, ...]:
 def find_player(typed: str, players: Sequence[str]) -> str:
     """Accents may be left out, where that leaves no doubt."""
     for key in (caseless, fold):
-        if len(found := [player for player in players if key(player) == key(typed)]) == 1:
+        found = [player for player in players if key(player) == key(typed)]
+        if len(found) == 1:
             return found[0]
-    raise DixitError(
-        f"{quoted(typed)} is not playing.{did_you_mean(typed, players) or f' The players are {listed(players)}.'}"
-    )
+    raise Refusal(Breach.NAME_UNKNOWN, typed=typed, players=players)

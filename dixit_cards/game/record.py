@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -11,18 +11,19 @@ from typing import Any
 from dixit_cards import limits
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
-from dixit_cards.game.engine import apply, start
+from dixit_cards.game.engine import PHASE_OF_MOVE, apply, start
 from dixit_cards.game.moves import Give, Move, Tell, Vote, move_document
-from dixit_cards.game.state import State
-from dixit_cards.library.cardfields import card_fields, read_card
+from dixit_cards.game.saved import ENDING_KEY, RECORD_FORMAT
+from dixit_cards.game.state import Phase, State
+from dixit_cards.library.cardfields import SHOWING_KEYS, card_fields, read_card
+from dixit_cards.rules.ending import Ending
+from dixit_cards.rules.refusals import refusals_at
 from dixit_cards.rules.rulesets import RULE_SETS, HouseRules
 from dixit_cards.storage import jsonfile
-from dixit_cards.storage.files import read_limited
+from dixit_cards.storage.files import decode_typed, read_limited
 from dixit_cards.storage.nodes import Node, check_format
 
-FORMAT = "dixit-game/1"
-
-_CARD_KEYS = ("image", "sha256", "tags", "looks")
+_CARD_KEYS = ("image", "sha256", "original", "tags", "looks", *SHOWING_KEYS)
 
 
 @dataclass(frozen=True)
@@ -42,9 +43,22 @@ class Header:
 @dataclass(frozen=True)
 class Record:
     header: Header
+    moves: tuple[Move, ...]
     state: State
-    whole_bytes: int  # up to the end of the last whole move
-    torn_line: int | None
+    torn_line: int | None  # the number of a last line that was cut off in the writing
+    can_be_appended_to: bool  # it is in today's format and encoding, and ends with a whole line
+
+    @property
+    def bot_moves(self) -> frozenset[tuple[int, str, Phase]]:
+        """The round, player and phase of each move that a bot made."""
+        found = set()
+        round_number = 0
+        for move in self.moves:
+            if isinstance(move, Tell):
+                round_number += 1
+            if move.by_bot:
+                found.add((round_number, move.player, PHASE_OF_MOVE[type(move)]))
+        return frozenset(found)
 
 
 def _line(document: Mapping[str, Any]) -> bytes:
@@ -52,8 +66,12 @@ def _line(document: Mapping[str, Any]) -> bytes:
     return json.dumps(document).encode() + b"\n"
 
 
-def move_line(move: Move) -> bytes:
-    return _line(move_document(move))
+def move_line(move: Move, ended_by: Ending | None = None) -> bytes:
+    """The move that ends a game says so, which lets `list` pass over finished games without replaying them."""
+    document = move_document(move)
+    if ended_by:
+        document[ENDING_KEY] = ended_by
+    return _line(document)
 
 
 def _from_folder(path: Path, folder: Path) -> str:
@@ -63,7 +81,7 @@ def _from_folder(path: Path, folder: Path) -> str:
         return path.resolve().as_posix()
 
 
-def header_line(header: Header, folder: Path) -> bytes:
+def _header_line(header: Header, folder: Path) -> bytes:
     """What each card shows is kept too, so that bots play on as they began whatever becomes of the library."""
     faces = {}
     for card in header.deck.cards:
@@ -71,7 +89,7 @@ def header_line(header: Header, folder: Path) -> bytes:
             faces[card.id] = {"image": None, "sha256": None, "tags": [], **fields, "looks": card.looks}
     return _line(
         {
-            "format": FORMAT,
+            "format": RECORD_FORMAT,
             "rules": header.rules,
             "house": {key: value for key, value in asdict(header.house).items() if value is not None},
             "players": header.players,
@@ -84,16 +102,23 @@ def header_line(header: Header, folder: Path) -> bytes:
     )
 
 
+def dump_record(header: Header, moves: Sequence[Move], ended_by: Ending | None, folder: Path) -> bytes:
+    """A whole record, for a file in `folder`."""
+    lines = [_header_line(header, folder), *map(move_line, moves[:-1])]
+    if moves:
+        lines.append(move_line(moves[-1], ended_by))
+    return b"".join(lines)
+
+
 def _locate(folder: Path, image: Node) -> Path:
     """A record's pictures may lie anywhere, and are named from its folder."""
     return Path(os.path.normpath(folder / image.text().replace("\0", "")))
 
 
 def _read_house(fields: Mapping[str, Node]) -> HouseRules:
-    target = fields["target"].integer() if "target" in fields else None
-    hand = fields["hand"].integer() if "hand" in fields else None
+    numbers = {key: fields[key].integer() for key in ("target", "hand", "tells") if key in fields}
     reshuffle = fields["reshuffle"].boolean() if "reshuffle" in fields else None
-    return HouseRules(target, hand, reshuffle)
+    return HouseRules(numbers.get("target"), numbers.get("hand"), reshuffle, numbers.get("tells"))
 
 
 def _read_header(root: Node, folder: Path) -> Header:
@@ -113,44 +138,54 @@ def _read_header(root: Node, folder: Path) -> Header:
     )
 
 
-def _read_move(node: Node) -> Move:
+def _read_move(node: Node, assumed_bots: Sequence[str]) -> Move:
+    fields = node.pairs()
     kind = node.required("move").choice(("tell", "give", "vote"))
-    player, cards, fields = node.required("player").text(), node.required("cards").texts(), node.pairs()
+    player, cards = node.required("player").text(), node.required("cards").texts()
+    by_bot = fields["bot"].boolean() if "bot" in fields else player in assumed_bots
     if kind == "tell":
-        return Tell(player, cards, fields["clue"].text() if "clue" in fields else "")
+        return Tell(player, cards, fields["clue"].text() if "clue" in fields else "", by_bot)
     if kind == "give":
-        return Give(player, cards)
-    return Vote(player, cards, fields["red"].text() if "red" in fields else None)
+        return Give(player, cards, by_bot)
+    return Vote(player, cards, fields["red"].text() if "red" in fields else None, by_bot)
 
 
-def _parsed(line: bytes, path: Path, number: int) -> Node | None:
+def _decode(content: bytes, path: Path) -> str:
     try:
-        return jsonfile.parse(line.decode("utf-8-sig"), path, number)
-    except UnicodeDecodeError:
-        return None
+        return decode_typed(content, path)
+    except DixitError:
+        # A power cut can leave zeros or noise at the end. The lines before those are still good.
+        return content.decode("utf-8-sig", errors="replace")
 
 
 def read_record(path: Path) -> Record:
     """Checks every move again. A last line that was cut off in the writing was never acknowledged, and is left out."""
     content = read_limited(path, limits.RECORD_BYTES)
-    lines = content.split(b"\n")
-    first = _parsed(lines[0], path, 1)
+    lines = _decode(content, path).rstrip().split("\n")
+    first = jsonfile.parse(lines[0], path, 1)
     if first is None or "format" not in first.pairs():
         raise DixitError(f"{path}:1: this is not a game record. `dixit play` names the record of each game.")
-    check_format(first.required("format").text(), FORMAT, first.where)
+    found_format = first.required("format").text()
+    check_format(found_format, RECORD_FORMAT, first.where)
     with first.blamed():
         header = _read_header(first, path.parent.resolve())
+    with refusals_at(first.where):
         state = header.opening()
-    whole_bytes = len(lines[0])
+
+    is_current = found_format == RECORD_FORMAT
+    assumed_bots = () if is_current else header.bots  # version 1 does not say who made a move
+    moves: list[Move] = []
+    torn_line = None
     for number, line in enumerate(lines[1:], 2):
-        if node := _parsed(line, path, number):
-            with node.blamed():
-                state = apply(state, _read_move(node))
-        elif line.strip() and not content[whole_bytes + 1 + len(line) :].strip():
-            return Record(header, state, whole_bytes, number)
+        if node := jsonfile.parse(line, path, number):
+            moves.append(_read_move(node, assumed_bots))
+            with refusals_at(node.where):
+                state = apply(state, moves[-1])
+        elif number == len(lines):
+            torn_line = number
         elif line.strip():
             raise DixitError(
-                f"{path}:{number}: this line is damaged. Remove it and those after it to go on from before it."
+                f"{path}:{number}: this line is damaged. Remove it and the lines after it, to go on from there."
             )
-        whole_bytes += 1 + len(line)
-    return Record(header, state, len(content.rstrip()), None)
+    is_clean = content.isascii() and content.endswith(b"}\n") and torn_line is None
+    return Record(header, tuple(moves), state, torn_line, can_be_appended_to=is_current and is_clean)

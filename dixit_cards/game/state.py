@@ -26,10 +26,13 @@ class Reveal:
     number: int
     storyteller: str
     clue: str
+    clue_by_bot: bool
+    story_card: str | None  # None under rules without one
     table: Cards
     played: CardsByPlayer
     votes: CardsByPlayer
     red: str | None
+    guessers: tuple[str, ...]  # the bots that did not understand the clue
     tally: Tally
     scores: Mapping[str, int]  # after it
 
@@ -58,10 +61,16 @@ class State:
     history: tuple[Round, ...] = ()
     ended_by: Ending | None = None
     clue: str | None = None  # None until it is given
+    clue_by_bot: bool = False
     played: CardsByPlayer = field(default_factory=dict)
     table: Cards = ()  # the played cards, shuffled, once all are in
     votes: CardsByPlayer = field(default_factory=dict)
     red: str | None = None
+    guessers: tuple[str, ...] = ()
+
+    @property
+    def card_count(self) -> int:
+        return sum(map(len, self.dealt.values())) + len(self.pile) + len(self.discards)
 
     @property
     def round_number(self) -> int:
@@ -75,7 +84,9 @@ class State:
     def phase(self) -> Phase:
         if self.ended_by:
             return Phase.OVER
-        return Phase.TELL if self.clue is None else Phase.VOTE if self.table else Phase.GIVE
+        if self.clue is None:
+            return Phase.TELL
+        return Phase.VOTE if self.table else Phase.GIVE
 
     def hand(self, player: str) -> Cards:
         return tuple(card for card in self.dealt[player] if card not in self.played.get(player, ()))

@@ -1,25 +1,33 @@
 """Whose move it is."""
 
 from dixit_cards.game.state import Phase, State
-from dixit_cards.rules.rulesets import Style
-from dixit_cards.rules.scoring import PAIR_RULE, side, voter_fault
+from dixit_cards.rules.legality import voter_refusal
+from dixit_cards.rules.refusals import Breach, Refusal
 
 
-def giver_fault(state: State, player: str) -> str | None:
+def giving_side(state: State, player: str) -> tuple[str, ...]:
+    """Those of whom one gives a card: a pair, or the player alone. Both of the storyteller's pair lay one."""
+    side = state.rules.side(state.players, player)
+    return (player,) if state.storyteller in side else side
+
+
+def give_refusal(state: State, player: str) -> Refusal | None:
     if player in state.played:
-        return "The storyteller gives no decoy." if player == state.storyteller else "A player gives only once a round."
-    pair = side(state.rules, state.players, player)
-    if state.storyteller not in pair and any(member in state.played for member in pair):
-        return PAIR_RULE
+        laid_story_card = player == state.storyteller and state.rules.has_story_card
+        return Refusal(Breach.STORYTELLER_GIVES if laid_story_card else Breach.GIVES_TWICE)
+    if any(member in state.played for member in giving_side(state, player)):
+        return Refusal(Breach.ONE_OF_A_PAIR)
     return None
 
 
-def ballot_fault(state: State, player: str) -> str | None:
-    if fault := voter_fault(state.rules, state.players, state.storyteller, player):
-        return fault
-    if state.rules.style is Style.TEAM and player in state.played:
-        return PAIR_RULE
-    return "A player votes only once a round." if player in state.votes else None
+def ballot_refusal(state: State, player: str) -> Refusal | None:
+    if refusal := voter_refusal(state.rules, state.players, state.storyteller, player):
+        return refusal
+    if state.rules.has_pairs and player in state.played:
+        return Refusal(Breach.ONE_OF_A_PAIR)
+    if player in state.votes:
+        return Refusal(Breach.VOTES_TWICE)
+    return None
 
 
 def may_move(state: State, player: str) -> bool:
@@ -27,31 +35,46 @@ def may_move(state: State, player: str) -> bool:
         case Phase.TELL:
             return player == state.storyteller
         case Phase.GIVE:
-            return giver_fault(state, player) is None
+            return player not in state.played and give_refusal(state, player) is None
         case Phase.VOTE:
-            return ballot_fault(state, player) is None
+            return player not in state.votes and ballot_refusal(state, player) is None
     return False
 
 
-def awaited(state: State) -> tuple[str, ...]:
-    """Who is to move, from the storyteller's seat on. Either of a pair may give; they are asked in turn."""
+def _able_to_move(state: State) -> list[str]:
+    """From the storyteller's seat on."""
     first = state.players.index(state.storyteller)
-    able = [player for player in (*state.players[first:], *state.players[:first]) if may_move(state, player)]
-    if state.rules.style is Style.TEAM and state.phase is Phase.GIVE:
-        pairs = ((player, side(state.rules, state.players, player)) for player in able)
-        return tuple(
-            player for player, pair in pairs if state.storyteller in pair or player == pair[state.round_number % 2]
-        )
-    return tuple(able)
+    return [player for player in (*state.players[first:], *state.players[:first]) if may_move(state, player)]
+
+
+def awaited_sides(state: State) -> tuple[tuple[str, ...], ...]:
+    """Each move that is still due, as the players who may make it. Either of a pair may give its card."""
+    if state.phase is not Phase.GIVE:
+        return tuple((player,) for player in _able_to_move(state))
+    return tuple(dict.fromkeys(giving_side(state, player) for player in _able_to_move(state)))
+
+
+def awaited(state: State) -> tuple[str, ...]:
+    """Who is asked for each move that is still due. Partners take turns, round by round, to be asked for a card."""
+    able = _able_to_move(state)
+    if state.phase is not Phase.GIVE or not state.rules.has_pairs:
+        return tuple(able)
+
+    def is_asked(player: str) -> bool:
+        side = giving_side(state, player)
+        return player == side[state.round_number % len(side)]
+
+    return tuple(filter(is_asked, able))
 
 
 def cards_to_play(state: State) -> int:
     """How many cards the present move takes; for a vote, how many at most."""
-    rules, players = state.rules, len(state.players)
     if state.phase is Phase.TELL:
-        return int(rules.style is not Style.PARTY)
-    return rules.decoys_each(players) if state.phase is Phase.GIVE else rules.most_votes(players)
+        return 1 if state.rules.has_story_card else 0
+    if state.phase is Phase.GIVE:
+        return state.rules.decoys_each(len(state.players))
+    return state.rules.most_votes(len(state.players))
 
 
 def marks_red(state: State, player: str) -> bool:
-    return state.rules.style is Style.PARTY and state.phase is Phase.VOTE and player == state.storyteller
+    return state.rules.has_red_mark and state.phase is Phase.VOTE and player == state.storyteller

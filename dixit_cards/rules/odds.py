@@ -8,7 +8,7 @@ it. That is far quicker than scoring each round of each game.
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate, cycle
+from itertools import accumulate
 from math import ceil, comb
 from random import Random
 
@@ -19,8 +19,10 @@ FIND_CHANCE = 0.48
 GOOD_CHANCE = 0.95
 GAMES = 6_000
 
-_POOL = 800
-_BITS = 16  # for each player, in the one integer that holds a game's scores
+_POOL_ROUNDS = 800
+
+_RoundPoints = list[tuple[int, int]]
+"""For each player who scores in a round: how many seats after the storyteller they sit, and their points."""
 
 
 @dataclass(frozen=True)
@@ -36,43 +38,46 @@ class Odds:
         return self.lengths[ceil(GOOD_CHANCE * len(self.lengths)) - 1]
 
 
-def _round_pool(rules: RuleSet, count: int, chance: Random) -> list[int]:
-    """The points of rounds that the first seat tells."""
-    players = [str(seat) for seat in range(count)]
+def _finder_counts(voters: int) -> list[int]:
+    """How many find the card in each round of the pool. Each count gets exactly its share, which removes most noise."""
+    chances = [
+        comb(voters, finders) * FIND_CHANCE**finders * (1 - FIND_CHANCE) ** (voters - finders)
+        for finders in range(voters + 1)
+    ]
+    bounds = list(accumulate(chances))
+    return [bisect_left(bounds, (index + 0.5) / _POOL_ROUNDS) for index in range(_POOL_ROUNDS)]
+
+
+def _round_pool(rules: RuleSet, player_count: int, chance: Random) -> list[_RoundPoints]:
+    players = [str(seat) for seat in range(player_count)]
     storyteller, *voters = players
-    shares = (comb(count - 1, k) * FIND_CHANCE**k * (1 - FIND_CHANCE) ** (count - 1 - k) for k in range(count))
-    bounds = list(accumulate(shares))
     pool = []
-    for index in range(_POOL):
-        # Each number of finders gets exactly its share of the pool, which removes most of the noise.
-        finders = bisect_left(bounds, (index + 0.5) / _POOL)
+    for finders in _finder_counts(len(voters)):
         voters.sort(key=lambda _: chance.random())
         votes = {voter: [storyteller] for voter in voters[:finders]}
         for place in range(finders, len(voters)):
-            votes[voters[place]] = [voters[(place + 1 + int(chance.random() * (count - 2))) % len(voters)]]
+            # The decoy of any other voter: one who comes 1, 2 or more places later, but not a full circle.
+            places_later = 1 + int(chance.random() * (len(voters) - 1))
+            votes[voters[place]] = [voters[(place + places_later) % len(voters)]]
         points = score_round(rules, players, storyteller, votes).points
-        pool.append(sum(points[player] << _BITS * seat for seat, player in enumerate(players)))
+        pool.append([(seat, points[player]) for seat, player in enumerate(players) if points[player]])
     return pool
+
+
+def _game_length(pool: list[_RoundPoints], players: int, target: int, chance: Random) -> int:
+    scores = [0] * players
+    rounds_before = 0  # which is also how many seats the storyteller's role has moved on
+    while True:
+        for seats_after, points in pool[int(chance.random() * _POOL_ROUNDS)]:
+            seat = (rounds_before + seats_after) % players
+            scores[seat] += points
+            if scores[seat] >= target:
+                return rounds_before + 1
+        rounds_before += 1
 
 
 @cache
 def simulate(rules: RuleSet, players: int, target: int) -> Odds:
     chance = Random(players)  # only random() is used, whose sequence Python promises to keep
-    first, width = _round_pool(rules, players, chance), _BITS * players
-    # The same rounds as each later seat tells them: every player's points move round the table.
-    pools = [
-        [(points << shift | points >> width - shift) & (1 << width) - 1 for points in first]
-        for shift in range(0, width, _BITS)
-    ]
-    ones = sum(1 << shift for shift in range(0, width, _BITS))
-    # Each score starts `target` short of its top bit, so one mask finds a winner.
-    won = ones << _BITS - 1
-    lengths = []
-    for _ in range(GAMES):
-        scores = won - ones * target
-        for rounds, pool in enumerate(cycle(pools), 1):
-            scores += pool[int(chance.random() * _POOL)]
-            if scores & won:
-                lengths.append(rounds)
-                break
-    return Odds(tuple(sorted(lengths)))
+    pool = _round_pool(rules, players, chance)
+    return Odds(tuple(sorted(_game_length(pool, players, target, chance) for _ in range(GAMES))))

@@ -1,35 +1,39 @@
-"""The five rule sets: one row of data each."""
+"""The five rule sets: one row of data each, with its scoring function."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from dixit_cards.errors import DixitError
+from dixit_cards.rules.scoring import Scoring, score_crowd, score_story
 from dixit_cards.text import did_you_mean, fold, listed, quoted
 
 
-class Style(Enum):
-    BASIC = auto()
-    PARTY = auto()
-    TEAM = auto()
-
-
 class PileEnd(Enum):
+    """What happens when the pile runs short."""
+
     SHORT_REFILL = auto()  # the game ends when the pile cannot refill every hand
     LAST_CARD = auto()  # the game ends when the last card is drawn
-    RESHUFFLE = auto()
+    RESHUFFLE = auto()  # the discards are shuffled in
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class RuleSet:
     name: str
     player_counts: range
     hand: int
     hand_for_three: int
     pile_end: PileEnd
-    target: int | None  # None: the game ends when each player has told once
-    style: Style = Style.BASIC
-    bonus_cap: int | None = None
+    target: int | None = None  # the score that ends the game
+    tells: int | None = None  # the game ends when each player has told so often
+    scoring: Scoring = score_story
+    bonus_cap: int | None = None  # the most points that decoys earn in a round
     two_votes_from: int | None = None  # the number of players from which a voter may cast two
+    # Without a story card, the clue comes before any card is seen, and everybody gives and votes, for any card.
+    has_story_card: bool = True
+    has_red_mark: bool = False  # the storyteller marks one card, and votes for it score nothing
+    passes_hands: bool = False  # after each round, to the next seat
+    has_pairs: bool = False  # partners share a score; one gives a card and the other votes
 
     def hand_size(self, players: int) -> int:
         return self.hand_for_three if players == 3 else self.hand
@@ -41,29 +45,77 @@ class RuleSet:
         return 2 if self.two_votes_from and players >= self.two_votes_from else 1
 
     def cards_per_round(self, players: int) -> int:
-        if self.style is Style.TEAM:
-            return players // 2 + 1
-        return 1 + (players - 1) * self.decoys_each(players)
+        """The storyteller's card, and the decoys."""
+        givers = players // 2 if self.has_pairs else players - 1
+        return 1 + givers * self.decoys_each(players)
+
+    def side(self, players: Sequence[str], player: str) -> tuple[str, ...]:
+        """Those who share the player's score, in seating order: the player, and any partner, who sits opposite."""
+        if not self.has_pairs:
+            return (player,)
+        half = len(players) // 2
+        seat = players.index(player) % half
+        return players[seat], players[seat + half]
+
+    def partner(self, players: Sequence[str], player: str) -> str | None:
+        return next((member for member in self.side(players, player) if member != player), None)
+
+    def sides(self, players: Sequence[str]) -> list[tuple[str, ...]]:
+        return list(dict.fromkeys(self.side(players, player) for player in players))
+
+    @property
+    def style(self) -> "Style":
+        if self.has_pairs:
+            return Style.TEAM
+        return Style.BASIC if self.has_story_card else Style.PARTY
 
     @property
     def player_range(self) -> str:
         counts = self.player_counts
         return f"{counts[0]} to {counts[-1]}" if counts.step == 1 else listed(map(str, counts), "or")
 
+    def plays_like(self, other: "RuleSet") -> bool:
+        """Whether the same people tell, give and vote in a round of both."""
+        return self.has_story_card == other.has_story_card and self.has_pairs == other.has_pairs
 
-HARMONIES = RuleSet("harmonies", range(3, 13), hand=6, hand_for_three=6, pile_end=PileEnd.SHORT_REFILL, target=30)
+
+HARMONIES = RuleSet(
+    name="harmonies", player_counts=range(3, 13), hand=6, hand_for_three=6, pile_end=PileEnd.SHORT_REFILL, target=30
+)
 CLASSIC = replace(HARMONIES, name="classic", player_counts=range(3, 9), hand_for_three=7, pile_end=PileEnd.LAST_CARD)
 ODYSSEY = replace(
     HARMONIES, name="odyssey", hand_for_three=7, pile_end=PileEnd.RESHUFFLE, bonus_cap=3, two_votes_from=7
 )
-PARTY = RuleSet("party", range(6, 13), 5, 5, PileEnd.RESHUFFLE, target=None, style=Style.PARTY, bonus_cap=0)
-TEAM = RuleSet("team", range(6, 13, 2), 4, 4, PileEnd.RESHUFFLE, target=None, style=Style.TEAM, bonus_cap=3)
+PARTY = RuleSet(
+    name="party",
+    player_counts=range(6, 13),
+    hand=5,
+    hand_for_three=5,
+    pile_end=PileEnd.RESHUFFLE,
+    tells=1,
+    scoring=score_crowd,
+    bonus_cap=0,
+    has_story_card=False,
+    has_red_mark=True,
+    passes_hands=True,
+)
+TEAM = RuleSet(
+    name="team",
+    player_counts=range(6, 13, 2),
+    hand=4,
+    hand_for_three=4,
+    pile_end=PileEnd.RESHUFFLE,
+    tells=1,
+    bonus_cap=3,
+    has_pairs=True,
+)
 
 RULE_SETS = {rules.name: rules for rules in (HARMONIES, CLASSIC, ODYSSEY, PARTY, TEAM)}
 DEFAULT = HARMONIES
 
 HOUSE_TARGETS = range(1, 201)
 HOUSE_HANDS = range(2, 13)
+HOUSE_TELLS = range(1, 21)
 
 
 def find_rules(name: str) -> RuleSet:
@@ -73,6 +125,15 @@ def find_rules(name: str) -> RuleSet:
     return RULE_SETS[fold(name)]
 
 
+def rule_sets_for(players: int) -> list[RuleSet]:
+    return [rules for rules in RULE_SETS.values() if players in rules.player_counts]
+
+
+def _require_within(what: str, value: int | None, allowed: range) -> None:
+    if value is not None and value not in allowed:
+        raise DixitError(f"{what} must be from {allowed[0]} to {allowed[-1]}, not {value}.")
+
+
 @dataclass(frozen=True)
 class HouseRules:
     """Changes to a rule set. None leaves a rule as it is."""
@@ -80,25 +141,45 @@ class HouseRules:
     target: int | None = None
     hand: int | None = None
     reshuffle: bool | None = None
+    tells: int | None = None
 
     def __post_init__(self) -> None:
-        for what, value, allowed in (("target", self.target, HOUSE_TARGETS), ("hand", self.hand, HOUSE_HANDS)):
-            if value is not None and value not in allowed:
-                raise DixitError(f"the {what} must be from {allowed[0]} to {allowed[-1]}, not {value}.")
+        _require_within("the target", self.target, HOUSE_TARGETS)
+        _require_within("the hand", self.hand, HOUSE_HANDS)
+        _require_within("the number of tells", self.tells, HOUSE_TELLS)
+
+    def check(self, rules: RuleSet) -> None:
+        """Refuse a change that would do nothing to this rule set."""
+        if self.tells and not rules.tells:
+            counting = listed(other.name for other in RULE_SETS.values() if other.tells)
+            raise DixitError(
+                f"only the {counting} rules count how often each player tells. "
+                f"For a longer {rules.name} game, raise the target."
+            )
 
     def applied_to(self, rules: RuleSet) -> RuleSet:
         if self.target:
             rules = replace(rules, target=self.target)
         if self.hand:
             rules = replace(rules, hand=self.hand, hand_for_three=self.hand)
-        if self.reshuffle is not None and self.reshuffle != (rules.pile_end is PileEnd.RESHUFFLE):
-            rules = replace(rules, pile_end=PileEnd.RESHUFFLE if self.reshuffle else PileEnd.SHORT_REFILL)
+        if self.tells and rules.tells:
+            rules = replace(rules, tells=self.tells)
+        if self.reshuffle:
+            rules = replace(rules, pile_end=PileEnd.RESHUFFLE)
+        elif self.reshuffle is False and rules.pile_end is PileEnd.RESHUFFLE:
+            rules = replace(rules, pile_end=PileEnd.SHORT_REFILL)
         return rules
+
+
+class Style(Enum):
+    BASIC = auto()
+    PARTY = auto()
+    TEAM = auto()
 
 
 def count_fault(rules: RuleSet, players: int) -> str | None:
     if players in rules.player_counts:
         return None
-    others = [other.name for other in RULE_SETS.values() if players in other.player_counts]
-    mend = f" Try --rules {others[0]}." if others else ""
+    others = rule_sets_for(players)
+    mend = f" Try --rules {others[0].name}." if others else ""
     return f"The {rules.name} rules take {rules.player_range} players, not {players}.{mend}"

@@ -1,126 +1,143 @@
-"""Who may vote for what, and the points that follow. A card is known here by the player who played it."""
+"""The points of a round. A card is known here by the player who played it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
-from typing import NamedTuple
+from enum import Enum, auto
+from typing import TYPE_CHECKING, NamedTuple
 
-from dixit_cards.rules.rulesets import RuleSet, Style
-from dixit_cards.text import counted
+if TYPE_CHECKING:
+    from dixit_cards.rules.rulesets import RuleSet
 
 FOUND_POINTS = 3
 CONSOLATION_POINTS = 2
 SINGLE_VOTE_POINTS = 1
-PARTY_MOST_POINTS = 5
+CROWD_MOST_POINTS = 5
 
-PAIR_RULE = "One of each pair gives a card, and the other votes."
+Votes = Mapping[str, Sequence[str]]
+"""Each voter, with the players whose cards they chose."""
 
 
-class Outcome(StrEnum):
-    """Who found the storyteller's card. A party round has no card to find."""
+class Outcome(Enum):
+    """Who found the storyteller's card."""
 
-    EVERYBODY = "everybody"
-    NOBODY = "nobody"
-    SOME = "some"
-    PARTY = "party"
+    EVERYBODY = auto()
+    NOBODY = auto()
+    SOME = auto()
+    NO_CARD_TO_FIND = auto()
+
+
+class Reason(Enum):
+    """Why a player gets points, or gets none."""
+
+    WELL_TOLD = auto()
+    TOO_CLEAR = auto()
+    TOO_ABSTRACT = auto()
+    FOUND = auto()
+    EVERYBODY_FOUND = auto()
+    NOBODY_FOUND = auto()
+    SINGLE_VOTE = auto()
+    DECOY_VOTES = auto()
+    WITH_THE_CROWD = auto()
+    LONE_VOTE = auto()
+    RED_CARD = auto()
+
+
+class Award(NamedTuple):
+    player: str
+    points: int
+    reason: Reason
+    votes: int = 0  # on the card, where they make the points; more than the points if those are capped
+
+
+@dataclass(frozen=True)
+class CastVotes:
+    """A round that is ready to be scored."""
+
+    rules: "RuleSet"
+    players: Sequence[str]
+    storyteller: str
+    votes: Votes
+    red: str | None
+
+
+@dataclass(frozen=True)
+class Tally:
+    cast: CastVotes
+    outcome: Outcome
+    awards: tuple[Award, ...]
+    points: Mapping[str, int]  # for every player; partners both have their pair's
+
+
+Scoring = Callable[[CastVotes], tuple[Outcome, list[Award]]]
+
+
+def score_crowd(cast: CastVotes) -> tuple[Outcome, list[Award]]:
+    """Each voter scores the votes on the card that they chose."""
+    votes_on = Counter(owner for (owner,) in cast.votes.values())
+    awards = []
+    for voter, (owner,) in cast.votes.items():
+        if owner == cast.red:
+            awards.append(Award(voter, 0, Reason.RED_CARD))
+        elif votes_on[owner] == 1:
+            awards.append(Award(voter, 0, Reason.LONE_VOTE))
+        else:
+            points = min(votes_on[owner], CROWD_MOST_POINTS)
+            awards.append(Award(voter, points, Reason.WITH_THE_CROWD, votes_on[owner]))
+    return Outcome.NO_CARD_TO_FIND, awards
+
+
+def _decoy_awards(cast: CastVotes) -> list[Award]:
+    votes_on = Counter(owner for owners in cast.votes.values() for owner in owners if owner != cast.storyteller)
+    cap = cast.rules.bonus_cap
+    return [
+        Award(owner, votes if cap is None else min(votes, cap), Reason.DECOY_VOTES, votes)
+        for owner, votes in votes_on.items()
+    ]
+
+
+def score_story(cast: CastVotes) -> tuple[Outcome, list[Award]]:
+    """The storyteller scores if some find their card, but not all. Votes for a decoy score for its player."""
+    finders = [voter for voter, owners in cast.votes.items() if cast.storyteller in owners]
+    if len(finders) == len(cast.votes):
+        outcome = Outcome.EVERYBODY
+        awards = [Award(cast.storyteller, 0, Reason.TOO_CLEAR)]
+        awards += [Award(voter, CONSOLATION_POINTS, Reason.EVERYBODY_FOUND) for voter in cast.votes]
+    elif not finders:
+        outcome = Outcome.NOBODY
+        awards = [Award(cast.storyteller, 0, Reason.TOO_ABSTRACT)]
+        awards += [Award(voter, CONSOLATION_POINTS, Reason.NOBODY_FOUND) for voter in cast.votes]
+    else:
+        outcome = Outcome.SOME
+        awards = [Award(cast.storyteller, FOUND_POINTS, Reason.WELL_TOLD)]
+        awards += [Award(finder, FOUND_POINTS, Reason.FOUND) for finder in finders]
+    if cast.rules.most_votes(len(cast.players)) > 1:
+        sure_finders = [finder for finder in finders if len(cast.votes[finder]) == 1]
+        awards += [Award(finder, SINGLE_VOTE_POINTS, Reason.SINGLE_VOTE) for finder in sure_finders]
+    return outcome, awards + _decoy_awards(cast)
+
+
+def score_round(
+    rules: "RuleSet", players: Sequence[str], storyteller: str, votes: Votes, red: str | None = None
+) -> Tally:
+    """The votes must be legal and complete.
+
+    >>> from dixit_cards.rules.rulesets import HARMONIES
+    >>> score_round(HARMONIES, ["Ana", "Ben", "Cy"], "Ana", {"Ben": ["Ana"], "Cy": ["Ben"]}).points
+    {'Ana': 3, 'Ben': 4, 'Cy': 0}
+    """
+    cast = CastVotes(rules, players, storyteller, votes, red)
+    outcome, awards = rules.scoring(cast)
+    points = dict.fromkeys(players, 0)
+    for award in awards:
+        for player in rules.side(players, award.player):
+            points[player] += award.points
+    return Tally(cast, outcome, tuple(awards), points)
 
 
 VERDICTS = {
     Outcome.EVERYBODY: "Everybody found it: too clear.",
     Outcome.NOBODY: "Nobody found it: too abstract.",
     Outcome.SOME: "Some found it, but not all: well told.",
-    Outcome.PARTY: "A point for each vote on the card that you chose.",
+    Outcome.NO_CARD_TO_FIND: "Votes that agree score, except on the red card.",
 }
-
-
-class Award(NamedTuple):
-    player: str
-    points: int
-    reason: str
-
-
-@dataclass(frozen=True)
-class Tally:
-    outcome: Outcome
-    awards: tuple[Award, ...]
-    points: Mapping[str, int]  # for every player; partners both have their pair's
-
-
-def side(rules: RuleSet, players: Sequence[str], player: str) -> tuple[str, ...]:
-    """The player and, under team rules, the partner who sits opposite; in seating order."""
-    if rules.style is not Style.TEAM:
-        return (player,)
-    half = len(players) // 2
-    seat = players.index(player) % half
-    return players[seat], players[seat + half]
-
-
-def voter_fault(rules: RuleSet, players: Sequence[str], storyteller: str, voter: str) -> str | None:
-    if rules.style is Style.PARTY or voter not in side(rules, players, storyteller):
-        return None
-    return "The storyteller does not vote." if voter == storyteller else "The storyteller's partner does not vote."
-
-
-def vote_fault(rules: RuleSet, players: Sequence[str], voter: str, owners: Sequence[str]) -> str | None:
-    """The rule that a vote for the cards of `owners` breaks, if any."""
-    most = rules.most_votes(len(players))
-    if not 1 <= len(owners) <= most:
-        return "Vote for one card." if most == 1 else "Vote for one card, or for two."
-    if rules.style is not Style.PARTY and not set(owners).isdisjoint(side(rules, players, voter)):
-        whose = "their own pair's card" if rules.style is Style.TEAM else "their own card"
-        return f"Nobody may vote for {whose}."
-    return "Two votes must be for different cards." if len(set(owners)) < len(owners) else None
-
-
-def _party_awards(votes: Mapping[str, Sequence[str]], red: str | None) -> Iterator[Award]:
-    crowd = Counter(owners[0] for owners in votes.values())
-    for voter, (owner,) in votes.items():
-        if owner == red:
-            yield Award(voter, 0, "chose the red card")
-        elif crowd[owner] == 1:
-            yield Award(voter, 0, "voted alone")
-        else:
-            capped = ", capped" * (crowd[owner] > PARTY_MOST_POINTS)
-            yield Award(voter, min(crowd[owner], PARTY_MOST_POINTS), f"one of {crowd[owner]} on that card{capped}")
-
-
-def _story_awards(outcome: Outcome, storyteller: str, voters: Iterable[str], finders: Iterable[str]) -> Iterator[Award]:
-    if outcome is Outcome.SOME:
-        yield Award(storyteller, FOUND_POINTS, "some found the card")
-        yield from (Award(finder, FOUND_POINTS, "found it") for finder in finders)
-    else:
-        yield Award(storyteller, 0, "too clear" if outcome is Outcome.EVERYBODY else "too abstract")
-        yield from (Award(voter, CONSOLATION_POINTS, f"{outcome} found it") for voter in voters)
-
-
-def _bonus_awards(rules: RuleSet, storyteller: str, votes: Mapping[str, Sequence[str]]) -> Iterator[Award]:
-    lured = Counter(owner for owners in votes.values() for owner in owners if owner != storyteller)
-    for owner, count in lured.items():
-        points = count if rules.bonus_cap is None else min(count, rules.bonus_cap)
-        yield Award(owner, points, f"{counted(count, 'decoy vote')}{', capped' if points < count else ''}")
-
-
-def score_round(
-    rules: RuleSet, players: Sequence[str], storyteller: str, votes: Mapping[str, Sequence[str]], red: str | None = None
-) -> Tally:
-    """`votes` maps each voter to the players whose cards they chose. They must be legal and complete.
-
-    >>> from dixit_cards.rules.rulesets import HARMONIES
-    >>> score_round(HARMONIES, ["Ana", "Ben", "Cy"], "Ana", {"Ben": ["Ana"], "Cy": ["Ben"]}).points
-    {'Ana': 3, 'Ben': 4, 'Cy': 0}
-    """
-    if rules.style is Style.PARTY:
-        outcome, awards = Outcome.PARTY, [*_party_awards(votes, red)]
-    else:
-        finders = [voter for voter, owners in votes.items() if storyteller in owners]
-        outcome = Outcome.EVERYBODY if len(finders) == len(votes) else Outcome.SOME if finders else Outcome.NOBODY
-        awards = [*_story_awards(outcome, storyteller, votes, finders)]
-        if rules.most_votes(len(players)) > 1:
-            awards += [Award(one, SINGLE_VOTE_POINTS, "a single vote") for one in finders if len(votes[one]) == 1]
-        awards += _bonus_awards(rules, storyteller, votes)
-    points = dict.fromkeys(players, 0)
-    for award in awards:
-        for player in side(rules, players, award.player):
-            points[player] += award.points
-    return Tally(outcome, tuple(awards), points)

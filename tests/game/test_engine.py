@@ -11,14 +11,23 @@ from dixit_cards.decks.check import check_deck
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.game.engine import apply, start
-from dixit_cards.game.moves import Give, IllegalMove, Tell, Vote
+from dixit_cards.game.moves import Give, Tell, Vote
 from dixit_cards.game.state import Phase
 from dixit_cards.game.turns import awaited
 from dixit_cards.game.view import view
+from dixit_cards.rules.refusals import Refusal
 from dixit_cards.rules.rulesets import CLASSIC, HARMONIES, ODYSSEY, PARTY, RULE_SETS, TEAM, HouseRules
+from dixit_cards.tables.language import ENGLISH
+from dixit_cards.tables.sentences.refusals import refusal_text
 
 TABLES = [(rules, count) for rules in RULE_SETS.values() for count in rules.player_counts]
-HOUSES = st.builds(HouseRules, st.none() | st.integers(1, 40), st.none() | st.integers(2, 8), st.none() | st.booleans())
+HOUSES = st.builds(
+    HouseRules,
+    st.none() | st.integers(1, 40),
+    st.none() | st.integers(2, 8),
+    st.none() | st.booleans(),
+    st.none() | st.integers(1, 2),
+)
 
 
 def card_ids(count):
@@ -79,7 +88,7 @@ class Game(RuleBasedStateMachine):
         if offered:
             self.state = apply(self.state, move_of(seat, cards))
         else:
-            with pytest.raises(IllegalMove):
+            with pytest.raises(Refusal):
                 apply(self.state, move_of(seat, cards))
 
     @invariant()
@@ -100,7 +109,7 @@ class Game(RuleBasedStateMachine):
         for player in (*state.players, None):
             seat = view(state, player)
             known = {*state.dealt.get(player, ()), *state.table, *state.played.get(seat.partner, ())}
-            shown = repr(replace(seat, last=None))
+            shown = repr(replace(seat, reveals=()))
             assert {card for card in self.cards if card in shown} <= known
             if seat.last:
                 assert {card for card in self.cards if card in repr(seat.last)} == set(seat.last.table)
@@ -113,8 +122,9 @@ class Game(RuleBasedStateMachine):
             others = [other for other in state.played if other not in own]
             shifted = dict(zip(others, [state.played[other] for other in others[1:] + others[:1]], strict=True))
             votes = {voter: cards if voter == player else ("x",) for voter, cards in state.votes.items()}
+            red = state.red if player == state.storyteller else None
             twin = replace(
-                state, played={**state.played, **shifted}, votes=votes, red=None, seed=-1, pile=state.pile[::-1]
+                state, played={**state.played, **shifted}, votes=votes, red=red, seed=-1, pile=state.pile[::-1]
             )
             assert view(twin, player) == view(state, player)
 
@@ -180,9 +190,9 @@ def test_either_of_a_pair_may_give_and_then_the_other_votes():
 
 
 def refusal(state, move):
-    with pytest.raises(IllegalMove) as error:
+    with pytest.raises(Refusal) as error:
         apply(state, move)
-    return str(error.value)
+    return refusal_text(ENGLISH, error.value)
 
 
 def test_an_illegal_move_is_refused_with_its_rule():

@@ -103,7 +103,7 @@ def test_the_end_of_input_saves_and_says_how_to_go_on(dixit):
         (3, lambda line: json.dumps({**json.loads(line), "cards": ["dixit/001"]}), "that they hold"),
         (4, lambda line: line[:9], "damaged"),
         (4, lambda line: '{"move": "cheat"}', '"move" is tell, give or vote'),
-        (1, lambda line: line.replace("game/1", "game/2"), "newer format"),
+        (1, lambda line: line.replace("game/2", "game/3"), "newer format"),
         (1, lambda line: line.replace('"seed": 1', '"seed": []'), '"seed"'),
         (1, lambda line: "players: [Ana]", "not a game record"),
     ],
@@ -124,5 +124,6 @@ def test_a_game_goes_on_without_its_pictures_or_with_them_in_a_new_place(dixit):
     dixit("export", "mine", "--out", "out")
     dixit("play", "out", *PERSON[2:])
     shutil.move("out", "moved")
+    shutil.rmtree("decks/sets")
     assert "missing or changed: 30 cards" in dixit("play", "--resume", "game.jsonl").err
     assert "missing" not in dixit("play", "moved", "--resume", "game.jsonl").err

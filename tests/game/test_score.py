@@ -54,7 +54,7 @@ def test_a_player_called_no_and_a_clue_like_a_time_stay_text(dixit):
         (GAME.replace("teller: Ana", "teller: Dan"), ":4: round 1: Dan tells out of turn"),
         (f"{GAME}    red: Ben\n", "round 1: Only party rules have a red card."),
         (f"target: 5\n{GAME}  - storyteller: Ben\n", ":8: round 2: The game ended with round 1"),
-        (f"cards: 24\n{GAME}  - storyteller: Ben\n", "the cards ran out"),
+        (f"cards: 24\n{GAME}  - storyteller: Ben\n", "The cards ran out"),
         (GAME.replace("harmonies", "party"), ":2: The party rules take 6 to 12 players"),
     ],
 )

@@ -108,7 +108,11 @@ def test_it_asks_who_is_playing_refuses_an_own_card_and_explains_the_points(mine
     own = re.search(r"(\d) yours", terminal.text)[1]
     assert "Nobody may vote for their own card." in terminal.type(own)
     reveal = terminal.type("1" if own != "1" else "2")
-    assert "★ Ana" in reveal and re.search(r"Ben .* chose .*'s: ", reveal) and re.search("found it.*: ", reveal)
+    assert (
+        "★ Ana" in reveal
+        and re.search(r"Ben .* (Voted for .*'s card|Found the card|Everybody found)", reveal)
+        and re.search("found it.*: ", reveal)
+    )
 
 
 def test_ctrl_c_saves_leaves_no_hand_behind_and_says_how_to_go_on(mine):

@@ -4,14 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from dixit_cards.errors import DixitError
-from dixit_cards.game.engine import clue_fault
 from dixit_cards.game.results import game_document
-from dixit_cards.rules.capacity import deal_fault, pile_rounds
-from dixit_cards.rules.ending import Ending, ending, why_ended
-from dixit_cards.rules.rulesets import RULE_SETS, HouseRules, RuleSet, Style, count_fault
-from dixit_cards.rules.scoring import PAIR_RULE, Tally, score_round, side, vote_fault, voter_fault
-from dixit_cards.text import listed
+from dixit_cards.rules.capacity import pile_rounds
+from dixit_cards.rules.ending import Ending, ending
+from dixit_cards.rules.legality import clue_refusal, count_refusal, deal_refusal, vote_refusal, voter_refusal
+from dixit_cards.rules.refusals import Breach, Refusal, refuse
+from dixit_cards.rules.rulesets import RULE_SETS, HouseRules, RuleSet
+from dixit_cards.rules.scoring import Tally, score_round
 
 Votes = Mapping[str, tuple[str, ...]]
 
@@ -34,9 +33,9 @@ class ScoreSheet:
     rounds: tuple[ToldRound, ...] = ()
 
     def __post_init__(self) -> None:
-        fault = count_fault(self.rules, len(self.players))
-        if fault := fault or (self.cards and deal_fault(self.rules, len(self.players), self.cards)) or None:
-            raise DixitError(fault)
+        refuse(count_refusal(self.rules, len(self.players)))
+        if self.cards:
+            refuse(deal_refusal(self.rules, len(self.players), self.cards))
 
     @property
     def rules(self) -> RuleSet:
@@ -53,52 +52,71 @@ class ScoreSheet:
     def scores(self) -> dict[str, int]:
         return self.scores_after(len(self.rounds))
 
+    def _ending_after(self, rounds: int) -> Ending | None:
+        pile_lasts = pile_rounds(self.rules, len(self.players), self.cards) if self.cards else None
+        return ending(self.rules, self.scores, rounds, pile_is_spent=pile_lasts == rounds)
+
     @property
     def ended_by(self) -> Ending | None:
-        lasts = pile_rounds(self.rules, len(self.players), self.cards) if self.cards else None
-        return ending(self.rules, self.scores, len(self.rounds), lasts == len(self.rounds))
+        return self._ending_after(len(self.rounds))
+
+    @property
+    def next_round_is_last(self) -> bool:
+        """Whatever is scored in it."""
+        return self._ending_after(len(self.rounds) + 1) is not None
 
     @property
     def voting_sides(self) -> list[tuple[str, ...]]:
         """Each player who votes in the coming round, or each pair of whom one does."""
-        voters = (one for one in self.players if not voter_fault(self.rules, self.players, self.storyteller, one))
-        return list(dict.fromkeys(side(self.rules, self.players, voter) for voter in voters))
+        rules = self.rules
+        return [
+            side
+            for side in rules.sides(self.players)
+            if not voter_refusal(rules, self.players, self.storyteller, side[0])
+        ]
 
     def check_open(self) -> None:
         if ended_by := self.ended_by:
-            why = why_ended(self.rules, ended_by)
-            raise DixitError(f"The game ended with round {len(self.rounds)}: {why}. No round follows the end.")
+            raise Refusal(Breach.ROUND_AFTER_THE_END, rounds=len(self.rounds), rules=self.rules, ended_by=ended_by)
 
     def check_vote(self, voter: str, owners: Sequence[str]) -> None:
         rules, players = self.rules, self.players
-        if fault := voter_fault(rules, players, self.storyteller, voter) or vote_fault(rules, players, voter, owners):
-            raise DixitError(f"{voter} votes for {listed(owners) or 'nobody'}. {fault}")
+        cause = voter_refusal(rules, players, self.storyteller, voter) or vote_refusal(rules, players, voter, owners)
+        if cause:
+            raise Refusal(Breach.ILLEGAL_VOTE, voter=voter, owners=owners, cause=cause)
+
+    def _check_voters(self, votes: Votes) -> None:
+        for side in self.voting_sides:
+            voters = [member for member in side if member in votes]
+            if not voters:
+                raise Refusal(Breach.MISSING_VOTE, voters=side)
+            if len(voters) > 1:
+                raise Refusal(Breach.BOTH_VOTE, voters=voters)
 
     def with_round(self, clue: str, votes: Votes, red: str | None) -> "ScoreSheet":
-        """The sheet after the next round. A breach of the rules raises an error that names the rule."""
+        """The sheet after the next round. A breach of the rules raises a Refusal."""
         self.check_open()
-        if fault := clue_fault(clue):
-            raise DixitError(fault)
+        refuse(clue_refusal(clue))
         for voter, owners in votes.items():
             self.check_vote(voter, owners)
-        for members in self.voting_sides:
-            if not (voters := [member for member in members if member in votes]):
-                raise DixitError(f"A vote is missing: {listed(members, 'or')} must vote.")
-            if len(voters) > 1:
-                raise DixitError(f"{listed(voters)} both vote. {PAIR_RULE}")
-        if (red is not None) != (self.rules.style is Style.PARTY):
-            party = 'The storyteller marks one card red. Add "red:" with the player whose card it was.'
-            raise DixitError(party if red is None else "Only party rules have a red card.")
+        self._check_voters(votes)
+        if self.rules.has_red_mark and red is None:
+            raise Refusal(Breach.MISSING_RED)
+        if red is not None and not self.rules.has_red_mark:
+            raise Refusal(Breach.NO_RED_IN_THESE_RULES)
         votes = {player: votes[player] for player in self.players if player in votes}
-        tally = score_round(self.rules, self.players, self.storyteller, self._as_given(votes), red)
+        tally = score_round(self.rules, self.players, self.storyteller, self._naming_givers(votes), red)
         return replace(self, rounds=(*self.rounds, ToldRound(self.storyteller, clue, votes, red, tally)))
 
-    def _as_given(self, votes: Votes) -> Votes:
+    def without_last_round(self) -> "ScoreSheet":
+        return replace(self, rounds=self.rounds[:-1])
+
+    def _naming_givers(self, votes: Votes) -> Votes:
         """A pair's card may be named by either partner. It was given by the one who did not vote."""
 
-        def giver(name: str) -> str:
-            others = (member for member in side(self.rules, self.players, name) if member not in votes)
-            return next(others, name) if name in votes else name
+        def giver(named: str) -> str:
+            partner = self.rules.partner(self.players, named)
+            return partner if partner and named in votes else named
 
         return {voter: tuple(map(giver, owners)) for voter, owners in votes.items()}
 

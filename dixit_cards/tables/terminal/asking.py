@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import typer
 from rich.text import Text
@@ -12,88 +11,104 @@ from dixit_cards.cards import Card
 from dixit_cards.game.moves import Give, Move, Tell, Vote
 from dixit_cards.game.state import Cards, Phase
 from dixit_cards.game.view import View
-from dixit_cards.tables import wording
+from dixit_cards.tables.sentences import rulebook, turn
 from dixit_cards.tables.terminal.gallery import Exhibit
-from dixit_cards.tables.terminal.scoreboard import Scoreboard
-from dixit_cards.tables.terminal.screen import Leaving, Lines
+from dixit_cards.tables.terminal.scoreboard import Scoreboard, styled
+from dixit_cards.tables.terminal.screen import QUIT_WORDS, Leaving, Lines
 from dixit_cards.text import plain, quoted
 
-_CLUE_PROMPT = "Your clue (or only Enter, and say or mime it):"
-_LOOK = re.compile(r"(v|view|o|open) *(\d{1,3})")
+_LOOK = re.compile(r"(?P<how>v|view|o|open) *(?P<number>\d{1,3})")
 _NUMBERS = re.compile(r"\d{1,3}([ ,;]+\d{1,3})*")
+_QUOTED_CHARACTERS = 20
 
 
 class PassedToPartner(Exception):
     """The other of the pair is to give the card."""
 
 
-def clipped(screen: Lines, text: Text, rows: int = 1) -> Text:
-    text = text.copy()
-    if screen.hides:
-        text.truncate(rows * screen.console.width - 12 * (rows - 1), overflow="ellipsis")
-    return text
-
-
-@dataclass
 class Questioner:
-    screen: Lines
-    view: View
-    cards: Mapping[str, Card]
-    complaint: str = ""
-    is_shown: bool = False
-
-    @property
-    def _board(self) -> Scoreboard:
-        return Scoreboard(self.view.rules, self.view.players)
-
-    @property
-    def _shown(self) -> Cards:
-        return self.view.table if self.view.phase is Phase.VOTE else self.view.hand
-
-    @property
-    def _story(self) -> Text:
-        return self._board.story(self.view.round_number, self.view.storyteller, self.view.clue)
+    def __init__(self, screen: Lines, view: View, cards: Mapping[str, Card]) -> None:
+        assert view.player
+        self.screen = screen
+        self.language = screen.language
+        self.view = view
+        self.player = view.player
+        self.cards = cards
+        self.complaint = ""  # about the last answer, shown with the next question
+        self._board = Scoreboard(screen.language, view.rules, view.players)
+        self._offered = view.table if view.phase is Phase.VOTE else view.hand
+        self._voted: Cards = ()  # chosen already, while the red mark is asked for
+        self._cards_are_shown = False
 
     def _exhibits(self) -> list[Exhibit]:
-        own = (Text(wording.own_mark(self.view).lower(), "reverse"),)
-        hints = self.view.phase is not Phase.VOTE  # a bot's clue is often its card's first tag
-        return [
-            Exhibit(self.cards[card], number, own if card in self.view.own else (), hints)
-            for number, card in enumerate(self._shown, 1)
-        ]
+        exhibits = []
+        for number, card in enumerate(self._offered, 1):
+            notes: tuple[Text, ...] = ()
+            if card in self._voted:
+                notes = (Text(self.language.gettext("your vote"), "reverse"),)
+            elif card in self.view.own:
+                notes = (Text(turn.own_mark(self.language, self.view).lower(), "reverse"),)
+            # A bot's clue is often its card's first tag, so the tags would give the vote away.
+            shows_tag = self.view.phase is not Phase.VOTE
+            exhibits.append(Exhibit(self.cards[card], number, notes, shows_tag, self.language))
+        return exhibits
+
+    def _keys(self) -> Text:
+        keys = self.language.gettext("v N enlarge · o N open · c clue · r rules · q save and quit")
+        if self.view.partner_may_give:
+            keys += " · " + self.language.gettext("p partner gives")
+        return Text(keys, "dim")
 
     def _show(self, task: str) -> None:
-        assert self.view.player
-        keys = (
-            "v N enlarge · o N open · c whole clue · q save and quit"
-            + " · p partner gives" * self.view.partner_may_give
+        screen = self.screen
+        asked = styled(
+            self.language.gettext("{player}: {task}"), player=self._board.name(self.player), task=plain(task)
         )
-        head = [clipped(self.screen, self._story, 2), clipped(self.screen, self._board.totals(self.view.scores), 2)]
-        asked = Text.assemble(self._board.name(self.view.player), ": ", plain(task))
-        if not self.screen.hides and self.is_shown:
-            self.screen.say(Text(plain(self.complaint)) if self.complaint else asked)
+        complaint = Text(plain(self.complaint), "bold red")
+        if self._cards_are_shown and not screen.hides:
+            screen.say(complaint or asked)
         else:
-            last = Text(plain(self.complaint), "bold red") if self.complaint else Text(keys, "dim")
-            self.screen.show(head, self._exhibits(), [clipped(self.screen, asked, 2), clipped(self.screen, last)])
-        self.complaint, self.is_shown = "", True
+            head = [
+                screen.clipped(self._board.story(self.view), rows=2),
+                screen.clipped(self._board.totals(self.view.scores), rows=2),
+                screen.clipped(self._board.progress(self.view)),
+            ]
+            foot = [screen.clipped(asked, rows=3), screen.clipped(complaint or self._keys(), rows=2)]
+            screen.show(head, self._exhibits(), foot, text_may_stand_beside=True)
+        self.complaint = ""
+        self._cards_are_shown = True
 
     def _numbered(self, numbers: Sequence[int]) -> Cards | None:
-        if wrong := [number for number in numbers if not 1 <= number <= len(self._shown)]:
-            self.complaint = f"There is no card {wrong[0]} here. Type a number from 1 to {len(self._shown)}."
-            return None
-        return tuple(self._shown[number - 1] for number in numbers)
+        last = len(self._offered)
+        for number in numbers:
+            if not 1 <= number <= last:
+                self.complaint = self.language.gettext(
+                    "There is no card {number} here. Type a number from 1 to {last}.", number=number, last=last
+                )
+                return None
+        return tuple(self._offered[number - 1] for number in numbers)
+
+    def _show_aside(self, lines: Sequence[Text], exhibits: Sequence[Exhibit] = ()) -> None:
+        self.screen.show(lines, exhibits)
+        self.screen.pause(self.language.gettext("Enter goes back:"))
+
+    def _show_rules(self) -> None:
+        explained = rulebook.explain(self.language, self.view.rules)
+        self._show_aside(
+            [Text.assemble((f"{heading}  ", "bold"), " ".join(sentences)) for heading, sentences in explained.items()]
+        )
 
     def _look(self, how: str, number: int) -> None:
         if not self._numbered([number]):
             return
         exhibit = self._exhibits()[number - 1]
+        picture = exhibit.card.picture
         if how.startswith("v"):
-            self.screen.show([clipped(self.screen, self._story)], [exhibit])
-            self.screen.pause("Enter goes back:")
-        elif exhibit.card.picture is None:
-            self.complaint = f"{exhibit.card.id} has no picture."
-        elif typer.launch(str(exhibit.card.picture.path.absolute())):
-            self.complaint = f"No viewer opened. The picture is {exhibit.card.picture.path}"
+            self._show_aside([self.screen.clipped(self._board.story(self.view))], [exhibit])
+        elif picture is None:
+            self.complaint = self.language.gettext("{card} has no picture.", card=exhibit.card.id)
+        elif typer.launch(str(picture.path.absolute())) != 0:
+            self.complaint = self.language.gettext("No viewer opened. The picture is {path}", path=picture.path)
 
     def _answer(self, task: str, prompt: str) -> str:
         """What is typed, once it is none of the keys that work at every question."""
@@ -101,52 +116,74 @@ class Questioner:
             self._show(task)
             typed = self.screen.ask(prompt)
             word = unicodedata.normalize("NFKC", typed).lower()
-            if word in ("q", "quit"):
+            if word in QUIT_WORDS:
                 raise Leaving
             if word == "p" and self.view.partner_may_give:
                 raise PassedToPartner
             if word == "c":
-                self.screen.show([self._story])
-                self.screen.pause("Enter goes back:")
+                self._show_aside([self._board.story(self.view)])
+            elif word == "r":
+                self._show_rules()
             elif look := _LOOK.fullmatch(word):
-                self._look(look[1], int(look[2]))
+                self._look(look["how"], int(look["number"]))
             else:
                 return typed
 
     def _cards(self, typed: str) -> Cards | None:
-        if _NUMBERS.fullmatch(word := unicodedata.normalize("NFKC", typed)):
+        word = unicodedata.normalize("NFKC", typed)
+        if _NUMBERS.fullmatch(word):
             return self._numbered([int(number) for number in re.findall(r"\d+", word)])
-        self.complaint = f"{quoted(typed, 20)} is no card. Type a number from 1 to {len(self._shown)}."
+        self.complaint = self.language.gettext(
+            "{typed} is not a card. Type a number from 1 to {last}.",
+            typed=quoted(typed, _QUOTED_CHARACTERS),
+            last=len(self._offered),
+        )
         return None
 
     def _choose(self, task: str, prompt: str) -> Cards:
-        while not (cards := self._cards(self._answer(task, prompt))):
-            pass
-        return cards
-
-    def _tell(self, player: str, task: str) -> Tell:
-        if not self.view.cards_to_play:
-            return Tell(player, (), self._answer(task, _CLUE_PROMPT))
         while True:
-            typed = self._answer(task, "Your card:")
-            number, _, clue = (typed, "", "") if _NUMBERS.fullmatch(typed) else typed.partition(" ")
-            if not (cards := self._cards(number)):
+            if cards := self._cards(self._answer(task, prompt)):
+                return cards
+
+    def _tell(self, task: str) -> Tell:
+        clue_prompt = self.language.gettext("Your clue (or only Enter, and say or mime it):")
+        if self.view.cards_to_play == 0:
+            return Tell(self.player, (), self._answer(task, clue_prompt))
+        while True:
+            typed = self._answer(task, self.language.gettext("Your card:"))
+            number, clue = typed, ""
+            if not _NUMBERS.fullmatch(typed):
+                number, _, clue = typed.partition(" ")  # as in "3 homesick"
+            cards = self._cards(number)
+            if not cards:
                 continue
-            if clue or len(cards) > 1:  # too many are for the engine to refuse
-                return Tell(player, cards, clue.strip())
-            if (clue := self._answer(f"You tell with card {number}; b goes back.", _CLUE_PROMPT)).lower() != "b":
-                return Tell(player, cards, clue)
+            if clue or len(cards) > 1:  # too many cards are for the engine to refuse
+                return Tell(self.player, cards, clue.strip())
+            chosen = self.language.gettext("You tell with card {number}; b goes back.", number=number)
+            clue = self._answer(f"{chosen} {turn.purpose(self.language, self.view)}", clue_prompt)
+            if clue.lower() != "b":
+                return Tell(self.player, cards, clue)
+
+    def _give(self, task: str) -> Give:
+        if self.view.cards_to_play > 1:
+            return Give(self.player, self._choose(task, self.language.gettext("Your cards, as in 2 5:")))
+        return Give(self.player, self._choose(task, self.language.gettext("Your card:")))
+
+    def _vote(self, task: str) -> Vote:
+        self._voted = ()
+        cards = self._choose(task, self.language.gettext("Your vote:"))
+        if not self.view.marks_red:
+            return Vote(self.player, cards)
+        self._voted = cards
+        red: Cards = ()
+        while len(red) != 1:
+            red = self._choose(turn.red_task(self.language), self.language.gettext("The red card:"))
+        return Vote(self.player, cards, red[0])
 
     def move(self) -> Move:
-        view, task = self.view, wording.task(self.view)
-        assert view.player
-        if view.phase is Phase.TELL:
-            return self._tell(view.player, task)
-        if view.phase is Phase.GIVE:
-            prompt = "Your cards, as in 2 5:" if view.cards_to_play > 1 else "Your card:"
-            return Give(view.player, self._choose(task, prompt))
-        cards = self._choose(task, "Your vote:")
-        red: Cards = ()
-        while view.marks_red and len(red) != 1:
-            red = self._choose(wording.RED_TASK, "The red card:")
-        return Vote(view.player, cards, red[0] if red else None)
+        task = f"{turn.task(self.language, self.view)} {turn.purpose(self.language, self.view)}"
+        if self.view.phase is Phase.TELL:
+            return self._tell(task)
+        if self.view.phase is Phase.GIVE:
+            return self._give(task)
+        return self._vote(task)

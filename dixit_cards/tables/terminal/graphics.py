@@ -16,12 +16,17 @@ from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.style import Style
 
+from dixit_cards.limits import MIB
+
 if TYPE_CHECKING:
     from PIL import Image
 
 _USUAL_CELL_PX = (10, 20)
 _SIXEL_COLOURS = 128  # of the 256 allowed, which are slower to encode
+_RGBA_BYTES = 4
 _KITTY_CHUNK = 4096
+_ITERM_SEQUENCE_BYTES = MIB  # iTerm2 drops a longer escape sequence
+_SAVE_CURSOR, _RESTORE_CURSOR = "\x1b7", "\x1b8"
 _FORGET_KITTY_PICTURES = "\x1b_Ga=d,d=A,q=2\x1b\\"
 
 
@@ -51,46 +56,73 @@ def _detected(console: Console) -> Protocol:
 
 
 def _half_blocks(image: "Image.Image") -> Iterator[Segment]:
-    data, stride = image.tobytes(), 4 * image.width
+    """Each character shows two pixels, one above the other. A transparent pixel is left empty."""
+    data = image.tobytes()
 
-    def colour(at: int) -> Color | None:
-        return Color.from_rgb(*data[at : at + 3]) if data[at + 3] else None
+    def colour(x: int, y: int) -> Color | None:
+        start = _RGBA_BYTES * (y * image.width + x)
+        red, green, blue, alpha = data[start : start + _RGBA_BYTES]
+        return Color.from_rgb(red, green, blue) if alpha else None
 
-    for row in range(0, len(data), 2 * stride):
-        for at in range(row, row + stride, 4):
-            upper, lower = colour(at), colour(at + stride)
-            yield (
-                Segment("▀", Style.from_color(upper, lower))
-                if upper
-                else Segment("▄" if lower else " ", Style.from_color(lower))
-            )
+    for y in range(0, image.height, 2):
+        for x in range(image.width):
+            upper, lower = colour(x, y), colour(x, y + 1)
+            if upper:
+                yield Segment("▀", Style.from_color(upper, lower))
+            elif lower:
+                yield Segment("▄", Style.from_color(lower))
+            else:
+                yield Segment(" ")
         yield Segment.line()
 
 
-def _kitty(png: bytes, columns: int, rows: int) -> str:
+def _png(image: "Image.Image") -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, "PNG", compress_level=1)
+    return buffer.getvalue()
+
+
+def _placed(sequence: str, rows: int) -> str:
+    """Terminals leave the cursor in different places after a picture, so it is saved, restored and moved down."""
+    return _SAVE_CURSOR + sequence + _RESTORE_CURSOR + "\n" * rows
+
+
+def _kitty(image: "Image.Image", columns: int, rows: int) -> str:
     """Placed directly. The library's way needs kitty 0.28, and older ones show it as rows of boxes."""
-    data = base64.b64encode(png).decode()
-    return "".join(
-        f"\x1b_G{f'a=T,f=100,c={columns},r={rows},C=1,' * (start == 0)}q=2,m={int(start + _KITTY_CHUNK < len(data))};"
-        f"{data[start : start + _KITTY_CHUNK]}\x1b\\"
-        for start in range(0, len(data), _KITTY_CHUNK)
-    )
+    data = base64.b64encode(_png(image)).decode()
+    sequences = []
+    for start in range(0, len(data), _KITTY_CHUNK):
+        end = start + _KITTY_CHUNK
+        placement = f"a=T,f=100,c={columns},r={rows},C=1," if start == 0 else ""
+        more_follows = "1" if end < len(data) else "0"
+        sequences.append(f"\x1b_G{placement}q=2,m={more_follows};{data[start:end]}\x1b\\")
+    return _placed("".join(sequences), rows)
 
 
-def _iterm(png: bytes, columns: int, rows: int) -> str:
+def _iterm(image: "Image.Image", columns: int, rows: int) -> str:
+    """A picture that is too large for one sequence goes in bands of whole rows, which every version can show."""
+    png = _png(image)
     settings = f"inline=1;size={len(png)};width={columns};height={rows};preserveAspectRatio=0"
-    return f"\x1b]1337;File={settings}:{base64.b64encode(png).decode()}\a"
+    sequence = f"\x1b]1337;File={settings}:{base64.b64encode(png).decode()}\a"
+    if len(sequence) < _ITERM_SEQUENCE_BYTES:
+        return _placed(sequence, rows)
+    if rows == 1:
+        return _iterm(image.reduce(2), columns, rows)  # the terminal stretches it to its cells
+    upper_rows = rows // 2
+    cut_px = image.height * upper_rows // rows
+    upper, lower = image.crop((0, 0, image.width, cut_px)), image.crop((0, cut_px, image.width, image.height))
+    return _iterm(upper, columns, upper_rows) + _iterm(lower, columns, rows - upper_rows)
 
 
 class Graphics:
     def __init__(self, console: Console, protocol: Protocol) -> None:
-        logging.getLogger("textual_image").setLevel(logging.ERROR)  # a terminal that keeps silent is no news
+        logging.getLogger("textual_image").setLevel(logging.ERROR)  # it warns of terminals that do not answer
         self.console = console
         self.protocol = _detected(console) if protocol is Protocol.AUTO else protocol
 
     @property
     def cell_px(self) -> tuple[int, int]:
-        """The pixels of a picture that one character's place shows."""
+        """The width and height, in a picture's pixels, of one character's place."""
         if self.protocol is Protocol.BLOCKS:
             return 1, 2
         if sys.platform != "win32":
@@ -114,10 +146,10 @@ class Graphics:
             from textual_image.renderable import sixel
 
             self.console.print(sixel.Image(image, columns, rows, sixel.SixelOptions(_SIXEL_COLOURS)), end="")
+        elif self.protocol is Protocol.KITTY:
+            self.console.file.write(_kitty(image, columns, rows))
         else:
-            image.save(buffer := io.BytesIO(), "PNG", compress_level=1)
-            sequence = (_kitty if self.protocol is Protocol.KITTY else _iterm)(buffer.getvalue(), columns, rows)
-            self.console.file.write(f"\x1b7{sequence}\x1b8" + "\n" * rows)
+            self.console.file.write(_iterm(image, columns, rows))
 
     def forget(self) -> None:
         """Erasing text leaves kitty's pictures where they are."""

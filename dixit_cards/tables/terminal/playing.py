@@ -1,92 +1,103 @@
 """A whole game at the keyboard: whose turn it is, the hand-overs and the reveals."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
+from typing import TextIO
 
 from rich.text import Text
 
 from dixit_cards.cards import Card
-from dixit_cards.errors import DixitError
 from dixit_cards.game.match import Match
-from dixit_cards.game.moves import IllegalMove
-from dixit_cards.game.players import player_names, split_names
+from dixit_cards.game.record import Record
 from dixit_cards.game.state import Reveal
-from dixit_cards.rules.rulesets import RuleSet, Style, count_fault
-from dixit_cards.tables.terminal.asking import PassedToPartner, Questioner, clipped
+from dixit_cards.rules.refusals import Refusal
+from dixit_cards.tables.language import Language
+from dixit_cards.tables.sentences import notices, points, turn
+from dixit_cards.tables.sentences.refusals import refusal_text
+from dixit_cards.tables.terminal.asking import PassedToPartner, Questioner
 from dixit_cards.tables.terminal.gallery import Exhibit
-from dixit_cards.tables.terminal.scoreboard import Scoreboard
-from dixit_cards.tables.terminal.screen import Leaving, Lines
-from dixit_cards.tables.wording import pairs
+from dixit_cards.tables.terminal.graphics import Protocol
+from dixit_cards.tables.terminal.scoreboard import Scoreboard, styled
+from dixit_cards.tables.terminal.screen import Leaving, Lines, open_screen
 from dixit_cards.text import plain
 
-_ROOMY_GALLERY_ROWS = 11
-_FULL_TABLE = 4
-
-
-def ask_names(screen: Lines, prompt: str) -> tuple[str, ...]:
-    while True:
-        try:
-            return player_names(split_names(screen.ask(prompt)))
-        except DixitError as error:
-            screen.say(Text(plain(str(error))))
-
-
-def ask_who_plays(screen: Lines, rules: RuleSet) -> tuple[tuple[str, ...], int]:
-    """The people, and the number of bots."""
-    while True:
-        people = ask_names(screen, "Who is playing? Names with commas, in seating order:")
-        enough = (count for count in rules.player_counts if count >= len(people))
-        usual = next((count for count in enough if count == len(people) or count >= _FULL_TABLE), 0) - len(people)
-        typed = screen.ask(f"How many bots? [{max(usual, 0)}]") or str(max(usual, 0))
-        is_number = typed.isdecimal() and len(typed) < 4
-        fault = count_fault(rules, len(people) + int(typed)) if is_number else "Type the bots as a number."
-        if not fault:
-            return people, int(typed)
-        screen.say(Text(fault))
+_LEAST_GALLERY_ROWS = 11  # with less room than this, the cards and the points get a screen each
 
 
 def _exhibits(board: Scoreboard, reveal: Reveal, cards: Mapping[str, Card]) -> list[Exhibit]:
     exhibits = []
     for number, card in enumerate(reveal.table, 1):
-        owner, voters = reveal.owner(card), reveal.voters(card)
-        told = owner == reveal.storyteller and board.rules.style is not Style.PARTY
-        sign = Text("RED ", "bold red") if card == reveal.red else Text("★ " if told else "")
-        chosen = Text.assemble("← ", board.names(voters)) if voters else Text()
-        exhibits.append(Exhibit(cards[card], number, (sign + board.name(owner), chosen)))
+        owner = board.name(reveal.owner(card))
+        if card == reveal.red:
+            owner = Text.assemble((board.language.gettext("RED"), "bold red"), " ", owner)
+        elif card == reveal.story_card:
+            owner = Text.assemble("★ ", owner)
+        voters = reveal.voters(card)
+        chosen_by = Text.assemble("← ", board.names(voters)) if voters else Text()
+        exhibits.append(Exhibit(cards[card], number, (owner, chosen_by), language=board.language))
     return exhibits
 
 
-def show_reveal(screen: Lines, board: Scoreboard, reveal: Reveal, cards: Mapping[str, Card]) -> None:
-    head = [clipped(screen, board.story(reveal.number, reveal.storyteller, reveal.clue))]
-    exhibits, points = _exhibits(board, reveal, cards), board.revealed(reveal)
-    room = screen.height - screen.rows_for([*head, *points])
-    if room >= max(_ROOMY_GALLERY_ROWS, len(exhibits)):
-        screen.show(head, exhibits, points)
+def _show_in_pages(screen: Lines, head: Text, rows: Sequence[Text]) -> None:
+    while rows:
+        screen.pause(screen.language.gettext("Enter shows the points:"))
+        count = len(rows)
+        while count > 1 and screen.rows_for([head, *rows[:count]]) > screen.height:
+            count -= 1
+        screen.show([head], (), rows[:count])
+        rows = rows[count:]
+
+
+def show_reveal(
+    screen: Lines, board: Scoreboard, reveal: Reveal, cards: Mapping[str, Card], remarks: Sequence[str] = ()
+) -> None:
+    head = screen.clipped(board.story(reveal))
+    exhibits = _exhibits(board, reveal, cards)
+    rows = board.points(reveal.tally, reveal.scores, screen.console.width)
+    verdict = rows[0]
+    rows += [Text(plain(remark), "dim") for remark in remarks]
+    room = screen.height - screen.rows_for([head, *rows])
+    if room >= max(_LEAST_GALLERY_ROWS, len(exhibits)):
+        screen.show([head], exhibits, rows)
     else:
-        screen.show(head, exhibits, points[:1])
-        while points:
-            screen.pause("Enter shows the points:")
-            fitting = (n for n in range(len(points), 1, -1) if screen.rows_for([*head, *points[:n]]) <= screen.height)
-            count = next(fitting, 1)
-            screen.show(head, (), points[:count])
-            points = points[count:]
-    screen.pause("Enter goes on:")
+        screen.show([head], exhibits, [verdict])
+        _show_in_pages(screen, head, rows)
+    screen.pause(screen.language.gettext("Enter goes on:"))
+
+
+def show_record(screen: Lines, record: Record) -> None:
+    board = Scoreboard(screen.language, record.state.rules, record.state.players)
+    cards = {card.id: card for card in record.header.deck.cards}
+    for past in record.state.history:
+        show_reveal(screen, board, past.reveal, cards)
 
 
 class _Table:
     def __init__(self, match: Match, screen: Lines) -> None:
-        self.match, self.screen = match, screen
-        self.board = Scoreboard(match.state.rules, match.header.players)
-        self.people = [player for player in match.header.players if player not in match.bots]
+        self.match = match
+        self.screen = screen
+        self.language = screen.language
+        self.people = match.people
+        only_person = self.people[0] if len(self.people) == 1 else None
+        self.board = Scoreboard(screen.language, match.state.rules, match.state.players, reader=only_person)
         self.at_keyboard: str | None = None
+
+    def introduce(self) -> None:
+        lines = turn.pairs(self.language, self.match.state.rules, self.match.state.players)
+        if self.screen.hides:  # the warnings were printed, but the game's screen covers them
+            warnings = notices.match_warnings(self.language, self.match)
+            lines = [notices.warning(self.language, warning) for warning in warnings] + lines
+        if lines:
+            self.screen.show([Text(plain(line)) for line in lines])
+            self.screen.pause(self.language.gettext("Enter starts the game, q leaves:"))
 
     def _hand_over(self, player: str) -> None:
         if self.screen.hides and len(self.people) > 1 and self.at_keyboard != player:
             self.screen.blank()
-            view = self.match.view(None)
-            story = clipped(self.screen, self.board.story(view.round_number, view.storyteller, view.clue), 2)
-            self.screen.show([story, Text(), Text.assemble("Pass the keyboard to ", self.board.name(player), ".")])
-            self.screen.pause("Enter, once nobody else is looking:")
+            story = self.screen.clipped(self.board.story(self.match.view(None)), rows=2)
+            request = styled(self.language.gettext("Pass the keyboard to {player}."), player=self.board.name(player))
+            self.screen.show([story, Text(), request])
+            self.screen.pause(self.language.gettext("Enter, once nobody else is looking:"))
         self.at_keyboard = player
 
     def _move(self, player: str) -> None:
@@ -94,37 +105,48 @@ class _Table:
             self.match.play_for(player)
             return
         self._hand_over(player)
-        seat = Questioner(self.screen, self.match.view(player), self.match.cards)
+        questioner = Questioner(self.screen, self.match.view(player), self.match.cards)
         while True:
             try:
-                self.match.play(seat.move())
+                self.match.play(questioner.move())
                 return
-            except IllegalMove as error:
-                seat.complaint = str(error)
+            except Refusal as refusal:
+                questioner.complaint = refusal_text(self.language, refusal)
             except PassedToPartner:
-                assert seat.view.partner
-                self._move(seat.view.partner)
+                assert questioner.view.partner
+                self._move(questioner.view.partner)
                 return
 
-    def _next(self, awaited: Sequence[str]) -> str:
-        """Whoever has the keyboard goes first, which saves a hand-over."""
-        bots = [player for player in awaited if player not in self.people]
-        return next(iter(bots), self.at_keyboard if self.at_keyboard in awaited and self.at_keyboard else awaited[0])
+    def _next_to_move(self, awaited: Sequence[str]) -> str:
+        """Bots first; then whoever has the keyboard, which saves a hand-over."""
+        for player in awaited:
+            if player not in self.people:
+                return player
+        if self.at_keyboard and self.at_keyboard in awaited:
+            return self.at_keyboard
+        return awaited[0]
 
-    def run(self, reveals: bool) -> None:
-        while (before := self.match.view(None)).awaited:
-            self._move(self._next(before.awaited))
-            if reveals and (last := self.match.view(None).last) and last is not before.last:
-                self.at_keyboard = None  # everybody looks at a reveal
-                show_reveal(self.screen, self.board, last, self.match.cards)
+    def _reveal(self, reveal: Reveal) -> None:
+        self.at_keyboard = None  # everybody looks at a reveal
+        remarks = points.guesses(self.language, reveal) + notices.sight_hint(self.language, self.match)
+        show_reveal(self.screen, self.board, reveal, self.match.cards, remarks)
+
+    def run(self) -> None:
+        view = self.match.view(None)
+        while view.awaited:
+            last_reveal = view.last
+            self._move(self._next_to_move(view.awaited))
+            view = self.match.view(None)
+            if view.last and view.last is not last_reveal:
+                self._reveal(view.last)
 
 
-def play_at_keyboard(match: Match, screen: Lines, reveals: bool = True) -> None:
-    """Until the game ends or the people leave."""
-    with suppress(Leaving, KeyboardInterrupt):
-        # The warnings were printed, but a whole screen covers them.
-        notices = [f"Warning: {warning}" for warning in match.warnings if screen.hides]
-        if notices := notices + pairs(match.state.rules, match.header.players) * reveals:
-            screen.show([Text(plain(notice)) for notice in notices])
-            screen.pause("Enter starts the game, q leaves:")
-        _Table(match, screen).run(reveals)
+def play_at_keyboard(match: Match, stream: TextIO, language: Language, pictures: Protocol) -> None:
+    """Until the game ends or the people leave. Bots on their own need no whole screens and no pauses."""
+    opened: AbstractContextManager[Lines] = nullcontext(Lines(stream, language))
+    if match.people and not match.state.ended_by:
+        opened = open_screen(stream, language, pictures)
+    with opened as screen, suppress(Leaving, KeyboardInterrupt):
+        table = _Table(match, screen)
+        table.introduce()
+        table.run()

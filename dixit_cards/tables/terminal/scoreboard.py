@@ -2,28 +2,43 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from string import Formatter
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from dixit_cards.game.state import Reveal
+from dixit_cards.game.view import View
 from dixit_cards.rules.ending import Ending
 from dixit_cards.rules.rulesets import RuleSet
-from dixit_cards.rules.scoring import VERDICTS, Tally
-from dixit_cards.tables import wording
+from dixit_cards.rules.scoring import Tally
+from dixit_cards.tables.colours import COLOURS
+from dixit_cards.tables.language import Language
+from dixit_cards.tables.sentences import points, turn
 from dixit_cards.text import plain
 
 _TRACK_CELLS = 10
 _NAME_CELLS = 14
 
 
+def styled(sentence: str, **values: Text | str) -> Text:
+    """A sentence whose placeholders are filled with text that keeps its colours."""
+    text = Text()
+    for literal, name, _, _ in Formatter().parse(sentence):
+        text.append(literal)
+        text.append(values.get(name or "", ""))
+    return text
+
+
 @dataclass(frozen=True)
 class Scoreboard:
+    language: Language
     rules: RuleSet
     players: Sequence[str]
+    reader: str | None = None  # the only person who looks at it, who is then addressed as "you"
 
     def _colour(self, player: str) -> str:
-        return list(wording.COLOURS.values())[self.players.index(player)]
+        return list(COLOURS.values())[self.players.index(player)]
 
     def name(self, player: str) -> Text:
         return Text.assemble((plain(player), f"bold {self._colour(player)}"))
@@ -31,40 +46,67 @@ class Scoreboard:
     def names(self, players: Sequence[str]) -> Text:
         return Text(", ").join(map(self.name, players))
 
-    def story(self, number: int, storyteller: str, clue: str | None) -> Text:
-        said = "" if clue is None else f": “{plain(clue)}”" if clue else f" {wording.SPOKEN}"
-        return Text.assemble(f"Round {number}. ", self.name(storyteller), " tells", (said, "bold"))
+    def heading(self, number: int, storyteller: str, clue: str | None = None) -> Text:
+        """`clue` is None until it is given, and empty if it is spoken."""
+        if clue is None:
+            sentence = self.language.gettext("Round {number}. {storyteller} tells")
+        elif clue:
+            sentence = self.language.gettext("Round {number}. {storyteller} tells: “{clue}”")
+        else:
+            sentence = self.language.gettext("Round {number}. {storyteller} tells (spoken or mimed)")
+        bold_clue = Text(plain(clue or ""), "bold")
+        return styled(sentence, number=str(number), storyteller=self.name(storyteller), clue=bold_clue)
+
+    def story(self, told: View | Reveal) -> Text:
+        number = told.round_number if isinstance(told, View) else told.number
+        clue = turn.clue_text(self.language, told) if told.clue else told.clue
+        return self.heading(number, told.storyteller, clue)
 
     def totals(self, scores: Mapping[str, int]) -> Text:
         return Text("  ").join(Text.assemble(self.name(player), f" {score}") for player, score in scores.items())
 
-    def _row(self, player: str, scores: Mapping[str, int]) -> Text:
-        name = self.name(player)
-        name.truncate(
-            min(_NAME_CELLS, max(cell_len(plain(one)) for one in self.players)), overflow="ellipsis", pad=True
-        )
-        goal = max(self.rules.target or 1, *scores.values())
-        halves = 2 * _TRACK_CELLS * scores[player] // goal
-        run = "━" * (halves // 2) + "╸" * (halves % 2)
-        return Text.assemble(
-            name, " ", (run, self._colour(player)), ("·" * (_TRACK_CELLS - len(run)), "dim"), f"{scores[player]:>3}"
-        )
+    def progress(self, view: View) -> Text:
+        labels = [Text(label, "dim") for label in turn.progress(self.language, view)]
+        if notice := turn.last_round(self.language, view):
+            labels.insert(0, Text(notice, "bold yellow"))
+        return Text(" · ", "dim").join(labels)
 
-    def points(self, tally: Tally, votes: Mapping[str, Sequence[str]], scores: Mapping[str, int]) -> list[Text]:
-        """`votes` names the players whose cards were chosen."""
-        rows = [Text(VERDICTS[tally.outcome], "bold")]
+    def _track(self, player: str, scores: Mapping[str, int]) -> Text:
+        name = self.name(player)
+        longest_name = max(cell_len(plain(one)) for one in self.players)
+        name.truncate(min(_NAME_CELLS, longest_name), overflow="ellipsis", pad=True)
+        goal = max(self.rules.target or 1, *scores.values())
+        whole_cells, half_cells = divmod(2 * _TRACK_CELLS * scores[player] // goal, 2)
+        behind = "━" * whole_cells + "╸" * half_cells
+        ahead = "·" * (_TRACK_CELLS - len(behind))
+        return Text.assemble(name, " ", (behind, self._colour(player)), (ahead, "dim"), f"{scores[player]:>3}")
+
+    def points(self, tally: Tally, scores: Mapping[str, int], width: int) -> list[Text]:
+        """The verdict, then each player's track, gain and reasons. Reasons that wrap stay in their column."""
+        rows = [Text(points.verdict(self.language, tally), "bold")]
         for player in self.players:
-            chose = Text.assemble("chose ", self.names(votes[player]), "'s: ") if player in votes else ""
             gain = f"{tally.points[player]:+d}" if tally.points[player] else ""
-            why = wording.reasons(self.rules, self.players, tally, player)
-            rows.append(Text.assemble(self._row(player, scores), (f"{gain:>4}  ", "bold"), chose, why))
+            row = Text.assemble(self._track(player, scores), (f"{gain:>4}  ", "bold"))
+            indent = row.cell_len
+            reasons = points.reasons(self.language, tally, player, to_player=player == self.reader)
+            rows.append(row.append(f"\n{' ' * indent}".join(_lines_of(reasons, width - indent))))
         return rows
 
-    def revealed(self, reveal: Reveal) -> list[Text]:
-        votes = {voter: [reveal.owner(card) for card in cards] for voter, cards in reveal.votes.items()}
-        return self.points(reveal.tally, votes, reveal.scores)
-
     def standing(self, scores: Mapping[str, int], ended_by: Ending | None) -> list[Text]:
-        rows = [self._row(player, scores) for player in sorted(scores, key=lambda player: -scores[player])]
-        outcome = wording.result(self.rules, scores, ended_by) if ended_by else "The game is not over."
+        rows = [self._track(player, scores) for player in sorted(scores, key=lambda player: -scores[player])]
+        if ended_by:
+            outcome = points.result(self.language, self.rules, scores, ended_by)
+        else:
+            outcome = self.language.gettext("The game is not over.")
         return [*rows, Text(plain(outcome), "bold")]
+
+
+def _lines_of(sentences: Sequence[str], width: int) -> list[str]:
+    """As many whole sentences on each line as fit."""
+    lines: list[str] = []
+    for sentence in map(plain, sentences):
+        if lines and cell_len(f"{lines[-1]} {sentence}") <= width:
+            lines[-1] += f" {sentence}"
+        else:
+            lines.append(sentence)
+    return lines

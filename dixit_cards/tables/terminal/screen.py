@@ -1,4 +1,4 @@
-"""The keyboard and what stands before it: whole screens in a terminal, and plain lines in a pipe."""
+"""Showing text and cards, and reading answers: whole screens in a terminal, and plain lines in a pipe."""
 
 import io
 import signal
@@ -9,15 +9,25 @@ from contextlib import contextmanager
 from typing import TextIO
 
 from rich.console import Console
+from rich.control import Control
 from rich.text import Text
 
-from dixit_cards.tables.terminal.gallery import Exhibit, draw_gallery
+from dixit_cards.errors import DixitError
+from dixit_cards.tables.language import Language
+from dixit_cards.tables.sentences.errors import error_text
+from dixit_cards.tables.terminal.gallery import Exhibit, arrange_exhibits, draw_gallery
 from dixit_cards.tables.terminal.graphics import Graphics, Protocol
 from dixit_cards.text import plain
 
-_LONGEST_LINE = 20_000
+QUIT_WORDS = ("q", "quit")
+
+_LONGEST_LINE = 20_000  # the rest of a longer answer is dropped
+_PIPE_COLUMNS = 100_000  # so that no line wraps
 _SECOND_ENTER_SECONDS = 0.25
-_PROMPT_ROWS = 3  # two questions, and the line that Enter moves to
+_PROMPT_ROWS = 2  # the question, and the line that Enter moves to
+_WRAP_LOSS_COLUMNS = 12  # at the end of a line, where the next word did not fit
+_SIDE_TEXT_COLUMNS = 32  # the least in which text beside the cards reads well
+_SIDE_TEXT_GAIN = 1.15  # text moves beside the cards only if that makes them so much taller
 # Erasing from the top down never pushes lines into the scrollback, as clearing the screen can.
 _ERASE = "\x1b[H\x1b[J"
 
@@ -28,7 +38,7 @@ class Leaving(Exception):
 
 def console_on(stream: TextIO) -> Console:
     is_terminal = stream.isatty()
-    width = None if is_terminal else 100_000
+    width = None if is_terminal else _PIPE_COLUMNS
     return Console(file=stream, force_terminal=is_terminal, width=width, markup=False, highlight=False, emoji=False)
 
 
@@ -37,13 +47,28 @@ class Lines:
 
     hides = False
 
-    def __init__(self, stream: TextIO) -> None:
+    def __init__(self, stream: TextIO, language: Language) -> None:
+        self.language = language
         self.console = console_on(stream)
         if isinstance(sys.stdin, io.TextIOWrapper) and sys.stdin.errors != "replace":
             sys.stdin.reconfigure(errors="replace")
 
-    def show(self, head: Sequence[Text], exhibits: Sequence[Exhibit] = (), foot: Sequence[Text] = ()) -> None:
+    def show(
+        self,
+        head: Sequence[Text],
+        exhibits: Sequence[Exhibit] = (),
+        foot: Sequence[Text] = (),
+        text_may_stand_beside: bool = False,
+    ) -> None:
         self.say(Text(), *head, *(exhibit.line for exhibit in exhibits), *foot)
+
+    def clipped(self, text: Text, rows: int = 1) -> Text:
+        """Cut short where long text would push the cards off the screen."""
+        return text
+
+    def complain(self, fault: str | DixitError) -> None:
+        sentence = fault if isinstance(fault, str) else error_text(self.language, fault)
+        self.say(Text(plain(sentence), "red"))
 
     def say(self, *lines: Text) -> None:
         self.console.print(Text("\n").join(lines))
@@ -79,8 +104,8 @@ class Screens(Lines):
 
     hides = True
 
-    def __init__(self, stream: TextIO, protocol: Protocol) -> None:
-        super().__init__(stream)
+    def __init__(self, stream: TextIO, language: Language, protocol: Protocol) -> None:
+        super().__init__(stream, language)
         self.graphics = Graphics(self.console, protocol)
 
     @property
@@ -92,11 +117,41 @@ class Screens(Lines):
         self.console.file.write(_ERASE)
         self.console.file.flush()
 
-    def show(self, head: Sequence[Text], exhibits: Sequence[Exhibit] = (), foot: Sequence[Text] = ()) -> None:
+    def clipped(self, text: Text, rows: int = 1) -> Text:
+        text = text.copy()
+        text.truncate(rows * self.console.width - (rows - 1) * _WRAP_LOSS_COLUMNS, overflow="ellipsis")
+        return text
+
+    def _show_with_text_beside(self, exhibits: Sequence[Exhibit], head: Sequence[Text], foot: Sequence[Text]) -> bool:
+        """In a wide window, two lines of cards can take the whole height. False if that would gain little."""
+        width, cards_width = self.console.width, self.console.width - _SIDE_TEXT_COLUMNS
+        usual = arrange_exhibits(self.graphics, exhibits, width, self.height - self.rows_for([*head, *foot]))
+        tall = arrange_exhibits(self.graphics, exhibits, cards_width, self.height)
+        if tall.card_rows < _SIDE_TEXT_GAIN * usual.card_rows:
+            return False
+        text_column = tall.width + 1
+        lines = [line for text in (*head, Text(), *foot) for line in text.wrap(self.console, width - text_column - 1)]
+        if len(lines) > self.height or not draw_gallery(self.graphics, exhibits, cards_width, self.height):
+            return False
+        for row, line in enumerate(lines):
+            self.console.control(Control.move_to(text_column, row))
+            self.console.print(line, end="", no_wrap=True)
+        self.console.control(Control.move_to(0, self.height))
+        return True
+
+    def show(
+        self,
+        head: Sequence[Text],
+        exhibits: Sequence[Exhibit] = (),
+        foot: Sequence[Text] = (),
+        text_may_stand_beside: bool = False,
+    ) -> None:
         self.erase()
+        pictured = self.graphics.protocol is not Protocol.TEXT and any(exhibit.card.picture for exhibit in exhibits)
+        if pictured and text_may_stand_beside and self._show_with_text_beside(exhibits, head, foot):
+            return
         self.say(*head)
         room = self.height - self.rows_for([*head, *foot])
-        pictured = self.graphics.protocol is not Protocol.TEXT and any(exhibit.card.picture for exhibit in exhibits)
         if not (pictured and draw_gallery(self.graphics, exhibits, self.console.width, room)):
             for exhibit in exhibits:
                 self.console.print(exhibit.line, no_wrap=True, overflow="ellipsis")
@@ -118,17 +173,17 @@ class Screens(Lines):
             termios.tcflush(sys.stdin, termios.TCIFLUSH)
 
     def pause(self, prompt: str) -> None:
-        if self.ask(prompt).lower() in ("q", "quit"):
+        if self.ask(prompt).lower() in QUIT_WORDS:
             raise Leaving
 
 
 @contextmanager
-def open_screen(stream: TextIO, protocol: Protocol) -> Iterator[Lines]:
-    lines = Lines(stream)
+def open_screen(stream: TextIO, language: Language, protocol: Protocol) -> Iterator[Lines]:
+    lines = Lines(stream, language)
     if not (stream.isatty() and sys.stdin.isatty()) or lines.console.is_dumb_terminal:
         yield lines
         return
-    screens = Screens(stream, protocol)
+    screens = Screens(stream, language, protocol)
     # Ctrl-Z and a polite kill act as Ctrl-C does, or they would leave a hand on the screen.
     stops = [getattr(signal, name) for name in ("SIGTERM", "SIGTSTP") if hasattr(signal, name)]
     handlers = {number: signal.signal(number, signal.default_int_handler) for number in stops}

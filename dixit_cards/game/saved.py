@@ -1,0 +1,178 @@
+"""The games in the library's folder, and which of them are unfinished.
+
+`list` calls this, so it loads no engine if it can help it. A record in today's format is judged by its first and
+last lines. Any other file is replayed once, and the answer is kept in the user's cache folder until the file changes.
+"""
+
+import hashlib
+import json
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any, TypedDict
+
+from dixit_cards import limits
+from dixit_cards.errors import DixitError
+from dixit_cards.storage.files import read_limited, write_atomic
+
+RECORD_FORMAT = "dixit-game/2"
+ENDING_KEY = "ends"
+RECORD_SUFFIX = ".jsonl"
+SCORE_SUFFIX = ".yaml"
+
+_COMMAND_BY_SUFFIX = {RECORD_SUFFIX: "play", SCORE_SUFFIX: "score"}
+_CACHE_FORMAT = "dixit-games-cache/1"
+_RECORD_START = f'{{"format": "{RECORD_FORMAT}"'.encode()
+_TAIL_BYTES = 64  # enough for the last key of the last line
+
+
+@dataclass(frozen=True)
+class SavedGame:
+    path: Path
+    command: str  # that goes on with it: play or score
+    saved_at: datetime
+    deck: str | None  # None for a game with physical cards
+    rules: str
+    players: tuple[str, ...]
+    round_number: int  # of the latest round that was begun
+
+
+class _Summary(TypedDict):
+    deck: str | None
+    rules: str
+    players: list[str]
+    round_number: int
+
+
+class _NeedsReplay(Exception):
+    """The file is not exactly as this release writes a record."""
+
+
+def _summary_at_a_glance(path: Path) -> _Summary | None:
+    with path.open("rb") as file:
+        if file.read(len(_RECORD_START)) != _RECORD_START:
+            raise _NeedsReplay
+        file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
+        tail = file.read()
+    if not tail.endswith(b"}\n"):
+        raise _NeedsReplay
+    if f', "{ENDING_KEY}": "'.encode() in tail:
+        return None
+    header_line, _, moves = read_limited(path, limits.RECORD_BYTES).partition(b"\n")
+    try:
+        # The cards come last in a header, and are nearly all of it.
+        header = json.loads(header_line.partition(b', "cards": [')[0] + b"}")
+        return _Summary(
+            deck=str(header["deck"]),
+            rules=str(header["rules"]),
+            players=[str(player) for player in header["players"]],
+            round_number=max(1, moves.count(b'{"move": "tell"')),
+        )
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise _NeedsReplay from None
+
+
+def _summary_by_replay(path: Path) -> _Summary | None:
+    """None for a game that is over, or for a file that is not a game."""
+    from dixit_cards.game.record import read_record
+    from dixit_cards.game.scoresheet.scorefile import read_scores
+
+    with suppress(DixitError):
+        if path.suffix == RECORD_SUFFIX:
+            record = read_record(path)
+            if not record.state.ended_by:
+                header = record.header
+                begun = max(1, len(record.state.history) + (0 if record.state.clue is None else 1))
+                return _Summary(
+                    deck=header.deck.name, rules=header.rules, players=list(header.players), round_number=begun
+                )
+        else:
+            sheet = read_scores(path)
+            if not sheet.ended_by:
+                begun = max(1, len(sheet.rounds))
+                return _Summary(deck=None, rules=sheet.rules_name, players=list(sheet.players), round_number=begun)
+    return None
+
+
+def _cache_path(folder: Path) -> Path:
+    from platformdirs import user_cache_path
+
+    name = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:16]
+    return user_cache_path("dixit-cards", appauthor=False) / "games" / f"{name}.json"
+
+
+def _read_cache(path: Path) -> dict[str, Any]:
+    """Empty if it is missing or damaged: all of it can be worked out again."""
+    with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
+        document = json.loads(path.read_bytes())
+        summaries = document["summaries"]
+        is_whole = all(one is None or one.keys() == _Summary.__required_keys__ for one in summaries.values())
+        if document["format"] == _CACHE_FORMAT and is_whole:
+            return dict(summaries)
+    return {}
+
+
+def _summaries_through_cache(folder: Path, paths: list[Path]) -> dict[Path, _Summary | None]:
+    cache_path = _cache_path(folder)
+    cached = _read_cache(cache_path)
+    to_cache, summaries = {}, {}
+    for path in paths:
+        with suppress(OSError):
+            status = path.stat()
+            key = f"{status.st_mtime_ns} {status.st_size} {path.name}"
+            summaries[path] = to_cache[key] = cached[key] if key in cached else _summary_by_replay(path)
+    if to_cache != cached:
+        with suppress(OSError):  # without a cache it is only slower
+            cache_path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomic(cache_path, json.dumps({"format": _CACHE_FORMAT, "summaries": to_cache}).encode())
+    return summaries
+
+
+def _summaries(folder: Path) -> dict[Path, _Summary | None]:
+    summaries, to_replay = {}, []
+    for path in folder.iterdir():
+        if path.suffix in _COMMAND_BY_SUFFIX and not path.name.startswith(".") and path.is_file():
+            try:
+                summaries[path] = _summary_at_a_glance(path)
+            except _NeedsReplay:
+                to_replay.append(path)
+            except (OSError, DixitError):
+                continue
+    if to_replay:
+        summaries |= _summaries_through_cache(folder, to_replay)
+    return summaries
+
+
+def unfinished_games(folder: Path) -> list[SavedGame]:
+    """The one that was played last comes first. Files that cannot be read are passed over."""
+    if not folder.is_dir():
+        return []
+    games = [
+        SavedGame(
+            path=path,
+            command=_COMMAND_BY_SUFFIX[path.suffix],
+            saved_at=datetime.fromtimestamp(path.stat().st_mtime),
+            deck=summary["deck"],
+            rules=summary["rules"],
+            players=tuple(summary["players"]),
+            round_number=summary["round_number"],
+        )
+        for path, summary in _summaries(folder).items()
+        if summary
+    ]
+    return sorted(games, key=lambda game: (game.saved_at, game.path.stem), reverse=True)
+
+
+def latest_game(folder: Path, command: str, deck: str | None = None) -> Path:
+    """The latest unfinished game of `play` or of `score`. One that is played with `deck` goes before the others."""
+    games = unfinished_games(folder)
+    own = [game for game in games if game.command == command]
+    if not own:
+        mend = "Name its file after --resume, if it was saved elsewhere."
+        if games:
+            mend = f"There is one of another kind: dixit {games[0].command} --resume"
+        raise DixitError(f"{folder} holds no unfinished game of `dixit {command}`. {mend}")
+    with_deck = [game for game in own if game.deck == deck]
+    return (with_deck or own)[0].path
