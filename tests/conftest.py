@@ -52,7 +52,7 @@ def empty_folder(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("LANG", "C.UTF-8")
     for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES"):
         monkeypatch.delenv(name, raising=False)
-    for name in ("DIXIT_LIBRARY", "NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES", "DIXIT_PICTURES"):
+    for name in ("DIXIT_LIBRARY", "NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES", "DIXIT_PICTURES", "DIXIT_SIGHT_MODEL"):
         monkeypatch.delenv(name, raising=False)
 
 
