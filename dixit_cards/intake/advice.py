@@ -40,7 +40,8 @@ def _size_with_bleed(card: Card) -> Size:
 
 
 def _shape_advice(set_name: str, new: Sequence[Card]) -> Iterator[str]:
-    sizes = {card: (card.picture.width, card.picture.height) for card in new if card.picture}
+    """Cards with a crop got their own warnings when it was chosen."""
+    sizes = {card: (card.picture.width, card.picture.height) for card in new if card.picture and not card.crop}
     if coarse := [card for card, size in sizes.items() if round(printed_dpi(size, CARD_SIZE_MM)) < GOOD_DPI]:
         lowest = min(printed_dpi(sizes[card], CARD_SIZE_MM) for card in coarse)
         width, height = (round(side / MM_PER_INCH * GOOD_DPI) for side in CARD_SIZE_MM)
@@ -48,13 +49,13 @@ def _shape_advice(set_name: str, new: Sequence[Card]) -> Iterator[str]:
             f"Too few pixels to print well: {_which(coarse)}, down to {lowest:.0f} dpi. "
             f"{width} x {height} pixels give {GOOD_DPI} dpi."
         )
-    name, uncropped = shell_word(set_name), [card for card in sizes if card.crop is None]
-    if odd := [card for card in uncropped if not fills_card(sizes[card], _size_with_bleed(card))]:
+    name = shell_word(set_name)
+    if odd := [card for card in sizes if not fills_card(sizes[card], _size_with_bleed(card))]:
         yield (
             f"An odd shape, not a Dixit card's 2:3: {_which(odd)}. They are printed whole, with a border. "
             f"`dixit crop {name}` makes them fill their cards, as import's --crop does."
         )
-    if sideways := [card for card in uncropped if is_sideways(sizes[card], CARD_SIZE_MM)]:
+    if sideways := [card for card in sizes if is_sideways(sizes[card], CARD_SIZE_MM)]:
         cards = _numbers(sideways).replace(" ", "")
         yield (
             f"Wider than high: {_which(sideways)}. They are printed on their side. `dixit crop {name} {cards}` or "

@@ -17,6 +17,7 @@ from dixit_cards.intake.sources.listing import SourceFile
 from dixit_cards.text import tidy
 
 _BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, OSError, RuntimeError)
+_BACK_FOLDER = "backs"  # holds the back as it is cut; a shop's copy of it has bleed
 _MOST_DEPTH = 2  # a zipped export has its manifest at the top, or in the one folder that was zipped
 
 
@@ -61,7 +62,7 @@ def without_printed_copies(
         is_in_other_folder = path.parent not in card_folders | export_folders and path.parent.parent in export_folders
         if path.parent in export_folders and path.suffix == ".pdf":
             kept.append(Skipped(file.name, "the export's sheets", Why.CLUTTER))
-        elif is_in_other_folder and isinstance(file, SourceFile):
+        elif is_in_other_folder and isinstance(file, SourceFile) and path.parent.name != _BACK_FOLDER:
             kept.append(Skipped(file.name, "not among the export's cards; name its folder to import it"))
         else:
             kept.append(file)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.samples import cards_of, picture, picture_folder, write
+from tests.support.samples import cards_of, difference, picture, picture_folder, seen, write
 
 
 @pytest.fixture(autouse=True)
@@ -32,3 +32,12 @@ def test_a_picture_that_was_put_beside_the_exports_cards_is_taken_too(dixit):
 def test_another_programs_manifest_is_passed_over(dixit):
     write(Path("mine/manifest.yaml"), "apiVersion: [1")
     assert dixit("import", "mine", "--name", "again", "--json").json["added"] == 3
+
+
+@pytest.mark.parametrize("flags", [["--backs", "long-edge"], ["--for", "shop"]])
+def test_the_back_travels_with_the_folder(dixit, flags):
+    picture("back").save("reverse.png")
+    dixit("export", "mine", "--out", "out", "--back", "reverse.png", *flags)
+    assert dixit("import", "out", "--json").json["added"] == 3
+    back = seen(dixit("show", "out", "--json").json["sets"][0]["back"])
+    assert difference(back, picture("back")) < 2
