@@ -9,6 +9,7 @@ from dixit_cards.geometry import Rect, Size
 from dixit_cards.library.store import Library
 from dixit_cards.library.transaction import transaction
 from dixit_cards.printing.layout.duplex import MOST_OFFSET_MM, Flip, Offset, behind, parse_offset
+from dixit_cards.printing.layout.sheet import LABEL_MM
 from dixit_cards.printing.pdf import drawing
 from dixit_cards.printing.pdf.writer import PdfFile
 from dixit_cards.storage import yamlfile
@@ -17,8 +18,13 @@ FORMAT = "dixit-printer/1"
 
 _FLIPS = (Flip.LONG_EDGE, Flip.SHORT_EDGE)
 _LEAST_PAPER_MM = 140
-_ARM_MM = 32
+_ARM_MM = 32  # of the cross on the front
 _SCALE_MM = 22  # from the middle to each scale
+_TICKS_MM = ((2, 4), (1, 2.6), (0.5, 1.4))  # every so many millimetres, a tick of this length
+_NUMBER_EVERY_MM = 4
+_NUMBER_MM, _AXIS_NAME_MM, _SENTENCE_MM = 2.2, 4, 3.2  # the sizes of the letters
+_MARGIN_MM, _FIRST_BASELINE_MM, _LINE_MM = 12, 16, 5
+_LABEL_FROM_BOTTOM_MM = 20
 
 
 def _settings_path(library: Library) -> Path:
@@ -45,32 +51,41 @@ def saved_offsets(library: Library) -> dict[Flip, Offset]:
 
 
 def save_offset(library: Library, flip: Flip, offset: Offset) -> Path:
-    with transaction(library) as change:
+    with transaction(library, f"calibrate --save {offset}") as change:
         offsets = {_key(key): yamlfile.Inline(value) for key, value in {**saved_offsets(library), flip: offset}.items()}
         path = _settings_path(library)
         change.write_file(path, yamlfile.dump({"format": FORMAT, **offsets}))
     return path
 
 
+def _tick_length_mm(at_mm: float) -> float:
+    return next(length for every_mm, length in _TICKS_MM if at_mm % every_mm == 0)
+
+
 def _scales(x: float, y: float) -> Iterator[str]:
     """Rulers that the front's lines cross. Where a line falls is how far the backs must move to meet it."""
+    top, left = y - _SCALE_MM, x - _SCALE_MM
     for halves in range(-2 * MOST_OFFSET_MM, 2 * MOST_OFFSET_MM + 1):
-        at, length = halves / 2, 4 if halves % 4 == 0 else 2.6 if halves % 2 == 0 else 1.4
-        top, left = y - _SCALE_MM, x - _SCALE_MM
+        at = halves / 2
+        length = _tick_length_mm(at)
         yield drawing.lines([Rect(x + at, top - length, x + at, top), Rect(left - length, y + at, left, y + at)])
-        if halves % 8 == 0:
-            yield drawing.text(f"{at:g}", x + at - 0.6 - 0.8 * (at < 0), top - 5, 2.2)
-            yield drawing.text(f"{at:g}", left - 7.5, y + at + 0.8, 2.2)
-    yield drawing.text("X", x - 1.2, y - _SCALE_MM - 9, 4)
-    yield drawing.text("Y", x - _SCALE_MM - 13, y + 1.4, 4)
+        if at % _NUMBER_EVERY_MM == 0:
+            half_width = 1.4 if at < 0 else 0.6  # a minus sign makes the number wider
+            yield drawing.text(f"{at:g}", x + at - half_width, top - 5, _NUMBER_MM)
+            yield drawing.text(f"{at:g}", left - 7.5, y + at + 0.8, _NUMBER_MM)
+    yield drawing.text("X", x - 1.2, top - 9, _AXIS_NAME_MM)
+    yield drawing.text("Y", left - 13, y + 1.4, _AXIS_NAME_MM)
 
 
 def _paragraph(sentences: list[str]) -> str:
-    return "\n".join(drawing.text(sentence, 12, 16 + 5 * index, 3.2) for index, sentence in enumerate(sentences))
+    return "\n".join(
+        drawing.text(sentence, _MARGIN_MM, _FIRST_BASELINE_MM + _LINE_MM * index, _SENTENCE_MM)
+        for index, sentence in enumerate(sentences)
+    )
 
 
 def calibration_pdf(paper: Size, flip: Flip, offset: Offset) -> bytes:
-    """With an `offset`, the back is moved by it, and a right one reads 0,0."""
+    """The back is moved by `offset`. If that is the right offset, both lines cross their scales at 0."""
     if min(paper) < _LEAST_PAPER_MM:
         raise DixitError(f"the calibration sheet needs paper of {_LEAST_PAPER_MM} mm a side or more, not {paper}.")
     x, y = paper.width / 2, paper.height / 2
@@ -79,11 +94,11 @@ def calibration_pdf(paper: Size, flip: Flip, offset: Offset) -> bytes:
         f"Print this on both sides, flipped on the {flip.replace('-', ' ')}, at 100%.",
         "Measure the scale bar, then turn the sheet over.",
     ]
-    band = Rect(12, paper.height - 20, paper.width - 12, paper.height - 16.5)
+    band = Rect.at(_MARGIN_MM, paper.height - _LABEL_FROM_BOTTOM_MM, Size(paper.width - 2 * _MARGIN_MM, LABEL_MM))
     back = [
         "Hold the sheet to a light, with this side towards you and upright.",
         "Read where the lines of the other side cross the X and Y scales, in mm.",
-        *([f"Add {offset}, by which this side is moved already."] if any(offset) else []),
+        *([f"This side is already moved by {offset}, so add that to what you read."] if any(offset) else []),
         f"Then: dixit calibrate --backs {flip} --save X,Y",
     ]
     middle = behind(Rect(x, y, x, y), paper, flip).moved(*offset)

@@ -19,8 +19,10 @@ def command(
         Flip, typer.Option(metavar="long-edge|short-edge", help="The edge on which the paper is flipped.")
     ] = Flip.LONG_EDGE,
     paper: Paper = "a4",
-    offset: Annotated[str, typer.Option(metavar="X,Y", help="Try an offset: a right one reads 0,0.")] = "0,0",
-    save: Annotated[str | None, typer.Option(metavar="X,Y", help="Save what you read, for every export.")] = None,
+    offset: Annotated[
+        str, typer.Option(metavar="X,Y", help="Test an offset. If it is right, both lines cross their scales at 0.")
+    ] = "0,0",
+    save: Annotated[str | None, typer.Option(metavar="X,Y", help="Save the two numbers for all later exports.")] = None,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
@@ -31,7 +33,7 @@ def command(
       dixit calibrate --save 1.5,-0.5
     """
     if backs is Flip.NONE:
-        raise UsageError("--backs takes long-edge or short-edge here.")
+        raise UsageError("--backs takes long-edge or short-edge, since the calibration sheet has two sides.")
     if save is not None:
         shift = parse_offset(save, "--save")
         path = save_offset(library_of(ctx), backs, shift)

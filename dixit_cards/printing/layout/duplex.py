@@ -36,10 +36,11 @@ def parse_offset(typed: str, flag: str) -> Offset:
     found = re.fullmatch(f"{number}[,;]{number}", typed.replace("−", "-"))
     if not found or max(abs(float(part)) for part in found.groups()) > MOST_OFFSET_MM:
         raise UsageError(f"{flag} takes X,Y in mm, each {MOST_OFFSET_MM} at most, as in 1.5,-0.5, not {quoted(typed)}.")
-    return Offset(float(found[1]), float(found[2]))
+    return Offset(*map(float, found.groups()))
 
 
 def _turns_sideways(paper: Size, flip: Flip) -> bool:
+    """Like the page of a book, and not over its top like that of a calendar."""
     return (flip is Flip.LONG_EDGE) == (paper.height >= paper.width)
 
 
@@ -50,7 +51,9 @@ def behind(rect: Rect, paper: Size, flip: Flip) -> Rect:
 
 
 def back_layout(front: Layout, paper: Size, flip: Flip, offset: Offset) -> Layout:
-    # The flip mirrors the page, so a card turned right needs its back turned left. Over the top, all is upside down.
+    # The flip mirrors the page, so a card turned right needs its back turned left.
+    # A flip over the top also turns everything upside down.
     extra_turns = 0 if _turns_sideways(paper, flip) else 2
     slots = tuple(Slot(behind(slot.cut, paper, flip), (extra_turns - slot.quarter_turns) % 4) for slot in front.slots)
-    return replace(front, slots=slots, label=front.label and behind(front.label, paper, flip)).moved(*offset)
+    label = behind(front.label, paper, flip) if front.label else None
+    return replace(front, slots=slots, label=label).moved(*offset)
