@@ -38,6 +38,7 @@ _PDF_HEIGHT_TO_WIDTH = 1.42
 class Group:
     cards: Sequence[Card]  # in the order in which they are drawn
     heading: str = ""
+    always_shown: bool = False  # its heading is drawn even if it has no cards
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,8 @@ class _Grid:
         return self.heading_size + 2 * self.space if row.heading else 0
 
     def row_height(self, row: _Row) -> int:
+        if not row.cards:
+            return self.heading_height(row)
         captions = sum(self.caption_size(line) for line in range(self.caption_lines))
         return self.heading_height(row) + self.tile_height + captions + self.space * 3 // 2
 
@@ -94,6 +97,8 @@ def _card_tile(card: Card, size: tuple[int, int]) -> Image.Image:
 
 def _rows(groups: Sequence[Group], columns: int) -> Iterator[_Row]:
     for group in groups:
+        if group.always_shown and not group.cards:
+            yield _Row((), group.heading)
         for start in range(0, len(group.cards), columns):
             yield _Row(group.cards[start : start + columns], group.heading if start == 0 else "")
 
@@ -171,7 +176,7 @@ def write_card_sheet(
     progress: Progress = no_progress,
     captions: Captions = id_caption,
 ) -> None:
-    """Draw any cards into a .png, .jpg or .pdf file. Groups without cards are left out."""
+    """Draw any cards into a .png, .jpg or .pdf file."""
     file_format = sheet_format(path)
     refuse_existing(path, overwrite)
     if not any(group.cards for group in groups):

@@ -75,7 +75,7 @@ def _draw(fronts: Sequence[Face], backs: Sequence[Face], with_ids: bool, path: P
     def tile(card: Card, size_px: tuple[int, int]) -> Image.Image:
         return _cut_card(faces[card.id], size_px, with_ids and card.id in front_ids)
 
-    heading = f"Cut to {spec.size}. Safe zone: inside the dashed line, {spec.safe_mm:.1f} mm in."
+    heading = f"Cut to {spec.size}. The dashes mark the safe zone."
     cards = Group([face.card for face in faces.values()], heading)
     width, height = map(round, spec.size.scaled(_TILE_PX / max(spec.size)))
     return contact_sheet([cards], sheet_format(path, "--preview"), progress, captions, tile, (width, height))

@@ -95,5 +95,6 @@ def read_record(out: Path) -> FolderRecord:
 
 
 def dump_record(record: FolderRecord) -> bytes:
-    document = {"format": FORMAT, "files": sorted(record.files), "printed": list(map(_card_fields, record.printed))}
+    printed = [_card_fields(card) for card in sorted(record.printed, key=lambda card: card.id)]
+    document = {"format": FORMAT, "files": sorted(record.files), "printed": printed}
     return json.dumps(document).encode()

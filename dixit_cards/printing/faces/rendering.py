@@ -10,6 +10,7 @@ from dixit_cards.printing.layout.fitting import CardSpec, Patch
 from dixit_cards.printing.layout.tags import TAG_INSET_MM, TAG_TEXT_MM, id_tag, longest_tag_mm
 
 _SMOOTHING = 2  # round corners are drawn this many times larger, and shrunk
+_GARAMOND_GROWTH = 1.15  # its letters are smaller than those of the PDF's Helvetica at the same size
 
 
 def _in_pixels(part: Rect, drawn: Rect, canvas: Image.Image) -> tuple[int, int, int, int]:
@@ -73,7 +74,7 @@ def draw_id(image: Image.Image, card_id: str, spec: CardSpec) -> None:
     from dixit_cards.printing.lettering import draw_centred, shortened_id, text_width
 
     per_mm = image.width / spec.inked.width
-    size_px = max(1, round(TAG_TEXT_MM * per_mm))
+    size_px = max(1, round(_GARAMOND_GROWTH * TAG_TEXT_MM * per_mm))
     words = shortened_id(card_id, size_px, longest_tag_mm(spec) * per_mm)
     left, top, right, bottom = _in_pixels(id_tag(spec, text_width(words, size_px) / per_mm), spec.inked, image)
     draw = ImageDraw.Draw(image)
