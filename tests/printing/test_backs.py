@@ -5,8 +5,10 @@ import pikepdf
 import pytest
 from PIL import Image, ImageOps
 
+from dixit_cards.decks.manifest import read_manifest_back
+from tests.support.docs import ROOT
 from tests.support.paper import PER_MM, box_of, hue, marked_card, marked_set, render, text_of
-from tests.support.samples import difference, write
+from tests.support.samples import difference, seen, write
 
 SHEETS = "out/sheets.pdf"
 
@@ -89,3 +91,71 @@ def test_split_gives_a_file_for_each_side(dixit):
     assert [len(pikepdf.open(path).pages) for path in report["sheets"]] == [2, 2]
     back = cut_and_turned_over(render("out/fronts.pdf", 1), render("out/backs.pdf", 1), "long-edge", 6)
     assert difference(back, marked_card(hue(10))) < 2
+
+
+@pytest.mark.parametrize(
+    ("flags", "duplex"),
+    [
+        ([], "/Simplex"),
+        (["--backs", "short-edge"], "/DuplexFlipShortEdge"),
+        (["--back", "two"], "/DuplexFlipLongEdge"),
+        (["--back-text", "Ours"], "/DuplexFlipLongEdge"),
+        (["--offset", "0,0"], "/DuplexFlipLongEdge"),
+    ],
+)
+def test_a_back_option_asks_for_backs_and_the_pdf_tells_the_printer_how_to_flip(dixit, flags, duplex):
+    dixit("export", "one", "--out", "out", *flags)
+    with pikepdf.open(SHEETS) as pdf:
+        assert pdf.Root.ViewerPreferences.Duplex == duplex
+        assert len(pdf.pages) == (2 if flags else 1)
+
+
+def test_a_back_page_has_no_cut_marks(dixit):
+    dixit("export", "one", "--out", "out", "--backs", "long-edge")
+    front, back = (render(SHEETS, index).crop((0, 0, 210 * PER_MM, 10 * PER_MM)) for index in (0, 1))
+    assert len(front.getcolors()) > 1 and len(back.getcolors()) == 1
+
+
+def lettered(dixit, words):
+    dixit("export", "one", "--out", "out", "--back-text", words)
+    return seen("out/backs/back.jpg")
+
+
+def test_a_lettered_back_is_printed_and_shows_accents_however_they_are_typed(dixit):
+    bare, accented = lettered(dixit, "Zoe, Lodz"), lettered(dixit, "Zoë, Łódź")
+    assert bare != accented == lettered(dixit, "Zoe\u0308, Ło\u0301dz\u0301")
+    assert difference(cut_and_turned_over(render(SHEETS), render(SHEETS, 1), "long-edge", 1), accented) < 3
+
+
+def test_long_words_stay_on_the_medallion(dixit):
+    short, long = lettered(dixit, "A"), lettered(dixit, "Wonderful memories of our many summers together " * 2)
+    ys, xs = np.nonzero(np.abs(np.asarray(short).astype(int) - np.asarray(long)).max(axis=2) > 60)
+    assert np.hypot((xs / short.width * 80 - 40) / 27, (ys / short.height * 120 - 60) / 37).max() < 0.96
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--back-text", "Ours \U000f0123"], "no font on this computer can draw \U000f0123 (U+F0123)"),
+        (["--back-text", " "], "1 to 100 characters"),
+        (["--back-text", "word " * 30], "1 to 100 characters"),
+        (["--back-text", "W" * 60], "too long for a card"),
+        (["--back-text", "Ours", "--back", "two"], "Keep one"),
+        (["--back", "two", "--backs", "none"], "--backs none prints none"),
+    ],
+)
+def test_a_back_that_cannot_be_made_gets_a_message_and_nothing_is_written(dixit, flags, message):
+    assert message in dixit("export", "one", "--out", "out", *flags, status=2).err
+    assert not Path("out").exists()
+
+
+@pytest.mark.parametrize("flags", [["--backs", "long-edge", "--bleed", 3], ["--for", "shop"], ["--for", "tts"]])
+def test_the_back_lies_in_the_folder_as_it_is_cut_until_an_export_has_none(dixit, flags):
+    dixit("export", "one", "--out", "out", *flags)
+    assert seen(read_manifest_back(Path("out/manifest.yaml")).path) == marked_card(hue(10))
+    dixit("export", "one", "--out", "out")
+    assert read_manifest_back(Path("out/manifest.yaml")) is None and not Path("out/backs").exists()
+
+
+def test_a_stored_manifest_names_its_back():
+    assert read_manifest_back(ROOT / "tests/stored/2/printing/out/manifest.yaml").path.is_file()

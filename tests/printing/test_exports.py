@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from itertools import count
 from pathlib import Path
@@ -7,7 +8,11 @@ import pytest
 import yaml
 from PIL import Image, ImageOps
 
-from tests.support.kills import killed_at
+from dixit_cards.cli import main
+from dixit_cards.decks.manifest import read_manifest
+from dixit_cards.pictures.checking import faulty_cards
+from dixit_cards.storage.files import sha256_of
+from tests.support.kills import fork_killed_at
 from tests.support.samples import difference, encoded, picture, picture_folder, seen, snapshot, write
 
 
@@ -67,19 +72,68 @@ def test_a_failed_export_leaves_the_last_one_whole(dixit, mine):
     assert snapshot("out") == before
 
 
-def test_a_killed_export_leaves_whole_files_and_the_next_one_cleans_up(dixit, mine):
+def plays(folder):
+    return faulty_cards(read_manifest(Path(folder, "manifest.yaml")).cards) == {}
+
+
+@pytest.fixture
+def old_and_new(dixit, mine):
+    """Two exports, between which one card was turned, one removed and one added."""
     dixit("export", "mine", "--out", "old")
-    dixit("remove", "mine", 2, 3, "--yes")
+    dixit("rotate", "mine", 1)
+    dixit("remove", "mine", 2, "--yes")
+    dixit("import", write("more/4.jpg", encoded(picture(4))), "--name", "mine", "--update")
     dixit("export", "mine", "--out", "new")
-    old, new = snapshot("old"), snapshot("new")
-    for step in count(1, 2):
-        shutil.copytree("old", "out", dirs_exist_ok=True)
-        if not killed_at(step, "export", "mine", "--out", "out"):
+
+
+def test_after_a_kill_at_any_step_the_manifest_plays_and_the_next_export_cleans_up(dixit, old_and_new):
+    arguments = ["export", "mine", "--out", "out"]
+    for step in count(1):
+        shutil.rmtree("out", ignore_errors=True)
+        shutil.copytree("old", "out")
+        if not fork_killed_at(step, lambda: main(arguments)):
             break
-        assert all(content in (old[name], new.get(name)) for name, content in snapshot("out").items() if name[0] != ".")
-        dixit("export", "mine", "--out", "out")
-        assert snapshot("out") == new
-    assert step > 5
+        assert plays("out"), step
+        fork_killed_at(step, lambda: main(arguments))  # and again, over what the first kill left
+        assert plays("out"), step
+        dixit(*arguments)
+        assert snapshot("out") == snapshot("new"), step
+    assert step > 20
+
+
+@pytest.mark.parametrize("held", ["sheets.pdf", "mine-001.jpg", "manifest.yaml"])
+def test_a_file_that_cannot_be_replaced_is_named_and_the_manifest_plays(dixit, old_and_new, monkeypatch, held):
+    def replace_as_windows_does(staged, target):
+        if Path(target).name == held:
+            raise PermissionError(13, "Access is denied", str(staged))
+        return os.replace(staged, target)  # noqa: PTH105 - Path.replace is the function that this stands in for
+
+    with monkeypatch.context() as patched:
+        patched.setattr(Path, "replace", replace_as_windows_does)
+        error = dixit("export", "mine", "--out", "old", status=1).err
+    assert f"{held} cannot be replaced" in error and "staging" not in error
+    assert plays("old")
+    assert dixit("export", "mine", "--out", "old", "--changed", "--json").json["printed_ids"] == [
+        "mine/001",
+        "mine/004",
+    ]
+
+
+def test_the_manifest_keeps_tags_and_tells_where_a_changed_picture_came_from(dixit, mine):
+    dixit("tag", "mine", 1, "--add", "fox")
+    dixit("export", "mine", "--out", "out")
+    assert "dixit-manifest/1" in Path("out/manifest.yaml").read_text()
+    dixit("export", "mine", "--out", "out", "--border", 3)
+    card = read_manifest(Path("out/manifest.yaml")).cards[0]
+    assert card.tags == ("fox",) and card.original == sha256_of(Path("mine/1.jpg")) != card.picture.sha256
+    assert "dixit-manifest/2" in Path("out/manifest.yaml").read_text()
+
+
+@pytest.mark.parametrize("out", ["decks", "decks/sets/mine", "mine/1.jpg"])
+def test_the_library_or_a_file_is_no_folder_for_an_export(dixit, mine, out):
+    before = snapshot(".")
+    assert f"--out {out} is" in dixit("export", "mine", "--out", out, status=1).err
+    assert snapshot(".") == before
 
 
 def test_cards_without_pictures_are_in_the_manifest_with_a_word(dixit, mine):

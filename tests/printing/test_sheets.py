@@ -188,3 +188,10 @@ def test_white_edged_cards_get_a_word_where_marks_may_be_out_of_the_printers_rea
     dixit("import", "card.png")
     assert "--layout grid" in dixit("export", "card", "--out", "out").err
     assert "--layout grid" not in dixit("export", "card", "--out", "out", "--layout", "grid").err
+
+
+def test_when_the_page_is_the_card_the_advice_names_no_scale_bar(dixit):
+    marked_set(dixit, "mine", [1], size=(600, 900))
+    result = dixit("export", "mine", "--out", "out", "--paper", "80x120", "--margin", 0)
+    assert "scale bar" not in result.out + result.err and "the first card measures 80 x 120 mm" in result.out
+    assert "measure the scale bar" in dixit("export", "mine", "--out", "out").out

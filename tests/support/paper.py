@@ -46,11 +46,11 @@ def marked_set(dixit, name, numbers, back=None, size=(200, 300)):
     dixit("import", name)
 
 
-def box_of(page, colour):
-    """Left, top, right and bottom, in pixels, of all that has this colour."""
+def box_of(page, colour, least=20):
+    """Left, top, right and bottom, in pixels, of the rows and columns with more than `least` pixels of this colour."""
     pixels = np.asarray(page)
     near = np.logical_and.reduce([np.abs(pixels[..., band].astype(np.int16) - colour[band]) < 10 for band in range(3)])
-    xs, ys = np.flatnonzero(near.sum(axis=0) > 20), np.flatnonzero(near.sum(axis=1) > 20)
+    xs, ys = np.flatnonzero(near.sum(axis=0) > least), np.flatnonzero(near.sum(axis=1) > least)
     return int(xs[0]), int(ys[0]), int(xs[-1]) + 1, int(ys[-1]) + 1
 
 
