@@ -84,9 +84,12 @@ def as_usage() -> Iterator[None]:
 
 
 def chosen_rules(
-    name: str | None, target: int | None, hand: int | None, reshuffle: bool | None
+    name: str | None, target: int | None, hand: int | None, reshuffle: bool | None, tells: int | None = None
 ) -> "tuple[RuleSet, HouseRules]":
     from dixit_cards.rules.rulesets import DEFAULT, HouseRules, find_rules
 
     with as_usage():
-        return DEFAULT if name is None else find_rules(name), HouseRules(target, hand, reshuffle)
+        rule_set = DEFAULT if name is None else find_rules(name)
+        house = HouseRules(target, hand, reshuffle, tells)
+        house.check(rule_set)
+    return rule_set, house

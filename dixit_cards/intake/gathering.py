@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dixit_cards import limits
 from dixit_cards.errors import DixitError
@@ -16,6 +17,9 @@ from dixit_cards.progress import Progress
 from dixit_cards.storage.files import sha256_of
 from dixit_cards.text import counted, indented, listed
 from dixit_cards.workers import in_parallel
+
+if TYPE_CHECKING:
+    from dixit_cards.intake.previewing import Cut
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,7 @@ class Request:
     bleed_mm: float | None = None  # that the pictures carry already
     skip_bad: bool = False
     dry_run: bool = False
+    preview: Path | None = None  # only with `dry_run`
 
     @property
     def changes_a_set(self) -> bool:
@@ -46,6 +51,7 @@ class Gathered:
     skipped: list[Skipped] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # files that are there, but are damaged or were not opened
     warnings: list[str] = field(default_factory=list)
+    cuts: "list[Cut]" = field(default_factory=list)  # only for a preview
 
     @property
     def arrivals(self) -> list[Arrival]:
@@ -76,10 +82,23 @@ def source_files(request: Request, library_root: Path, scratch: Path) -> list[So
     return files
 
 
-def found_pictures(request: Request, files: Sequence[SourceFile | Skipped], scratch: Path) -> Iterator[Yielded]:
+def _found_pictures(request: Request, files: Sequence[SourceFile | Skipped], scratch: Path) -> Iterator[Yielded]:
     if request.back:
         yield Found(own_name(request.back), request.back, is_back=True)
     yield from _within_limit(extract(files, request.cutting, scratch))
+
+
+def _noting_cuts(found: Iterable[Yielded], cuts: "list[Cut]") -> Iterator[Yielded]:
+    from dixit_cards.intake.previewing import cut_of
+
+    for item in found:
+        if cut := cut_of(item):
+            cuts.append(cut)
+        yield item
+
+
+def _has_pages(file: SourceFile | Skipped) -> bool:
+    return isinstance(file, SourceFile) and (file.kind is Kind.PDF or file.name.lower().endswith((".tif", ".tiff")))
 
 
 def _expected_count(request: Request, files: Sequence[SourceFile | Skipped]) -> int:
@@ -105,10 +124,15 @@ def gather(
         return prepare(item, staging, not request.dry_run, request.changes_a_set)
 
     gathered = Gathered(unread=[file.name for file in files if isinstance(file, Skipped) and file.why is Why.LEFT_OUT])
-    found = found_pictures(request, files, staging)
+    if request.cutting.pages and not any(map(_has_pages, files)):
+        gathered.warnings.append("--pages has no effect, since no source is a PDF or a TIFF.")
+    found = _found_pictures(request, files, staging)
+    if request.preview:
+        found = _noting_cuts(found, gathered.cuts)
     for item in in_parallel(prepared, found, progress, _expected_count(request, files)):
         if isinstance(item, Remark):
-            gathered.warnings.append(item.text)
+            if not (item.is_about_back and request.back):
+                gathered.warnings.append(item.text)
         elif isinstance(item, Skipped):
             gathered.skipped.append(item)
         elif isinstance(item, Arrival) and item.is_back:
@@ -116,11 +140,10 @@ def gather(
         else:
             gathered.fronts.append(item)
     gathered.unread += [one.name for one in gathered.skipped if one.why in (Why.BAD, Why.NO_CARD)]
-    _refuse_unusable(request, gathered)
     return gathered
 
 
-def _refuse_unusable(request: Request, gathered: Gathered) -> None:
+def refuse_unusable(request: Request, gathered: Gathered) -> None:
     has_pictures = bool(gathered.fronts or gathered.backs)
     if bad := [f"{one.name}: {one.reason}" for one in gathered.skipped if one.why is Why.BAD]:
         if not (request.skip_bad and has_pictures):

@@ -12,7 +12,7 @@ from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.intake.advice import advice, lost_edits_warning
 from dixit_cards.intake.exports import exported_cards, with_exported_tags, without_printed_copies
 from dixit_cards.intake.found import Skipped, Why
-from dixit_cards.intake.gathering import Gathered, Request, check_count, gather, source_files
+from dixit_cards.intake.gathering import Gathered, Request, check_count, gather, refuse_unusable, source_files
 from dixit_cards.intake.placing import updating
 from dixit_cards.intake.placing.changes import SetChange, applied, overwritten_edits, source_path
 from dixit_cards.intake.placing.syncing import Incoming, sync
@@ -104,6 +104,14 @@ def _choose_back(gathered: Gathered, old_back: Picture | None) -> Arrival | None
     return back
 
 
+def _draw_preview(path: Path, gathered: Gathered) -> None:
+    """Its numbers count the pictures as they were found, as --back-is does."""
+    from dixit_cards.intake.previewing import write_preview
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_preview(path, gathered.cuts, None)
+
+
 def _turn_pictures(change: SetChange, staging: Path) -> None:
     for number, placement in change.placements.items():
         if placement.quarter_turns:
@@ -171,6 +179,9 @@ def _work_out(library: Library, request: Request, staging: Path, progress: Progr
     exported = exported_cards(request.sources, staging)
     unchanged = {checksum for card in intact for checksum in card.checksums} if request.sync else set()
     gathered = gather(request, without_printed_copies(files, exported), staging, unchanged, progress)
+    if request.preview:
+        _draw_preview(request.preview, gathered)  # first, since it helps most when no card was found
+    refuse_unusable(request, gathered)
     back = _choose_back(gathered, before.back)
 
     known = {} if request.sync else fingerprints(intact)

@@ -1,5 +1,6 @@
 import re
 import sys
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -15,6 +16,8 @@ from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.intake.extracting import Cutting
 from dixit_cards.intake.gathering import Request
 from dixit_cards.intake.importing import Report, import_set
+from dixit_cards.intake.sources.pages import parse_pages
+from dixit_cards.storage.files import refuse_existing
 from dixit_cards.text import counted, listed, plain, quoted
 
 _cutting_option = partial(typer.Option, rich_help_panel="Several cards on a picture or page")
@@ -43,6 +46,16 @@ def command(
     count: Annotated[
         int | None, _cutting_option(metavar="N", min=1, help="With --grid: only the first N cells.")
     ] = None,
+    pages: Annotated[
+        str | None, _cutting_option(metavar="PAGES", help="Only these pages of a PDF or TIFF, as in 2-5,8 or odd.")
+    ] = None,
+    preview: Annotated[
+        Path | None, _cutting_option(metavar="FILE", help="Draw the cuts into a .png, .jpg or .pdf, and store nothing.")
+    ] = None,
+    no_back: Annotated[bool, _cutting_option("--no-back", help="Take no picture for the back: all are cards.")] = False,
+    back_is: Annotated[
+        str | None, _cutting_option(metavar="NUMBER", help="The picture with this number in --preview is the back.")
+    ] = None,
     sync: Annotated[
         bool, _changing_option("--sync", help="Make the set match the folder: add, replace and remove cards.")
     ] = False,
@@ -53,8 +66,9 @@ def command(
         str | None, _changing_option("--as", metavar="CARD", help="With --update: the card that the picture is for.")
     ] = None,
     yes: Annotated[
-        bool, _changing_option("--yes", "-y", "--force", help="With --sync: do not ask before removing most cards.")
+        bool, _changing_option("--yes", "-y", help="With --sync: do not ask before removing most cards.")
     ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace the --preview file, and act as --yes.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Cards are numbered in natural order, and a file called back becomes the back. Your files are only read.
@@ -63,25 +77,35 @@ def command(
       dixit import scans --name harmonies
       dixit import friend.zip print-and-play.pdf --name homemade
       dixit import sheet.png --grid 10x7 --count 64
-      dixit import flatbed --scan --name harmonies --update
+      dixit import photos --scan --preview cuts.png
       dixit import art --name prototype --sync
     """
     request = Request(
         sources=sources or [],
         name=name,
         back=back,
-        cutting=Cutting(None if grid is None else _grid(grid), count, scan),
+        cutting=Cutting(
+            grid=None if grid is None else _grid(grid),
+            count=count,
+            scan=scan,
+            pages=None if pages is None else parse_pages(pages),
+            no_back=no_back,
+            back_is=back_is,
+        ),
         update=update,
         sync=sync,
         as_card=as_card,
         crop=crop,
         bleed_mm=None if has_bleed is None else _bleed_mm(has_bleed),
         skip_bad=skip_bad,
-        dry_run=dry_run,
+        dry_run=dry_run or preview is not None,
+        preview=preview,
     )
     _refuse_clashing_flags(request)
+    if preview:
+        _check_preview(preview, request.sources, force)
     with progress_bar("Importing") as progress:
-        report = import_set(library_of(ctx), request, partial(_confirm_removal, yes), progress)
+        report = import_set(library_of(ctx), request, partial(_confirm_removal, yes or force), progress)
     show_report(report, request, as_json)
 
 
@@ -93,10 +117,21 @@ def _refuse_clashing_flags(request: Request) -> None:
         raise UsageError("--grid and --scan are two ways to cut. Pick one.")
     if request.cutting.count and not request.cutting.grid:
         raise UsageError("--count tells how full a --grid is. Add --grid COLSxROWS.")
+    if request.back and request.cutting.back_is:
+        raise UsageError("--back and --back-is both name the back. Pick one.")
     if request.sync and request.update:
         raise UsageError("--sync makes the set match the folder, and --update only adds to it. Pick one.")
     if request.as_card is not None and not request.update:
         raise UsageError("--as changes a card of a set. Add --update and --name SET.")
+
+
+def _check_preview(path: Path, sources: Sequence[Path], overwrite: bool) -> None:
+    from dixit_cards.intake.previewing import check_preview_path
+
+    check_preview_path(path)
+    if any(path.resolve().is_relative_to(source.resolve()) for source in sources):
+        raise DixitError(f"--preview {path} lies among the sources, where it would be imported. Name another place.")
+    refuse_existing(path, overwrite)
 
 
 def _confirm_removal(yes: bool, report: Report) -> None:

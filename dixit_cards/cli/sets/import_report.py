@@ -19,13 +19,15 @@ def show_report(report: Report, request: Request, as_json: bool) -> None:
     if request.dry_run and report.removes_most:
         warn("This would remove most of the set. Is it the right folder?")
     if as_json:
-        say_json(_document(report, request.dry_run))
+        say_json({**_document(report, request.dry_run), "preview": request.preview})
         return
     if request.sync:
         _summarise_sync(report, request.dry_run)
     else:
         _summarise(report, request.dry_run)
-    if request.dry_run:
+    if request.preview:
+        say(f"Drew {request.preview}. Nothing was stored. If it looks right, import again without --preview.")
+    elif request.dry_run:
         say("Nothing was written.")
     elif report.added or report.replaced or report.removed:
         say(_next_step(report, request))
