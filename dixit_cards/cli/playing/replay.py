@@ -29,9 +29,8 @@ def command(
     with errors_in(language):
         record = read_record(path)
     if record.torn_line:
-        torn = language.gettext(
-            "{where} was cut off in the writing, and is left out.", where=f"{path}:{record.torn_line}"
-        )
+        where = f"{path}:{record.torn_line}"
+        torn = language.gettext("{where} was cut off in the writing, and is left out.", where=where)
         remark(warning(language, torn))
     if not as_json:
         show_record(Lines(sys.stdout, language), record)

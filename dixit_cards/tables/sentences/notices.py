@@ -63,11 +63,9 @@ def match_warnings(language: Language, match: Match) -> list[str]:
     notices = match.notices
     warnings = findings_at(language, notices.verdict, Level.WARNING) if notices.verdict else []
     if notices.torn_line:
+        where = f"{match.path}:{notices.torn_line}"
         warnings.append(
-            language.gettext(
-                "{where} was cut off in the writing. That move is asked for again.",
-                where=f"{match.path}:{notices.torn_line}",
-            )
+            language.gettext("{where} was cut off in the writing. That move is asked for again.", where=where)
         )
     if notices.doubtful_pictures:
         warnings.append(
@@ -78,13 +76,14 @@ def match_warnings(language: Language, match: Match) -> list[str]:
             )
         )
     if notices.lost_pictures:
+        command = f"dixit play DECK --resume {shell_word(match.path)}"
         warnings.append(
             language.ngettext(
                 "Pictures missing or changed: {count} card, shown by number. If the deck has moved, name it: {command}",
                 "Pictures missing or changed: {count} cards, shown by number. "
                 "If the deck has moved, name it: {command}",
                 notices.lost_pictures,
-                command=f"dixit play DECK --resume {shell_word(match.path)}",
+                command=command,
             )
         )
     return warnings
