@@ -1,10 +1,12 @@
 """Work on all cores, in order and in bounded memory."""
 
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import TypeVar
 
 from dixit_cards.progress import Progress, no_progress
@@ -14,6 +16,9 @@ _Result = TypeVar("_Result")
 
 _MOST_WORKERS = 8
 WORKERS = min(os.cpu_count() or 1, _MOST_WORKERS)
+
+_M_MMAP_THRESHOLD = -3  # from glibc's malloc.h
+_LARGE_BLOCK_BYTES = 4 * 1024 * 1024
 
 
 def in_parallel(
@@ -41,6 +46,20 @@ def in_parallel(
             yield result
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@cache
+def return_freed_memory() -> None:
+    """From now on, large blocks go back to the system when they are freed.
+
+    Otherwise glibc keeps them for the thread that freed them, so memory grows with the threads even if these take
+    turns. Other C libraries need no telling.
+    """
+    if sys.platform == "linux":
+        import ctypes
+
+        if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+            mallopt(_M_MMAP_THRESHOLD, _LARGE_BLOCK_BYTES)
 
 
 class SharedAllowance:

@@ -2,17 +2,16 @@
 
 import hashlib
 import os
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
 from PIL import Image
 
-from dixit_cards import limits
 from dixit_cards.cards import Picture
 from dixit_cards.intake.found import Found, Skipped, Why
 from dixit_cards.pictures.colour import as_seen, is_opaque_rgb_or_grey, is_srgb
-from dixit_cards.pictures.decoding import JPEG_FORMATS, is_lossy, opened, upright_size
+from dixit_cards.pictures.decoding import JPEG_FORMATS, is_lossy, opened, room_for, upright_size
 from dixit_cards.pictures.encoding import encode
 from dixit_cards.pictures.formats import PictureError, check_file_bytes, suffix_of
 from dixit_cards.pictures.looks import describe
@@ -21,8 +20,6 @@ from dixit_cards.pictures.metadata import plain_frame
 from dixit_cards.pictures.orientation import load_and_read_orientation, oriented
 from dixit_cards.pictures.rims import has_rim
 from dixit_cards.storage.files import write_new
-
-_SMALL_FILE_BYTES = 4 * limits.MIB
 
 # A larger picture keeps its own colour space. It is converted whenever it is shown, once it has been shrunk.
 _MOST_CONVERTED_PIXELS = 4_000_000
@@ -83,13 +80,6 @@ def _from_file(content: bytes) -> _Stored:
         return _from_pixels(as_seen(image), lossy)
 
 
-def _room_for(source: Path | Image.Image) -> AbstractContextManager[object]:
-    """A large file is opened before it is read. That refuses too many pixels, and waits for its share of memory."""
-    if isinstance(source, Path) and source.stat().st_size > _SMALL_FILE_BYTES:
-        return opened(source)
-    return nullcontext()
-
-
 def _sha256(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
@@ -121,7 +111,7 @@ def _arrival(found: Found, staging: Path, detailed: bool) -> tuple[Arrival, byte
 def prepare(found: Found, staging: Path, write: bool, detailed: bool) -> Arrival | Skipped:
     """`write` puts the picture's file into `staging`. `detailed` asks for a fingerprint that can match a rescan."""
     try:
-        with _room_for(found.content):
+        with room_for(found.content) if isinstance(found.content, Path) else nullcontext():
             arrival, content = _arrival(found, staging, detailed)
     except PictureError as error:
         return Skipped(found.name, str(error), Why.BAD)

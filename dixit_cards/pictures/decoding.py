@@ -8,7 +8,7 @@ import io
 import math
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
@@ -28,16 +28,19 @@ from dixit_cards.pictures.formats import (
 )
 from dixit_cards.pictures.metadata import PNG_START, png_chunk_places
 from dixit_cards.pictures.orientation import orientation_of, oriented, oriented_size, region_before_orienting
-from dixit_cards.workers import SharedAllowance
+from dixit_cards.workers import SharedAllowance, return_freed_memory
 
 Image.MAX_IMAGE_PIXELS = limits.PICTURE_PIXELS
 warnings.filterwarnings("ignore", module=r"PIL\.")  # about odd metadata, or the limit that `opened` checks
 
 JPEG_FORMATS = ("JPEG", "MPO")  # Pillow calls a JPEG that has a second picture after it MPO
 
+_SMALL_FILE_BYTES = 4 * limits.MIB
 _PNG_TEXT = (b"tEXt", b"zTXt", b"iTXt")
 _PNG_PROFILE_BYTES = 16 * limits.MIB
 _HEIF_HEADER_BYTES = 64 * 1024
+_LEFT_TO_LANCZOS = 1.5  # times the wanted size. Down to there, averaging whole pixels is quicker and looks the same.
+_LARGE_PIXELS = 4_000_000
 
 # Two phone photos are decoded at a time, however many cores there are. A JPEG needs half the memory at most.
 _open_pixels = SharedAllowance(26_000_000)
@@ -100,6 +103,8 @@ def opened(source: Path | bytes) -> Iterator[Image.Image]:
             with _open(file, format_name) as image:
                 check_pixels(*image.size)
                 pixels = image.width * image.height
+                if pixels > _LARGE_PIXELS:
+                    return_freed_memory()
                 with _open_pixels.taken(pixels // 2 if format_name == "JPEG" else pixels):
                     yield image
         except Image.DecompressionBombError:
@@ -108,6 +113,15 @@ def opened(source: Path | bytes) -> Iterator[Image.Image]:
             raise PictureError("too large for the free memory") from None
         except DECODER_ERRORS:
             raise PictureError("damaged or cut short") from None
+
+
+def room_for(path: Path) -> AbstractContextManager[object]:
+    """To hold while a picture file's bytes are in memory.
+
+    A large file is opened before it is read, which refuses too many pixels and waits for a share of the memory.
+    """
+    is_large = path.is_file() and path.stat().st_size > _SMALL_FILE_BYTES
+    return opened(path) if is_large else nullcontext()
 
 
 def is_lossy(image: Image.Image) -> bool:
@@ -151,7 +165,7 @@ def decode_region(image: Image.Image, region: Rect, size_px: tuple[int, int]) ->
     needed = (math.ceil(full.width * width / box.width), math.ceil(full.height * height / box.height))
     pixels, scale = _decode_at_least(image, needed)
     box = Rect(*(side * scale for side in box)).overlap(Rect.at(0, 0, Size(*pixels.size)))
-    small = pixels.resize((width, height), Image.Resampling.LANCZOS, box, reducing_gap=2)
+    small = pixels.resize((width, height), Image.Resampling.LANCZOS, box, reducing_gap=_LEFT_TO_LANCZOS)
     return oriented(in_srgb(small, image.info.get("icc_profile")), orientation)
 
 

@@ -147,6 +147,13 @@ def png_chunks(content: bytes) -> Iterator[tuple[bytes, bytes]]:
     return ((place.kind, content[place.start : place.end]) for place in png_chunk_places(io.BytesIO(content)))
 
 
+def _clean_png(content: bytes) -> bytes:
+    kept = [place for place in png_chunk_places(io.BytesIO(content)) if place.kind in _PNG_KEPT]
+    if len(PNG_START) + sum(place.end - place.start for place in kept) == len(content):
+        return content  # and no copy of it is made
+    return b"".join([PNG_START, *(memoryview(content)[place.start : place.end] for place in kept)])
+
+
 def _clean_webp(content: bytes) -> bytes:
     body, start = bytearray(b"WEBP"), 12
     file_end = min(len(content), 8 + int.from_bytes(content[4:8], "little"))
@@ -166,5 +173,5 @@ def strip_metadata(content: bytes) -> bytes:
     if content.startswith(JPEG_START):
         return clean_jpeg(content)
     if content.startswith(PNG_START):
-        return PNG_START + b"".join(chunk for kind, chunk in png_chunks(content) if kind in _PNG_KEPT)
+        return _clean_png(content)
     return _clean_webp(content)
