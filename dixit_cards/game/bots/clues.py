@@ -1,0 +1,30 @@
+"""What bots can say. They always tell in English, and each table shows the clue in its reader's language."""
+
+from functools import cache
+from pathlib import Path
+
+from dixit_cards.game.bots.vocabulary import THEMES
+
+# The colour and mood words that import computes, then the tags of the demo's cards.
+_CARD_WORDS = """
+red orange yellow green turquoise blue purple pink brown black white grey dark bright vivid pale warm cold gloomy
+cheerful calm dramatic anchor apple astronaut aurora autumn balloon bear bed bird boat book bottle boy bridge bubble
+butterfly cactus cage candle castle cat chair city clock cloud crown dancer dandelion dawn day deer desert door
+dragon dusk egg elephant eye feather firefly fish fisherman floor flower fog forest fox girl hand hat heart hill
+horse hourglass house island jellyfish key keyhole king kite ladder lake lamp lantern letter lighthouse meadow
+mirror moon mountain mushroom music night octopus owl planet rabbit rain rainbow road rocket room sea ship sky snail
+snow snowglobe snowman spring staircase star storm sun sunset swan teacup teapot tent theatre town train traveller
+tree turtle umbrella underwater violin whale windmill window woman
+"""
+
+
+@cache
+def repertoire() -> tuple[str, ...]:
+    """The phrases from which a bot that sees chooses its clue."""
+    lines = Path(__file__).with_name("repertoire.txt").read_text("utf-8").splitlines()
+    return tuple(line for line in lines if line and not line.startswith("#"))
+
+
+def translatable_clues() -> list[str]:
+    """Every clue that a bot can tell, apart from a user's own tags."""
+    return [*repertoire(), *THEMES, *_CARD_WORDS.split()]
