@@ -1,23 +1,81 @@
-"""Games of bots alone, to tell how well they play."""
+"""Games and rounds with bots, to tell how well they play."""
 
-from collections.abc import Mapping
+import csv
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
 
 from dixit_cards.cards import Card
-from dixit_cards.chance import draw
+from dixit_cards.chance import draw, shuffled
 from dixit_cards.game.bots.strategy import bot_move
+from dixit_cards.game.bots.words import BY_WORDS
 from dixit_cards.game.engine import apply, start
+from dixit_cards.game.moves import Tell
 from dixit_cards.game.turns import awaited
 from dixit_cards.game.view import view
 from dixit_cards.rules.rulesets import HARMONIES
 
+PLAYERS = "ABCDE"
 
-def bot_shares(cards: Mapping[str, Card], games: int) -> tuple[float, float]:
+
+def _shares(reveals) -> tuple[float, float]:
+    finders = sum(len(reveal.voters(reveal.played[reveal.storyteller][0])) for reveal in reveals)
+    scoring = sum(reveal.tally.points[reveal.storyteller] > 0 for reveal in reveals)
+    return finders / (len(PLAYERS) - 1) / len(reveals), scoring / len(reveals)
+
+
+def _after_bot_move(state, cards, perception):
+    player = awaited(state)[0]
+    used_clues = [past.reveal.clue for past in state.history]
+    return apply(state, bot_move(view(state, player), cards, draw(state.seed, player), perception, used_clues))
+
+
+def bot_game(cards: Mapping[str, Card], seed: int, perception=BY_WORDS, rules=HARMONIES, players=PLAYERS):
+    """The reveals of a whole game of bots."""
+    state = start(rules, players, list(cards), seed)
+    while awaited(state):
+        state = _after_bot_move(state, cards, perception)
+    return [past.reveal for past in state.history]
+
+
+def bot_shares(cards: Mapping[str, Card], games: int, perception=BY_WORDS) -> tuple[float, float]:
     """In games of five: the share of votes that find the card, and of rounds in which the storyteller scores."""
+    return _shares([reveal for seed in range(games) for reveal in bot_game(cards, seed, perception)])
+
+
+@dataclass(frozen=True)
+class Clue:
+    card_id: str
+    text: str
+
+
+def demo_clues(language: str) -> list[Clue]:
+    """A model-labelled free clue for each card of the demo's set reverie, in en, fr or nl."""
+    lines = Path(__file__).with_name("clues.tsv").read_text("utf-8").splitlines()
+    rows = csv.DictReader((line for line in lines if not line.startswith("#")), delimiter="\t")
+    return [Clue(f"reverie/{int(row['card']):03d}", row[language]) for row in rows]
+
+
+def _deal_with(card_id: str, cards: Mapping[str, Card], attempt: int):
+    """A game whose first storyteller holds this card."""
+    hand_size = HARMONIES.hand_size(len(PLAYERS))
+    others = shuffled(set(cards) - {card_id}, card_id, attempt)[: hand_size * len(PLAYERS) - 1]
+    seed = draw(card_id, attempt)
+    while True:
+        state = start(HARMONIES, PLAYERS, [card_id, *others], seed)
+        if card_id in state.hand(state.storyteller):
+            return state
+        seed += 1
+
+
+def clue_shares(cards: Mapping[str, Card], clues: Iterable[Clue], deals: int, perception=BY_WORDS):
+    """The same two shares when a person tells each clue in several deals, and four bots give and vote."""
     reveals = []
-    for seed in range(games):
-        state = start(HARMONIES, "ABCDE", list(cards), seed)
-        while waiting := awaited(state):
-            state = apply(state, bot_move(view(state, waiting[0]), cards, draw(seed, waiting[0])))
-        reveals += [past.reveal for past in state.history]
-    finds = sum(len(one.voters(one.played[one.storyteller][0])) for one in reveals) / (4 * len(reveals))
-    return finds, sum(one.tally.points[one.storyteller] > 0 for one in reveals) / len(reveals)
+    for clue in clues:
+        for attempt in range(deals):
+            state = _deal_with(clue.card_id, cards, attempt)
+            state = apply(state, Tell(state.storyteller, (clue.card_id,), clue.text))
+            while not state.history:
+                state = _after_bot_move(state, cards, perception)
+            reveals.append(state.history[0].reveal)
+    return _shares(reveals)

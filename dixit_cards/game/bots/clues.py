@@ -1,9 +1,7 @@
 """What bots can say. They always tell in English, and each table shows the clue in its reader's language."""
 
-from functools import cache
-from pathlib import Path
-
 from dixit_cards.game.bots.vocabulary import THEMES
+from dixit_cards.sight.repertoire import phrases
 
 # The colour and mood words that import computes, then the tags of the demo's cards.
 _CARD_WORDS = """
@@ -18,13 +16,6 @@ tree turtle umbrella underwater violin whale windmill window woman
 """
 
 
-@cache
-def repertoire() -> tuple[str, ...]:
-    """The phrases from which a bot that sees chooses its clue."""
-    lines = Path(__file__).with_name("repertoire.txt").read_text("utf-8").splitlines()
-    return tuple(line for line in lines if line and not line.startswith("#"))
-
-
 def translatable_clues() -> list[str]:
     """Every clue that a bot can tell, apart from a user's own tags."""
-    return [*repertoire(), *THEMES, *_CARD_WORDS.split()]
+    return [*phrases(), *THEMES, *_CARD_WORDS.split()]

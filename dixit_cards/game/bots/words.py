@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from dixit_cards.cards import Card
 from dixit_cards.game.bots.perception import Luck, Story
-from dixit_cards.game.bots.vocabulary import THEMES, mentions, themes_near, themes_of
+from dixit_cards.game.bots.vocabulary import THEMES, themes_near, themes_of
+from dixit_cards.sight.mentions import mentions
 
 # A card's first tag has the weight 1. Tags and looks come with the plainest first, so later ones weigh less.
 _FIRST_LOOK_WEIGHT = 0.8

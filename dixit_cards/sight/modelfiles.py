@@ -1,0 +1,145 @@
+"""The model's files: where they are, whether they are whole, and how they are downloaded."""
+
+import hashlib
+import logging
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from dixit_cards.errors import DixitError
+from dixit_cards.storage.files import sha256_of, write_atomic
+
+MODEL_NAME = "google/siglip2-base-patch16-224"
+REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
+DOWNLOAD_SIZE = "1.5 GB"
+
+_LIBRARIES = ("huggingface_hub", "onnx", "onnxruntime", "safetensors", "sentencepiece")
+_CHECKED_FORMAT = "dixit-checked/1"
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    name: str
+    size: int
+    sha256: str
+
+
+TOKENIZER = ModelFile("tokenizer.model", 4_241_003, "61a7b147390c64585d6c3543dd6fc636906c9af3865a5548f27f31aee1d4c8e2")
+WEIGHTS = ModelFile(
+    "model.safetensors", 1_500_800_904, "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b"
+)
+_FILES = (TOKENIZER, WEIGHTS)
+
+
+class NotDownloaded(DixitError):
+    """The model is not in the usual cache, or is damaged there. A download mends that."""
+
+
+def cache_folder() -> Path:
+    """Where this program keeps what it has worked out with the model. All of it can be worked out again."""
+    import platformdirs
+
+    return platformdirs.user_cache_path("dixit-cards", appauthor=False) / "sight"
+
+
+def require_libraries() -> None:
+    if missing := [name for name in _LIBRARIES if find_spec(name) is None]:
+        raise DixitError(
+            f"Sight needs the extra dixit-cards[sight], and {missing[0]} is missing. "
+            'In the project\'s folder, run: pip install ".[sight]"'
+        )
+
+
+def _is_whole(path: Path, expected: ModelFile) -> bool:
+    """Reading 1.5 GB takes a while, so a file that has passed is checked again only when it has changed."""
+    if not path.is_file() or path.stat().st_size != expected.size:
+        return False
+    identity = repr((str(path.resolve()), path.stat().st_mtime_ns, expected.sha256))
+    passed = cache_folder() / "checked" / hashlib.sha256(identity.encode()).hexdigest()
+    with suppress(OSError):
+        if passed.exists():
+            return True
+    if sha256_of(path) != expected.sha256:
+        return False
+    with suppress(OSError):
+        passed.parent.mkdir(parents=True, exist_ok=True)
+        write_atomic(passed, f"{_CHECKED_FORMAT}\n".encode())
+    return True
+
+
+def checked_folder(folder: Path) -> Path:
+    """A folder that the user named, if it holds exactly this model."""
+    origin = f"https://huggingface.co/{MODEL_NAME}"
+    if not folder.is_dir():
+        raise DixitError(f"{folder} is not a folder. Name the one that holds {WEIGHTS.name} and {TOKENIZER.name}.")
+    for file in _FILES:
+        path = folder / file.name
+        if not path.is_file():
+            raise DixitError(f"{folder} has no {file.name}. Get it from {origin}.")
+        if not _is_whole(path, file):
+            raise DixitError(f"{path} is incomplete, damaged or from another model. Get it again from {origin}.")
+    return folder
+
+
+def _keep_hub_quiet() -> None:
+    """The hub's library reads its settings as it is imported."""
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    import huggingface_hub.utils  # noqa: F401 - sets up the logger that is silenced here
+
+    logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
+
+
+def _in_hub_cache(file: ModelFile) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    found = try_to_load_from_cache(MODEL_NAME, file.name, revision=REVISION)
+    return Path(found) if isinstance(found, str) else None
+
+
+def downloaded_folder() -> Path:
+    """The model in the usual cache of Hugging Face. This never uses the network."""
+    _keep_hub_quiet()
+    for file in _FILES:
+        path = _in_hub_cache(file)
+        if path is None:
+            raise NotDownloaded("The model that sees pictures has not been downloaded.")
+        if not _is_whole(path, file):
+            raise NotDownloaded(f"The model's file {path} is damaged.")
+        folder = path.parent
+    return folder
+
+
+def download() -> Path:
+    """Fetch the files that are missing or damaged. The hub's library shows the progress on a terminal."""
+    _keep_hub_quiet()
+    from huggingface_hub import hf_hub_download
+
+    for file in _FILES:
+        path = _in_hub_cache(file)
+        if path and _is_whole(path, file):
+            continue
+        try:
+            fetched = hf_hub_download(
+                MODEL_NAME, file.name, revision=REVISION, token=False, force_download=path is not None
+            )
+        except Exception as error:  # the library lets errors of its HTTP and Xet clients through, of many types
+            raise DixitError(f"The model could not be downloaded. {_advice(error)}") from None
+        if not _is_whole(Path(fetched), file):
+            raise DixitError(f"The model's file {file.name} arrived damaged. Try again with --sight.")
+    return downloaded_folder()
+
+
+def _advice(error: Exception) -> str:
+    from huggingface_hub import constants
+
+    if constants.HF_HUB_OFFLINE:
+        return "HF_HUB_OFFLINE forbids it. Unset that variable, or name a copy with --sight-model DIR."
+    is_disk_fault = isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError | TimeoutError)
+    if is_disk_fault:
+        return (
+            f"It needs {DOWNLOAD_SIZE} in {constants.HF_HUB_CACHE}, which is full or cannot be written to. "
+            "Make room there, or set HF_HOME to another folder."
+        )
+    return "Check the internet connection and try again, or name a copy with --sight-model DIR."
