@@ -1,0 +1,1 @@
+"""What the saved games say about each card of a deck."""
