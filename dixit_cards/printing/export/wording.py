@@ -49,7 +49,7 @@ def bleed_warnings(deck: Deck, options: Options) -> Iterator[str]:
         yield (
             f"--has-bleed cuts {options.has_bleed_mm:g} mm off every picture of the deck, those of {listed(unsure)} "
             "too. If only some sets have bleed, leave the flag out, and let each of those remember it: "
-            f"`dixit import --name SET --update --has-bleed {options.has_bleed_mm:g}`"
+            f"`dixit crop SET --has-bleed {options.has_bleed_mm:g}`"
         )
 
 
