@@ -7,7 +7,6 @@ from pathlib import Path
 from dixit_cards.errors import DixitError
 from dixit_cards.geometry import Rect, Size
 from dixit_cards.library.store import Library
-from dixit_cards.library.transaction import transaction
 from dixit_cards.printing.layout.duplex import MOST_OFFSET_MM, Flip, Offset, behind, parse_offset
 from dixit_cards.printing.layout.sheet import LABEL_MM
 from dixit_cards.printing.pdf import drawing
@@ -51,6 +50,8 @@ def saved_offsets(library: Library) -> dict[Flip, Offset]:
 
 
 def save_offset(library: Library, flip: Flip, offset: Offset) -> Path:
+    from dixit_cards.library.transaction import transaction  # not for every export, which only reads the offsets
+
     with transaction(library, f"calibrate --save {offset}") as change:
         offsets = {_key(key): yamlfile.Inline(value) for key, value in {**saved_offsets(library), flip: offset}.items()}
         path = _settings_path(library)

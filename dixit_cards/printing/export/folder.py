@@ -22,6 +22,8 @@ SPARE_FOLDER = ".dixit-spare"
 
 
 def _refuse_foreign(out: Path, names: Sequence[str], ours: Collection[str], overwrite: bool) -> None:
+    present = {path.name.casefold() for path in out.iterdir()}
+    names = [name for name in names if name.split("/")[0].casefold() in present]  # nothing is in the others' way
     for name in names:
         parent = (out / name).parent
         if (out / name).is_dir() or not inside(out, name) or (parent.exists() and not parent.is_dir()):
@@ -37,7 +39,8 @@ def _refuse_foreign(out: Path, names: Sequence[str], ours: Collection[str], over
 
 def _move(staged: Path, target: Path) -> None:
     try:
-        target.parent.mkdir(exist_ok=True)
+        if not target.parent.is_dir():
+            target.parent.mkdir()
         staged.replace(target)
     except OSError as error:
         raise DixitError(
