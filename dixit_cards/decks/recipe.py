@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dixit_cards.errors import DixitError
-from dixit_cards.library.selectors import NumberRange, Selector, Tag, parse_selectors
+from dixit_cards.library.selection.selectors import NumberRange, Selector, Tag, parse_selectors
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.nodes import Node
 from dixit_cards.storage.yamlfile import Inline

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dixit_cards.cards import Card, CardSet, Picture
 from dixit_cards.errors import DixitError
-from dixit_cards.library.selectors import Word, parse_selectors
+from dixit_cards.library.selection.selectors import Word, parse_selectors
 from dixit_cards.storage.files import write_new
 from dixit_cards.text import did_you_mean, fold, listed, quoted, tidy
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dixit_cards.cards import Card, CardSet
 from dixit_cards.errors import DixitError
 from dixit_cards.library.catalogue import box_of, find_box
-from dixit_cards.library.selectors import (
+from dixit_cards.library.selection.selectors import (
     FORMS,
     SEPARATOR,
     FileName,
@@ -17,8 +17,8 @@ from dixit_cards.library.selectors import (
     last_set_name,
     split_selectors,
 )
-from dixit_cards.library.selectors import parse_selectors as parse_selectors
-from dixit_cards.library.sourcenames import are_from_one_file, cards_from_file, source_path
+from dixit_cards.library.selection.selectors import parse_selectors as parse_selectors
+from dixit_cards.library.selection.sourcenames import are_from_one_file, cards_from_file, source_path
 from dixit_cards.text import counted, did_you_mean, fold, listed, quoted, ranges, shell_word, tidy
 
 
