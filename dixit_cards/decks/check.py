@@ -3,17 +3,20 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from math import ceil
 
 from dixit_cards.decks.deck import Deck, twin_warnings
-from dixit_cards.library.catalogue import BASE_BOXES, CARDS_PER_BOX, CATALOGUE
-from dixit_cards.rules.capacity import cards_for_rounds, cards_to_deal, deal_fault, pile_rounds
-from dixit_cards.rules.ending import tells_once
+from dixit_cards.library.catalogue import BASE_BOXES, CARDS_PER_BOX
+from dixit_cards.rules.capacity import cards_for_rounds, cards_to_deal, pile_rounds
 from dixit_cards.rules.odds import GOOD_CHANCE, simulate
-from dixit_cards.rules.rulesets import RULE_SETS, PileEnd, RuleSet, count_fault
+from dixit_cards.rules.rulesets import RULE_SETS, PileEnd, RuleSet, rule_sets_for
 from dixit_cards.text import counted, listed
 
 Spares = Callable[[], Mapping[str, int]]
 """The library's sets, each with the number of its cards that the deck does not use. Called only for advice."""
+
+_ONE_PER_CENT = 0.01
+_MOST_SETS_SUGGESTED = 4
 
 
 class Level(StrEnum):
@@ -52,51 +55,87 @@ def percent(chance: float) -> str:
     >>> percent(0.068), percent(0.948), percent(0.999)
     ('7%', '94%', '100%')
     """
-    return f"{min(chance, GOOD_CHANCE - 0.01) if chance < GOOD_CHANCE else chance:.0%}"
+    if chance < GOOD_CHANCE:
+        chance = min(chance, GOOD_CHANCE - _ONE_PER_CENT)
+    return f"{chance:.0%}"
+
+
+def players_fault(rules: RuleSet, players: int) -> str | None:
+    counts = rules.player_counts
+    if players in counts:
+        return None
+    allowed = f"{counts[0]} to {counts[-1]}" if counts.step == 1 else listed(map(str, counts), "or")
+    others = [other.name for other in rule_sets_for(players)]
+    mend = f" Try --rules {others[0]}." if others else ""
+    return f"The {rules.name} rules take {allowed} players, not {players}.{mend}"
+
+
+def _fixed_rounds(rules: RuleSet, players: int) -> int | None:
+    """The length of a game that ends when everybody has told often enough, not on points."""
+    return players * rules.tells if rules.tells else None
+
+
+def cards_for_a_game(rules: RuleSet, players: int) -> int:
+    """The fewest cards that give a good chance of reaching the target, or that last a game of fixed length."""
+    if rounds := _fixed_rounds(rules, players):
+        return cards_for_rounds(replace(rules, pile_end=PileEnd.SHORT_REFILL), players, rounds)
+    if rules.target is None or rules.pile_end is PileEnd.RESHUFFLE:
+        return cards_to_deal(rules, players)
+    return cards_for_rounds(rules, players, simulate(rules, players, rules.target).safe_rounds)
 
 
 def _where_to_get(missing: int, spares: Mapping[str, int]) -> str:
-    if enough := [name for name, count in spares.items() if count >= missing]:
-        return f"{listed(enough[:4], 'or')} in your library would do"
-    if sum(spares.values()) >= missing:
-        names: list[str] = []
-        for name in sorted(spares, key=lambda name: -spares[name]):
-            if sum(spares[taken] for taken in names) < missing:
-                names.append(name)
-        return f"{listed(names)} in your library would do together"
-    boxes = -(-missing // CARDS_PER_BOX)
-    return f"{'one more box' if boxes == 1 else f'{boxes} more boxes'} would do (`dixit catalog` lists them)"
+    if large_enough := [name for name, count in spares.items() if count >= missing]:
+        return f"{listed(large_enough[:_MOST_SETS_SUGGESTED], 'or')} in your library would do"
+    names, total = [], 0
+    for name in sorted(spares, key=lambda name: spares[name], reverse=True):
+        names.append(name)
+        total += spares[name]
+        if total >= missing:
+            return f"{listed(names)} in your library would do together"
+    boxes = ceil(missing / CARDS_PER_BOX)
+    more = "one more box" if boxes == 1 else f"{boxes} more boxes"
+    return f"{more} would do (`dixit catalog` lists them)"
 
 
-def _add(deck: Deck, wanted: int, spares: Spares) -> str:
+def _how_to_reach(wanted: int, deck: Deck, spares: Spares) -> str:
     missing = wanted - len(deck.cards)
     if deck.is_sized:
         return f"Add {counted(missing, 'card')}: raise the size in its recipe to {wanted}."
     return f"Add {counted(missing, 'card')}: {_where_to_get(missing, spares())}."
 
 
-def _or_reshuffle(verdict: Verdict) -> str:
+def shortage_advice(deck: Deck, rules: RuleSet, players: int, spares: Mapping[str, int]) -> str:
+    """For a deck that was to be drawn for so many players, from too few cards."""
+    needed = cards_for_a_game(rules, players)
+    return (
+        f"{players} players need {needed} cards, but there are only {len(deck.cards)}, so the deck takes them all. "
+        f"{_how_to_reach(needed, deck, lambda: spares)}"
+    )
+
+
+def _reshuffling_advice(verdict: Verdict) -> str:
     for rules in RULE_SETS.values():
-        fits = not count_fault(rules, verdict.players) and not deal_fault(rules, verdict.players, verdict.cards)
-        if fits and rules.pile_end is PileEnd.RESHUFFLE and rules.style is verdict.rules.style:
-            return f" Or shuffle the discards back in, as --rules {rules.name} and --reshuffle do."
-    return " Or shuffle the discards back in, with --reshuffle."
+        can_start = verdict.players in rules.player_counts and verdict.cards >= cards_to_deal(rules, verdict.players)
+        if can_start and rules.pile_end is PileEnd.RESHUFFLE and rules.plays_like(verdict.rules):
+            return f"Or shuffle the discards back in, as --rules {rules.name} and --reshuffle do."
+    return "Or shuffle the discards back in, with --reshuffle."
 
 
-def _piece_findings(base: str | None, players: int) -> Iterator[Finding]:
-    if base is None:
+def pieces_findings(deck: Deck, players: int) -> Iterator[Finding]:
+    """A base of the user's own has no pieces on record, so it sets no limit."""
+    box = deck.base_box
+    if deck.base is None:
         boxes = listed((box.title for box in BASE_BOXES), "or")
         message = f"Playable here as it is. A real table also needs the pieces of a base box ({boxes})."
         yield Finding(Level.NOTE, "no_base", message)
-    elif (box := CATALOGUE.get(base)) and box.pieces:
-        if players > box.pieces:
-            larger = [other.name for other in BASE_BOXES if players <= (other.pieces or 0)]
-            mend = f" A deck whose base is {larger[0]} has enough: see `dixit replace`." if larger else ""
-            yield Finding(Level.ERROR, "pieces", f"{box.title} has pieces for {box.pieces}, not {players}.{mend}")
-        elif box.older_pieces and players > box.older_pieces[0]:
-            older, year = box.older_pieces
-            message = f"{box.title} boxes from before {year} have pieces for only {older}. Count yours."
-            yield Finding(Level.WARNING, "older_pieces", message)
+    elif box and box.pieces and players > box.pieces:
+        larger = [other.name for other in BASE_BOXES if other.pieces and other.pieces >= players]
+        mend = f" A deck whose base is {larger[0]} has enough: see `dixit replace --help`." if larger else ""
+        yield Finding(Level.ERROR, "pieces", f"{box.title} has pieces for {box.pieces}, not {players}.{mend}")
+    elif box and (older := box.older_edition) and players > older.pieces:
+        message = f"{box.title} boxes from before {older.before_year} have pieces for only {older.pieces}. Count yours."
+        yield Finding(Level.WARNING, "older_pieces", message)
 
 
 def _pile_findings(deck: Deck, verdict: Verdict, spares: Spares) -> Iterator[Finding]:
@@ -105,8 +144,8 @@ def _pile_findings(deck: Deck, verdict: Verdict, spares: Spares) -> Iterator[Fin
         return
     lasts = f"The pile lasts {counted(rounds, 'round')}"
     if verdict.chance is not None and verdict.cards_for_good_chance and verdict.chance < GOOD_CHANCE:
-        share = f"only {percent(verdict.chance)}" if verdict.chance >= 0.005 else "under 1%"
-        mend = _add(deck, verdict.cards_for_good_chance, spares) + _or_reshuffle(verdict)
+        share = "under 1%" if percent(verdict.chance) == "0%" else f"only {percent(verdict.chance)}"
+        mend = f"{_how_to_reach(verdict.cards_for_good_chance, deck, spares)} {_reshuffling_advice(verdict)}"
         message = f"{lasts} and {share} of such games reach {rules.target} points. {mend}"
         yield Finding(Level.WARNING, "short_pile", message)
     if rounds < players:
@@ -115,29 +154,53 @@ def _pile_findings(deck: Deck, verdict: Verdict, spares: Spares) -> Iterator[Fin
             f"With {cards_for_rounds(rules, players, players)} cards everybody would."
         )
         yield Finding(Level.WARNING, "not_all_tell", message)
+    elif (whole_game := _fixed_rounds(rules, players)) and rounds < whole_game:
+        message = (
+            f"{lasts}, but the game has {whole_game}. "
+            f"{_how_to_reach(cards_for_rounds(rules, players, whole_game), deck, spares)}"
+        )
+        yield Finding(Level.WARNING, "not_all_tell", message)
+
+
+def _deal_finding(deck: Deck, rules: RuleSet, players: int, spares: Spares) -> Finding:
+    needed = cards_to_deal(rules, players)
+    message = (
+        f"Too few cards: dealing {rules.hand_size(players)} each to {players} players "
+        f"needs {needed}, and the deck has {len(deck.cards)}. {_how_to_reach(needed, deck, spares)}"
+    )
+    return Finding(Level.ERROR, "deal", message)
+
+
+def _with_chance(verdict: Verdict) -> Verdict:
+    rules, players = verdict.rules, verdict.players
+    if rules.target is None or _fixed_rounds(rules, players):
+        return verdict
+    if verdict.rounds is None:  # the discards are shuffled in, so the game always reaches its target
+        chance = 1.0
+    elif verdict.rounds == 0:
+        chance = 0.0
+    else:
+        chance = simulate(rules, players, rules.target).chance_within(verdict.rounds)
+    return replace(verdict, chance=chance, cards_for_good_chance=cards_for_a_game(rules, players))
+
+
+def _most_serious_first(findings: list[Finding]) -> tuple[Finding, ...]:
+    """Beside an error, notes would only distract."""
+    has_error = any(finding.level is Level.ERROR for finding in findings)
+    levels = (Level.ERROR, Level.WARNING) if has_error else (Level.WARNING, Level.NOTE)
+    return tuple(finding for level in levels for finding in findings if finding.level is level)
 
 
 def check_deck(deck: Deck, players: int, rules: RuleSet, spares: Spares = dict) -> Verdict:
     cards = len(deck.cards)
-    if fault := count_fault(rules, players):
+    if fault := players_fault(rules, players):
         return Verdict(players, rules, cards, 0, findings=(Finding(Level.ERROR, "players", fault),))
-    verdict = Verdict(players, rules, cards, pile_rounds(rules, players, cards))
-    if rules.target and not tells_once(rules):
-        if rules.pile_end is PileEnd.RESHUFFLE:
-            chance, rounds_needed = float(verdict.rounds is None), 1
-        else:
-            odds = simulate(rules, players, rules.target)
-            chance, rounds_needed = odds.chance_within(verdict.rounds or 0), odds.safe_rounds
-        verdict = replace(verdict, chance=chance, cards_for_good_chance=cards_for_rounds(rules, players, rounds_needed))
-    findings = [*_piece_findings(deck.base, players)]
-    if fault := deal_fault(rules, players, cards):
-        mend = _add(deck, cards_to_deal(rules, players), spares)
-        findings.append(Finding(Level.ERROR, "deal", f"{fault} {mend}"))
+    verdict = _with_chance(Verdict(players, rules, cards, pile_rounds(rules, players, cards)))
+    findings = list(pieces_findings(deck, players))
+    if cards < cards_to_deal(rules, players):
+        findings.append(_deal_finding(deck, rules, players, spares))
     else:
         findings += _pile_findings(deck, verdict, spares)
-    twins = twin_warnings(deck.cards)
-    findings += [Finding(Level.WARNING, "same_picture", message) for message in twins]
+    findings += [Finding(Level.WARNING, "same_picture", message) for message in twin_warnings(deck.cards)]
     findings += [Finding(Level.WARNING, "recipe", message) for message in deck.notes]
-    if any(finding.level is Level.ERROR for finding in findings):
-        findings = [finding for finding in findings if finding.level is not Level.NOTE]
-    return replace(verdict, findings=tuple(sorted(findings, key=lambda finding: list(Level).index(finding.level))))
+    return replace(verdict, findings=_most_serious_first(findings))

@@ -5,8 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dixit_cards.cards import Card, CardSet
-from dixit_cards.library.catalogue import CATALOGUE
+from dixit_cards.library.catalogue import CATALOGUE, Box, box_of
 from dixit_cards.text import listed
+
+
+@dataclass(frozen=True)
+class ChanceChoice:
+    """A set from which a deck picks no card by its number or tag, so that other cards would do as well."""
+
+    set_name: str
+    not_in: tuple[str, ...] = ()  # decks whose cards are left out, and that chose theirs by chance too
 
 
 @dataclass(frozen=True)
@@ -19,9 +27,19 @@ class Deck:
     notes: tuple[str, ...] = ()  # lines of the recipe that may not do what their writer meant
     is_sized: bool = False  # its recipe fixes the number of cards
     base_is_official: bool = False  # the base is the catalogue's box, not a user's own set with the same name
+    chance_choices: tuple[ChanceChoice, ...] = ()
 
     def cards_of(self, card_set: CardSet) -> list[Card]:
         return [card for card in self.cards if card.set_name == card_set.name]
+
+    def chance_choice(self, set_name: str) -> ChanceChoice | None:
+        return next((choice for choice in self.chance_choices if choice.set_name == set_name), None)
+
+    @property
+    def base_box(self) -> Box | None:
+        """The official box that supplies the pieces, if one does."""
+        box = CATALOGUE.get(self.base or "")
+        return box if box and (box.is_name_reserved or self.base_is_official) else None
 
     @property
     def warnings(self) -> list[str]:
@@ -30,16 +48,24 @@ class Deck:
 
 def twin_warnings(cards: Iterable[Card]) -> list[str]:
     """The warning about cards that share a picture, if any do."""
-    by_digest: dict[str, list[str]] = {}
+    ids_by_checksum: dict[str, list[str]] = {}
     for card in cards:
         if card.picture and card.picture.sha256:
-            by_digest.setdefault(card.picture.sha256, []).append(card.id)
-    twins = [" = ".join(ids) for ids in by_digest.values() if len(ids) > 1]
+            ids_by_checksum.setdefault(card.picture.sha256, []).append(card.id)
+    twins = [" = ".join(ids) for ids in ids_by_checksum.values() if len(ids) > 1]
     if not twins:
         return []
     return [f"The same picture is in the deck twice: {listed(twins, most=5)}. Exclude one of each."]
 
 
 def deck_of_set(card_set: CardSet) -> Deck:
-    box = CATALOGUE.get(card_set.name)
-    return Deck(card_set.name, card_set.cards, (card_set,), box.name if box and box.pieces else None)
+    box = box_of(card_set)
+    has_pieces = box is not None and box.pieces is not None
+    return Deck(
+        card_set.name,
+        card_set.cards,
+        (card_set,),
+        base=card_set.name if has_pieces else None,
+        base_is_official=has_pieces,
+        chance_choices=(ChanceChoice(card_set.name),),
+    )

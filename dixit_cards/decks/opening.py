@@ -31,13 +31,16 @@ def open_deck(library: Library, name: str) -> Deck:
     return read_manifest(path) if path else resolve(library, name)
 
 
-def spare_cards(library: Library, deck: Deck) -> Mapping[str, int]:
+def spare_cards(library: Library, deck: Deck, whole_sets_only: bool = False) -> Mapping[str, int]:
     """How many cards each stored set could add to the deck."""
     used = {card.id for card in deck.cards}
     spares = {}
     for entry in library.stored_sets():
         with suppress(DixitError):  # a broken set is no advice; `verify` reports it
             cards = library.load_set(entry).cards
-            if count := sum(card.id not in used for card in cards):
-                spares[entry.name if count == len(cards) else f"the rest of {entry.name}"] = count
+            unused = [card for card in cards if card.id not in used]
+            if unused and len(unused) == len(cards):
+                spares[entry.name] = len(unused)
+            elif unused and not whole_sets_only:
+                spares[f"the rest of {entry.name}"] = len(unused)
     return spares

@@ -1,17 +1,29 @@
 """The recipe format: what a deck is made of, as people type it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from dixit_cards.errors import DixitError
-from dixit_cards.library.selection.selectors import NumberRange, Selector, Tag, parse_selectors
+from dixit_cards.library.selection.selectors import (
+    FileName,
+    NumberRange,
+    Selector,
+    Tag,
+    last_set_name,
+    parse_selectors,
+)
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.nodes import Node
 from dixit_cards.storage.yamlfile import Inline
+from dixit_cards.text import quoted
 
-FORMAT = "dixit-deck/1"
+FORMAT = "dixit-deck/2"
+_FIRST_FORMAT = "dixit-deck/1"  # still written for a recipe that needs nothing newer, so that any release reads it
+
+IsName = Callable[[str], bool]
+"""Whether the library has a set or deck of this name."""
 
 
 class Setup(StrEnum):
@@ -42,6 +54,8 @@ class Part:
     include: tuple[Choice, ...] = ()
     exclude: tuple[Choice, ...] = ()
     sample: Number | None = None
+    without: "tuple[Part, ...]" = ()
+    cards: tuple[Choice, ...] = ()  # numbers only; unlike with `include`, every one of them must exist
 
 
 @dataclass(frozen=True)
@@ -53,32 +67,44 @@ class Recipe:
     exclude: tuple[Choice, ...] = ()
     size: Number | None = None
     seed: int | None = None
+    without: tuple[Part, ...] = ()
 
     @property
     def names(self) -> list[str]:
         """Every set and deck that the recipe names, as typed."""
-        return [part.name for part in (self.base, *self.parts) if part]
+        left_out = [*self.without, *(other for part in self.parts for other in part.without)]
+        return [part.name for part in (self.base, *self.parts, *left_out) if part]
+
+
+def _read_prefixed(item: Node) -> list[Choice]:
+    """YAML reads `tag: spider` and `file: fox.jpg`, with a space after the colon, as a key and its value."""
+    fields = item.fields(optional=["tag", "file"])
+    if not fields:
+        raise item.error("this names no card. Remove it.")
+    tags = fields["tag"].words() if "tag" in fields else []
+    files = fields["file"].items() if "file" in fields else []
+    return [
+        *(Choice(Tag(tag.word()), tag.where) for tag in tags),
+        *(Choice(FileName(file.word()), file.where) for file in files),
+    ]
 
 
 def _read_choices(fields: dict[str, Node], key: str) -> tuple[Choice, ...]:
     if key not in fields:
         return ()
-    if key == "include" and not fields[key].items():
-        raise fields[key].error('"include" names no card. Name some, or remove the line to keep them all.')
+    if key != "exclude" and not fields[key].items():
+        raise fields[key].error(f'"{key}" names no card. Name some, or remove the line to keep them all.')
     if fields[key].value == "":
         raise fields[key].error(f'"{key}" has no value. Remove the line, or name cards without a # before them.')
     choices: list[Choice] = []
     set_name = None
     for item in fields[key].items():
         if item.is_mapping:
-            choices += [Choice(Tag(tag.word()), tag.where) for tag in item.fields(["tag"])["tag"].words()]
+            choices += _read_prefixed(item)
             continue
-        typed = item.word()
-        try:
-            selectors = parse_selectors(typed, set_name)
-        except DixitError as error:
-            raise item.error(str(error)) from None
-        set_name = next((one.set_name for one in reversed(selectors) if isinstance(one, NumberRange)), set_name)
+        with item.blamed():
+            selectors = parse_selectors(item.word(), set_name)
+        set_name = last_set_name(selectors) or set_name
         choices += [Choice(selector, item.where) for selector in selectors]
     return tuple(choices)
 
@@ -87,65 +113,109 @@ def _read_number(fields: dict[str, Node], key: str) -> Number | None:
     return Number(fields[key].integer(1), fields[key].where) if key in fields else None
 
 
-def _read_part(node: Node) -> Part:
-    if not node.is_mapping:
-        return Part(node.word(), node.where)
-    fields = node.fields(optional=["set", "deck", "include", "exclude", "sample"])
+def _split_names(node: Node, is_name: IsName) -> list[Node]:
+    """`a, b` is two names, unless it can only mean a set that was copied in with a comma in its name."""
+    found = []
+    for item in node.items():
+        words = item.words()
+        is_one_name = len(words) > 1 and not all(is_name(word.word()) for word in words) and is_name(item.word())
+        found += [item] if is_one_name else words
+    return found
+
+
+def _read_name(node: Node, fields: dict[str, Node]) -> Node:
     names = [fields[key] for key in ("set", "deck") if key in fields]
     if len(names) != 1:
-        raise node.error('each entry of "sets" names one set or deck. Start it with "- set: NAME".')
+        raise node.error(f'each entry of {quoted(node.key)} names one set or deck. Start it with "- set: NAME".')
+    return names[0]
+
+
+def _read_without(fields: dict[str, Node], is_name: IsName) -> tuple[Part, ...]:
+    if "without" not in fields:
+        return ()
+    if fields["without"].value == "":
+        raise fields["without"].error('"without" has no value. Name a deck after it, or remove the line.')
+    parts = []
+    for node in _split_names(fields["without"], is_name):
+        name = _read_name(node, node.fields(optional=["set", "deck"])) if node.is_mapping else node
+        parts.append(Part(name.word(), name.where))
+    return tuple(parts)
+
+
+def _read_part(node: Node, is_name: IsName) -> Part:
+    if not node.is_mapping:
+        return Part(node.word(), node.where)
+    fields = node.fields(optional=["set", "deck", "cards", "include", "exclude", "without", "sample"])
+    name = _read_name(node, fields)
     return Part(
-        names[0].word(),
-        names[0].where,
-        _read_choices(fields, "include"),
-        _read_choices(fields, "exclude"),
-        _read_number(fields, "sample"),
+        name.word(),
+        name.where,
+        include=_read_choices(fields, "include"),
+        exclude=_read_choices(fields, "exclude"),
+        sample=_read_number(fields, "sample"),
+        without=_read_without(fields, is_name),
+        cards=_read_choices(fields, "cards"),
     )
 
 
-def read_recipe(path: Path) -> Recipe:
+def read_recipe(path: Path, is_name: IsName = lambda name: False) -> Recipe:
     root = yamlfile.load(path, FORMAT)
-    fields = root.fields(["sets"], ["format", "base", "setup", "include", "exclude", "size", "seed"])
-    parts = tuple(_read_part(node) for node in fields["sets"].words())
+    fields = root.fields(["sets"], ["format", "base", "setup", "include", "exclude", "without", "size", "seed"])
+    parts = tuple(_read_part(node, is_name) for node in _split_names(fields["sets"], is_name))
     if not parts:
         raise fields["sets"].error('"sets" is empty. Name a set under it, as in "- harmonies".')
     base = fields.get("base")
     return Recipe(
         parts,
-        Part(base.word(), base.where) if base else None,
-        Setup(fields["setup"].choice(list(Setup))) if "setup" in fields else Setup.MERGE,
-        _read_choices(fields, "include"),
-        _read_choices(fields, "exclude"),
-        _read_number(fields, "size"),
-        fields["seed"].integer() if "seed" in fields else None,
+        base=Part(base.word(), base.where) if base else None,
+        setup=Setup(fields["setup"].choice(list(Setup))) if "setup" in fields else Setup.MERGE,
+        include=_read_choices(fields, "include"),
+        exclude=_read_choices(fields, "exclude"),
+        size=_read_number(fields, "size"),
+        seed=fields["seed"].integer() if "seed" in fields else None,
+        without=_read_without(fields, is_name),
     )
 
 
-def _written(choices: tuple[Choice, ...]) -> Inline | None:
-    words = [str(choice.selector) for choice in choices]
-    return Inline(int(word) if word.isdecimal() else word for word in words) or None
+def _written_choices(choices: tuple[Choice, ...]) -> Inline | None:
+    def written(selector: Selector) -> int | str:
+        is_one_number = isinstance(selector, NumberRange) and str(selector).isdecimal()
+        return int(str(selector)) if is_one_number else str(selector)
+
+    return Inline(written(choice.selector) for choice in choices) if choices else None
 
 
-def _given(**values: Any) -> dict[str, Any]:
+def _without_none(**values: Any) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None}
 
 
 def _written_part(part: Part) -> str | dict[str, Any]:
-    shape = _given(
-        include=_written(part.include), exclude=_written(part.exclude), sample=part.sample and part.sample.value
+    details = _without_none(
+        cards=_written_choices(part.cards),
+        include=_written_choices(part.include),
+        exclude=_written_choices(part.exclude),
+        without=Inline(map(_written_part, part.without)) or None,
+        sample=part.sample.value if part.sample else None,
     )
-    return {"set": part.name, **shape} if shape else part.name
+    # After "set:", a comma belongs to the name.
+    return {"set": part.name, **details} if details or "," in part.name else part.name
+
+
+def _format_of(recipe: Recipe) -> str:
+    has_new_keys = recipe.without or any(part.without or part.cards for part in recipe.parts)
+    return FORMAT if has_new_keys else _FIRST_FORMAT
 
 
 def dump_recipe(recipe: Recipe) -> bytes:
-    document = _given(
-        format=FORMAT,
-        base=recipe.base and recipe.base.name,
-        setup=recipe.setup.value,
+    document = _without_none(
+        format=_format_of(recipe),
+        base=recipe.base.name if recipe.base else None,
+        setup=recipe.setup.value if recipe.base else None,
         sets=[_written_part(part) for part in recipe.parts],
-        include=_written(recipe.include),
-        exclude=_written(recipe.exclude),
-        size=recipe.size and recipe.size.value,
+        include=_written_choices(recipe.include),
+        exclude=_written_choices(recipe.exclude),
+        without=Inline(map(_written_part, recipe.without)) or None,
+        size=recipe.size.value if recipe.size else None,
         seed=recipe.seed,
     )
     return yamlfile.dump(document, for_editing=True)

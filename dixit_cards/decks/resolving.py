@@ -1,79 +1,87 @@
 """From a name or a recipe to the cards of a deck."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from itertools import chain, islice, zip_longest
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dixit_cards import limits
-from dixit_cards.cards import Card, CardSet
-from dixit_cards.chance import shuffled
+from dixit_cards.cards import Card
+from dixit_cards.decks.choosing import (
+    Filter,
+    at,
+    chance_choice,
+    drawn,
+    errors_at,
+    named_ids,
+    part_filter,
+    recipe_filter,
+)
 from dixit_cards.decks.deck import Deck, deck_of_set
-from dixit_cards.decks.recipe import Choice, Number, Part, Recipe, Setup, read_recipe
+from dixit_cards.decks.recipe import Part, Recipe, Setup, read_recipe
 from dixit_cards.errors import DixitError
-from dixit_cards.library.catalogue import BASE_BOXES, CATALOGUE
+from dixit_cards.library.catalogue import BASE_BOXES, box_of
 from dixit_cards.library.names import RECIPE_SUFFIXES
-from dixit_cards.library.selection import select
 from dixit_cards.library.store import Entry, Library
-from dixit_cards.text import counted, listed, quoted, tidy
+from dixit_cards.text import listed, quoted, tidy
+
+Trail = tuple[Entry, ...]
+"""The decks that are being resolved, the outermost first. Meeting one of them again is a cycle."""
 
 
-def _at(where: str, message: str) -> str:
-    return f"{where}: {message}" if where else message
+@dataclass(frozen=True)
+class _Source:
+    """A name in a recipe, with what it stands for."""
+
+    part: Part
+    deck: Deck
+
+    @property
+    def is_set(self) -> bool:
+        return self.deck.recipe_path is None
+
+    @property
+    def is_official(self) -> bool:
+        return self.is_set and box_of(self.deck.sets[0]) is not None
 
 
-@contextmanager
-def _located(where: str) -> Iterator[None]:
-    try:
-        yield
-    except DixitError as error:
-        raise DixitError(_at(where, str(error))) from None
+def _with_base(setup: Setup, base: _Source | None, sources: list[_Source]) -> list[_Source]:
+    """`merge` adds the base's cards, unless an entry for the base says which of them to take."""
+    if base is None:
+        return sources
+    own_entry = next((source for source in sources if source.deck is base.deck), None)
+    if own_entry and setup is Setup.REPLACE:
+        message = f"{base.deck.name} is the base, and replace leaves out the base's cards. Use merge to keep them."
+        raise DixitError(at(own_entry.part.where, message))
+    return [base, *sources] if setup is Setup.MERGE and own_entry is None else sources
 
 
-def _named(choices: Iterable[Choice], sets: Sequence[CardSet]) -> set[str]:
-    ids: set[str] = set()
-    for choice in choices:
-        with _located(choice.where):
-            ids.update(card.id for card in select([choice.selector], sets))
-    return ids
+def _with_pieces(deck: Deck, base: _Source | None, sources: Sequence[_Source]) -> Deck:
+    """The pieces come from the named base; failing that, from the source that has the most."""
+    if base and base.is_set and not base.is_official:
+        return replace(deck, base=base.deck.name)
+
+    def pieces(supplier: Deck) -> int:
+        return (supplier.base_box.pieces or 0) if supplier.base_box else 0
+
+    suppliers = [base.deck] if base and base.deck.base else [source.deck for source in sources if source.deck.base]
+    if not suppliers:
+        return deck
+    supplier = max(suppliers, key=pieces)
+    return replace(deck, base=supplier.base, base_is_official=supplier.base_is_official)
 
 
-def _kept(cards: Sequence[Card], shape: Part | Recipe, sets: Sequence[CardSet]) -> list[Card]:
-    included, excluded = _named(shape.include, sets), _named(shape.exclude, sets)
+def _base_notes(base: _Source | None) -> Iterator[str]:
+    if base and base.is_official and not base.deck.base:
+        boxes = listed((box.name for box in BASE_BOXES), "or")
+        yield at(base.part.where, f"{base.deck.name} has no pieces. A base box is {boxes}.")
+
+
+def _overridden_exclusions(sources: Sequence[_Source], cards: Sequence[Card]) -> Iterator[str]:
     present = {card.id for card in cards}
-    for choice in shape.include:
-        if present.isdisjoint(_named([choice], sets)):
-            raise DixitError(_at(choice.where, f"{choice.selector} is not among the cards here. Remove it."))
-    return [card for card in cards if (card.id in included or not shape.include) and card.id not in excluded]
-
-
-def _drawn(cards: Sequence[Card], wanted: Number, key: str, seed: int) -> list[Card]:
-    """Some of the cards, in their order: as many from each set, as far as the smaller sets last."""
-    if wanted.value > len(cards):
-        there = counted(len(cards), "card")
-        raise DixitError(_at(wanted.where, f"a {key} of {wanted.value} cannot be drawn from {there}. Lower it."))
-    by_set: dict[str, list[str]] = {}
-    for card in cards:
-        by_set.setdefault(card.set_name, []).append(card.id)
-    in_turn = chain.from_iterable(zip_longest(*(shuffled(ids, seed, key) for ids in by_set.values())))
-    chosen = set(islice(filter(None, in_turn), wanted.value))
-    return [card for card in cards if card.id in chosen]
-
-
-def _pieces(base: Deck | None, sources: Iterable[Deck]) -> str | None:
-    """The named base; failing that, the base box with the most pieces among the sources."""
-    if base and (base.base or (base.name not in CATALOGUE and base.recipe_path is None)):
-        return base.base or base.name
-    bases = [source.base for source in sources if source.base]
-    return max(bases, key=lambda name: name in CATALOGUE and (CATALOGUE[name].pieces or 0), default=None)
-
-
-def _idle_lines(parts: Sequence[tuple[Part, Deck]], cards: Sequence[Card]) -> Iterator[str]:
-    present = {card.id for card in cards}
-    for part, source in parts:
-        if returned := sorted(_named(part.exclude, source.sets) & present):
-            yield _at(
-                part.exclude[0].where,
+    for source in sources:
+        if returned := sorted(named_ids(source.part.exclude, source.deck.sets) & present):
+            yield at(
+                source.part.exclude[0].where,
                 f"{listed(returned, most=3)} is excluded here, but another entry brings it in. "
                 'An "exclude" outside "sets" holds for the whole deck.',
             )
@@ -90,75 +98,85 @@ class Resolver:
         """Resolve as if `entry` stood for `deck`, to try a change before it is made."""
         self._done[entry] = deck
 
-    def entry(self, entry: Entry, trail: tuple[Entry, ...] = ()) -> Deck:
+    def entry(self, entry: Entry, trail: Trail = ()) -> Deck:
         if entry not in self._done:
             if entry.is_deck and entry.path:
-                self._done[entry] = self.recipe(read_recipe(entry.path), entry, trail)
+                self._done[entry] = self.recipe(read_recipe(entry.path, self.library.has), entry, trail)
             else:
                 self._done[entry] = deck_of_set(self.library.load_set(entry))
         return self._done[entry]
 
-    def _source(self, part: Part, trail: tuple[Entry, ...]) -> Deck:
-        with _located(part.where):
+    def recipe(self, recipe: Recipe, own: Entry, trail: Trail = ()) -> Deck:
+        return self._deck(recipe, own, (*trail, own))
+
+    def recipe_to_freeze(self, recipe: Recipe, own: Entry) -> Deck:
+        """As `recipe`, for one that is not saved as it is. It may name the deck that it is going to replace."""
+        return self._deck(recipe, own, ())
+
+    def _source(self, part: Part, trail: Trail) -> _Source:
+        with errors_at(part.where):
             entry = self.library.find(part.name)
             if entry in trail:
                 cycle = " -> ".join(step.name for step in (*trail[trail.index(entry) :], entry))
-                raise DixitError(f"a deck cannot contain itself, and this is a cycle: {cycle}. Remove one link.")
+                raise DixitError(f"a deck cannot be made from itself, and this is a cycle: {cycle}. Remove one link.")
             if len(trail) > limits.DECK_NESTING:
                 raise DixitError(f"decks are nested deeper than the limit of {limits.DECK_NESTING}.")
-        return self.entry(entry, trail)
+        return _Source(part, self.entry(entry, trail))
 
-    def recipe(self, recipe: Recipe, own: Entry, trail: tuple[Entry, ...] = ()) -> Deck:
-        trail = (*trail, own)
+    def _left_out_decks(self, lines: Part | Recipe, trail: Trail) -> list[Deck]:
+        return [self._source(part, trail).deck for part in lines.without]
+
+    def _deck(self, recipe: Recipe, own: Entry, trail: Trail) -> Deck:
         base = self._source(recipe.base, trail) if recipe.base else None
-        parts = [(part, self._source(part, trail)) for part in recipe.parts]
-        left_out: set[str] = set()
-        notes: list[str] = []
-        if base and recipe.base:
-            # An entry for the base says which of its cards to merge.
-            entry = next((part for part, source in parts if source is base), None)
-            if recipe.setup is Setup.MERGE and entry is None:
-                parts.insert(0, (recipe.base, base))
-            elif recipe.setup is Setup.REPLACE and entry:
-                message = f"{base.name} is the base, whose cards replace leaves out. Use merge to keep them."
-                raise DixitError(_at(entry.where, message))
-            elif recipe.setup is Setup.REPLACE and base.recipe_path is None:
-                left_out = {card.id for card in base.cards}
-            if base.name in CATALOGUE and not base.base:
-                boxes = listed((box.name for box in BASE_BOXES), "or")
-                notes.append(_at(recipe.base.where, f"{base.name} has no pieces. A base box is {boxes}."))
+        sources = _with_base(recipe.setup, base, [self._source(part, trail) for part in recipe.parts])
+        decks = [source.deck for source in sources]
+        sets = list({card_set.name: card_set for deck in decks for card_set in deck.sets}.values())
+        offered = [card for deck in decks for card in deck.cards]
+        if base and base.is_set and recipe.setup is Setup.REPLACE:  # another deck may bring the base's cards along
+            offered = [card for card in offered if card.set_name != base.deck.name]
 
-        sets = tuple({one.name: one for _, source in parts for one in source.sets}.values())
-        offered = [card for _, source in parts for card in source.cards if card.id not in left_out]
-        allowed = {card.id for card in _kept(offered, recipe, sets)}
+        whole_deck = recipe_filter(recipe, offered, sets, self._left_out_decks(recipe, trail))
+        filters = [part_filter(one.part, one.deck, self._left_out_decks(one.part, trail)) for one in sources]
         seed = recipe.seed or 0
-        cards: list[Card] = []
-        for part, source in parts:
-            new = [card for card in _kept(source.cards, part, source.sets) if card.id in allowed]
-            if part.sample:
-                new = _drawn(new, part.sample, "sample", seed)
-            if not new:
-                notes.append(_at(part.where, f"{source.name} adds no card to the deck."))
-            allowed -= {card.id for card in new}
-            cards += new
+        cards, notes = _gathered(sources, filters, whole_deck.kept(offered), seed)
         if not cards:
-            raise DixitError(f"{own.path}: no card is left in {quoted(own.name)}. Exclude fewer, or add a set.")
-        notes += _idle_lines(parts, cards)
+            raise DixitError(f"{own.path}: no card is left in {quoted(own.name)}. Leave out fewer, or add a set.")
+        inherited = [note for deck in decks for note in deck.notes]
+        notes = [*inherited, *_base_notes(base), *notes, *_overridden_exclusions(sources, cards)]
         if recipe.size:
-            cards = _drawn(cards, recipe.size, "size", seed)
+            cards = drawn(cards, recipe.size, "size", seed)
 
-        used = {card.set_name for card in cards}
-        sources = [source for _, source in parts]
-        inherited = (note for source in sources for note in source.notes)
-        return Deck(
+        used_names = {card.set_name for card in cards}
+        used_sets = tuple(card_set for card_set in sets if card_set.name in used_names)
+        choices = (chance_choice(one, decks, [whole_deck, *filters]) for one in used_sets if one.pictured == 0)
+        deck = Deck(
             own.name,
             tuple(cards),
-            tuple(one for one in sets if one.name in used),
-            _pieces(base, sources),
-            own.path,
-            tuple(dict.fromkeys([*inherited, *notes])),
-            recipe.size is not None,
+            used_sets,
+            recipe_path=own.path,
+            notes=tuple(dict.fromkeys(notes)),
+            is_sized=recipe.size is not None,
+            chance_choices=tuple(choice for choice in choices if choice),
         )
+        return _with_pieces(deck, base, sources)
+
+
+def _gathered(
+    sources: Sequence[_Source], filters: Sequence[Filter], allowed: Sequence[Card], seed: int
+) -> tuple[list[Card], list[str]]:
+    """The cards that the entries take in turn from those `allowed`, and a note for each entry that takes none."""
+    available = {card.id for card in allowed}
+    cards: list[Card] = []
+    notes = []
+    for source, own_filter in zip(sources, filters, strict=True):
+        taken = [card for card in own_filter.kept(source.deck.cards) if card.id in available]
+        if source.part.sample:
+            taken = drawn(taken, source.part.sample, "sample", seed)
+        if not taken:
+            notes.append(at(source.part.where, f"{source.deck.name} adds no card to the deck."))
+        available -= {card.id for card in taken}
+        cards += taken
+    return cards, notes
 
 
 def resolve(library: Library, name: str) -> Deck:

@@ -1,51 +1,70 @@
 """Looking after the library: every change here is refused if it would break a recipe."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from dixit_cards import limits
 from dixit_cards.cards import Card, CardSet, card_id, pictureless_set
-from dixit_cards.decks.deck import deck_of_set
+from dixit_cards.decks.deck import Deck, deck_of_set
 from dixit_cards.decks.recipe import read_recipe
 from dixit_cards.decks.resolving import Resolver
 from dixit_cards.errors import DixitError
-from dixit_cards.library.catalogue import CATALOGUE, find_box
+from dixit_cards.library.catalogue import CATALOGUE, Box, box_of, find_box, set_of_box
 from dixit_cards.library.names import valid_name
 from dixit_cards.library.selection import choose
 from dixit_cards.library.store import Entry, Library
 from dixit_cards.library.transaction import transaction
-from dixit_cards.pictures.checking import faulty_cards, picture_fault
-from dixit_cards.text import indented, listed, tidy
+from dixit_cards.text import fold, indented, listed, quoted, tidy
 
 Edit = Callable[[CardSet, list[Card], Path], CardSet]
 """Given a set, the chosen cards and a folder for new pictures, returns the changed set."""
 
-
-@dataclass(frozen=True)
-class Problem:
-    name: str
-    message: str
-    is_picture: bool = False
+Outcomes = dict[str, Deck | DixitError]
+"""What each recipe of a library resolves to, by its name."""
 
 
-def broken_decks(library: Library, changed: CardSet | None = None) -> dict[str, str]:
-    """The error of each recipe that has one, now or once a set is `changed`."""
+def deck_outcomes(library: Library, changed: Sequence[CardSet] = ()) -> Outcomes:
+    """As they are now, or as they would be once the `changed` sets were saved."""
     resolver = Resolver(library)
-    if changed:
-        resolver.assume(library.find(changed.name), deck_of_set(changed))
-    errors = {}
+    for card_set in changed:
+        resolver.assume(library.find(card_set.name), deck_of_set(card_set))
+    outcomes: Outcomes = {}
     for entry in library.decks():
         try:
-            resolver.entry(entry)
+            outcomes[entry.name] = resolver.entry(entry)
         except DixitError as error:
-            errors[entry.name] = str(error)
-    return errors
+            outcomes[entry.name] = error
+    return outcomes
+
+
+def new_errors(before: Outcomes, after: Outcomes) -> list[str]:
+    """The errors of the decks that worked before, each once."""
+    worked = [name for name, outcome in before.items() if isinstance(outcome, Deck)]
+    return list(dict.fromkeys(str(after[name]) for name in worked if isinstance(after.get(name), DixitError)))
+
+
+def changed_decks(before: Outcomes, after: Outcomes) -> list[str]:
+    """The names of the decks that hold other cards than before."""
+    names = []
+    for name, old in before.items():
+        new = after.get(name)
+        if isinstance(old, Deck) and isinstance(new, Deck) and _ids(old) != _ids(new):
+            names.append(name)
+    return names
+
+
+def _ids(deck: Deck) -> set[str]:
+    return {card.id for card in deck.cards}
+
+
+def broken_decks(library: Library) -> dict[str, str]:
+    """The error of each recipe that has one."""
+    return {name: str(outcome) for name, outcome in deck_outcomes(library).items() if isinstance(outcome, DixitError)}
 
 
 def newly_broken(library: Library, changed: CardSet) -> list[str]:
-    before = broken_decks(library)
-    return list(dict.fromkeys(error for name, error in broken_decks(library, changed).items() if name not in before))
+    return new_errors(deck_outcomes(library), deck_outcomes(library, [changed]))
 
 
 def _refuse_breaking(library: Library, changed: CardSet) -> None:
@@ -53,16 +72,37 @@ def _refuse_breaking(library: Library, changed: CardSet) -> None:
         raise DixitError(f"nothing was changed, since a recipe would break. Edit it first.{indented(errors)}")
 
 
-def _refuse_if_named(library: Library, entry: Entry) -> None:
-    users = []
+def _recipes_that_name(library: Library, entry: Entry) -> list[str]:
+    paths = []
     for deck in library.decks():
         try:
-            if deck.path and deck != entry and entry in map(library.lookup, read_recipe(deck.path).names):
-                users.append(str(deck.path))
+            if deck.path and deck != entry and entry in map(library.lookup, read_recipe(deck.path, library.has).names):
+                paths.append(str(deck.path))
         except DixitError:
             continue  # broken already, which `verify` reports
-    if users:
-        raise DixitError(f"{entry.name} is used by {listed(users)}, which would break. Edit or remove that first.")
+    return paths
+
+
+def _refuse_if_named(library: Library, entry: Entry) -> None:
+    if paths := _recipes_that_name(library, entry):
+        raise DixitError(f"{entry.name} is used by {listed(paths)}, which would break. Edit or remove that first.")
+
+
+def _holder_of(library: Library, name: str) -> Entry | None:
+    """What keeps a name from being given to something new. A later box does only once it is in use."""
+    entry = library.lookup(name)
+    if entry and entry.is_unused_later_box and not _recipes_that_name(library, entry):
+        return None
+    return entry
+
+
+def free_name(library: Library, typed: str) -> str:
+    """`typed` as the name of something new."""
+    name = valid_name(typed)
+    if entry := _holder_of(library, name):
+        place = entry.path or "the catalogue"
+        raise DixitError(f"{quoted(name)} is taken by the {entry.kind} {entry.name} ({place}). Pick another.")
+    return name
 
 
 def change_cards(library: Library, name: str, typed: Sequence[str], edit: Edit, description: str = "") -> list[Card]:
@@ -71,8 +111,9 @@ def change_cards(library: Library, name: str, typed: Sequence[str], edit: Edit, 
         card_set = library.load_set(library.find(name))
         cards = choose(typed, [card_set])
         changed = edit(card_set, cards, change.staging)
-        _refuse_breaking(library, changed)
-        change.save_set(changed)
+        if changed != card_set:
+            _refuse_breaking(library, changed)
+            change.save_set(changed)
     return cards
 
 
@@ -81,9 +122,9 @@ def declare(library: Library, name: str, count: int, title: str | None) -> CardS
         raise DixitError(f"more than the limit of {limits.CARDS_PER_SET:,} cards in one set. Declare several.")
     with transaction(library, f"declare {name}") as change:
         title = tidy(title or "") or None
-        if title and (other := library.lookup(title)):
-            raise DixitError(f"the title would also find {other.name}. Pick another.")
-        card_set = pictureless_set(library.free_name(name), count, title)
+        if title and (other := _holder_of(library, title)):
+            raise DixitError(f"the title {quoted(title)} already means the {other.kind} {other.name}. Pick another.")
+        card_set = pictureless_set(free_name(library, name), count, title)
         change.save_set(card_set)
     return card_set
 
@@ -95,12 +136,23 @@ def _stored(library: Library, name: str) -> tuple[Entry, Path]:
     return entry, entry.path
 
 
+def _stored_box(library: Library, entry: Entry) -> Box | None:
+    """The official box whose pictures or tags are stored as `entry`."""
+    box = None if entry.is_deck else CATALOGUE.get(entry.name)
+    if box is None or box.is_name_reserved:
+        return box
+    try:
+        return box_of(library.load_set(entry))
+    except DixitError:
+        return None  # a damaged set can still be removed
+
+
 def remove(library: Library, name: str, confirm: Callable[[Entry], None]) -> Entry:
     """`confirm` may raise, to call it off."""
     with transaction(library) as change:
         entry, path = _stored(library, name)
-        if entry.name in CATALOGUE and not entry.is_deck:
-            _refuse_breaking(library, library.load_set(Entry(entry.name, None)))  # the catalogue's set remains
+        if box := _stored_box(library, entry):
+            _refuse_breaking(library, set_of_box(box))  # the catalogue's set remains
         else:
             _refuse_if_named(library, entry)
         confirm(entry)
@@ -109,37 +161,34 @@ def remove(library: Library, name: str, confirm: Callable[[Entry], None]) -> Ent
     return entry
 
 
+def _box_to_become(library: Library, entry: Entry, typed: str) -> Box | None:
+    """The box whose pictures a set turns out to hold. The bare name of a later box is a name like any other."""
+    box = None if entry.is_deck else find_box(typed)
+    if box is None or (not box.is_name_reserved and fold(typed) == box.name):
+        return None
+    holder = library.lookup(box.name)
+    is_vacant = holder is not None and holder.path is None
+    return box if is_vacant or (holder == entry and not box.is_name_reserved) else None
+
+
+def _renamed(card_set: CardSet, name: str) -> CardSet:
+    cards = tuple(replace(card, id=card_id(name, card.number)) for card in card_set.cards)
+    return replace(card_set, name=name, cards=cards)
+
+
 def rename(library: Library, name: str, typed: str) -> tuple[Entry, str]:
     with transaction(library) as change:
         entry, path = _stored(library, name)
-        _refuse_if_named(library, entry)
-        holder, box = library.lookup(typed), find_box(typed)
-        if box and holder and holder.path is None and not entry.is_deck:
-            new = box.name  # the pictures of an official set, imported under another name
-            _refuse_breaking(library, _named(library.load_set(entry), new))
+        box = _box_to_become(library, entry, typed)
+        if box is None or box.name != entry.name:
+            _refuse_if_named(library, entry)
+        if box:
+            new_name = box.name
+            _refuse_breaking(library, _renamed(library.load_set(entry), new_name))
         else:
-            new = valid_name(typed) if holder == entry else library.free_name(typed)
-        target = path.with_name(new + path.suffix if entry.is_deck else new)
-        change.description = f"rename {entry.name} {new}"
-        change.rename(path, target)
-    return entry, new
-
-
-def _named(card_set: CardSet, name: str) -> CardSet:
-    return replace(
-        card_set, name=name, cards=tuple(replace(card, id=card_id(name, card.number)) for card in card_set.cards)
-    )
-
-
-def verify(library: Library) -> Iterator[Problem]:
-    for entry in library.stored_sets():
-        try:
-            card_set = library.load_set(entry)
-        except DixitError as error:
-            yield Problem(entry.name, str(error))
-            continue
-        for card, fault in faulty_cards(card_set.cards).items():
-            yield Problem(entry.name, f"{card.id}: {fault}", is_picture=True)
-        if back_fault := picture_fault(card_set.back):
-            yield Problem(entry.name, f"the back of {entry.name}: {back_fault}", is_picture=True)
-    yield from (Problem(name, error) for name, error in broken_decks(library).items())
+            new_name = valid_name(typed) if library.lookup(typed) == entry else free_name(library, typed)
+        change.description = f"rename {entry.name} {new_name}"
+        if box and not box.is_name_reserved:
+            change.save_set(replace(library.load_set(entry), box=box.name))
+        change.rename(path, path.with_name(f"{new_name}{path.suffix}" if entry.is_deck else new_name))
+    return entry, new_name

@@ -1,12 +1,20 @@
 """The official boxes: facts only, no art."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from dixit_cards.cards import CardSet
+from dixit_cards.cards import CARD_SIZE_MM as CARD_SIZE_MM
+from dixit_cards.cards import CardSet, pictureless_set
 from dixit_cards.text import fold
 
 CARDS_PER_BOX = 84
-CARD_SIZE_MM = (80.0, 120.0)
+
+
+@dataclass(frozen=True)
+class OlderEdition:
+    """Boxes made before a year, which hold fewer pieces."""
+
+    before_year: int
+    pieces: int
 
 
 @dataclass(frozen=True)
@@ -15,30 +23,34 @@ class Box:
     title: str
     year: int
     artist: str
-    pieces: int | None = None  # the players that a base box has pieces for
-    older_pieces: tuple[int, int] | None = None  # (players, the year from which boxes hold more)
+    pieces: int | None = None  # how many players a base box has pieces for
+    older_edition: OlderEdition | None = None
+    # The first release reserved its names. For any box added since, people may already have a set or deck of that name.
+    is_name_reserved: bool = False
 
     @property
     def kind(self) -> str:
         return "base" if self.pieces else "expansion"
 
 
-CATALOGUE = {
-    box.name: box
-    for box in (
-        Box("dixit", "Dixit", 2008, "Marie Cardouat", pieces=8, older_pieces=(6, 2021)),
-        Box("quest", "Dixit Quest", 2010, "Marie Cardouat"),
-        Box("odyssey", "Dixit Odyssey", 2011, "Pierô, Marie Cardouat", pieces=12),
-        Box("journey", "Dixit Journey", 2012, "Xavier Collette"),
-        Box("origins", "Dixit Origins", 2013, "Clément Lefèvre"),
-        Box("daydreams", "Dixit Daydreams", 2014, "Franck Dion"),
-        Box("memories", "Dixit Memories", 2015, "Carine Hinder, Jérôme Pélissier"),
-        Box("revelations", "Dixit Revelations", 2016, "Marina Coudray"),
-        Box("harmonies", "Dixit Harmonies", 2017, "Paul Echegoyen"),
-        Box("anniversary", "Dixit Anniversary", 2018, "several"),
-        Box("mirrors", "Dixit Mirrors", 2020, "Sébastien Telleschi"),
-    )
-}
+_FIRST_RELEASE = (
+    Box("dixit", "Dixit", 2008, "Marie Cardouat", pieces=8, older_edition=OlderEdition(before_year=2021, pieces=6)),
+    Box("quest", "Dixit Quest", 2010, "Marie Cardouat"),
+    Box("odyssey", "Dixit Odyssey", 2011, "Pierô, Marie Cardouat", pieces=12),
+    Box("journey", "Dixit Journey", 2012, "Xavier Collette"),
+    Box("origins", "Dixit Origins", 2013, "Clément Lefèvre"),
+    Box("daydreams", "Dixit Daydreams", 2014, "Franck Dion"),
+    Box("memories", "Dixit Memories", 2015, "Carine Hinder, Jérôme Pélissier"),
+    Box("revelations", "Dixit Revelations", 2016, "Marina Coudray"),
+    Box("harmonies", "Dixit Harmonies", 2017, "Paul Echegoyen"),
+    Box("anniversary", "Dixit Anniversary", 2018, "several"),
+    Box("mirrors", "Dixit Mirrors", 2020, "Sébastien Telleschi"),
+)
+_ADDED_LATER = (  # a new box goes here
+    Box("disney", "Dixit Disney Edition", 2023, "Natalie Dombois", pieces=6),
+)
+
+CATALOGUE = {box.name: box for box in (*(replace(box, is_name_reserved=True) for box in _FIRST_RELEASE), *_ADDED_LATER)}
 BASE_BOXES = tuple(box for box in CATALOGUE.values() if box.pieces)
 
 
@@ -49,10 +61,18 @@ def find_box(name: str) -> Box | None:
 
 
 def box_of(card_set: CardSet) -> Box | None:
-    """The official box that a set is, if any."""
-    return CATALOGUE.get(card_set.name)
+    """The official box that a set is. None for a user's own set, even if a later box has taken its name."""
+    box = CATALOGUE.get(card_set.name)
+    return box if box and (box.is_name_reserved or card_set.box == box.name) else None
 
 
 def title_of(card_set: CardSet) -> str:
     box = box_of(card_set)
     return card_set.title or (box.title if box else card_set.name)
+
+
+def set_of_box(box: Box) -> CardSet:
+    """The box as a set, while nothing of it is stored."""
+    if box.is_name_reserved:
+        return pictureless_set(box.name, CARDS_PER_BOX, box.title)
+    return replace(pictureless_set(box.name, CARDS_PER_BOX), box=box.name)

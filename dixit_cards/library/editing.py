@@ -22,14 +22,19 @@ def valid_tags(typed: Sequence[str]) -> list[str]:
     tags = [tag for text in typed for tag in map(tidy, text.split(",")) if tag]
     for tag in tags:
         if not any(map(str.isalpha, tag)) or "/" in tag or parse_selectors(tag) != [Word(tag)]:
-            raise DixitError(f"{quoted(tag)} cannot be a tag: it would be read as card numbers. Use a word.")
+            raise DixitError(f"{quoted(tag)} cannot be a tag: it would be read as a card's number or file. Use a word.")
     return tags
 
 
-def tagged(card_set: CardSet, cards: Collection[Card], add: Sequence[str], drop: Sequence[str] = ()) -> CardSet:
+def require_tags(cards: Collection[Card], tags: Sequence[str]) -> None:
+    """Taking off a tag that none of the cards has is most likely a typing mistake."""
     held = {tag for card in cards for tag in card.tags}
-    if absent := [tag for tag in drop if fold(tag) not in map(fold, held)]:
+    if absent := [tag for tag in tags if fold(tag) not in map(fold, held)]:
         raise DixitError(f"none of these cards has the tag {quoted(absent[0])}.{did_you_mean(absent[0], held)}")
+
+
+def tagged(card_set: CardSet, cards: Collection[Card], add: Sequence[str], drop: Sequence[str] = ()) -> CardSet:
+    """A tag that a card has in another spelling is not added again."""
 
     def change(card: Card) -> Card:
         tags: dict[str, str] = {}
@@ -65,13 +70,22 @@ def turned_picture(picture: Picture, quarter_turns: int, staging: Path) -> Pictu
         raise DixitError(f"{picture.path} is {error}. `dixit verify` lists such pictures.") from None
     path = staging / f"{os.urandom(8).hex()}{suffix_of(content)}"
     write_new(path, content)
-    size = (picture.height, picture.width) if quarter_turns % 2 else (picture.width, picture.height)
-    return Picture(path, hashlib.sha256(content).hexdigest(), *size, picture.has_rim)
+    turned = replace(picture, path=path, sha256=hashlib.sha256(content).hexdigest())
+    is_on_its_side = quarter_turns % 2 == 1
+    return replace(turned, width=picture.height, height=picture.width) if is_on_its_side else turned
 
 
 def rotated(card_set: CardSet, cards: Collection[Card], quarter_turns: int, staging: Path) -> CardSet:
-    if blank := [card.id for card in cards if card.picture is None]:
-        raise DixitError(f"there is no picture to turn on {listed(blank, most=3)}. Import one first.")
+    from dixit_cards.pictures.checking import require_pictures
+    from dixit_cards.pictures.crops.windows import turned_crop
+
+    if without_picture := [card.id for card in cards if card.picture is None]:
+        raise DixitError(f"there is no picture to turn on {listed(without_picture, most=3)}. Import one first.")
+    require_pictures(
+        card_set.name,
+        list(cards),
+        "Nothing was turned. `dixit verify --accept` takes your edits, and `dixit verify` tells how to mend the rest.",
+    )
 
     def change(card: Card) -> Card:
         assert card.picture
@@ -80,6 +94,7 @@ def rotated(card_set: CardSet, cards: Collection[Card], quarter_turns: int, stag
             picture=turned_picture(card.picture, quarter_turns, staging),
             original=card.checksums[0],
             quarter_turns=(card.quarter_turns + quarter_turns) % 4,
+            crop=turned_crop(card.crop, quarter_turns),
         )
 
     return _changed(card_set, cards, change)

@@ -11,14 +11,16 @@ RECIPE_SUFFIXES = (".yaml", ".yml")
 # Commas separate names in lists; the rest are paths, or are forbidden in a file name on Windows.
 _FORBIDDEN = re.compile('[/\\\\:*?"<>|,\ufffd]')
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
-_MOST_BYTES = 200
+_MOST_BYTES = 200  # most disks allow 255 for a file name, with its ending
+_STEM_CHARACTERS = 40
 
 
 def _fault(name: str) -> str | None:
+    """Why a name cannot be used, if it cannot."""
     if "/" in name or "\\" in name:
         return "it holds a path"
     if sign := _FORBIDDEN.search(name):
-        return f"it holds the sign {sign[0]}"
+        return f"it has the sign {sign[0]}"
     if not name:
         return "it is empty"
     if name[0] in ".-" or name[-1] == ".":
@@ -26,8 +28,8 @@ def _fault(name: str) -> str | None:
     if len(name) > limits.NAME_CHARACTERS or len(name.encode()) > _MOST_BYTES:
         return f"it is longer than {limits.NAME_CHARACTERS} characters"
     if name.lower().endswith(RECIPE_SUFFIXES):
-        return "it ends like a file"
-    return "Windows keeps it for a device" if _DEVICES.fullmatch(name) else None
+        return "it ends in .yaml or .yml, so it would be taken for a recipe's file"
+    return "Windows does not allow it as a file name" if _DEVICES.fullmatch(name) else None
 
 
 def valid_name(typed: str) -> str:
@@ -41,4 +43,4 @@ def valid_name(typed: str) -> str:
 
 def file_stem(text: str) -> str:
     """Any text as a part of a file's name."""
-    return _FORBIDDEN.sub("-", tidy(text))[:40].strip(". ") or "game"
+    return _FORBIDDEN.sub("-", tidy(text))[:_STEM_CHARACTERS].strip(". ") or "game"

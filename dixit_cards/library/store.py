@@ -6,11 +6,11 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from dixit_cards.cards import CardSet, pictureless_set
+from dixit_cards.cards import CardSet
 from dixit_cards.errors import DixitError
 from dixit_cards.library import setfile
-from dixit_cards.library.catalogue import CARDS_PER_BOX, CATALOGUE, find_box
-from dixit_cards.library.names import RECIPE_SUFFIXES, valid_name
+from dixit_cards.library.catalogue import CATALOGUE, Box, box_of, find_box, set_of_box
+from dixit_cards.library.names import RECIPE_SUFFIXES
 from dixit_cards.storage.files import locked_folder
 from dixit_cards.text import did_you_mean, fold, listed, quoted, tidy
 
@@ -28,6 +28,11 @@ class Entry:
     @property
     def kind(self) -> str:
         return "deck" if self.is_deck else "set"
+
+    @property
+    def is_unused_later_box(self) -> bool:
+        """Its name is still free for a user's own set or deck."""
+        return self.path is None and not CATALOGUE[self.name].is_name_reserved
 
 
 def _visible(folder: Path) -> list[Path]:
@@ -105,53 +110,70 @@ class Library:
     def sets(self) -> list[Entry]:
         """The stored sets, then the rest of the catalogue."""
         stored = self.stored_sets()
-        taken = {fold(entry.name) for entry in stored}
-        return [*stored, *(Entry(name, None) for name in CATALOGUE if name not in taken)]
+        set_names = {fold(entry.name) for entry in stored}
+        deck_names = {fold(entry.name) for entry in self.decks()}
+        boxes = (box for box in CATALOGUE.values() if box.is_name_reserved or box.name not in deck_names)
+        return [*stored, *(Entry(box.name, None) for box in boxes if box.name not in set_names)]
 
     def lookup(self, name: str) -> Entry | None:
-        """The set or deck with this name or title, whatever its case or accents."""
-        entries = [*self.sets(), *self.decks()]
+        """The set or deck with this name or title, whatever its case or accents. Users' own come before later boxes."""
+        entry = self._lookup_without_later_boxes(name)
+        if entry is None and (box := find_box(name)):
+            return self.entry_of_box(box)
+        return entry
+
+    def has(self, name: str) -> bool:
+        return self.lookup(name) is not None
+
+    def entry_of_box(self, box: Box) -> Entry | None:
+        """None if the box's name means a set or deck of the user's own."""
+        entry = self._lookup_without_later_boxes(box.name)
+        if entry is None:
+            return Entry(box.name, None)
+        is_the_box = box.is_name_reserved or (not entry.is_deck and box_of(self.load_set(entry)) == box)
+        return entry if is_the_box else None
+
+    def _lookup_without_later_boxes(self, name: str) -> Entry | None:
+        sets = [entry for entry in self.sets() if not entry.is_unused_later_box]
+        entries = [*sets, *self.decks()]
         box = find_box(name)
         found = (
             [entry for entry in entries if entry.name == tidy(name)]
             or [entry for entry in entries if fold(entry.name) == fold(name)]
-            or [entry for entry in entries if box and fold(entry.name) == box.name]
-            or [entry for entry in entries if self._title_key(entry) == fold(name)]
+            or [entry for entry in entries if box and box.is_name_reserved and fold(entry.name) == box.name]
+            or [entry for entry in sets if self._has_title(entry, name)]
         )
         if len(found) > 1:
             places = listed(str(entry.path or f"the catalogue's {entry.name}") for entry in found)
             raise DixitError(f"{quoted(name)} could be {places}. Rename one of them.")
         return found[0] if found else None
 
-    def _title_key(self, entry: Entry) -> str | None:
-        if entry.path and not entry.is_deck:
-            with suppress(DixitError):  # a broken set must not hide the others
-                title = self.load_set(entry).title
-                return fold(title) if title else None
-        return None
+    def _has_title(self, entry: Entry, name: str) -> bool:
+        with suppress(DixitError):  # a broken set must not hide the others
+            title = self.load_set(entry).title if entry.path else None
+            return title is not None and fold(title) == fold(name)
+        return False
 
     def find(self, name: str) -> Entry:
-        entry = self.lookup(name)
-        if entry is None:
-            near = did_you_mean(name, [entry.name for entry in (*self.sets(), *self.decks())])
-            state = "" if self.root.is_dir() else ", which does not exist yet"
+        if entry := self.lookup(name):
+            return entry
+        if box := find_box(name):
             raise DixitError(
-                f"no set or deck named {quoted(name)}.{near} "
-                f"The library is {self.root.absolute()}{state}; `dixit list` shows what it holds."
+                f"{box.title} cannot be used while {box.name} names a set or deck of your own. "
+                f"Free the name with `dixit rename {box.name} NEW`."
             )
-        return entry
+        from dixit_cards.library.location import nearby_hint
+
+        near = did_you_mean(name, [entry.name for entry in (*self.sets(), *self.decks())])
+        state = "" if self.root.is_dir() else ", which does not exist yet"
+        raise DixitError(
+            f"no set or deck named {quoted(name)}.{near} "
+            f"The library is {self.root.absolute()}{state}; `dixit list` shows what it holds.{nearby_hint(self.root)}"
+        )
 
     def load_set(self, entry: Entry) -> CardSet:
         if entry.is_deck:
             raise DixitError(f"{quoted(entry.name)} is a deck. Name one of its sets, or edit {entry.path}.")
         if entry.path is None:
-            return pictureless_set(entry.name, CARDS_PER_BOX, CATALOGUE[entry.name].title)
+            return set_of_box(CATALOGUE[entry.name])
         return setfile.read_set(entry.path, entry.name)
-
-    def free_name(self, typed: str) -> str:
-        """`typed` as the name of something new."""
-        name = valid_name(typed)
-        if entry := self.lookup(name):
-            place = entry.path or "the catalogue"
-            raise DixitError(f"{quoted(name)} is taken by the {entry.kind} {entry.name} ({place}). Pick another.")
-        return name

@@ -1,10 +1,11 @@
+import random
+
 import pytest
 
 from tests.support.samples import picture_folder, write
 
-# Players 3 to 12, under harmonies. The chances are those of 20,000 plainly simulated games.
+# Players 3 to 12, under harmonies.
 ROUNDS = {84: [14, 16, 11, 9, 7, 5, 4, 3, 2, 2], 168: [31, 37, 28, 23, 19, 16, 13, 11, 10, 9]}
-CHANCES = {84: [0.90, 1, 0.57, 0.07, 0, 0, 0, 0, 0, 0], 168: [1, 1, 1, 1, 1, 1, 0.99, 0.69, 0.36, 0.12]}
 CARDS_FOR_95 = [88, 72, 90, 108, 126, 144, 162, 180, 198, 204]
 
 
@@ -20,8 +21,37 @@ def test_the_table_matches_the_reference_values(dixit, setup, cards):
     counts = dixit("check", "deck", "--json").json["counts"]
     assert [row["players"] for row in counts] == list(range(3, 13))
     assert [row["rounds"] for row in counts] == ROUNDS[cards]
-    assert [row["chance"] for row in counts] == pytest.approx(CHANCES[cards], abs=0.03)
     assert [row["cards_for_95"] for row in counts] == CARDS_FOR_95
+
+
+def rounds_to_thirty(players, chance):
+    """One game of the documented model under the harmonies rules, played vote by vote with none of the product."""
+    scores, round_number = [0] * players, 0
+    while max(scores) < 30:
+        round_number += 1
+        storyteller = round_number % players
+        voters = [seat for seat in range(players) if seat != storyteller]
+        finders = [voter for voter in voters if chance.random() < 0.48]
+        for voter in voters:
+            if voter not in finders:
+                scores[chance.choice([other for other in voters if other != voter])] += 1
+        if len(finders) in (0, len(voters)):
+            for voter in voters:
+                scores[voter] += 2
+        else:
+            for seat in (storyteller, *finders):
+                scores[seat] += 3
+    return round_number
+
+
+@pytest.mark.parametrize(("boxes", "players"), [(1, 3), (1, 4), (1, 5), (1, 6), (2, 9), (2, 10), (2, 11), (2, 12)])
+def test_the_chance_agrees_with_an_independent_simulation(dixit, boxes, players):
+    write("decks/deck.yaml", "sets: [quest, mirrors]" if boxes == 2 else "sets: quest")
+    verdict = dixit("check", "deck", "--players", players, "--json").json
+    chance = random.Random(players)
+    lengths = [rounds_to_thirty(players, chance) for _ in range(2500)]
+    finished = sum(length <= verdict["rounds"] for length in lengths) / len(lengths)
+    assert verdict["chance"] == pytest.approx(finished, abs=0.035)
 
 
 def test_advice_names_the_cards_to_add_a_set_that_has_them_and_the_rules_that_reshuffle(dixit):
@@ -102,3 +132,16 @@ def test_rules_are_explained_from_their_data(dixit):
 def test_a_deck_of_a_fixed_size_is_told_to_raise_it(dixit):
     dixit("merge", "dixit", "quest", "--name", "deck", "--size", 60)
     assert "raise the size in its recipe to 108" in " ".join(dixit("check", "deck", "--players", 6).out.split())
+
+
+@pytest.mark.parametrize(("cards", "warns"), [(65, True), (66, False)])
+def test_as_many_rounds_as_players_let_everybody_tell(dixit, cards, warns):
+    dixit("declare", "small", "--cards", cards)
+    assert ("not_all_tell" in findings(dixit, "small", "--players", 6)) == warns
+
+
+def test_advice_counts_only_the_cards_that_the_deck_does_not_use(dixit):
+    dixit("declare", "mine", "--cards", 30)
+    write("decks/deck.yaml", "sets: [{set: mine, include: 1-20}, {set: quest, include: 1-64}]")
+    assert "Add 24 cards: one more box" in " ".join(dixit("check", "deck", "--players", 6).out.split())
+    assert "Add 6 cards: the rest of mine" in " ".join(dixit("check", "deck", "--players", 5).out.split())

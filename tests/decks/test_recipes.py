@@ -1,4 +1,5 @@
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -65,7 +66,7 @@ def test_a_name_that_yaml_would_convert_stays_a_name(dixit, name):
         ("sets: quest\nsize: 85\n", 2, "Lower it"),
         ("sets: quest\nsize: many\n", 2, "whole number"),
         ("sets: quest\nsetup: merg\n", 2, 'Did you mean "merge"?'),
-        ("format: dixit-deck/2\nsets: quest\n", 1, "newer format"),
+        ("format: dixit-deck/3\nsets: quest\n", 1, "newer format"),
         ("base: dixit\n", 1, '"sets" is missing'),
         ("sets: [quest\n", 1, "Close the bracket"),
         ("```yaml\nsets: quest\n```\n", 1, "Remove those lines"),
@@ -136,3 +137,89 @@ def test_no_text_gets_a_traceback(dixit, typed):
     write("decks/deck.yaml", typed)
     result = dixit("show", "deck", status=None)
     assert result.status == 0 or result.err.startswith("Error: decks/deck.yaml")
+
+
+def test_replace_leaves_out_the_bases_cards_even_if_another_deck_brings_them(dixit):
+    dixit("merge", "dixit", "quest", "--name", "inner")
+    assert {card_id.partition("/")[0] for card_id in ids(dixit, "base: dixit\nsetup: replace\nsets: inner")} == {
+        "quest"
+    }
+
+
+def test_without_a_base_the_box_with_the_most_pieces_supplies_them(dixit):
+    write("decks/deck.yaml", "sets: [dixit, odyssey, disney]")
+    assert dixit("show", "deck", "--json").json["base"] == "odyssey"
+
+
+def test_an_exclusion_that_another_entry_overrides_is_reported(dixit):
+    write("decks/deck.yaml", "sets:\n  - set: quest\n    exclude: 3\n  - quest\n")
+    assert "deck.yaml:3: quest/003 is excluded here" in dixit("show", "deck").err
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "without: [last, no]",
+        "without: last, no",
+        "Without:\n  - LAST\n  - no",
+        "without:\n- deck: last\n- deck: “no”",
+        "without : 'last,no'\r\n",
+    ],
+)
+def test_without_is_typed_as_freely_as_sets(dixit, typed):
+    write("decks/last.yaml", "sets: quest\ninclude: 1-80")
+    write("decks/no.yaml", "sets: [quest, mirrors]\ninclude: quest/81-83")
+    assert ids(dixit, f"sets: quest\n{typed}") == ["quest/084"]
+
+
+def test_without_under_an_entry_holds_for_that_entry(dixit):
+    write("decks/last.yaml", "sets: [quest, mirrors]\nsize: 100")
+    assert len(ids(dixit, "sets:\n  - set: quest\n    without: last\n  - mirrors")) == 34 + 84
+
+
+@pytest.mark.parametrize("typed", ["[1-3, 17]", "1 – 3, 017", "[quest/1-3, 17]", "\n      - 1..3\n      - 17"])
+def test_cards_is_typed_as_freely_as_include(dixit, typed):
+    assert ids(dixit, f"sets:\n  - set: quest\n    Cards: {typed}") == CLEAN_IDS
+
+
+@pytest.mark.parametrize(
+    ("typed", "line", "mend"),
+    [
+        ("sets: quest\nwithout: mirror\n", 2, 'Did you mean "mirrors"?'),
+        ("sets: quest\nwithout:\n", 2, "Name a deck"),
+        ("sets: quest\nwithout: deck\n", 2, "deck -> deck"),
+        ("sets: quest\nwithut: mirrors\n", 2, 'Did you mean "without"?'),
+        ("sets:\n  - set: quest\n    cards: 80-999999999\n", 3, "no card 85"),
+        ("sets:\n  - set: quest\n    cards: mirrors/3\n", 3, "numbers of quest"),
+        ("sets:\n  - set: quest\n    cards: []\n", 3, "names no card"),
+    ],
+)
+def test_a_mistake_in_without_or_cards_gets_its_line(dixit, typed, line, mend):
+    write("decks/deck.yaml", typed)
+    error = dixit("show", "deck", status=1).err
+    assert f"deck.yaml:{line}: " in error and mend in error
+
+
+@pytest.mark.parametrize("name", ["a, b", "a: b", "[a]", "#a", "a; b"])
+def test_a_set_that_was_copied_in_under_an_odd_name_can_be_mixed(dixit, name):
+    dixit("declare", "plain", "--cards", 3)
+    Path("decks/sets/plain").rename(f"decks/sets/{name}")
+    assert dixit("merge", "dixit", name, "--name", "both", "--json").json["sets"] == {"dixit": 84, name: 3}
+    dixit("merge", "both", "--name", "frozen", "--freeze")
+    dixit("merge", "both", "--name", "rest", "--without", name)
+    assert [len(cards_of(dixit, deck)) for deck in ("both", "frozen", "rest")] == [87, 87, 84]
+    assert dixit("tag", "both", f"{name}/2", "--add", "x", "--json").json["cards"] == [f"{name}/002"]
+
+
+def test_a_comma_is_part_of_a_name_only_where_it_can_be_nothing_else(dixit):
+    write("decks/sets/a, b/set.yaml", "format: dixit-set/1\ncards: [{number: 1}]")
+    assert ids(dixit, "sets:\n  - a, b") == ["a, b/001"]
+    for name in "ab":
+        dixit("declare", name, "--cards", 1)
+    assert ids(dixit, "sets:\n  - a, b") == ["a/001", "b/001"]
+
+
+def test_a_recipe_that_would_not_read_back_is_not_saved(dixit):
+    write("decks/sets/a, b/set.yaml", "format: dixit-set/1\ncards: [{number: 1}, {number: 2}]")
+    assert "nothing was saved" in dixit("merge", "dixit", "a, b", "--name", "x", "--exclude", "a, b/1", status=1).err
+    assert not Path("decks/x.yaml").exists()

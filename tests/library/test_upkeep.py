@@ -86,3 +86,54 @@ def test_a_contact_sheet_shows_each_card_and_replaces_no_file_unasked(dixit, min
     assert "--force" in dixit("show", "mine", "--sheet", "sheet.png", status=1).err
     dixit("show", "mine", "--sheet", "sheet.pdf")
     assert Path("sheet.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_turns_add_up_so_that_a_lost_picture_returns_the_right_way_up(dixit, mine):
+    for _ in range(2):
+        dixit("rotate", "mine", 1)
+    Path(cards_of(dixit, "mine")[0]["image"]).unlink()
+    dixit("import", "mine", "--update")
+    assert difference(seen(cards_of(dixit, "mine")[0]["image"]), picture("mine/1").rotate(180)) < 4
+
+
+def test_the_last_card_of_a_set_is_not_removed(dixit, mine):
+    assert "name no cards" in dixit("remove", "mine", "1-4", "--yes", status=1).err
+
+
+@pytest.mark.parametrize("name", ["con", "LPT1.old", "a,b", "x.yaml", ".hidden", "x" * 61])
+def test_a_name_that_some_system_cannot_store_or_read_is_refused(dixit, name):
+    assert "cannot be a name" in dixit("declare", name, "--cards", 1, status=1).err
+
+
+def test_a_name_that_a_set_and_a_deck_share_is_never_guessed(dixit, mine):
+    write("decks/mine.yaml", "sets: quest")
+    assert "Rename one of them" in dixit("remove", "mine", "--yes", status=1).err
+
+
+def test_a_picture_that_is_a_link_out_of_its_set_is_refused(dixit, mine):
+    Path("decks/sets/mine/001.jpg").unlink()
+    Path("decks/sets/mine/001.jpg").symlink_to(Path("mine/1.jpg").absolute())
+    assert "outside the set's folder" in dixit("show", "mine", status=1).err
+
+
+def test_a_set_with_no_cards_is_shown_but_not_drawn(dixit):
+    write("decks/sets/bare/set.yaml", "format: dixit-set/1\ncards: []\n")
+    assert "0 cards" in dixit("show", "bare").out
+    assert "no cards" in dixit("show", "bare", "--sheet", "sheet.png", status=1).err
+
+
+def test_list_shows_the_games_that_are_not_finished(dixit):
+    dixit("play", "quest", "--bots", 4, "--log", "decks/games/over.jsonl")
+    moves = Path("decks/games/over.jsonl").read_text().splitlines(keepends=True)
+    write("decks/games/stopped.jsonl", "".join(moves[:9]))
+    (game,) = dixit("list", "--json").json["games"]
+    assert (game["path"], game["deck"], game["round"]) == ("decks/games/stopped.jsonl", "quest", 2)
+    dixit(*dixit("list").out.splitlines()[-1].partition("dixit ")[2].split())
+    assert dixit("list", "--json").json["games"] == []
+
+
+def test_an_empty_librarys_message_names_one_nearby(dixit, mine, monkeypatch):
+    library = Path("decks").absolute()
+    monkeypatch.chdir("mine")
+    assert f"a library in {library}" in dixit("list").out
+    assert f"a library in {library}" in dixit("show", "mine", status=1).err

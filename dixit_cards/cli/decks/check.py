@@ -12,7 +12,9 @@ from dixit_cards.rules.odds import FIND_CHANCE, GOOD_CHANCE
 from dixit_cards.text import counted
 
 _MODEL = f"Chances are simulated: each voter finds the card {FIND_CHANCE:.0%} of the time, or else picks any decoy."
-_BRIEFLY = {
+_LINE_WIDTH = 100
+# The findings that depend on the number of players, in a few words for the table of all counts.
+_SHORT_REMARKS = {
     "deal": "too few cards to deal",
     "pieces": "too few pieces",
     "older_pieces": "older boxes lack pieces",
@@ -49,10 +51,7 @@ def command(
     ok = any(verdict.passes(strict) for verdict in verdicts)
     heading = f"{deck.name}: {counted(len(deck.cards), 'card')}, {rule_set.name} rules"
     if as_json:
-        documents = [_document(verdict, strict) for verdict in verdicts]
-        common = [finding for finding in documents[0]["findings"] if finding["code"] not in _BRIEFLY]
-        overview = {**dict.fromkeys(documents[0]), "ok": ok, "rules": rule_set.name, "cards": len(deck.cards)}
-        say_json({**overview, "findings": common, "counts": documents} if players is None else documents[0])
+        say_json(_overview(verdicts, strict) if players is None else _document(verdicts[0], strict))
     elif players is None:
         _show_table(heading, verdicts)
     else:
@@ -74,30 +73,45 @@ def _document(verdict: Verdict, strict: bool) -> dict[str, Any]:
     }
 
 
+def _overview(verdicts: list[Verdict], strict: bool) -> dict[str, Any]:
+    """It has the keys of one count's document. Those that depend on the count are null."""
+    documents = [_document(verdict, strict) for verdict in verdicts]
+    first = documents[0]
+    return {
+        **dict.fromkeys(first),
+        "ok": any(document["ok"] for document in documents),
+        "rules": first["rules"],
+        "cards": first["cards"],
+        "findings": [finding for finding in first["findings"] if finding["code"] not in _SHORT_REMARKS],
+        "counts": documents,
+    }
+
+
+def _headline(verdict: Verdict) -> str:
+    if not verdict.passes():
+        return "Not playable."
+    if any(finding.code == "short_pile" for finding in verdict.findings):
+        return "Playable, but short of cards."
+    if verdict.rounds is None:
+        return "Playable. The discards are shuffled in, so the cards never run out."
+    lasts = f"Playable. The pile lasts {counted(verdict.rounds, 'round')}"
+    if verdict.chance is None:
+        return f"{lasts}."
+    return f"{lasts} and {percent(verdict.chance)} of such games reach {verdict.rules.target} points."
+
+
 def _show_one(heading: str, verdict: Verdict) -> None:
     say(f"{heading}, {counted(verdict.players, 'player')}.")
-    if not verdict.passes():
-        say("Not playable.")
-    else:
-        pile = "The discards are shuffled in, so the cards never run out"
-        if verdict.rounds is not None:
-            pile = f"The pile lasts {counted(verdict.rounds, 'round')}"
-            if verdict.chance is not None:
-                pile += f" and {percent(verdict.chance)} of such games reach {verdict.rules.target} points"
-        said = any(finding.code == "short_pile" for finding in verdict.findings)
-        say("Playable, but short of cards." if said else f"Playable. {pile}.")
+    say(_headline(verdict))
     for finding in verdict.findings:
-        say(
-            fill(
-                f"{finding.level.capitalize()}: {finding.message}", 100, subsequent_indent="  ", break_on_hyphens=False
-            )
-        )
+        text = f"{finding.level.capitalize()}: {finding.message}"
+        say(fill(text, _LINE_WIDTH, subsequent_indent="  ", break_on_hyphens=False))
     if verdict.rounds and verdict.chance is not None:
         say(_MODEL)
 
 
 def _row(verdict: Verdict) -> list[object]:
-    remarks = ", ".join(_BRIEFLY[finding.code] for finding in verdict.findings if finding.code in _BRIEFLY)
+    remarks = ", ".join(_SHORT_REMARKS[finding.code] for finding in verdict.findings if finding.code in _SHORT_REMARKS)
     return [
         verdict.players,
         "yes" if verdict.passes() else "no",
@@ -114,7 +128,7 @@ def _show_table(heading: str, verdicts: list[Verdict]) -> None:
     say_table(["players", "playable", "rounds", *odds, ""], map(_row, verdicts), right=["players", "rounds", *odds])
     say()
     for finding in first.findings:
-        if finding.code not in _BRIEFLY:
+        if finding.code not in _SHORT_REMARKS:
             say(f"{finding.level.capitalize()}: {finding.message}")
     if odds and first.rounds is not None:
         say(_MODEL)

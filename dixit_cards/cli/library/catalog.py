@@ -1,8 +1,9 @@
 import typer
 
 from dixit_cards.cli.options import AsJson, library_of
-from dixit_cards.cli.output import say_json, say_table
-from dixit_cards.library.catalogue import CARDS_PER_BOX, CATALOGUE
+from dixit_cards.cli.output import say, say_json, say_table
+from dixit_cards.library.catalogue import CARDS_PER_BOX, CATALOGUE, Box
+from dixit_cards.library.store import Library
 
 
 def command(ctx: typer.Context, as_json: AsJson = False) -> None:
@@ -21,7 +22,7 @@ def command(ctx: typer.Context, as_json: AsJson = False) -> None:
             "kind": box.kind,
             "pieces": box.pieces,
             "cards": CARDS_PER_BOX,
-            "pictures": library.load_set(library.find(box.name)).pictured,
+            "pictures": _pictures(library, box),
         }
         for box in CATALOGUE.values()
     ]
@@ -30,3 +31,11 @@ def command(ctx: typer.Context, as_json: AsJson = False) -> None:
         return
     columns = ["name", "title", "year", "artist", "pieces", "pictures"]
     say_table(columns, ([row[key] or "-" for key in columns] for row in rows), right=["pieces", "pictures"])
+    for box in CATALOGUE.values():
+        if library.entry_of_box(box) is None:
+            say(f"\nIn this library, {box.name} means a set or deck of your own, not {box.title}.")
+
+
+def _pictures(library: Library, box: Box) -> int:
+    entry = library.entry_of_box(box)
+    return library.load_set(entry).pictured if entry else 0

@@ -1,7 +1,9 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from dixit_cards.cards import Card, CardSet
 from dixit_cards.cli.options import AsJson, Cards, SetName, library_of
 from dixit_cards.cli.output import say_changed
 from dixit_cards.decks.upkeep import change_cards
@@ -22,9 +24,12 @@ def command(
       dixit rotate scans 3 7
       dixit rotate scans 10-14 --by 180
     """
-    if by % 90 or not by % 360:
+    quarter_turns, rest = divmod(by, 90)
+    if rest != 0 or quarter_turns % 4 == 0:
         raise UsageError(f"--by takes 90, 180, 270 or -90, not {by}.")
-    turned = change_cards(
-        library_of(ctx), name, cards, lambda card_set, chosen, staging: rotated(card_set, chosen, by // 90, staging)
-    )
+
+    def turn(card_set: CardSet, chosen: list[Card], staging: Path) -> CardSet:
+        return rotated(card_set, chosen, quarter_turns, staging)
+
+    turned = change_cards(library_of(ctx), name, cards, turn, f"rotate {name} {' '.join(cards)}")
     say_changed("Turned", turned, as_json)

@@ -2,17 +2,24 @@ from typing import Annotated
 
 import typer
 
-from dixit_cards.cli.options import AsJson, Cards, SetName, library_of
-from dixit_cards.cli.output import say_changed
-from dixit_cards.decks.upkeep import change_cards
+from dixit_cards.cli.options import AnyName, AsJson, library_of
+from dixit_cards.cli.output import say_result, warn
+from dixit_cards.decks.tagging import Tagging, freeze_command, tag
 from dixit_cards.errors import UsageError
-from dixit_cards.library.editing import tagged, valid_tags
+from dixit_cards.library.editing import valid_tags
+from dixit_cards.text import counted, listed, ranges
 
 
 def command(
     ctx: typer.Context,
-    name: SetName,
-    cards: Cards,
+    name: AnyName,
+    cards: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[CARDS]...",
+            help="Numbers, ranges, tags or file names, as in 3 17-20 spider fox.jpg; or all. Default for a deck: all.",
+        ),
+    ] = None,
     add: Annotated[list[str] | None, typer.Option(metavar="TAGS", help="Tags to put on, with commas.")] = None,
     remove: Annotated[list[str] | None, typer.Option(metavar="TAGS", help="Tags to take off.")] = None,
     as_json: AsJson = False,
@@ -22,9 +29,47 @@ def command(
     Examples:
       dixit tag quest 3 17 40-42 --add scary
       dixit tag quest 17 --add spider,night --remove scary
+      dixit tag tonight all --add seen
     """
     new, old = valid_tags(add or ()), valid_tags(remove or ())
     if not new and not old:
         raise UsageError("name the tags with --add or --remove, as in --add scary.")
-    changed = change_cards(library_of(ctx), name, cards, lambda card_set, chosen, _: tagged(card_set, chosen, new, old))
-    say_changed("Changed the tags of", changed, as_json)
+    library = library_of(ctx)
+    if not cards and not library.find(name).is_deck:
+        raise UsageError("name the cards to tag, as in 3 17-20, or write all.")
+    tagging = tag(library, name, cards or ["all"], new, old)
+    say_result(_summary(tagging), _document(tagging), as_json)
+    warn_of_changed_decks(tagging)
+
+
+def warn_of_changed_decks(tagging: Tagging) -> None:
+    if tagging.changed_decks:
+        warn(
+            f"This changes the cards of {listed(tagging.changed_decks)}. To keep a deck as it was, "
+            f"run `dixit undo`, then `{freeze_command(tagging.changed_decks[0])}`, and tag again."
+        )
+
+
+def _numbers_by_set(tagging: Tagging) -> dict[str, list[int]]:
+    numbers: dict[str, list[int]] = {}
+    for card in tagging.cards:
+        numbers.setdefault(card.set_name, []).append(card.number)
+    return numbers
+
+
+def _summary(tagging: Tagging) -> str:
+    by_set = _numbers_by_set(tagging).items()
+    if tagging.is_deck:
+        which = listed(f"{len(numbers)} of {name}" for name, numbers in by_set)
+    else:
+        which = listed(f"{name}/{ranges(numbers)}" for name, numbers in by_set)
+    return f"Changed the tags of {counted(len(tagging.cards), 'card')}: {which}."
+
+
+def _document(tagging: Tagging) -> dict[str, object]:
+    return {
+        "set": None if tagging.is_deck else tagging.name,
+        "deck": tagging.name if tagging.is_deck else None,
+        "cards": [card.id for card in tagging.cards],
+        "changed_decks": tagging.changed_decks,
+    }
