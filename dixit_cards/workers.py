@@ -49,7 +49,7 @@ def in_parallel(
 
 
 @cache
-def return_freed_memory() -> None:
+def _return_freed_memory() -> None:
     """From now on, large blocks go back to the system when they are freed.
 
     Otherwise glibc keeps them for the thread that freed them, so memory grows with the threads even if these take
@@ -62,8 +62,8 @@ def return_freed_memory() -> None:
             mallopt(_M_MMAP_THRESHOLD, _LARGE_BLOCK_BYTES)
 
 
-class SharedAllowance:
-    """An amount that worker threads share, such as memory, so that its use does not grow with the cores."""
+class MemoryAllowance:
+    """Memory that worker threads share, so that its use does not grow with the cores. The unit is the caller's."""
 
     def __init__(self, total: int) -> None:
         self._total = total
@@ -82,7 +82,9 @@ class SharedAllowance:
             yield
             return
         with self._changed:
-            self._changed.wait_for(lambda: not self._taken or sum(self._taken.values()) + amount <= self._total)
+            while self._taken and sum(self._taken.values()) + amount > self._total:
+                _return_freed_memory()  # it costs time, so only once memory is short
+                self._changed.wait()
             self._taken[thread] = amount
         try:
             yield

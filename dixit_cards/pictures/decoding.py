@@ -28,7 +28,7 @@ from dixit_cards.pictures.formats import (
 )
 from dixit_cards.pictures.metadata import PNG_START, png_chunk_places
 from dixit_cards.pictures.orientation import orientation_of, oriented, oriented_size, region_before_orienting
-from dixit_cards.workers import SharedAllowance, return_freed_memory
+from dixit_cards.workers import MemoryAllowance
 
 Image.MAX_IMAGE_PIXELS = limits.PICTURE_PIXELS
 warnings.filterwarnings("ignore", module=r"PIL\.")  # about odd metadata, or the limit that `opened` checks
@@ -39,11 +39,10 @@ _SMALL_FILE_BYTES = 4 * limits.MIB
 _PNG_TEXT = (b"tEXt", b"zTXt", b"iTXt")
 _PNG_PROFILE_BYTES = 16 * limits.MIB
 _HEIF_HEADER_BYTES = 64 * 1024
-_LEFT_TO_LANCZOS = 1.5  # times the wanted size. Down to there, averaging whole pixels is quicker and looks the same.
-_LARGE_PIXELS = 4_000_000
+_REDUCING_GAP = 1.5  # times the wanted size. Down to there, averaging whole pixels is quicker and looks the same.
 
 # Two phone photos are decoded at a time, however many cores there are. A JPEG needs half the memory at most.
-_open_pixels = SharedAllowance(26_000_000)
+_open_pixels = MemoryAllowance(26_000_000)
 
 
 def _open_png(file: BinaryIO) -> Image.Image:
@@ -103,8 +102,6 @@ def opened(source: Path | bytes) -> Iterator[Image.Image]:
             with _open(file, format_name) as image:
                 check_pixels(*image.size)
                 pixels = image.width * image.height
-                if pixels > _LARGE_PIXELS:
-                    return_freed_memory()
                 with _open_pixels.taken(pixels // 2 if format_name == "JPEG" else pixels):
                     yield image
         except Image.DecompressionBombError:
@@ -165,7 +162,7 @@ def decode_region(image: Image.Image, region: Rect, size_px: tuple[int, int]) ->
     needed = (math.ceil(full.width * width / box.width), math.ceil(full.height * height / box.height))
     pixels, scale = _decode_at_least(image, needed)
     box = Rect(*(side * scale for side in box)).overlap(Rect.at(0, 0, Size(*pixels.size)))
-    small = pixels.resize((width, height), Image.Resampling.LANCZOS, box, reducing_gap=_LEFT_TO_LANCZOS)
+    small = pixels.resize((width, height), Image.Resampling.BICUBIC, box, reducing_gap=_REDUCING_GAP)
     return oriented(in_srgb(small, image.info.get("icc_profile")), orientation)
 
 
