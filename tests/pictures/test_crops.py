@@ -154,6 +154,13 @@ def test_a_bare_crop_spares_what_the_user_set(dixit):
     assert [card.crop.kind for card in cards()] == ["auto", "auto"]
 
 
+def test_a_crop_follows_its_subject_through_a_rotation(dixit):
+    family(dixit, WIDE)
+    dixit("crop", "family", "--focus", "30,40", "--zoom", 3)
+    dixit("rotate", "family", 1)
+    assert card_window(cards()[0]) == pytest.approx((260, 120, 460, 420))
+
+
 def test_a_sync_keeps_a_crop_by_hand_renews_an_automatic_one_and_crops_a_newcomer(dixit):
     family(dixit, WIDE, meadow_with_ball(110, 300), flags=["--crop"])
     dixit("crop", "family", 1, "--focus", "30,40")

@@ -1,8 +1,11 @@
+from pathlib import Path
+
 import pytest
 from PIL import Image
 
+from dixit_cards.library.setfile import read_set
 from dixit_cards.pictures.looks import describe
-from tests.support.samples import cards_of, encoded, write
+from tests.support.samples import encoded, write
 
 
 def bands(*colours):
@@ -31,4 +34,4 @@ def test_colours_come_largest_first_and_then_the_moods(image, words):
 
 def test_an_imported_card_has_its_looks(dixit):
     dixit("import", write("night.png", encoded(bands((10, 20, 90)), "PNG")))
-    assert cards_of(dixit, "night")[0]["looks"] == ["blue", "dark", "cold", "calm"]
+    assert read_set(Path("decks/sets/night"), "night").cards[0].looks == ("blue", "dark", "cold", "calm")
