@@ -211,3 +211,33 @@ def test_an_illegal_move_is_refused_with_its_rule():
     assert "different cards" in refusal(seven, Vote("B", seven.played["A"] * 2))
     assert "red" in refusal(party, Vote("A", party.table[:1]))
     assert "partner does not vote" in refusal(team, Vote("D", team.played["A"]))
+
+
+def test_the_storyteller_is_not_shown_which_decoy_is_the_partners():
+    state = voting(TEAM, 6)
+    assert view(state, "A").own == state.played["A"] and view(state, "D").own == state.played["D"]
+
+
+def test_both_partners_are_awaited_and_they_take_turns_to_be_asked():
+    first = step(dealt(TEAM, 6))
+    assert view(first, None).awaited_sides == (("B", "E"), ("C", "F"), ("D",))
+    second = step(until(first, lambda state: state.history))
+    assert "F" in awaited(first) and "C" in awaited(second)
+
+
+def test_only_the_storyteller_is_shown_the_red_mark_before_the_reveal():
+    state = voting(PARTY, 6)
+    marked = apply(state, Vote("A", state.table[:1], red=state.table[1]))
+    assert (view(marked, "A").voted, view(marked, "A").red) == (state.table[:1], state.table[1])
+    assert view(marked, "B").red is view(marked, None).red is None
+
+
+@given(st.sampled_from(TABLES), HOUSES, st.integers(0, 40))
+def test_a_round_is_announced_as_the_last_exactly_when_no_score_could_prolong_the_game(table, house, spare):
+    rules, players = house.applied_to(table[0]), table[1]
+    state = dealt(rules, players, rules.hand_size(players) * players + spare)
+    while not state.ended_by:
+        announced, rounds = view(state, None).is_last_round, len(state.history)
+        state = until(state, lambda later, rounds=rounds: len(later.history) > rounds)
+        if state.ended_by != "points":
+            assert announced == (state.ended_by is not None)

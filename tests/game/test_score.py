@@ -1,10 +1,11 @@
+import subprocess
 import unicodedata
 from pathlib import Path
 
 import pytest
 import yaml
 
-from tests.support.samples import write
+from tests.support.samples import DIXIT, write
 
 GAME = """\
 rules: harmonies
@@ -112,3 +113,62 @@ def test_the_start_of_a_name_is_enough_unless_it_fits_two(dixit):
     result = dixit("score", "--players", "Anna,Anne,Quentin", "--json", typed="\nq\nann\nanna\n")
     assert "Anna or Anne?" in result.err
     assert result.json["rounds"][0]["votes"] == {"Anne": ["Quentin"], "Quentin": ["Anna"]}
+
+
+def test_a_pairs_card_may_be_named_by_either_partner(dixit):
+    # The pairs are A+D, B+E and C+F. E gave a card and B voted.
+    team = "rules: team\nplayers: [A, B, C, D, E, F]\nrounds:\n  - votes: {B: A, C: %s}\n"
+    by_giver, by_voter = (dixit("score", write("game.yaml", team % name)).out for name in "EB")
+    assert by_giver == by_voter and "Voted for E's card." in by_voter
+
+
+def test_a_party_game_is_saved_with_its_red_card_and_its_tells(dixit):
+    party = ["--rules", "party", "--players", "A,B,C,D,E,F", "--tells", 2, "--out", "game.yaml"]
+    one_round = "\nA\nA\nA\nC\nC\nF\nC\n"
+    assert dixit("score", *party, "--json", typed=one_round * 6).json["ended_by"] is None
+    end = dixit("score", "--resume", "game.yaml", typed=one_round * 6).out
+    assert end.count("This is the last round.") == 1 and "Everybody has told 2 times." in end
+    game = dixit("score", "game.yaml", "--json").json
+    assert (game["ended_by"], len(game["rounds"]), game["rounds"][0]["red"]) == ("storytellers", 12, "C")
+
+
+def test_tells_in_a_file_of_other_rules_is_refused_with_its_line(dixit):
+    assert (
+        "game.yaml:1: only the party and team" in dixit("score", write("game.yaml", f"tells: 2\n{GAME}"), status=1).err
+    )
+
+
+def test_the_final_standing_has_the_best_first(dixit):
+    assert [line.split()[0] for line in dixit("score", write("game.yaml", GAME)).out.splitlines()[-5:-3]] == [
+        "Ben",
+        "Ana",
+    ]
+
+
+def waiting_for_a_clue(*arguments):
+    process = subprocess.Popen([*DIXIT, "score", *arguments], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    while "tells" not in (line := process.stdout.readline()):
+        assert line
+    return process
+
+
+def test_a_second_scorekeeper_is_refused_even_after_a_save_but_not_after_a_kill(dixit):
+    dixit("score", "--players", "Ana,Ben,Cy", "--out", "game.yaml")
+    with waiting_for_a_clue("game.yaml", "--resume") as first:
+        print("\nAna\nBen", file=first.stdin, flush=True)
+        while "Round 2" not in (line := first.stdout.readline()):
+            assert line
+        assert "another dixit" in dixit("score", Path("game.yaml").absolute(), "--resume", status=1).err
+        assert len(dixit("score", "game.yaml", "--json").json["rounds"]) == 1
+        first.kill()
+    assert len(dixit("score", "game.yaml", "--resume", "--json", typed="\nBen\nBen\n").json["rounds"]) == 2
+    assert [path.name for path in Path().iterdir()] == ["game.yaml"]
+
+
+def test_an_edit_made_during_the_game_is_not_overwritten(dixit):
+    with waiting_for_a_clue("--players", "Ana,Ben,Cy", "--out", "game.yaml") as game:
+        write("game.yaml", "# my note\n" + Path("game.yaml").read_text())
+        game.communicate("\nAna\nBen\n")
+    (saved,) = Path("decks/games").iterdir()
+    assert Path("game.yaml").read_text().startswith("# my note")
+    assert len(dixit("score", saved, "--json").json["rounds"]) == 1

@@ -2,56 +2,20 @@ import base64
 import io
 import json
 import os
+import random
 import re
 import signal
 from pathlib import Path
 
-import pyte
 import pytest
 from PIL import Image
+from rich.console import Console
 
-from tests.support.samples import DIXIT, cards_of, difference, seen
+from dixit_cards.tables.terminal.graphics import Graphics, Protocol
+from tests.support.samples import cards_of, difference, seen
+from tests.support.terminal import Terminal, pexpect
 
-pexpect = pytest.importorskip("pexpect")
-
-PROMPT = r"(Your [a-z]+|The red card|Enter\b|Who is|How many)[^\r\n]*[:\]]\x1b\[0m $"
 PLAY = ["play", "mine", "--seed", 1, "--log", "game.jsonl"]
-
-
-class Terminal:
-    """A pseudo-terminal of 80 x 24 that keeps all that scrolls away, as one without a second screen would."""
-
-    def __init__(self, *arguments, answer=None, **environment):
-        self.screen, self.raw = pyte.HistoryScreen(80, 24, history=1000), ""
-        self.stream = pyte.Stream(self.screen)
-        base = {key: value for key, value in os.environ.items() if "TERM" not in key}
-        environment = {**base, "TERM": "tmux-256color", "COLORTERM": "truecolor", **environment}
-        self.child = pexpect.spawn(DIXIT[0], [*DIXIT[1:], *map(str, arguments)], env=environment, encoding="utf-8")
-        self.child.setwinsize(24, 80)
-        self.child.delaybeforesend = None
-        if answer:
-            self.child.expect_exact("\x1b[c")
-            self.child.send(answer)
-        self.read()
-
-    def read(self):
-        self.ended = self.child.expect([PROMPT, pexpect.EOF], timeout=60, searchwindowsize=300)
-        self.last = self.child.before + ("" if self.ended else self.child.after)
-        self.raw += self.last
-        self.stream.feed(self.last)
-        return self.text
-
-    def type(self, line):
-        self.child.sendline(line)
-        return self.read()
-
-    @property
-    def text(self):
-        return "\n".join(self.screen.display)
-
-    @property
-    def prompt(self):
-        return self.screen.display[self.screen.cursor.y].strip()
 
 
 def play_on(terminal, each_screen=lambda: None):
@@ -209,3 +173,31 @@ def test_pairs_are_named_and_a_partner_can_be_left_to_give(dixit):
     told = dixit(*play, typed="1 x\n1\np\n1\n").out
     assert "The pairs: A + D, B + E and C + F." in told and "You or your partner B gives a card" in told
     assert [json.loads(line)["player"] for line in Path("game.jsonl").read_text().splitlines()[1:]] == ["A", "D", "B"]
+
+
+def test_a_hand_takes_the_height_of_a_wide_window_with_the_text_beside_it(mine):
+    terminal = Terminal(*PLAY, "--players", "Ana", "--bots", 3, size=(110, 34))
+    picture_rows = [line for line in terminal.screen.display if "▀" in line]
+    assert len(picture_rows) == 30 and {len(run) for run in re.findall("▀+", terminal.text)} == {20}
+    beside = " ".join(" ".join(line[66:] for line in terminal.screen.display).split())
+    assert "Round 1. Ana tells" in beside and "Some should find it, but not all." in beside
+    assert "Target: 30 points · 54 cards left" in beside
+    terminal.type("9")
+    assert "There is no card 9" in terminal.text and not terminal.screen.history.top
+
+
+def test_the_rules_in_play_are_one_key_away_and_fit_the_screen(mine):
+    for language in ("en", "fr"):
+        terminal = Terminal("play", "mine", "--players", "Ana", "--bots", 7, "--rules", "odyssey", "--lang", language)
+        assert "30" in terminal.type("r") and " 7 " in terminal.text and not terminal.screen.history.top
+
+
+def test_no_iterm_sequence_is_longer_than_a_mebibyte_and_the_bands_make_up_the_picture():
+    noise = Image.frombytes("RGBA", (1500, 620), random.Random(1).randbytes(4 * 1500 * 620))
+    console = Console(file=io.StringIO(), force_terminal=True)
+    Graphics(console, Protocol.ITERM).draw(noise)
+    written = console.file.getvalue()
+    bands = list(re.finditer(r"\x1b]1337;File=[^:]*height=(\d+)[^:]*:([^\a]*)\a", written))
+    assert max(len(band[0]) for band in bands) < 1024 * 1024
+    assert sum(int(band[1]) for band in bands) == written.count("\n") == 31
+    assert b"".join(Image.open(io.BytesIO(base64.b64decode(band[2]))).tobytes() for band in bands) == noise.tobytes()

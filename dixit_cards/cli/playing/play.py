@@ -102,8 +102,7 @@ def command(
         if record:
             game = _resumed(record, library, name)
         elif name:
-            rule_set, house = chosen_rules(rules, target, hand, reshuffle)
-            house = replace(house, tells=tells)
+            rule_set, house = chosen_rules(rules, target, hand, reshuffle, tells)
             game = PendingGame(library, open_deck(library, name), rule_set, house, seed, log)
         else:
             raise UsageError("name a manifest or a deck to play with, or go on with a game with --resume.")
@@ -114,7 +113,7 @@ def command(
         else:
             match = game if isinstance(game, Match) else _seated(game, players, bots, language, as_json)
             with closing(match):
-                if sight or (match.bots and not match.state.ended_by):
+                if sight or sight_model or (match.bots and not match.state.ended_by):
                     _with_sight(match, sight, sight_model, has_people=bool(match.people))
                 _play_here(match, pictures, language, as_json)
     if match:

@@ -1,5 +1,4 @@
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -62,8 +61,7 @@ def command(
             sheet = _referee(screen, file, as_json)
         else:
             refuse_existing_scores(out)
-            rule_set, house = chosen_rules(rules, target, hand, reshuffle)
-            house = replace(house, tells=tells)
+            rule_set, house = chosen_rules(rules, target, hand, reshuffle, tells)
             names = player_names(split_names(players)) if players else ask_people(screen, rule_set)
             sheet = _keep(screen, begin_book(ScoreSheet(rule_set.name, house, names, cards), out, library.games_folder))
     show_result(language, sheet, as_json)
