@@ -1,16 +1,17 @@
 """Limits on input. Each is far above normal use, and is checked before memory or disk space is spent."""
 
 MIB = 1024 * 1024
+GIB = 1024 * MIB
 
 PICTURE_PIXELS = 250_000_000
 CARDS_PER_SET = 10_000
 PICTURE_BYTES = 768 * MIB  # room for the largest picture, uncompressed
-ARCHIVE_BYTES = 8 * 1024 * MIB
+ARCHIVE_BYTES = 8 * GIB
 FILES_PER_SOURCE = 100_000
 LOOK_ALIKE_PAIRS = 10_000
 
 UNDO_STEPS = 100
-UNDO_BYTES = 2 * 1024 * MIB
+UNDO_BYTES = 2 * GIB
 
 YAML_BYTES = 16 * MIB
 YAML_DEPTH = 32

@@ -1,4 +1,4 @@
-"""What can be checked and played: a manifest, a deck or a set."""
+"""What can be checked and played: a manifest, a share file, a deck or a set."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -12,7 +12,7 @@ from dixit_cards.errors import DixitError
 from dixit_cards.library.names import RECIPE_SUFFIXES
 from dixit_cards.library.store import Library
 from dixit_cards.storage import yamlfile
-from dixit_cards.text import fold
+from dixit_cards.text import fold, shell_word
 
 
 def manifest_path(library: Library, name: str) -> Path | None:
@@ -26,7 +26,25 @@ def manifest_path(library: Library, name: str) -> Path | None:
     return path if path.is_file() and "cards" in map(fold, yamlfile.read(path).pairs()) else None
 
 
+def _is_share_file(library: Library, name: str) -> bool:
+    """A set or deck of that name comes first."""
+    path = Path(name)
+    if not path.exists() or path.suffix.lower() in RECIPE_SUFFIXES or library.lookup(name):
+        return False
+    from dixit_cards.decks.sharing.sharefile import is_share_file
+
+    if is_share_file(path):
+        return True
+    if path.suffix.lower() == ".zip":
+        raise DixitError(f"{path} is not a share file. Make a set of its pictures: dixit import {shell_word(path)}")
+    return False
+
+
 def open_deck(library: Library, name: str) -> Deck:
+    if _is_share_file(library, name):
+        from dixit_cards.decks.sharing.borrowing import borrow
+
+        return borrow(Path(name))
     path = manifest_path(library, name)
     return read_manifest(path) if path else resolve(library, name)
 

@@ -1,8 +1,6 @@
 """An export's folder as a source. Its manifest tells which pictures are cards, and what their tags are."""
 
-import lzma
 import zipfile
-import zlib
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -11,18 +9,18 @@ from pathlib import Path, PurePosixPath
 from dixit_cards import limits
 from dixit_cards.cards import Card, CardSet
 from dixit_cards.decks.manifest import FILE_NAME, read_manifest
+from dixit_cards.decks.sharing.sharefile import BROKEN_ZIP
 from dixit_cards.errors import DixitError
 from dixit_cards.intake.found import Skipped, Why
 from dixit_cards.intake.sources.listing import SourceFile
 from dixit_cards.text import tidy
 
-_BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, OSError, RuntimeError)
 _BACK_FOLDER = "backs"  # holds the back as it is cut; a shop's copy of it has bleed
 _MOST_DEPTH = 2  # a zipped export has its manifest at the top, or in the one folder that was zipped
 
 
 def _manifest_in_zip(source: Path, scratch: Path) -> Path | None:
-    with suppress(*_BROKEN_ZIP), zipfile.ZipFile(source) as archive:
+    with suppress(*BROKEN_ZIP, OSError), zipfile.ZipFile(source) as archive:
         for member in archive.infolist():
             parts = PurePosixPath(member.filename).parts
             if parts[-1:] == (FILE_NAME,) and len(parts) <= _MOST_DEPTH and member.file_size <= limits.YAML_BYTES:

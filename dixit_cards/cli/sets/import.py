@@ -11,7 +11,8 @@ from dixit_cards import limits
 from dixit_cards.cards import MOST_BLEED_MM
 from dixit_cards.cli.options import AsJson, library_of
 from dixit_cards.cli.output import progress_bar
-from dixit_cards.cli.sets.import_report import show_report
+from dixit_cards.cli.sets.import_report import show_received, show_report
+from dixit_cards.decks.sharing.sharefile import is_share_file
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.intake.extracting import Cutting
 from dixit_cards.intake.gathering import Request
@@ -27,7 +28,8 @@ _changing_option = partial(typer.Option, rich_help_panel="Changing a set")
 def command(
     ctx: typer.Context,
     sources: Annotated[
-        list[Path] | None, typer.Argument(metavar="SOURCE...", help="Pictures, folders, zip or tar archives, PDFs.")
+        list[Path] | None,
+        typer.Argument(metavar="SOURCE...", help="Pictures, folders, archives, PDFs, or a share file."),
     ] = None,
     name: Annotated[
         str | None, typer.Option(metavar="SET", help="The set's name. Default: the first source's.")
@@ -104,6 +106,9 @@ def command(
     _refuse_clashing_flags(request)
     if preview:
         _check_preview(preview, request.sources, force)
+    if any(map(is_share_file, request.sources)):
+        _import_share_file(ctx, request, as_json)
+        return
     with progress_bar("Importing") as progress:
         report = import_set(library_of(ctx), request, partial(_confirm_removal, yes or force), progress)
     show_report(report, request, as_json)
@@ -132,6 +137,17 @@ def _check_preview(path: Path, sources: Sequence[Path], overwrite: bool) -> None
     if any(path.resolve().is_relative_to(source.resolve()) for source in sources):
         raise DixitError(f"--preview {path} lies among the sources, where it would be imported. Name another place.")
     refuse_existing(path, overwrite)
+
+
+def _import_share_file(ctx: typer.Context, request: Request, as_json: bool) -> None:
+    from dixit_cards.intake.receiving import receive
+
+    source = request.sources[0]
+    if request != Request([source], name=request.name, dry_run=request.dry_run):
+        raise UsageError("a share file is imported alone and as it is. Only --name and --dry-run go with it.")
+    with progress_bar("Importing") as progress:
+        received = receive(library_of(ctx), source, request.name, request.dry_run, progress)
+    show_received(received, request.dry_run, as_json)
 
 
 def _confirm_removal(yes: bool, report: Report) -> None:

@@ -1,7 +1,7 @@
 """Showing what an import did."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dixit_cards.cards import Card
 from dixit_cards.cli.output import remark, say, say_json, say_table, warn
@@ -10,6 +10,9 @@ from dixit_cards.intake.gathering import Request
 from dixit_cards.intake.importing import Report
 from dixit_cards.intake.placing.changes import source_path
 from dixit_cards.text import counted, indented, listed, ranges, shell_word
+
+if TYPE_CHECKING:
+    from dixit_cards.intake.receiving import Received
 
 
 def show_report(report: Report, request: Request, as_json: bool) -> None:
@@ -98,3 +101,27 @@ def _document(report: Report, dry_run: bool) -> dict[str, Any]:
         "warnings": report.warnings,
         "dry_run": dry_run,
     }
+
+
+def show_received(received: "Received", dry_run: bool, as_json: bool) -> None:
+    deck, homes = received.deck, received.homes
+    added = [card for home in homes.values() for card in home.added if card.picture]
+    if as_json:
+        as_an_import = Report(deck.sets[0], added, [], [], [], None, [], [])
+        sets = {name: home.card_set.name for name, home in homes.items()}
+        say_json({**_document(as_an_import, dry_run), "cards": len(deck.cards), "deck": deck.name, "sets": sets})
+        return
+    rows = []
+    for name, home in homes.items():
+        new = sum(card.picture is not None for card in home.added)
+        note = "" if name == home.card_set.name else f"called {name} in the file"
+        rows.append((home.card_set.name, len(home.numbers), new, note))
+    say_table(["set", "cards", "new pictures", ""], rows, right=["cards", "new pictures"])
+    cards = counted(len(deck.cards), "card")
+    if not received.is_new_deck and not any(home.added for home in homes.values()):
+        say(f"You have this already, as {deck.name}: {cards}.")
+    elif dry_run:
+        say(f"Would import {deck.name}: {cards}. Nothing was written.")
+    else:
+        say(f"Imported {deck.name}: {cards}.")
+        say(f"Next: dixit check {shell_word(deck.name)}")

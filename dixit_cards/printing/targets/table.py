@@ -23,6 +23,7 @@ TARGETS = {
     "print": Row("sheets", "your printer"),
     "shop": Row("shop", "a print shop", chosen_by="shop"),
     "tts": Row("tts", "Tabletop Simulator"),
+    "share": Row("share", "a friend's library"),
 }
 
 

@@ -1,0 +1,1 @@
+"""A deck in one file, for a friend's library."""
