@@ -8,14 +8,16 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageOps
 
-from dixit_cards.cards import Card
+from dixit_cards.cards import Card, CardSet
 from dixit_cards.decks.deck import Deck
+from dixit_cards.decks.pulling import what_to_pull
 from dixit_cards.errors import DixitError, UsageError
+from dixit_cards.library.catalogue import title_of
 from dixit_cards.pictures.showing import card_image
-from dixit_cards.printing.lettering import draw_centred, draw_text, shortened, shortened_id
+from dixit_cards.printing.lettering import draw_centred, draw_text, shortened_id, wrapped
 from dixit_cards.progress import Progress, no_progress
 from dixit_cards.storage.files import refuse_existing, write_atomic
-from dixit_cards.text import listed
+from dixit_cards.text import counted, listed
 from dixit_cards.workers import in_parallel
 
 Captions = Callable[[Card], Sequence[str]]
@@ -65,14 +67,22 @@ class _Grid:
         return max(16, round(0.17 * self.tile_width))
 
     @property
+    def heading_line(self) -> int:
+        return self.heading_size + self.space // 2
+
+    @property
     def width(self) -> int:
         return self.columns * (self.tile_width + self.space) + self.space
 
     def caption_size(self, line: int) -> int:
         return max(12, round((0.125 if line == 0 else 0.105) * self.tile_width))
 
+    def heading_lines(self, row: _Row) -> list[str]:
+        """A heading may be a long list of numbers, so it is wrapped and never cut."""
+        return wrapped(row.heading, self.heading_size, self.width - 2 * self.space)
+
     def heading_height(self, row: _Row) -> int:
-        return self.heading_size + 2 * self.space if row.heading else 0
+        return len(self.heading_lines(row)) * self.heading_line + 3 * self.space // 2 if row.heading else 0
 
     def row_height(self, row: _Row) -> int:
         if not row.cards:
@@ -116,8 +126,8 @@ def _draw_page(rows: Sequence[_Row], grid: _Grid, tiles: Iterator[Image.Image], 
     page = Image.new("RGB", (grid.width, grid.space + sum(map(grid.row_height, rows))), "white")
     draw, row_top = ImageDraw.Draw(page), grid.space
     for row in rows:
-        heading = shortened(row.heading, grid.heading_size, grid.width - 2 * grid.space)
-        draw_text(draw, heading, grid.space, row_top + grid.heading_size + grid.space // 2, grid.heading_size, "black")
+        for line, words in enumerate(grid.heading_lines(row), 1):
+            draw_text(draw, words, grid.space, row_top + line * grid.heading_line, grid.heading_size, "black")
         top = row_top + grid.heading_height(row)
         for column, card in enumerate(row.cards):
             left = grid.space + column * (grid.tile_width + grid.space)
@@ -186,9 +196,20 @@ def write_card_sheet(
     write_atomic(path, content)
 
 
+def _box_group(deck: Deck, card_set: CardSet, draws_blanks: bool) -> Group:
+    cards = deck.cards_of(card_set)
+    if card_set.pictured or draws_blanks:
+        return Group(cards, f"{title_of(card_set)}: {counted(len(cards), 'card')}")
+    pull = what_to_pull(deck, card_set)
+    return Group((), f"{title_of(card_set)}: {pull}", always_shown=bool(cards))
+
+
 def write_contact_sheet(deck: Deck, path: Path, overwrite: bool, progress: Progress) -> None:
-    """A whole deck, with each card's number."""
+    """A set, or a deck box by box: a guide for pulling its cards and for sorting them back."""
     if not deck.cards:
         raise DixitError(f"{deck.name} has no cards, so there is nothing to draw. Add some with `dixit import`.")
-    captions = id_caption if len(deck.sets) > 1 else number_caption
-    write_card_sheet([Group(deck.cards)], path, overwrite, progress, captions)
+    groups = [Group(deck.cards)]
+    if deck.recipe_path:
+        has_no_pictures = not any(card.picture for card in deck.cards)
+        groups = [_box_group(deck, card_set, draws_blanks=has_no_pictures) for card_set in deck.sets]
+    write_card_sheet(groups, path, overwrite, progress, number_caption)

@@ -4,6 +4,7 @@ Garamond has the Latin, Greek and Cyrillic letters. No character is ever drawn a
 """
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
@@ -25,6 +26,7 @@ _FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
 _STYLED = ("bold", "italic", "oblique", "light", "thin", "black", "mono", "math", "condensed")
 _ALL_BOXES = ("lastresort", "adobeblank")  # these claim every character, and draw none
 _JOINERS = "\u200c\u200d\ufe0e\ufe0f"
+_UNSPACED = "\u3000-\u30ff\u3400-\u9fff"  # Chinese and Japanese, in which a line may break anywhere
 _SHAPED_SCRIPTS = range(0x0590, 0x1100)  # Hebrew to Myanmar: written right to left, or with letters that join
 
 
@@ -113,6 +115,17 @@ def _runs(text: str) -> list[tuple[Path, str]]:
 
 def text_width(text: str, size_px: int) -> float:
     return sum(_font(path, size_px).getlength(run) for path, run in _runs(text))
+
+
+def wrapped(text: str, size_px: int, width_px: float) -> list[str]:
+    """Lines that fit the width, but for a single word that is wider."""
+    lines: list[str] = []
+    for word in re.findall(f" ?(?:[{_UNSPACED}][、。]?|[^ {_UNSPACED}]+)", text):
+        if lines and text_width(lines[-1] + word, size_px) <= width_px:
+            lines[-1] += word
+        else:
+            lines.append(word.strip())
+    return lines
 
 
 def shortened(text: str, size_px: int, width_px: float) -> str:

@@ -10,7 +10,7 @@ from dixit_cards.errors import DixitError
 from dixit_cards.printing.contact import Group, write_card_sheet, write_contact_sheet
 from dixit_cards.printing.lettering import undrawable
 from dixit_cards.progress import no_progress
-from tests.support.paper import box_of, hue, marked_card
+from tests.support.paper import box_of, hue, marked_card, marked_set
 from tests.support.samples import seen
 
 
@@ -63,3 +63,17 @@ def test_a_set_with_no_cards_gets_a_message_and_no_file():
     with pytest.raises(DixitError, match="empty has no cards"):
         write_contact_sheet(Deck("empty", ()), Path("sheet.png"), False, no_progress)
     assert not Path("sheet.png").exists()
+
+
+def test_a_deck_is_drawn_box_by_box_with_no_blank_cards_for_a_box_without_pictures(dixit):
+    marked_set(dixit, "one", [1, 2, 3])
+    marked_set(dixit, "two", [4])
+    dixit("merge", "one", "two", "--name", "ours")
+    dixit("merge", "one", "quest", "two", "--name", "more")
+    gaps = []
+    for name in ("ours", "more"):
+        dixit("show", name, "--sheet", f"{name}.png")
+        first, fourth = (box_of(seen(f"{name}.png"), hue(number)) for number in (1, 4))
+        assert first[0] == fourth[0]
+        gaps.append(fourth[1] - first[3])
+    assert 30 < gaps[1] - gaps[0] < 100  # room for a heading, and not for a card

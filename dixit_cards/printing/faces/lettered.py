@@ -14,7 +14,7 @@ from dixit_cards.errors import UsageError
 from dixit_cards.geometry import Size
 from dixit_cards.pictures.encoding import encode
 from dixit_cards.printing.layout.fitting import CardSpec, Colour
-from dixit_cards.printing.lettering import draw_centred, text_width, undrawable
+from dixit_cards.printing.lettering import draw_centred, text_width, undrawable, wrapped
 from dixit_cards.text import listed, tidy
 
 MOST_CHARACTERS = 100
@@ -36,7 +36,8 @@ _LINE_HEIGHT = 1.12
 _BASELINE = 0.28  # of the letters' size, below the middle of their line
 _MOST_LINES = 7
 _CLAUSE_PREFERENCE = 0.75  # lines break at commas unless that makes the letters smaller than this share
-_CHINESE_OR_JAPANESE = "\u3000-\u30ff\u3400-\u9fff"  # written without spaces, so a line may break anywhere
+_LINE_SHARES = (1, 0.9, 0.8, 0.7, 0.6, 0.55, 0.5, 0.45, 0.4, 0.35, 0.3, 0.25, 0.2)  # of the text: the lines tried
+_MEASURED_PX = 100  # words are measured at this size
 
 
 @dataclass(frozen=True)
@@ -124,7 +125,7 @@ def _arc(start: float, end: float) -> Iterator[float]:
 
 def _width(line: str) -> float:
     """In times the letters' size."""
-    return text_width(line, 100) / 100
+    return text_width(line, _MEASURED_PX) / _MEASURED_PX
 
 
 def _largest_size(lines: Sequence[str]) -> float:
@@ -142,22 +143,12 @@ def _largest_size(lines: Sequence[str]) -> float:
     return next(filter(fits, _LETTER_SIZES), 0)
 
 
-def _wrapped(text: str, longest: float) -> list[str]:
-    lines: list[str] = []
-    for word in re.findall(f" ?(?:[{_CHINESE_OR_JAPANESE}][、。]?|[^ {_CHINESE_OR_JAPANESE}]+)", text):
-        if lines and _width(lines[-1] + word) <= longest:
-            lines[-1] += word
-        else:
-            lines.append(word.strip())
-    return lines
-
-
 def _best_lines(paragraphs: Sequence[str]) -> list[str]:
     """The wrapping that allows the largest letters, and of equal ones that with the longest lines."""
-    widest = max(map(_width, paragraphs))
+    widest_px = max(text_width(paragraph, _MEASURED_PX) for paragraph in paragraphs)
     wrappings = (
-        tuple(line for paragraph in paragraphs for line in _wrapped(paragraph, widest * tenths / 10))
-        for tenths in (10, 9, 8, 7, 6, 5.5, 5, 4.5, 4, 3.5, 3, 2.5, 2)
+        tuple(line for paragraph in paragraphs for line in wrapped(paragraph, _MEASURED_PX, share * widest_px))
+        for share in _LINE_SHARES
     )
     return list(max((lines for lines in dict.fromkeys(wrappings) if len(lines) <= _MOST_LINES), key=_largest_size))
 
