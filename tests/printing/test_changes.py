@@ -61,7 +61,7 @@ def test_the_first_export_prints_all_and_a_repeat_prints_nothing_and_keeps_the_s
     before = snapshot("out")
     assert changed() == ([], [])
     said = dixit("export", "mine", "--out", "out", "--changed").out
-    assert "Nothing to print" in said and "Left from the earlier export" in said
+    assert "Nothing to print" in said and "Left as the earlier export wrote it" in said
     assert snapshot("out") == before
     redraw(dixit, 1)
     assert changed() == ([1], [1])
@@ -129,11 +129,14 @@ def test_a_draft_or_a_virtual_deck_does_not_count_as_printed(dixit, mine, change
 
 
 @pytest.mark.parametrize("stored", ["1/out", "2/printing/out"])
-def test_a_stored_folder_tells_what_was_printed(dixit, changed, stored):
+def test_a_stored_folder_tells_what_was_printed(dixit, stored):
     shutil.copytree(ROOT / "tests/stored/1/decks", "decks")
     shutil.copytree(ROOT / "tests/stored" / stored, "out")
     dixit("rotate", "mine", 2)
-    assert changed() == ([2], [2])
+    result = dixit("export", "mine", "--out", "out", "--changed", "--json")
+    assert result.json["printed_ids"] == ["mine/002"] and "mine/002" in result.json["take_out"]
+    assert ("did not record" in result.err) == stored.startswith("1")
+    assert "did not record" not in dixit("export", "mine", "--out", "out", "--changed").err
 
 
 def test_a_damaged_record_replaces_nothing_unasked(dixit, mine, changed):

@@ -206,3 +206,14 @@ def test_a_broken_manifest_is_reported_before_the_deal(dixit, mine, damage, mess
     write("out/manifest.yaml", damage(Path("out/manifest.yaml").read_text()))
     assert message in dixit("play", "out/manifest.yaml", "--bots", 3, status=1).err
     assert not Path("decks/games").exists()
+
+
+def test_an_old_file_that_cannot_be_removed_is_named_and_goes_the_next_time(dixit, mine):
+    dixit("export", "mine", "--out", "out")
+    Path("out/sheets.pdf").unlink()
+    Path("out/sheets.pdf").mkdir()  # which cannot be unlinked, like an open file on Windows
+    assert "could not be removed: out/sheets.pdf" in dixit("export", "mine", "--out", "out", "--split").err
+    Path("out/sheets.pdf").rmdir()
+    write("out/sheets.pdf", "closed now")
+    dixit("export", "mine", "--out", "out", "--split")
+    assert not Path("out/sheets.pdf").exists()

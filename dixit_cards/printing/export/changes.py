@@ -122,6 +122,8 @@ def compare(box: Sequence[PrintedCard], deck: Sequence[PrintedCard], wanted: Col
 
 def _as_known_now(old: PrintedCard, new: PrintedCard) -> PrintedCard:
     """A printed card follows a rename, unless its old id is printed on it."""
+    if old.view is None:  # from now on it is known in full
+        return replace(new, back="", shows_id=False, is_draft=False)
     return old if old.shows_id else replace(old, id=new.id, source=new.source)
 
 

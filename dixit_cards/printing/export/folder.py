@@ -96,10 +96,11 @@ def move_in(
     before: FolderRecord,
     after: FolderRecord,
     overwrite: bool,
-) -> None:
+) -> list[str]:
     """Move every file of `staging` into `out`, with a manifest of `deck`, whose pictures lie in `staging`.
 
     `after` holds the cards that count as printed once this is done, and any old files that are to stay.
+    Returns the old files that should have gone, but could not be removed.
     """
     staged = (path.relative_to(staging).as_posix() for path in staging.rglob("*") if path.is_file())
     # The target's files come first: a viewer may hold one open, and then nothing has changed yet.
@@ -130,3 +131,4 @@ def move_in(
     put_manifest(manifest.dump_manifest(deck, staging, back))
     left = _remove(out, every_file - kept, kept)
     put_record(FolderRecord(kept | left, after.printed))
+    return sorted(left)

@@ -72,7 +72,7 @@ def _places(names: Sequence[str], out: Path) -> str:
 
 def _lines(request: Request, out: Path, staged: StagedDeck, choice: _Choice, written: Written | None) -> Iterator[str]:
     if choice.staying:
-        yield f"Left from the earlier export, with nothing new in it: {_places(choice.staying, out)}."
+        yield f"Left as the earlier export wrote it: {_places(choice.staying, out)}. --only prints any card again."
     if written:
         yield f"Wrote {_places(written.files, out)}: {written.summary}."
     yield f"Wrote {out / manifest.FILE_NAME}: {counted(len(request.deck.cards), 'card')}, for `dixit play`."
@@ -107,12 +107,15 @@ def _export(request: Request, maker: Maker, out: Path) -> Result:
         elif options.preview:
             lines.append(f"No card is printed, so {options.preview} was not drawn.")
         deck, back = frozen_deck(request.deck, staged), travelling_back(staged, staging)
-        move_in(staging, out, deck, back, before, FolderRecord(choice.staying, choice.box), request.overwrite)
+        left = move_in(staging, out, deck, back, before, FolderRecord(choice.staying, choice.box), request.overwrite)
 
     warnings = [*wording.card_warnings(wanted, fronts, backs), *wording.bleed_warnings(request.deck, options)]
+    if left:
+        stale = listed((str(out / name) for name in left), most=3)
+        warnings.append(f"Out of date, but could not be removed: {stale}. Close any program that has them open.")
     if choice.changes:
         lines += wording.change_lines(choice.changes, before.printed, out)
-        warnings += wording.change_warnings(choice.changes, options.ids)
+        warnings += wording.change_warnings(choice.changes, before.printed, options.ids)
     return Result(
         lines=[*lines, *_lines(request, out, staged, choice, written)],
         files=[out / name for name in written.files] if written else [],

@@ -14,10 +14,9 @@ from dixit_cards.printing.contact import Group, contact_sheet, id_caption, sheet
 from dixit_cards.printing.export import wording
 from dixit_cards.printing.export.job import Maker
 from dixit_cards.printing.export.staging import backs_of, naming_every_fault, pictured
-from dixit_cards.printing.faces.face import Face, lay_face, with_coloured_bars
-from dixit_cards.printing.faces.files import read_source
+from dixit_cards.printing.faces.face import Face
+from dixit_cards.printing.faces.files import unstaged_face
 from dixit_cards.printing.faces.rendering import cut_out, draw_id, render, round_corners
-from dixit_cards.printing.layout.fitting import CardSpec
 from dixit_cards.printing.targets.target import Request, Result
 from dixit_cards.progress import Progress
 from dixit_cards.storage.files import refuse_existing, write_atomic
@@ -102,15 +101,13 @@ def preview_alone(request: Request, maker: Maker, wanted: Sequence[Card], path: 
     if not (cards := pictured(wanted, request.options.has_bleed_mm)):
         raise DixitError(f"none of these cards of {request.deck.name} has a picture, so there is nothing to preview.")
 
-    def face_of(card: Card, spec: CardSpec) -> Face:
-        assert card.picture
-        return with_coloured_bars(lay_face(card, read_source(card.picture).pixels, spec))
-
     with TemporaryDirectory() as scratch:
         distinct_backs = dict.fromkeys(backs_of(request, maker, Path(scratch)).values())
-        backs = [face_of(back.card, back.spec) for back in distinct_backs]
+        backs = [unstaged_face(back.card, back.spec) for back in distinct_backs]
         with naming_every_fault(request.deck):
-            fronts = list(in_parallel(lambda card: face_of(card, maker.spec), cards, request.progress, len(cards)))
+            fronts = list(
+                in_parallel(lambda card: unstaged_face(card, maker.spec), cards, request.progress, len(cards))
+            )
         line = write_preview(request, path, fronts, backs)
     warnings = [*wording.card_warnings(wanted, fronts, backs), *wording.bleed_warnings(request.deck, request.options)]
     return Result([line], warnings=warnings, details={"preview": path})

@@ -76,10 +76,10 @@ def stage_deck(request: Request, maker: Maker, staging: Path, scratch: Path) -> 
     scratch.mkdir()
     quality = Quality(request.options.dpi or DEFAULT_DPI, request.options.lossless)
     backs = backs_of(request, maker, scratch)
-    back_faces = {
-        back: stage_face(back.card, back.spec, quality, scratch / f"{back.card.id}.shown", scratch / back.card.id)
-        for back in dict.fromkeys(backs.values())
-    }
+    back_faces = {}
+    for back in dict.fromkeys(backs.values()):
+        shown_stem = None if back.is_plain else scratch / f"{back.card.id}.shown"
+        back_faces[back] = stage_face(back.card, back.spec, quality, shown_stem, scratch / back.card.id)
 
     def stage(card: Card) -> StagedFace:
         stem = card.id.replace("/", "-")

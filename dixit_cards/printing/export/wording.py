@@ -59,7 +59,7 @@ def _named(card: PrintedCard) -> str:
 
 def change_lines(changes: Changes, box: Sequence[PrintedCard], out: Path) -> Iterator[str]:
     if not box:
-        yield f"Nothing was printed from {out} before, so every card is new."
+        yield f"No earlier export into {out} printed anything, so every card counts as new."
     elif not changes.to_print:
         yield f"Nothing to print: no card is new or looks different since the last export into {out}."
     else:
@@ -76,12 +76,17 @@ def change_lines(changes: Changes, box: Sequence[PrintedCard], out: Path) -> Ite
         yield f"Take {counted(len(changes.take_out), 'card')} out of the box:{indented(lines)}"
 
 
-def change_warnings(changes: Changes, shows_ids: bool) -> Iterator[str]:
+def change_warnings(changes: Changes, box: Sequence[PrintedCard], shows_ids: bool) -> Iterator[str]:
     """Why cards whose pictures are the same are printed again, and how those that stay differ from the new ones."""
+    if any(card.view is None for card in box):
+        yield (
+            "The last export, by an earlier release, did not record what it printed. "
+            "Every card of its manifest is taken to be printed, at the size that you ask for now."
+        )
     by_picture = {card.picture: card for card in changes.different}
     pairs = ((old, by_picture[old.picture]) for old in changes.take_out if old.picture in by_picture)
     reasons = [reason for old, new in pairs if (reason := shared_difference(old, new))]
     for reason in dict.fromkeys(reasons):
         yield f"Printed again, because the earlier ones {reason}: {counted(reasons.count(reason), 'card')}."
-    if shows_ids and (bare := sum(not card.shows_id for card in changes.kept if card.view)):
+    if shows_ids and (bare := sum(not card.shows_id for card in changes.kept)):
         yield f"Printed earlier without an id: {counted(bare, 'card')}. To print those again, leave out --changed."

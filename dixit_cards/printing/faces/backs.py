@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from dixit_cards.cards import Card, Picture
 from dixit_cards.decks.deck import Deck
@@ -76,6 +76,8 @@ def _back_of_set(library: Library, typed: str) -> Picture:
 
 def _plain_back(spec: CardSpec) -> bytes:
     """A pale lattice with its bleed: little ink, no way up, and no edge that shows a printer's miss."""
+    from PIL import ImageDraw
+
     per_mm = min(_PLAIN_PIXELS_PER_MM, _PLAIN_MOST_PIXELS / max(spec.size))
     width, height = map(round, spec.inked.size.scaled(per_mm))
     image = Image.new("RGB", (width, height), _LILAC)

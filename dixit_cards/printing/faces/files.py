@@ -5,8 +5,11 @@ An ordinary picture is both, untouched but for its metadata. A heavy one is deco
 
 import hashlib
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from PIL import Image
 
@@ -14,9 +17,9 @@ from dixit_cards.cards import Card, Picture
 from dixit_cards.errors import DixitError
 from dixit_cards.geometry import MM_PER_INCH, Rect, Size
 from dixit_cards.pictures.colour import is_ready
-from dixit_cards.pictures.decoding import opened
+from dixit_cards.pictures.decoding import opened, room_for
 from dixit_cards.pictures.encoding import encode
-from dixit_cards.pictures.formats import suffix_of
+from dixit_cards.pictures.formats import PictureError, suffix_of
 from dixit_cards.pictures.metadata import JPEG_START, clean_jpeg, plain_frame, strip_metadata
 from dixit_cards.pictures.orientation import orientation_of, oriented_size
 from dixit_cards.pictures.quality import GOOD_DPI, fills_card
@@ -27,9 +30,9 @@ from dixit_cards.printing.layout.fitting import CardSpec
 from dixit_cards.printing.pdf.images import can_embed
 
 DEFAULT_DPI = 300
+UPRIGHT = 1  # as an EXIF orientation
 VERIFY_HINT = "`dixit verify` tells how to bring them back."
 
-_UPRIGHT = 1  # as an EXIF orientation
 _LIGHT_BYTES_PER_PIXEL = 0.5  # of the card at --dpi: 84 Dixit cards at 300 dpi then weigh 54 MiB at most
 # In times --dpi: up to the first a JPEG is ordinary whatever it weighs, and past the second every picture is heavy.
 _ORDINARY_RESOLUTION, _HEAVY_RESOLUTION = 1.5, 2.5
@@ -67,21 +70,43 @@ class StagedFace:
     is_reduced: bool
 
 
-def read_source(picture: Picture) -> Source:
+class _Prepared(NamedTuple):
+    face: Face
+    content: bytes  # to be printed
+    decoded: Image.Image | None = None  # its pixels, unless it is the source itself
+    is_reduced: bool = False
+
+
+def _unusable(picture: Picture) -> UnusablePictureError:
+    return UnusablePictureError(f"{picture.path} is missing or has changed. {VERIFY_HINT}")
+
+
+def _read_source(picture: Picture) -> Source:
     content = picture.path.read_bytes() if picture.path.is_file() else b""
     if hashlib.sha256(content).hexdigest() != picture.sha256:
-        raise UnusablePictureError(f"{picture.path} is missing or has changed. {VERIFY_HINT}")
+        raise _unusable(picture)
     clean, is_jpeg = strip_metadata(content), content.startswith(JPEG_START)
     if is_jpeg and clean == content and (frame := plain_frame(content)):
         # With no metadata there is no orientation to look for, and Pillow need not open the file.
-        return Source(content, picture.sha256, _UPRIGHT, Size(frame.width, frame.height))
+        return Source(content, picture.sha256, UPRIGHT, Size(frame.width, frame.height))
     with opened(content) as image:
-        orientation = orientation_of(image) if is_jpeg else _UPRIGHT
+        orientation = orientation_of(image) if is_jpeg else UPRIGHT
         pixels = Size(*oriented_size(image.size, orientation))
-    if orientation != _UPRIGHT:
+    if orientation != UPRIGHT:
         clean = clean_jpeg(content, orientation)
     checksum = picture.sha256 if clean == content else hashlib.sha256(clean).hexdigest()
     return Source(clean, checksum, orientation, pixels)
+
+
+@contextmanager
+def _held(card: Card) -> Iterator[Source]:
+    """A card's source. Threads take turns with large ones, to bound the memory."""
+    assert card.picture
+    try:
+        with room_for(card.picture.path):
+            yield _read_source(card.picture)
+    except PictureError as error:
+        raise UnusablePictureError(f"{card.picture.path} is {error}. `dixit verify` checks every picture.") from None
 
 
 def _light_bytes(spec: CardSpec, quality: Quality) -> float:
@@ -140,27 +165,43 @@ def _write(stem: Path, content: bytes) -> Path:
     return path
 
 
-def stage_face(card: Card, spec: CardSpec, quality: Quality, shown_stem: Path, printed_stem: Path) -> StagedFace:
-    """Write the face's files, each with its format's suffix. The second is written only if it differs."""
-    assert card.picture
-    source = read_source(card.picture)
+def _prepare(card: Card, source: Source, spec: CardSpec, quality: Quality) -> _Prepared:
     face = lay_face(card, source.pixels, spec)
-    decoded, printed, is_reduced = None, source.content, False
     if card.crop:
         decoded = art_image(face, _drawn_size(face.fitting.art.window, face, quality))
-        printed, is_reduced = _encoded(decoded, spec, quality), _scale(face, quality) < 1
-    elif _is_heavy(source, face, quality):
-        decoded = region_image(card.picture, None, _whole_pixels(source.pixels.scaled(_scale(face, quality))))
-        printed, is_reduced = _encoded(decoded, spec, quality), True
-    elif not is_ready(source.content):  # its colours are not sRGB
-        decoded = region_image(card.picture, None, _whole_pixels(source.pixels))
-        printed = encode(decoded, lossy=source.content.startswith(JPEG_START))
-    face = with_coloured_bars(face, decoded)
+        return _Prepared(face, _encoded(decoded, spec, quality), decoded, is_reduced=_scale(face, quality) < 1)
+    if _is_heavy(source, face, quality):
+        decoded = region_image(face.picture, None, _whole_pixels(source.pixels.scaled(_scale(face, quality))))
+        return _Prepared(face, _encoded(decoded, spec, quality), decoded, is_reduced=True)
+    if not is_ready(source.content):  # its colours are not sRGB
+        decoded = region_image(face.picture, None, _whole_pixels(source.pixels))
+        return _Prepared(face, encode(decoded, lossy=source.content.startswith(JPEG_START)), decoded)
+    return _Prepared(face, source.content)
 
-    look = _as_it_looks(face, quality, decoded)
-    shown = _encoded(look, spec, quality) if look else printed
-    shown_path = _write(shown_stem, shown)
-    printed_path = _write(printed_stem, printed) if look else shown_path
+
+def stage_face(card: Card, spec: CardSpec, quality: Quality, shown_stem: Path | None, printed_stem: Path) -> StagedFace:
+    """Write the face's files, each with its format's suffix. Where one serves for both, it is the shown one.
+
+    With no `shown_stem`, nobody will look at the face, and only the printed file is written.
+    """
+    with _held(card) as source:
+        prepared = _prepare(card, source, spec, quality)
+        face = with_coloured_bars(prepared.face, prepared.decoded)
+        look = _as_it_looks(face, quality, prepared.decoded) if shown_stem else None
+    shown = _encoded(look, spec, quality) if look else prepared.content
+    shown_path = _write(shown_stem or printed_stem, shown)
     shown_checksum = source.checksum if shown is source.content else hashlib.sha256(shown).hexdigest()
-    orientation = _UPRIGHT if decoded else source.orientation
-    return StagedFace(face, source.checksum, printed_path, orientation, Picture(shown_path, shown_checksum), is_reduced)
+    return StagedFace(
+        face=face,
+        checksum=source.checksum,
+        printed=_write(printed_stem, prepared.content) if look else shown_path,
+        orientation=UPRIGHT if prepared.decoded else source.orientation,
+        shown=Picture(shown_path, shown_checksum),
+        is_reduced=prepared.is_reduced,
+    )
+
+
+def unstaged_face(card: Card, spec: CardSpec) -> Face:
+    """A face that is only to be drawn, with no files."""
+    with _held(card) as source:
+        return with_coloured_bars(lay_face(card, source.pixels, spec))

@@ -1,6 +1,9 @@
-"""A face as pixels, for shops, Tabletop Simulator and previews."""
+"""A face as pixels, for shops, Tabletop Simulator and previews.
 
-from PIL import Image, ImageDraw
+Every export loads this module and few draw anything, so Pillow's drawing and fonts are loaded where they are used.
+"""
+
+from PIL import Image
 
 from dixit_cards.geometry import Rect, Size
 from dixit_cards.pictures.orientation import turned
@@ -64,6 +67,8 @@ def cut_out(image: Image.Image, spec: CardSpec) -> Image.Image:
 
 def round_corners(image: Image.Image, radius_px: float) -> None:
     """Paint white what round corners leave off."""
+    from PIL import ImageDraw
+
     outside = Image.new("L", (_SMOOTHING * image.width, _SMOOTHING * image.height), 255)
     box = (0, 0, outside.width - 1, outside.height - 1)
     ImageDraw.Draw(outside).rounded_rectangle(box, _SMOOTHING * radius_px, fill=0)
@@ -71,6 +76,8 @@ def round_corners(image: Image.Image, radius_px: float) -> None:
 
 
 def draw_id(image: Image.Image, card_id: str, spec: CardSpec) -> None:
+    from PIL import ImageDraw
+
     from dixit_cards.printing.lettering import draw_centred, shortened_id, text_width
 
     per_mm = image.width / spec.inked.width

@@ -13,8 +13,6 @@ from dixit_cards.printing.layout.tags import TAG_INSET_MM, TAG_TEXT_MM, id_tag, 
 from dixit_cards.printing.pdf.writer import FONT, number
 from dixit_cards.text import plain
 
-UPRIGHT = 1  # as an EXIF orientation
-
 _LINE_MM = 0.15
 _CIRCLE = 0.5523  # where a Bezier curve's handles lie on a quarter circle
 

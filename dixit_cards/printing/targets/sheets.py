@@ -10,7 +10,7 @@ from dixit_cards.geometry import MM_PER_INCH
 from dixit_cards.printing.calibration import saved_offsets
 from dixit_cards.printing.export.job import PAPER_OPTIONS, Job, Maker, Written, card_spec
 from dixit_cards.printing.export.making import card_target
-from dixit_cards.printing.faces.files import StagedFace
+from dixit_cards.printing.faces.files import UPRIGHT, StagedFace
 from dixit_cards.printing.layout.duplex import Flip, Offset, back_layout
 from dixit_cards.printing.layout.marks import cut_marks, shows_every_cut
 from dixit_cards.printing.layout.sheet import REACH_MM, Layout, SheetSpec, lay_out
@@ -62,7 +62,7 @@ def _content(job: Job, setup: _Setup, page: _Page, names: Mapping[StagedFace, st
     slots, parts = page.layout.slots[: len(page.faces)], []
     mark = sheet_marks.BACK if page.is_back else sheet_marks.CARD
     for staged, slot in zip(page.faces, slots, strict=True):
-        orientation = drawing.UPRIGHT if setup.is_draft else staged.orientation
+        orientation = UPRIGHT if setup.is_draft else staged.orientation
         parts.append(drawing.card(staged.face, names[staged], orientation, slot, mark))
         if job.with_ids and not page.is_back:
             parts.append(drawing.card_id(staged.face.card.id, slot, job.spec))
