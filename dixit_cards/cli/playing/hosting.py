@@ -15,10 +15,10 @@ from dixit_cards.errors import DixitError
 from dixit_cards.game.match import Match
 from dixit_cards.game.pending import PendingGame
 from dixit_cards.tables import wording
-from dixit_cards.tables.phones import network
 from dixit_cards.tables.phones.room import Room
 from dixit_cards.tables.phones.seating import Seating, load_seating
-from dixit_cards.tables.phones.server import Server
+from dixit_cards.tables.phones.web import network
+from dixit_cards.tables.phones.web.server import Server
 
 
 def _listener(seating: Seating, host: str | None, port: int | None) -> socket.socket:

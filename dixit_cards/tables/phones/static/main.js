@@ -1,12 +1,12 @@
 // Shows the part of the game that the newest snapshot calls for.
 
-import { closeViewer } from "./cards.js";
-import { announce, renew } from "./dom.js";
-import { isTelevision, listen, recall, reconnect, remember } from "./link.js";
-import { freeSeats, hostControls, joinForm, markTakenColours, waitingRoom } from "./lobby.js";
-import { strip, track } from "./people.js";
-import { ending, reveal } from "./reveal.js";
-import { turn, waitingWords } from "./turn.js";
+import { closeViewer } from "./parts/cards.js";
+import { announce, renew } from "./parts/dom.js";
+import { isTelevision, listen, recall, reconnect, remember } from "./parts/link.js";
+import { freeSeats, hostControls, joinForm, markTakenColours, waitingRoom } from "./screens/lobby.js";
+import { strip, track } from "./parts/people.js";
+import { ending, reveal } from "./screens/reveal.js";
+import { turn, waitingWords } from "./screens/turn.js";
 
 const TELEVISION_REVEAL_MS = 15000;
 

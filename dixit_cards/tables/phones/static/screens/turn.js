@@ -1,9 +1,9 @@
 // A round as one seat sees it. The server says what may be chosen; this only gathers the choice.
 
-import { grid } from "./cards.js";
-import { make, settle } from "./dom.js";
-import { send } from "./link.js";
-import { story } from "./people.js";
+import { grid } from "../parts/cards.js";
+import { make, settle } from "../parts/dom.js";
+import { send } from "../parts/link.js";
+import { story } from "../parts/people.js";
 
 const CONFIRM = { tell: "Tell", give: "Give", vote: "Vote" };
 

@@ -1,8 +1,8 @@
 // Joining, waiting for the start, and the host's controls.
 
-import { make, SETTLING_MS } from "./dom.js";
-import { nonce, reconnect, remember, send } from "./link.js";
-import { chip, seatNote } from "./people.js";
+import { make, SETTLING_MS } from "../parts/dom.js";
+import { nonce, reconnect, remember, send } from "../parts/link.js";
+import { chip, seatNote } from "../parts/people.js";
 
 async function join(name, colour) {
   const answer = await send("join", { name, colour, nonce: nonce() });

@@ -9,8 +9,8 @@ import uvicorn
 
 from dixit_cards import limits
 from dixit_cards.tables.phones.room import Room
-from dixit_cards.tables.phones.routes import make_app
-from dixit_cards.tables.phones.streams import Streams
+from dixit_cards.tables.phones.web.routes import make_app
+from dixit_cards.tables.phones.web.streams import Streams
 
 _BOT_SECONDS = 0.3  # long enough to see a step of the round before the next
 

@@ -3,7 +3,7 @@
 import asyncio
 import io
 import json
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import segno
@@ -17,13 +17,14 @@ from starlette.types import ASGIApp
 
 from dixit_cards import limits
 from dixit_cards.errors import DixitError
-from dixit_cards.tables.phones.guard import Guard, refusal
 from dixit_cards.tables.phones.room import Room
 from dixit_cards.tables.phones.seating import same_secret
-from dixit_cards.tables.phones.streams import Streams
-from dixit_cards.tables.phones.thumbnails import SIZES, thumbnail
+from dixit_cards.tables.phones.web.guard import Guard, refusal
+from dixit_cards.tables.phones.web.streams import Streams
+from dixit_cards.tables.phones.web.thumbnails import SIZES, thumbnail
 from dixit_cards.text import plain
 
+_STATIC = Path(__file__).parent.parent / "static"
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 _KEEP = {"cache-control": "private, max-age=86400, immutable"}
 
@@ -60,7 +61,7 @@ async def _refused(request: Request, error: Exception) -> Response:
 class _Routes:
     def __init__(self, room: Room, streams: Streams, join_address: str) -> None:
         self.room, self.streams, self.join_address = room, streams, join_address
-        self.static = {file.name: file.read_bytes() for file in (files(__package__) / "static").iterdir()}
+        self.static = {path.relative_to(_STATIC).as_posix(): path.read_bytes() for path in _STATIC.rglob("*.*")}
 
     def _is_host(self, request: Request) -> bool:
         return same_secret(request.headers.get("x-host-token"), self.room.seating.host_token)
@@ -118,7 +119,7 @@ def make_app(room: Room, streams: Streams, join_address: str) -> ASGIApp:
     routes = [
         Route("/", own.file),
         Route("/tv", own.file),
-        Route("/static/{name}", own.file),
+        Route("/static/{name:path}", own.file),
         Route("/qr.svg", own.qr_code),
         Route("/pictures/{handle}/{size}", own.picture),
         Route("/events", own.events),

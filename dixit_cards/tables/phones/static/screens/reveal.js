@@ -1,8 +1,8 @@
 // The end of a round: votes land on the cards, their owners show, the storyteller's last, and the track moves.
 
-import { grid } from "./cards.js";
-import { make, settle } from "./dom.js";
-import { chip, story, track } from "./people.js";
+import { grid } from "../parts/cards.js";
+import { make, settle } from "../parts/dom.js";
+import { chip, story, track } from "../parts/people.js";
 
 function caption(state, card) {
   const voters = card.voters.map((name, index) => chip(state, name, { "--turn": index }));

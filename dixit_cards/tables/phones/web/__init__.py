@@ -1,0 +1,1 @@
+"""The HTTP server that carries a room to its pages."""
