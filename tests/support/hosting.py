@@ -9,62 +9,97 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import httpx
 
+LOG = ["--log", "game.jsonl", "--seed", 1]
+PATIENCE_SECONDS = 60  # for a loaded machine; nothing waits this long when all is well
+
 
 class Host:
-    def __init__(self, *arguments, folder=None):
+    def __init__(self, *arguments, folder=None, keyboard=subprocess.DEVNULL):
         resumed = "--resume" in arguments
         listen = [] if resumed else ["--phones", "--host", "127.0.0.1", "--port", "0"]
-        command = [sys.executable, "-m", "dixit_cards", "play", *map(str, arguments), *listen]
-        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        command = [sys.executable, "-m", "dixit_cards", "play", *map(str, arguments), *listen, "--no-sight"]
+        pipes = {"stdin": keyboard, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         self.process = subprocess.Popen(command, cwd=folder, text=True, **pipes)
         self.said = ""
-        while "can reach the game" not in self.said:
-            if not (line := self.process.stdout.readline()):
-                raise RuntimeError(self.said)
-            self.said += line
+        self.read_until("can reach the game")
         self.host_address = re.search(r"http://127\.0\.0\.1\S+#host=\S+", self.said)[0]
         self.address, self.token = self.host_address.split("#host=")
-        self.client = httpx.Client(base_url=self.address, trust_env=False, timeout=30)
+        self.port = httpx.URL(self.address).port
+        self.client = httpx.Client(base_url=self.address, trust_env=False, timeout=PATIENCE_SECONDS)
 
-    def order(self, action, name=None):
-        return self.client.post("host", json={"action": action, "name": name}, headers={"x-host-token": self.token})
+    def read_until(self, text):
+        """Reads the shell's output up to the next line that holds `text`."""
+        while line := self.process.stdout.readline():
+            self.said += line
+            if text in line:
+                return
+        raise RuntimeError(self.said)
+
+    def order(self, action, name=None, **details):
+        body = {"action": action, "name": name, **details}
+        return self.client.post("host", json=body, headers={"x-host-token": self.token})
+
+    def state(self, **headers):
+        """The snapshot that the host's page would get now."""
+        return self.client.get("state", headers={"x-host-token": self.token, **headers}).json()
 
     def stop(self, how=signal.SIGINT):
         if self.process.returncode is None:
             self.process.send_signal(how)
-            self.said += self.process.communicate(timeout=30)[0]
+            self.said += self.process.stdout.read()
+            self.process.wait(PATIENCE_SECONDS)
         return self.process.returncode
 
 
 class Phone:
-    """Without a name it only watches. `heard` holds each snapshot with the time at which it came."""
+    """Without a name it only watches. `heard` holds each snapshot with the time at which it came.
 
-    def __init__(self, host, name=None):
-        self.host, self.name, self.token = host, name, ""
+    It reads the stream of events, and so hears every snapshot; with `polls` it asks again and again, as the page does.
+    """
+
+    def __init__(self, host, name=None, *, polls=False, language="en", **joining):
+        self.host, self.name, self.token, self.language = host, name, "", language
         if name:
-            self.token = host.client.post("join", json={"name": name, "nonce": name * 16}).json()["token"]
+            answer = host.client.post("join", json={"name": name, "nonce": name * 16, **joining})
+            self.token = answer.raise_for_status().json()["token"]
         self.heard, self._news = [], queue.Queue()
-        threading.Thread(target=self._listen, daemon=True).start()
+        threading.Thread(target=self._poll if polls else self._read_stream, daemon=True).start()
 
-    def _listen(self):
+    def _hear(self, snapshot):
+        self.heard.append((time.perf_counter(), snapshot))
+        self._news.put(None)
+
+    def _read_stream(self):
         with suppress(httpx.HTTPError), self.host.client.stream("GET", "events", headers=self.headers) as response:
             for line in response.iter_lines():
                 if line.startswith("data: "):
-                    self.heard.append((time.perf_counter(), json.loads(line[6:])))
-                    self._news.put(None)
+                    self._hear(json.loads(line.removeprefix("data: ")))
+
+    def _poll(self):
+        version = ""
+        with suppress(httpx.HTTPError):
+            while True:
+                response = self.host.client.get("state", params={"after": version}, headers=self.headers)
+                if response.raise_for_status().status_code == httpx.codes.OK:
+                    version = response.headers["x-version"]
+                    self._hear(response.json())
 
     @property
     def headers(self):
-        return {"x-seat-token": self.token}
+        return {"x-seat-token": self.token, "accept-language": self.language}
 
     def wait(self, holds):
         """The newest snapshot, once it is one that `holds`."""
-        while not (self.heard and holds(self.heard[-1][1])):
-            self._news.get(timeout=30)
-        return self.heard[-1][1]
+        while True:
+            if self.heard:
+                _, newest = self.heard[-1]
+                if holds(newest):
+                    return newest
+            self._news.get(timeout=PATIENCE_SECONDS)
 
     def game(self, holds=lambda game: True):
         return self.wait(lambda state: state["game"] and holds(state["game"]))["game"]
@@ -79,19 +114,33 @@ class Phone:
     def send(self, move):
         return self.host.client.post("move", json=move, headers=self.headers)
 
+    def change_seat(self, action, **details):
+        return self.host.client.post("seat", json={"action": action, **details}, headers=self.headers)
+
+
+def started(host, count):
+    """Seats A, B, C and so on, and starts the game."""
+    phones = [Phone(host, name) for name in "ABCDEFGHIJKL"[:count]]
+    host.order("start").raise_for_status()
+    return phones
+
+
+def recorded_moves(record="game.jsonl"):
+    return [json.loads(line) for line in Path(record).read_text().splitlines()[1:]]
+
 
 def moment(game):
     return game["round"], game["phase"], game["awaited"]
 
 
-def play_one_move(phones):
+def play_one_move(phones, **changes):
     """Returns when it was sent, once every phone has heard of it; None if the game is over."""
     before = phones[0].game()
     if before["result"]:
         return None
     mover = next(phone for phone in phones if phone.name == before["awaited"][0])
     mover.game(lambda game: moment(game) == moment(before))
-    move, sent = mover.first_move(), time.perf_counter()
+    move, sent = {**mover.first_move(), **changes}, time.perf_counter()
     mover.send(move).raise_for_status()
     for phone in phones:
         phone.game(lambda game: moment(game) != moment(before))

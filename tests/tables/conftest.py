@@ -16,8 +16,8 @@ def hosting():
     """Starts phone games, on loopback only, and ends them."""
     hosts = []
 
-    def start(*arguments):
-        hosts.append(Host(*arguments))
+    def start(*arguments, **options):
+        hosts.append(Host(*arguments, **options))
         return hosts[-1]
 
     yield start

@@ -1,112 +1,111 @@
-"""What a page is sent: all that it shows, every time, so that a missed message loses nothing.
+"""What a page is sent: all that it shows, every time, so that a missed message loses nothing."""
 
-All of a game that is in it comes from the seat's view.
-"""
-
-from collections.abc import Collection
 from typing import Any
 
 from dixit_cards import limits
-from dixit_cards.game.state import Reveal
-from dixit_cards.game.view import View
-from dixit_cards.rules.ending import leaders
-from dixit_cards.rules.rulesets import Style
-from dixit_cards.rules.scoring import VERDICTS
-from dixit_cards.tables import wording
+from dixit_cards.rules.rulesets import HOUSE_HANDS, HOUSE_TARGETS, HOUSE_TELLS, RULE_SETS, PileEnd
+from dixit_cards.tables.colours import COLOURS
+from dixit_cards.tables.language import Language
+from dixit_cards.tables.phones.joining import is_full
+from dixit_cards.tables.phones.names import short_names
+from dixit_cards.tables.phones.presence import Visitor
 from dixit_cards.tables.phones.room import Room
+from dixit_cards.tables.phones.rounds import game_document
 from dixit_cards.tables.phones.seating import Seat
+from dixit_cards.tables.phones.sentences import TABLE_IS_FULL
+from dixit_cards.tables.sentences import notices, rulebook, turn
 from dixit_cards.text import plain
 
 
-def _card(room: Room, card_id: str) -> dict[str, Any]:
-    assert room.match
-    card = room.match.cards[card_id]
-    words = wording.card_words(card) if card.picture else ""
-    return {"handle": room.handles[card_id], "pictured": card.picture is not None, "label": plain(words or card.id)}
+def reasons_to_wait(room: Room, language: Language) -> list[str]:
+    """Why the host is asked first, before a game that starts now."""
+    unseated = room.unseated_visitors()
+    guests = [visitor for visitor in unseated if not visitor.is_host]
+    reasons = []
+    if guests and not is_full(room):
+        reasons.append(
+            language.ngettext("{count} phone is still joining.", "{count} phones are still joining.", len(guests))
+        )
+    if any(visitor.is_host for visitor in unseated):
+        reasons.append(language.gettext("You have no seat yourself, so you would not play."))
+    return reasons
 
 
-def _clue(clue: str | None) -> str | None:
-    return None if clue is None else plain(clue) or wording.SPOKEN
+def _advice(room: Room, language: Language) -> list[str]:
+    """What the host should know before starting."""
+    bots = room.missing_bots()
+    advice = []
+    if bots:
+        advice.append(language.ngettext("Starting now adds {count} bot.", "Starting now adds {count} bots.", len(bots)))
+    advice += turn.pairs(language, room.rules, [*(seat.name for seat in room.seats), *bots])
+    return advice + notices.deck_advice(language, room.verdict())
 
 
-def _reveal(room: Room, view: View, reveal: Reveal) -> dict[str, Any]:
-    has_story = view.rules.style is not Style.PARTY
+def _number_setting(value: int | None, allowed: range) -> dict[str, Any]:
+    return {"value": value, "least": allowed[0], "most": allowed[-1]}
+
+
+def _settings(room: Room, language: Language) -> dict[str, Any]:
+    """The form in which the host changes the rules. A setting that the rules do not have is None."""
+    rules = room.rules
     return {
-        "round": reveal.number,
-        "storyteller": reveal.storyteller,
-        "clue": _clue(reveal.clue),
-        "verdict": VERDICTS[reveal.tally.outcome],
-        "cards": [
-            {
-                **_card(room, card),
-                "owner": reveal.owner(card),
-                "voters": reveal.voters(card),
-                "told": has_story and reveal.owner(card) == reveal.storyteller,
-                "red": card == reveal.red,
-            }
-            for card in reveal.table
+        "ruleSets": [
+            {"name": name, "summary": rulebook.summary(language, rule_set)} for name, rule_set in RULE_SETS.items()
         ],
-        "points": [
-            {
-                "name": player,
-                "gain": reveal.tally.points[player],
-                "score": reveal.scores[player],
-                "why": wording.reasons(view.rules, view.players, reveal.tally, player),
-            }
-            for player in view.players
-        ],
+        "target": _number_setting(rules.target, HOUSE_TARGETS) if rules.target else None,
+        "tells": _number_setting(rules.tells, HOUSE_TELLS) if rules.tells else None,
+        "hand": _number_setting(room.lobby().house.hand, HOUSE_HANDS),
+        "reshuffle": rules.pile_end is PileEnd.RESHUFFLE,
     }
 
 
-def _game(room: Room, view: View, plays: bool) -> dict[str, Any]:
-    def cards(ids: Collection[str]) -> list[dict[str, Any]]:
-        marks = {"own": view.own, "voted": view.voted, "choosable": view.choices if plays else ()}
-        return [{**_card(room, card), **{mark: card in marked for mark, marked in marks.items()}} for card in ids]
+def _seats(room: Room, seats: list[Seat]) -> list[dict[str, Any]]:
+    short = short_names([seat.name for seat in room.seating.everybody])
+    return [
+        {
+            "name": seat.name,
+            "short": short[seat.name],
+            "colour": seat.colour,
+            "bot": seat.bot,
+            "open": seat.open,
+            "claimed": seat.token is not None,
+            "online": room.presence.is_online(seat.token),
+            "formerName": seat.former.name if seat.former else None,
+        }
+        for seat in seats
+    ]
 
-    move = {
-        "task": wording.task(view),
-        "least": view.least_cards,
-        "most": view.cards_to_play,
-        "redTask": wording.RED_TASK if view.marks_red else None,
-    }
+
+def snapshot(room: Room, visitor: Visitor, language: Language) -> dict[str, Any]:
+    seat, latecomer = room.seating.seat_of(visitor.token), room.seating.latecomer_of(visitor.token)
+    prepares_the_game = visitor.is_host and room.match is None
+    full = language.gettext(TABLE_IS_FULL, rules=room.rules.name, most=room.most_players)
     return {
-        "round": view.round_number,
-        "phase": view.phase,
-        "storyteller": view.storyteller,
-        "clue": _clue(view.clue),
-        "awaited": view.awaited,
-        "scores": [{"name": player, "score": score} for player, score in view.scores.items()],
-        "goal": max(view.rules.target or 1, *view.scores.values()),
-        "pairs": wording.pairs(view.rules, view.players),
-        "ownMark": wording.own_mark(view),
-        "hand": cards(view.hand),
-        "table": cards(view.table),
-        "move": move if view.may_move and plays else None,
-        "last": view.last and _reveal(room, view, view.last),
-        "result": view.ended_by and wording.result(view.rules, view.scores, view.ended_by),
-        "winners": leaders(view.scores) if view.ended_by else [],
-    }
-
-
-def snapshot(room: Room, seat: Seat | None, is_host: bool, online: Collection[str]) -> dict[str, Any]:
-    return {
+        "language": language.code,
+        "stopped": room.is_stopped,
         "deck": plain(room.deck.name),
         "rules": room.rules.name,
-        "you": seat and seat.name,
-        "host": is_host,
-        "colours": wording.COLOURS,
+        "you": seat.name if seat else None,
+        "latecomer": latecomer.name if latecomer else None,
+        "host": visitor.is_host,
+        "colours": COLOURS,
         "limits": {"name": limits.PLAYER_CHARACTERS, "clue": limits.CLUE_CHARACTERS},
-        "seats": [
-            {
-                "name": one.name,
-                "colour": one.colour,
-                "bot": one.bot,
-                "open": one.open,
-                "claimed": one.token is not None,
-                "online": one.name in online,
-            }
-            for one in room.seats
-        ],
-        "advice": room.advice() if is_host and not room.match else [],
-        "game": room.match and _game(room, room.match.view(seat.name if seat else None), bool(seat and not seat.bot)),
+        "seats": _seats(room, room.seats),
+        "latecomers": _seats(room, room.seating.latecomers),
+        "full": full if is_full(room) else None,
+        "advice": _advice(room, language) if prepares_the_game else [],
+        "reasonsToWait": reasons_to_wait(room, language) if prepares_the_game else [],
+        "settings": _settings(room, language) if prepares_the_game else None,
+        "game": game_document(room, seat, language) if room.match else None,
     }
+
+
+def rules_in_play(room: Room, language: Language) -> list[dict[str, Any]]:
+    sections = [
+        {"heading": heading, "sentences": sentences}
+        for heading, sentences in rulebook.explain(language, room.rules).items()
+    ]
+    if room.match:
+        setup = sections[0]
+        setup["sentences"] = [*setup["sentences"], *turn.pairs(language, room.rules, room.match.state.players)]
+    return sections

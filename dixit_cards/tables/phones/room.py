@@ -1,167 +1,188 @@
-"""One game night: the lobby, the seats and the host's powers. The game itself is the engine's."""
+"""One evening: a lobby, a game, and perhaps a lobby again. The game itself is the engine's."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
-from dixit_cards.decks.check import Level
-from dixit_cards.errors import DixitError
+from dixit_cards.decks.check import Verdict
+from dixit_cards.decks.deck import Deck
 from dixit_cards.game.match import Match
 from dixit_cards.game.moves import move_from
-from dixit_cards.game.pending import PendingGame
-from dixit_cards.game.players import bot_names, player_name
-from dixit_cards.tables.phones.seating import Seat, Seating, same_secret, save_seating
-from dixit_cards.tables.wording import COLOURS, pairs
-from dixit_cards.text import caseless, counted, quoted
+from dixit_cards.game.pending import PendingGame, next_game
+from dixit_cards.game.players import bot_names
+from dixit_cards.library.store import Library
+from dixit_cards.rules.rulesets import HouseRules, RuleSet
+from dixit_cards.tables.language import translatable
+from dixit_cards.tables.phones.presence import Presence, Visitor
+from dixit_cards.tables.phones.seating import Seat, Seating, save_seating
+from dixit_cards.tables.phones.sentences import RoomRefusal
 
-_LEAST_NONCE = 16
+_GAME_ID_LENGTH = 12
 
 
 class Room:
-    def __init__(self, game: PendingGame | Match, seating: Seating) -> None:
-        self.game, self.seating = game, seating
-        self.deck = game.deck if isinstance(game, PendingGame) else game.header.deck
-        self.rules = game.rules if isinstance(game, PendingGame) else game.state.rules
-        # A card is known outside by a handle, which only a seat that may see the card is ever told.
+    def __init__(self, game: PendingGame | Match, seating: Seating, library: Library) -> None:
+        self.game, self.seating, self.library = game, seating, library
+        self.last_match = self.match  # the game that is on, or else the one before this lobby
+        self.presence = Presence()
+        self.is_stopped = False
+        self.listeners: list[Callable[[], None]] = []
+        # Pages know a card by a handle, which only a seat that may see the card is ever told.
         self.handles = {card.id: seating.signed("card", card.id) for card in self.deck.cards}
         self.card_ids = {handle: card_id for card_id, handle in self.handles.items()}
-        self.listeners: list[Callable[[], None]] = []
         self._last_requests: dict[str, Mapping[str, Any]] = {}
+        self._verdicts: dict[tuple[RuleSet, int], Verdict] = {}
 
     @property
     def match(self) -> Match | None:
         return self.game if isinstance(self.game, Match) else None
 
     @property
+    def deck(self) -> Deck:
+        return self.game.header.deck if isinstance(self.game, Match) else self.game.deck
+
+    @property
+    def rules(self) -> RuleSet:
+        return self.game.state.rules if isinstance(self.game, Match) else self.game.rules
+
+    @property
     def seats(self) -> list[Seat]:
         return self.seating.seats
 
     @property
-    def free_colours(self) -> list[str]:
-        return [colour for colour in COLOURS if all(seat.colour != colour for seat in self.seats)]
+    def most_players(self) -> int:
+        return max(self.rules.player_counts)
 
-    def seat_of(self, token: str | None) -> Seat | None:
-        return next((seat for seat in self.seats if same_secret(token, seat.token)), None)
+    @property
+    def is_over(self) -> bool:
+        return self.match is not None and self.match.state.ended_by is not None
+
+    @property
+    def game_id(self) -> str:
+        """Tells the evening's games apart, since each has a round 1."""
+        header, path = self.running().header, self.running().path
+        return self.seating.signed("game", f"{header.seed} {path.name}")[:_GAME_ID_LENGTH]
+
+    def lobby(self) -> PendingGame:
+        if not isinstance(self.game, PendingGame):
+            raise RoomRefusal(translatable("The game has begun."))
+        return self.game
+
+    def running(self) -> Match:
+        if self.match is None:
+            raise RoomRefusal(translatable("The game has not begun."))
+        return self.match
 
     def changed(self) -> None:
         for listener in list(self.listeners):
             listener()
 
     def seats_changed(self) -> None:
-        if self.match:
-            save_seating(self.match.path, self.seating)
+        try:
+            if self.match:
+                self.match.bots = {seat.name for seat in self.seats if seat.bot}
+                save_seating(self.match.path, self.seating)
+        finally:
+            self.changed()
+
+    def unseated_visitors(self) -> list[Visitor]:
+        """One page for each browser that has the players' address open and holds no seat."""
+        pages = [visitor for visitor in self.presence.visitors if visitor.browser_id and not visitor.is_television]
+        seated = {page.browser_id for page in pages if self.seating.seat_of(page.token)}
+        return list({page.browser_id: page for page in pages if page.browser_id not in seated}.values())
+
+    def missing_bots(self) -> tuple[str, ...]:
+        """The names of the bots that would fill the seats that the rules still need."""
+        players = min(count for count in self.rules.player_counts if count >= len(self.seats))
+        return bot_names(players - len(self.seats), [seat.name for seat in self.seats])
+
+    def verdict(self) -> Verdict:
+        """The deck's check for a game that starts now. It simulates games, so each result is kept."""
+        players = len(self.seats) + len(self.missing_bots())
+        if (self.rules, players) not in self._verdicts:
+            self._verdicts[self.rules, players] = self.lobby().verdict(players)
+        return self._verdicts[self.rules, players]
+
+    def change_rules(self, rule_set: RuleSet, house: HouseRules) -> None:
+        changed = replace(self.lobby(), rule_set=rule_set, house=house)
+        most = max(changed.rules.player_counts)
+        if len(self.seats) > most:
+            sentence = translatable("The {rules} rules take {most} players at most. Remove somebody first.")
+            raise RoomRefusal(sentence, rules=rule_set.name, most=most)
+        self.game = changed
         self.changed()
 
-    def _sit(self, name: str, colour: object, token: str | None) -> None:
-        if len(self.seats) >= self.rules.player_counts[-1]:
-            raise DixitError(f"The table is full: the {self.rules.name} rules take {self.rules.player_range} players.")
-        free = self.free_colours
-        # A bot takes from the far end, and leaves the favourites to people.
-        chosen = colour if isinstance(colour, str) and colour in free else free[0 if token else -1]
-        # People sit before the bots, so that a person tells first.
-        place = max((index + 1 for index, seat in enumerate(self.seats) if not (token and seat.bot)), default=0)
-        self.seats.insert(place, Seat(name, chosen, token, bot=token is None))
-
-    def join(self, typed: str, colour: object, nonce: str) -> str:
-        """The seat's token. It follows from the phone's nonce, so a join that is sent twice makes one seat."""
-        if len(nonce) < _LEAST_NONCE:
-            raise DixitError("Reload the page, and join again.")
-        token = self.seating.signed("seat", nonce)
-        if self.seat_of(token):
-            return token
-        namesake = next((seat for seat in self.seats if caseless(seat.name) == caseless(typed)), None)
-        if namesake and namesake.open:
-            namesake.token, namesake.bot, namesake.open = token, False, False
-        elif self.match:
-            raise DixitError("The game has begun. The host can free a seat for you.")
-        else:
-            self._sit(player_name(typed, [seat.name for seat in self.seats]), colour, token)
-        self.seats_changed()
-        return token
-
-    def add_bot(self) -> None:
-        self._lobby()
-        self._sit(bot_names(1, [seat.name for seat in self.seats])[0], None, None)
-        self.seats_changed()
-
-    def _lobby(self) -> PendingGame:
-        if not isinstance(self.game, PendingGame):
-            raise DixitError("The game has begun.")
-        return self.game
-
-    def bots_needed(self) -> int:
-        return next(count for count in self.rules.player_counts if count >= len(self.seats)) - len(self.seats)
-
-    def advice(self) -> list[str]:
-        """What the host should know before starting."""
-        needed = self.bots_needed()
-        verdict = self._lobby().verdict(len(self.seats) + needed)
-        fill = [f"Starting now adds {counted(needed, 'bot')}."] if needed else []
-        names = [seat.name for seat in self.seats]
-        fill += pairs(self.rules, [*names, *bot_names(needed, names)])
-        return [*fill, *verdict.messages(Level.ERROR), *verdict.messages(Level.WARNING)]
-
     def start(self) -> None:
-        """Empty seats that the rules need are filled with bots. A second start changes nothing."""
-        if not isinstance(self.game, PendingGame):
+        """Bots fill the seats that the rules still need. A second start changes nothing."""
+        if self.match:
             return
         if all(seat.bot for seat in self.seats):
-            raise DixitError("Nobody has joined yet.")
-        names = [seat.name for seat in self.seats]
-        extra = bot_names(self.bots_needed(), names)
-        self.game = self.game.begin([*names, *extra], [*(seat.name for seat in self.seats if seat.bot), *extra])
-        for name in extra:
-            self._sit(name, None, None)
+            raise RoomRefusal(translatable("Nobody has joined yet."))
+        added = self.missing_bots()
+        players = [seat.name for seat in self.seats]
+        bots = [seat.name for seat in self.seats if seat.bot]
+        self.game = self.last_match = self.lobby().begin([*players, *added], [*bots, *added])
+        for name in added:
+            self.seating.add_bot(name)
         self.seats_changed()
 
-    def reassign(self, action: str, name: str) -> None:
-        seat = next((seat for seat in self.seats if seat.name == name), None)
-        if seat is None:
-            raise DixitError(f"{quoted(name)} has no seat.")
-        if action in ("remove", "up"):
-            self._lobby()
-            place = self.seats.index(seat)
-            self.seats.remove(seat)
-            if action == "up":
-                self.seats.insert(max(0, place - 1), seat)
-        elif action == "bot":
-            seat.bot = True
-        elif action == "person" and seat.token:
-            seat.bot = False
-        elif action == "free" and self.match:
-            seat.token, seat.open = None, True
-        else:
-            raise DixitError("That cannot be done with this seat.")
-        self.seats_changed()
+    def play_again(self) -> None:
+        """Go back to the lobby with the same seats, and seat the latecomers. A second call changes nothing."""
+        if self.match is None:
+            return
+        if not self.is_over:
+            raise RoomRefusal(translatable("The game is not over yet."))
+        finished = self.match
+        self.game = next_game(finished, self.library)
+        finished.close()
+        self._last_requests.clear()
+        self._seat_next_game()
+        self.changed()
+
+    def _seat_next_game(self) -> None:
+        seating = self.seating
+        kept = [seat for seat in seating.seats if seat.token or seat.bot]
+        seating.seats = [replace(seat, open=False, former=None) for seat in kept]
+        latecomers, seating.latecomers = seating.latecomers, []
+        for latecomer in latecomers:
+            if len(seating.seats) >= self.most_players:
+                bots = [seat for seat in seating.seats if seat.token is None]
+                if not bots:
+                    continue  # a seat was given back to its player meanwhile; this phone is told that the table is full
+                seating.seats.remove(bots[-1])
+            if latecomer.colour not in seating.free_colours:
+                latecomer.colour = seating.free_colours[0]
+            seating.add_person(latecomer)
 
     def play(self, seat: Seat, request: Mapping[str, Any]) -> None:
-        """A request names its round, so that one held up by a bad connection cannot count in a later one."""
+        """A request names its game and round, so that one held up by a bad connection cannot count in a later one."""
         if self._last_requests.get(seat.name) == request:
-            return  # a double tap
-        if self.match is None:
-            raise DixitError("The game has not begun.")
+            return  # sent twice, as when the first reply was lost
+        match = self.running()
         if seat.bot:
-            raise DixitError("A bot has your seat. Ask the host to hand it back.")
-        if request.get("round") != self.match.view(None).round_number:
-            raise DixitError("That round is over.")
-
-        def card_id(handle: object) -> str:
-            return self.card_ids.get(handle, "") if isinstance(handle, str) else ""
-
-        cards, red = request.get("cards"), request.get("red")
-        named = {"cards": list(map(card_id, cards)) if isinstance(cards, list) else None, "red": red and card_id(red)}
-        self.match.play(move_from({**request, **named, "player": seat.name}))
+            raise RoomRefusal(translatable("A bot has your seat. Ask the host to hand it back."))
+        is_this_game = request.get("game", self.game_id) == self.game_id
+        if not is_this_game or request.get("round") != match.state.round_number:
+            raise RoomRefusal(translatable("That round is over."))
+        handles, red = request.get("cards"), request.get("red")
+        document = {
+            "move": request.get("move"),
+            "player": seat.name,
+            "clue": request.get("clue"),
+            "cards": [self._card_id(handle) for handle in handles] if isinstance(handles, list) else None,
+            "red": self._card_id(red) if red else None,
+        }
+        match.play(move_from(document))
         self._last_requests[seat.name] = request
         self.changed()
 
-    def waiting_bots(self) -> list[str]:
-        """None while every seat is a bot's: the game waits for somebody to come back."""
-        bots = {seat.name for seat in self.seats if seat.bot}
-        if len(bots) == len(self.seats):
-            return []
-        return [player for player in self.match.view(None).awaited if player in bots] if self.match else []
+    def _card_id(self, handle: object) -> str:
+        """Empty for anything that is no card's handle, which the engine then refuses."""
+        return self.card_ids.get(handle, "") if isinstance(handle, str) else ""
 
-    def move_bots(self) -> None:
-        for name in self.waiting_bots():
-            assert self.match
-            self.match.play_for(name)
-        self.changed()
+    def waiting_bots(self) -> list[str]:
+        """The bots that are to move. If every seat is a bot's there are none: the game waits for a person."""
+        bots = {seat.name for seat in self.seats if seat.bot}
+        if self.match is None or len(bots) == len(self.seats):
+            return []
+        return [player for player in self.match.view(None).awaited if player in bots]

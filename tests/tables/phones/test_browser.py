@@ -1,157 +1,160 @@
-import json
-import re
+"""Playing in a real browser."""
+
 import signal
-from pathlib import Path
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.support.samples import tool
+from tests.support.browser import TELEVISION, button, choose, confirm, join
+from tests.support.hosting import LOG, play_one_move, recorded_moves, started
 
-LOG = ["--log", "game.jsonl", "--seed", 1]
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 MARKUP = "<img src=x onerror=alert(1)>"
 
-expect.set_options(timeout=20_000)
+
+def tell(page, clue):
+    choose(page)
+    page.get_by_label("Your clue").fill(clue)
+    confirm(page, "Tell")
 
 
-@pytest.fixture
-def visit():
-    """Opens an address on a phone of its own. A script error or a breach of the page's policy fails the test."""
-    program, faults = tool("chromium", "chromium-browser", "google-chrome"), []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=QUIET)
-
-        def open_page(address, width=360, height=740):
-            size = {"width": width, "height": height}
-            page = browser.new_context(viewport=size, has_touch=True, reduced_motion="reduce").new_page()
-            page.on("pageerror", lambda error: faults.append(error))
-            page.on("dialog", lambda dialog: faults.append(dialog.message))
-            page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-            page.goto(address)
-            return page
-
-        yield open_page
-        browser.close()
-    assert not faults
+def play_until(phones, holds):
+    while not holds(phones[0].game()):
+        play_one_move(phones)
 
 
-def button(page, name):
-    return page.get_by_role("button", name=re.compile(f"^{name}"))
-
-
-def joined(page, name):
-    page.get_by_label("Your name").fill(name)
-    button(page, "Join").click()
-    expect(page.get_by_text("You are in")).to_be_visible()
-    return page
-
-
-def choose(page, count=1, action="Choose this card"):
-    expect(page.locator("form.bar")).to_be_visible()
-    for _ in range(count):
-        page.locator(".card:not(.own):not(.chosen)").first.tap()
-        button(page, action).tap()
-
-
-def confirm(page, name):
-    button(page, name).click()
-    expect(button(page, name)).to_have_count(0)
-
-
-def moves():
-    return [json.loads(line) for line in Path("game.jsonl").read_text().splitlines()[1:]]
-
-
-def fits_its_width(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-def test_a_whole_game_through_a_double_tap_a_reload_going_offline_and_a_restart(dixit, mine, hosting, visit):
+def test_a_whole_game_through_a_reload_going_offline_and_a_restart(dixit, mine, hosting, visit):
     dixit("replace", "dixit", "mine", "--name", "short", "--size", 23)  # two rounds, and then the cards run out
     host = hosting("short", *LOG)
-    ana, ben, cleo = (joined(visit(host.address), name) for name in ("Ana", MARKUP, "Cléo"))
-    television = visit(f"{host.address}tv", 1280, 720)
+    ana, ben, cleo = (join(visit(host.address), name) for name in ("Ana", MARKUP, "Cléo"))
+    television = visit(f"{host.address}tv", TELEVISION)
     expect(button(ana, "Start")).to_have_count(0)
-    button(visit(host.host_address), "Start").click()
+    host.order("start")
 
-    choose(ana)
-    ana.get_by_label("Your clue").fill(MARKUP)
-    button(ana, "Tell").dblclick()
+    expect(ana.locator("#bar")).to_contain_text("Some should find it, but not all.")
+    expect(ana.locator("#toolbar")).to_contain_text("Target: 30 points")
+    expect(ana.locator("#toolbar")).to_contain_text("5 cards left")
+    tell(ana, MARKUP)
     expect(television.get_by_role("heading")).to_have_text(MARKUP)
     expect(television.locator("#waiting")).to_contain_text("Cléo")
     expect(television.locator(".card")).to_have_count(0)
 
+    choose(cleo, 2)
     cleo.context.set_offline(True)
     choose(ben, 2)
-    button(ben, "Give").dblclick()
-    expect(ben.locator("#waiting")).to_have_text("Waiting for Cléo to give a card.")
+    confirm(ben, "Give")
+    expect(ben.locator("#waiting")).to_have_text("Waiting for Cléo.")
     ben.reload()
     expect(ben.locator(".card")).to_have_count(4)
-    choose(cleo, 2)
-    button(cleo, "Give").click()
-    expect(cleo.get_by_role("alert")).to_contain_text("onnection")
+    button(cleo, "Give").tap()
+    expect(cleo.get_by_role("alert")).not_to_be_empty()
     cleo.context.set_offline(False)
     confirm(cleo, "Give")
 
     expect(ben.locator(".card.own")).to_have_count(2)
     ben.locator(".card.own").first.tap()
-    expect(button(ben, "Yours: no vote")).to_be_disabled()
+    expect(ben.locator("#viewer")).to_contain_text(MARKUP)
+    expect(button(ben, "You cannot vote")).to_be_disabled()
     button(ben, "Close").tap()
     choose(ben)
     confirm(ben, "Vote")
     ben.context.set_offline(True)  # asleep through the reveal
     choose(cleo)
     host.stop(signal.SIGKILL)
+    expect(cleo.get_by_role("alert")).not_to_be_empty()
     hosting("--resume", "game.jsonl")
     expect(cleo.get_by_role("alert", include_hidden=True)).to_be_empty()
     confirm(cleo, "Vote")
     expect(television.locator(".told")).to_contain_text("Told by Ana")
-    expect(television.locator("#waiting")).to_have_text(f"Waiting for {MARKUP} to tell.")
     ben.context.set_offline(False)
     for page in (ana, ben, cleo):
-        expect(page.locator(".verdict")).to_contain_text("You score")
-        assert fits_its_width(page)
+        expect(page.locator("#bar")).to_contain_text("You score")
         confirm(page, "Continue")
 
-    choose(ben)
-    confirm(ben, "Tell")
+    expect(ana.locator("#toolbar")).to_contain_text("This is the last round.")
+    tell(ben, "the second clue")
+    expect(television.get_by_role("heading")).to_have_text("the second clue")
     for count, step in ((2, "Give"), (1, "Vote")):
         for page in (cleo, ana):
-            expect(button(page, step)).to_be_visible()
+            expect(page.locator(".task")).to_contain_text("Give" if step == "Give" else "Which card")
             choose(page, count)
             confirm(page, step)
     confirm(ana, "Continue")
-    expect(ana.locator(".ending")).to_contain_text("the cards ran out")
+    expect(ana.locator(".ending")).to_contain_text("The cards ran out")
+    expect(ana.locator("#past-rounds .clue")).to_have_text([MARKUP, "the second clue"])
+    ana.locator("#past-rounds summary").first.tap()
+    expect(ana.locator("#past-rounds .card")).to_have_count(5)
     scores = dixit("replay", "game.jsonl", "--json").json["scores"]
     assert ana.locator(".track b").all_inner_texts() == [str(score) for score in sorted(scores.values(), reverse=True)]
-    assert [move["move"] for move in moves()] == ["tell", "give", "give", "vote", "vote"] * 2
+    assert [move["move"] for move in recorded_moves()] == ["tell", "give", "give", "vote", "vote"] * 2
 
 
-def test_a_party_round_of_twelve_fits_a_television_and_a_bot_can_take_a_seat(mine, hosting, visit):
-    host = hosting("mine", "--rules", "party", "--bots", 10, *LOG)
-    ana, ben = joined(visit(host.host_address), "Ana"), joined(visit(host.address), "B" * 40)
-    television = visit(f"{host.address}tv", 1280, 720)
-    button(ana, "Start").click()
-    expect(button(ana, "Tell")).to_be_visible()
-    expect(ana.locator(".card")).to_have_count(0)
-    confirm(ana, "Tell")
-    ben.close()
-    ana.get_by_text("Host's controls").click()
-    button(ana, f"Hand to a bot: {'B' * 40}").dblclick(delay=80)
-    expect(button(ana, "Hand back")).to_be_enabled()
-    choose(ana)
-    confirm(ana, "Give")
-    expect(button(ana, "Vote")).to_be_visible()
-    choose(ana)
-    expect(button(ana, "Vote")).to_be_disabled()
-    choose(ana, action="Mark it red")
-    assert fits_its_width(ana)
-    confirm(ana, "Vote")
-    expect(television.locator(".reveal .red")).to_have_count(1)
-    for part in (".reveal .card", ".owner", ".track li", ".verdict"):
-        boxes = [element.bounding_box() for element in television.locator(part).all()]
-        assert min(box["y"] for box in boxes) >= 0 and max(box["y"] + box["height"] for box in boxes) <= 720, part
+def test_a_party_storyteller_sees_their_vote_and_red_mark_and_why_they_score_nothing(mine, hosting, visit):
+    host = hosting("mine", "--rules", "party", *LOG)
+    phones = started(host, 6)
+    page = visit(host.address, seat=phones[0])
+    expect(button(page, "Tell")).to_be_disabled()
+    expect(page.locator(".card")).to_have_count(0)
+    page.get_by_role("checkbox", name="I say it aloud").tap()
+    confirm(page, "Tell")
+    assert recorded_moves()[0]["clue"] == ""
+    phones[0].game(lambda game: game["phase"] == "give")
+    play_until(phones, lambda game: game["phase"] == "vote")
+
+    expect(page.locator(".task")).to_contain_text("Vote")
+    choose(page)
+    expect(button(page, "Tap a card to mark it red")).to_be_disabled()
+    page.locator(".card.chosen").tap()
+    button(page, "Mark it red").tap()
+    confirm(page, "Vote")
+    expect(page.locator(".marks span")).to_contain_text(["Your vote", "Red card"])
+    phones[0].game(lambda game: "A" not in game["awaited"])
+    play_until(phones, lambda game: game["last"])
+    expect(page.locator(".yours")).to_contain_text("You score 0 points.")
+    expect(page.locator(".yours")).to_contain_text("It was the red card")
+
+    confirm(page, "Continue")
+    button(page, "Last reveal").tap()
+    expect(page.locator(".reveal .red")).to_have_count(1)
+    button(page, "Rules").tap()
+    expect(page.get_by_role("dialog")).to_contain_text("marks one card red")
+
+
+def test_a_reload_keeps_the_chosen_card_and_the_typed_clue(mine, hosting, visit):
+    host = hosting("mine", *LOG)
+    page = visit(host.address, seat=started(host, 4)[0])
+    page.locator(".card").nth(2).tap()
+    button(page, "Choose this card").tap()
+    page.get_by_label("Your clue").fill("half a thought")
+    page.reload()
+    expect(page.get_by_label("Your clue")).to_have_value("half a thought")
+    expect(button(page, "Tell: card 3")).to_be_enabled()
+
+
+def test_a_move_whose_reply_is_lost_is_not_reported_as_failed_but_a_lost_move_is(mine, hosting, visit):
+    host = hosting("mine", *LOG)
+    page = visit(host.address, seat=started(host, 4)[0])
+    choose(page)
+    page.get_by_label("Your clue").fill("into the void")
+    page.route("**/move", lambda route: route.abort(), times=1)
+    button(page, "Tell").tap()
+    expect(page.get_by_role("alert")).to_have_text("Your move did not arrive. Send it again.")
+    assert recorded_moves() == []
+
+    def lose_the_reply(route):
+        route.fetch()
+        route.abort()
+
+    page.evaluate("""() => {
+        const notice = document.getElementById("notice");
+        notice.textContent = "";
+        window.notices = [];
+        new MutationObserver(() => notices.push(notice.textContent)).observe(notice, { childList: true });
+    }""")
+    page.route("**/move", lose_the_reply)
+    with page.expect_response("**/state"):  # the page asks whether the move counted
+        confirm(page, "Tell")
+    expect(page.get_by_role("heading")).to_have_text("into the void")
+    assert not any(page.evaluate("notices"))
+    assert len(recorded_moves()) == 1
 
 
 def test_a_move_can_be_made_by_keyboard_and_every_control_has_a_name(mine, hosting, visit):
@@ -163,11 +166,101 @@ def test_a_move_can_be_made_by_keyboard_and_every_control_has_a_name(mine, hosti
     expect(page.get_by_text("You are in")).to_be_visible()
     host.order("start")
     expect(page.get_by_role("status")).to_contain_text("You tell")
-    assert not [
-        line for line in page.locator("body").aria_snapshot().splitlines() if line.strip() in ("- button", "- img")
-    ]
+    lines = [line.strip() for line in page.locator("body").aria_snapshot().splitlines()]
+    assert not {"- button", "- img", "- checkbox", "- textbox"} & set(lines)
     for key in ("Tab", "Tab", "Enter", "Enter", *["Tab"] * 5):
         page.keyboard.press(key)
+    page.keyboard.type("by keyboard")
     expect(button(page, "Tell: card 2")).to_be_enabled()
-    page.keyboard.type("by keyboard\n")
+    page.keyboard.press("Enter")
     expect(page.get_by_role("heading")).to_have_text("by keyboard")
+
+
+def test_the_lobby_mends_a_name_changes_the_rules_and_asks_before_an_early_start(mine, hosting, visit):
+    host = hosting("mine", *LOG)
+    ana, hosts_page, slow = join(visit(host.address), "Anna"), visit(host.host_address), visit(host.address)
+    button(ana, "Change name or colour").tap()
+    ana.get_by_label("Your name").fill("Ana")
+    ana.get_by_role("radio", name="pink").tap()
+    confirm(ana, "Save")
+    assert [(seat["name"], seat["colour"]) for seat in host.state()["seats"]] == [("Ana", "pink")]
+
+    button(hosts_page, "Host").tap()
+    hosts_page.get_by_label("Rule set").select_option("odyssey")
+    expect(ana.locator("#stage")).to_contain_text("odyssey rules")
+    button(hosts_page, "Close").tap()
+
+    expect(slow.get_by_label("Your name")).to_be_visible()
+    host.order("add")
+    expect(hosts_page.get_by_role("radio", name="indigo")).to_be_disabled()  # so it has the newest snapshot
+    button(hosts_page, "Start").tap()
+    question = hosts_page.get_by_role("alertdialog")
+    expect(question).to_contain_text("1 phone is still joining.")
+    expect(question).to_contain_text("You have no seat yourself")
+    assert host.state()["game"] is None
+    button(hosts_page, "Start anyway").tap()
+    expect(slow.get_by_role("heading")).to_have_text("The game has begun")
+
+
+def test_a_full_table_says_so_before_the_form_until_somebody_leaves(mine, hosting, visit):
+    host = hosting("mine", "--rules", "classic", "--bots", 7)
+    ana, ben = join(visit(host.address), "Ana"), visit(host.address)
+    expect(ben.get_by_role("heading")).to_have_text("The table is full")
+    expect(ben.get_by_label("Your name")).to_have_count(0)
+    confirm(ana, "Leave")
+    expect(ben.get_by_label("Your name")).to_be_visible()
+
+
+def test_a_latecomer_is_shown_to_the_host_and_gets_a_bots_seat_and_the_host_plays_again(mine, hosting, visit):
+    host = hosting("mine", "--bots", 1, "--target", 1, *LOG)
+    phones = started(host, 2)
+    hosts_page, television = visit(host.host_address, seat=phones[0]), visit(f"{host.address}tv", TELEVISION)
+    expect(television.get_by_role("img", name="QR code")).to_be_visible()
+    dan = join(visit(host.address), "Dan")
+    expect(dan.get_by_text("You have a seat in the next game.")).to_be_visible()
+    expect(hosts_page.locator("#arrivals")).to_contain_text("Dan would like to play.")
+    confirm(hosts_page, "Seat in place of Bot 1")
+    expect(dan.locator(".card")).to_have_count(6)
+
+    host.order("bot", "Dan")
+    for phone, phase in ((phones[0], "tell"), (phones[1], "give"), (phones[1], "vote")):
+        phone.game(lambda game, phase=phase: game["phase"] == phase)
+        phone.send(phone.first_move()).raise_for_status()
+    confirm(hosts_page, "Continue")
+    confirm(hosts_page, "Play again")
+    expect(television.locator("#seats .chip")).to_have_text(["A", "B", "Dan"])
+    expect(dan.get_by_role("heading")).to_have_text("You are in")
+    confirm(hosts_page, "Start")
+    expect(hosts_page.locator(".task")).to_contain_text("You tell")
+
+
+def test_freeing_a_seat_asks_first_and_a_seat_taken_by_mistake_is_given_back(mine, hosting, visit):
+    host = hosting("mine", *LOG)
+    phones = started(host, 3)
+    hosts_page, stranger = visit(host.host_address, seat=phones[0]), visit(host.address)
+    button(hosts_page, "Host").tap()
+    button(hosts_page, "Free the seat: B").tap()
+    question = hosts_page.get_by_role("alertdialog")
+    expect(question).to_contain_text("Free the seat of B?")
+    assert not host.state()["seats"][1]["open"]
+    button(question, "Free the seat").tap()
+    confirm(stranger, "Play as B")
+    button(stranger, "This is not my seat").tap()
+    button(stranger, "Give the seat back").tap()
+    expect(button(stranger, "Play as B")).to_be_visible()
+    button(hosts_page, "Give back to B").tap()
+    button(hosts_page, "Give the seat back").tap()
+    expect(button(stranger, "Play as B")).to_have_count(0)
+    phones[1].wait(lambda state: state["you"] == "B" and not state["seats"][1]["formerName"])
+
+
+def test_a_stopped_game_says_so_and_comes_back_and_an_old_address_gets_a_page(mine, hosting, visit):
+    host = hosting("mine", *LOG)
+    page = visit(host.address, seat=started(host, 3)[0])
+    choose(page)
+    old_address = visit(f"http://127.0.0.1:{host.port}/oldcode23456/")
+    expect(old_address.get_by_role("heading")).to_have_text("No game is at this address. Scan the code again.")
+    host.stop()
+    expect(page.get_by_role("heading")).to_have_text("The host has stopped the game")
+    hosting("--resume", "game.jsonl")
+    expect(page.locator(".card.chosen")).to_have_count(1)

@@ -11,20 +11,8 @@ import pytest
 from PIL import Image
 
 from dixit_cards.tables.phones.seating import Seating
-from tests.support.hosting import Phone, play_one_move
+from tests.support.hosting import LOG, Phone, play_one_move, recorded_moves, started
 from tests.support.samples import difference, seen
-
-LOG = ["--log", "game.jsonl", "--seed", 1]
-
-
-def started(host, count):
-    phones = [Phone(host, name) for name in "ABCDEFGHIJKL"[:count]]
-    host.order("start").raise_for_status()
-    return phones
-
-
-def moves():
-    return [json.loads(line) for line in Path("game.jsonl").read_text().splitlines()[1:]]
 
 
 def handles_of_cards(card_ids):
@@ -77,7 +65,7 @@ def test_a_join_or_move_that_is_sent_twice_counts_once(hosting):
     first = phones[1].first_move()
     other = {**first, "cards": [phones[1].game()["hand"][1]["handle"]]}
     assert [phones[1].send(move).status_code for move in (first, first, other)] == [200, 200, 409]
-    assert [move["player"] for move in moves()] == ["A", "B"]
+    assert [move["player"] for move in recorded_moves()] == ["A", "B"]
 
 
 def test_a_move_that_is_held_up_does_not_count_in_a_later_round(hosting):
@@ -103,7 +91,7 @@ def test_only_the_code_a_seats_token_and_the_hosts_token_open_their_doors(hostin
     assert host.client.post("move", json=move).status_code == 403
     assert "Ana is the storyteller" in ben.send(move).json()["error"]
     assert host.client.post("join", json={"name": "Ana", "nonce": "x" * 16}).status_code == 409
-    assert moves() == []
+    assert recorded_moves() == []
     assert Path("game.jsonl.seats").stat().st_mode & 0o077 == 0
     assert ana.token not in Path("game.jsonl").read_text()
 
@@ -157,7 +145,7 @@ def test_a_killed_game_comes_back_at_its_address_with_its_seats(hosting):
     host.stop(signal.SIGKILL)
     assert hosting("--resume", "game.jsonl").host_address == host.host_address
     assert phones[1].send(move).status_code == 200
-    assert len(moves()) == 2
+    assert len(recorded_moves()) == 2
 
 
 def test_a_game_moves_from_the_keyboard_to_phones(dixit, hosting):
@@ -176,9 +164,9 @@ def test_a_game_of_only_bots_waits_and_the_keyboard_takes_over_the_seats_as_they
     started(host, 1)
     host.order("bot", "A")
     time.sleep(1)  # several of the bots' turns
-    assert moves() == []
+    assert recorded_moves() == []
     host.order("free", "Bot 1")
     Phone(host, "Bot 1")
     host.stop()
     assert "Bot 1: Give" in dixit("play", "--resume", "game.jsonl", "--no-phones").out
-    assert [move["player"] for move in moves()] == ["A", "Bot 2"]
+    assert [move["player"] for move in recorded_moves()] == ["A", "Bot 2"]

@@ -1,69 +1,111 @@
-// Shows the part of the game that the newest snapshot calls for.
+// Shows the screen that the newest snapshot calls for.
 
-import { closeViewer } from "./parts/cards.js";
-import { announce, renew } from "./parts/dom.js";
-import { isTelevision, listen, recall, reconnect, remember } from "./parts/link.js";
-import { freeSeats, hostControls, joinForm, markTakenColours, waitingRoom } from "./screens/lobby.js";
-import { strip, track } from "./parts/people.js";
-import { ending, reveal } from "./screens/reveal.js";
-import { turn, waitingWords } from "./screens/turn.js";
+import { closeDialog } from "./parts/dialogs.js";
+import { announce, byId, clearNotice, fill, renew, setText } from "./parts/dom.js";
+import { isTelevision, listen, reconnect } from "./parts/link.js";
+import { recall, remember } from "./parts/memory.js";
+import { scoreStrip } from "./parts/people.js";
+import { watchTaps } from "./parts/taps.js";
+import { say } from "./parts/words.js";
+import { afterwards, endingScreen, stoppedScreen } from "./screens/ending.js";
+import { openHostControls, updateHost } from "./screens/host.js";
+import { joinScreen, lateScreen, lobbyScreen, updateLobby } from "./screens/lobby.js";
+import { revealScreen } from "./screens/reveal.js";
+import { startTelevision, updateTelevision } from "./screens/television.js";
+import { toolbar } from "./screens/toolbar.js";
+import { hasTakenSeat, turnScreen } from "./screens/turn.js";
 
-const TELEVISION_REVEAL_MS = 15000;
+const TELEVISION_FINAL_REVEAL_MS = 15000;
+const seenKey = isTelevision ? "television-seen" : "seen";
 
-const part = (id) => document.getElementById(id);
-let state;
-let seenOnTelevision = 0;
-let timedRound = 0;
-let stageName = "";
+let state = null;
+let shownScreen = "";
+let finalRevealTimer = null;
 
-function isRevealing({ last, phase }) {
-  if (!last) return false;
-  if (!isTelevision) return last.round > Number(recall("seen") ?? 0);
-  if (timedRound !== last.round) {
-    timedRound = last.round;
-    setTimeout(() => show(state, (seenOnTelevision = last.round)), TELEVISION_REVEAL_MS);
-  }
-  return phase === "tell" || (phase !== "vote" && last.round > seenOnTelevision);
+const currentState = () => state;
+
+function revealName(game) {
+  return `reveal ${game.id} ${game.last.round}`;
 }
 
-function goOn() {
-  remember("seen", state.game.last.round);
+// A phone keeps a reveal until its player goes on. The television keeps it until the next clue is given.
+function isRevealing(game) {
+  if (!game.last) return false;
+  if (isTelevision && !game.result) return game.phase === "tell";
+  return recall(seenKey) !== revealName(game);
+}
+
+function closeReveal() {
+  if (state.game?.last) remember(seenKey, revealName(state.game));
   show(state);
 }
 
-// The stage's name, what else it depends on, and how to build it.
-function stage() {
-  const { game, you, seats } = state;
-  if (!game && (you || isTelevision)) return ["lobby", seats.map((seat) => seat.name), waitingRoom];
-  if (!game) return ["join", null, joinForm];
-  if (!you && !isTelevision && !game.result) return ["seats", seats.map((seat) => seat.open), freeSeats];
-  if (isRevealing(game)) return [`reveal ${game.last.round}`, null, () => reveal(state, !isTelevision && goOn)];
-  if (game.result) return ["ending", null, ending];
-  return [`${game.phase} ${game.round}`, [game.move, game.hand, game.table], turn];
+function reopenReveal() {
+  remember(seenKey, "");
+  show(state);
+}
+
+// A screen has a name, the inputs whose change builds it again, and `build`, which returns its stage and its bar.
+function chooseScreen() {
+  const { game, you, latecomer, host, full } = state;
+  const hasPlace = you || latecomer || isTelevision;
+  if (state.stopped && !game?.result) return { name: "stopped", build: stoppedScreen };
+  if (!game && hasPlace) return { name: "lobby", inputs: [host, state.rules], build: lobbyScreen };
+  if (!game) return { name: "join", inputs: [host, state.rules, full], build: joinScreen };
+
+  if (!hasPlace && !host) return { name: "late", inputs: [full, game.result], build: lateScreen };
+  if (!hasPlace && !game.result) return { name: "late", inputs: [full], build: lateScreen };
+  const names = state.seats.map((seat) => [seat.name, seat.colour]);
+  if (isRevealing(game)) {
+    return { name: revealName(game), inputs: [names, you], build: () => revealScreen(state, closeReveal) };
+  }
+  if (game.result) return { name: `ending ${game.id}`, inputs: you, build: endingScreen };
+  return {
+    name: `${game.phase} ${game.id} ${game.round}`,
+    inputs: [game.move, game.hand, game.table, names, you, latecomer, hasTakenSeat(state)],
+    build: turnScreen,
+  };
+}
+
+function showScreen({ name, inputs, build }) {
+  const isRebuilt = renew(byId("stage"), [name, inputs], () => {
+    const { stage, bar } = build(state, currentState);
+    fill(byId("bar"), bar);
+    return stage;
+  });
+  if (isRebuilt) closeDialog("viewer");
+  if (name === shownScreen) return;
+  shownScreen = name;
+  clearNotice();
+  byId("stage").scrollTo(0, 0);
+  byId("stage").querySelector("h1").focus({ preventScroll: true });
+  clearTimeout(finalRevealTimer);
+  if (isTelevision && state.game?.result && isRevealing(state.game)) {
+    finalRevealTimer = setTimeout(closeReveal, TELEVISION_FINAL_REVEAL_MS);
+  }
+}
+
+function updateGame(game, revealing) {
+  renew(byId("players"), [game.scores, game.mayMove, state.seats], () => scoreStrip(state));
+  renew(byId("afterwards"), [state.stopped, state.host], () => afterwards(state));
+  setText(byId("waiting"), game.status);
+  if (revealing) announce(game.last.verdict);
+  else announce(game.result ?? game.move?.task ?? game.status);
 }
 
 function show(newest) {
   state = newest;
   const { game } = state;
-  const [name, key, build] = stage();
-  const revealing = name.startsWith("reveal");
-  const playing = game && !revealing && !game.result;
-  if (renew(part("stage"), [name, key], () => build(state))) closeViewer();
-  if (name !== stageName) {
-    stageName = name;
-    scrollTo(0, 0);
-    part("stage").querySelector("h1").focus({ preventScroll: true });
-  }
-  markTakenColours(state);
-  renew(part("players"), playing && [game.scores, game.awaited, state.seats], () => playing && strip(state));
-  renew(part("host"), [state.host, state.seats, state.advice, !game], () => state.host && hostControls(state));
-  if (isTelevision) {
-    const rows = revealing ? game.last.points : playing && game.scores;
-    renew(part("side"), rows, () => rows && track(state, rows));
-  }
-  if (part("waiting")) part("waiting").textContent = waitingWords(state);
-  if (game) announce(revealing ? game.last.verdict : (game.result ?? game.move?.task ?? waitingWords(state)));
-  document.title = game?.move ? "Your move · Dixit" : "Dixit";
+  const screen = chooseScreen();
+  const revealing = screen.name.startsWith("reveal");
+  const toolbarInputs = [state.host, Boolean(game?.last), game?.progress, game?.lastRound, game?.result];
+  renew(byId("toolbar"), toolbarInputs, () => toolbar(state, { reopenReveal, openHostControls: () => openHostControls(state) }));
+  showScreen(screen);
+  if (game) updateGame(game, revealing);
+  updateLobby(state);
+  updateHost(state);
+  updateTelevision(state, revealing);
+  document.title = game?.move ? say("yourMoveTitle") : "Dixit";
 }
 
 // The host's address carries a token after its #, which a browser never sends.
@@ -75,7 +117,8 @@ function takeHostToken() {
   reconnect();
 }
 
-document.body.classList.toggle("television", isTelevision);
 addEventListener("hashchange", takeHostToken);
 takeHostToken();
+watchTaps();
+if (isTelevision) startTelevision();
 listen(show);

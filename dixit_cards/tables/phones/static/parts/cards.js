@@ -1,69 +1,91 @@
 // Cards in a grid, and one enlarged.
 
-import { fill, make } from "./dom.js";
+import { closeButton, showDialog } from "./dialogs.js";
+import { byId, classes, make } from "./dom.js";
+import { say } from "./words.js";
 
-const viewer = document.getElementById("viewer");
+const PICTURE_RETRY_MS = 2000;
+const ZERO_WIDTH_SPACE = "\u200b";
 
-function face(card, size) {
-  if (!card.pictured) return make("span", { class: "face blank" }, card.label.replace("/", "/\u200b"));
-  const image = make("img", { class: "face", src: `pictures/${card.handle}/${size}`, alt: card.label });
-  // One that failed while the phone was offline is tried again.
-  image.addEventListener("error", () => setTimeout(() => image.isConnected && (image.src += ""), 2000));
+export function face(card, size) {
+  if (!card.pictured) return make("span", { class: "face blank" }, card.label.replace("/", `/${ZERO_WIDTH_SPACE}`));
+  const address = `pictures/${card.handle}/${size}`;
+  const image = make("img", { class: "face", src: address, alt: card.label });
+  // A picture that failed while the phone was offline is tried again.
+  image.addEventListener("error", () => setTimeout(() => image.isConnected && (image.src = address), PICTURE_RETRY_MS));
   if (size === "large") image.style.backgroundImage = `url("pictures/${card.handle}/small")`;
   return image;
 }
 
-export function closeViewer() {
-  if (viewer.open) viewer.close();
+// An action has a `text` and a function `run`. Without `run` its button is disabled.
+function actionButton(viewer, { text, run }) {
+  const onclick = () => {
+    viewer.close();
+    run();
+  };
+  return make("button", { class: "main", disabled: !run, autofocus: true, onclick }, text);
 }
 
-// `offer(card)` gives the buttons under a card: the `words` of each, and its `act`, without which it is disabled.
-function enlarge(cards, index, offer) {
+function enlarge(cards, index, options) {
+  const viewer = byId("viewer");
   const card = cards[index];
-  const step = (by) => {
-    enlarge(cards, (index + by + cards.length) % cards.length, offer);
-    viewer.querySelector(by < 0 ? ".earlier" : ".later").focus();
+  const step = (by, buttonClass) => {
+    enlarge(cards, (index + by + cards.length) % cards.length, options);
+    viewer.querySelector(`.${buttonClass}`).focus();
   };
-  const buttons = (offer?.(card) ?? []).map(({ words, act }) => {
-    const onclick = () => {
-      closeViewer();
-      act();
-    };
-    return make("button", { class: "main", disabled: !act, autofocus: true, onclick }, words);
-  });
-  fill(
+  const toPrevious = () => step(-1, "previous");
+  const toNext = () => step(1, "next");
+  const actions = options.actionsFor?.(card) ?? [];
+  viewer.setAttribute("aria-label", say("enlargedCard"));
+  viewer.onkeydown = (event) => {
+    if (event.key === "ArrowLeft") toPrevious();
+    if (event.key === "ArrowRight") toNext();
+  };
+  showDialog(
     viewer,
-    make("p", {}, `Card ${index + 1} of ${cards.length}`, make("button", { onclick: closeViewer }, "Close")),
-    face(card, "large"),
+    make("header", {}, make("bdi", { class: "clue" }, options.clue), closeButton(viewer)),
+    make("div", { class: "picture" }, face(card, "large")),
+    make("div", { class: "row actions" }, actions.map((action) => actionButton(viewer, action))),
     make(
       "div",
-      { class: "row" },
-      make("button", { class: "earlier", "aria-label": "Previous card", onclick: () => step(-1) }, "‹"),
-      buttons,
-      make("button", { class: "later", "aria-label": "Next card", onclick: () => step(1) }, "›"),
+      { class: "stepper" },
+      make("button", { class: "previous", "aria-label": say("previousCard"), onclick: toPrevious }, "‹"),
+      make("p", {}, say("cardOf", { number: index + 1, count: cards.length })),
+      make("button", { class: "next", "aria-label": say("nextCard"), onclick: toNext }, "›"),
     ),
   );
-  viewer.onkeydown = ({ key }) => void ({ ArrowLeft: () => step(-1), ArrowRight: () => step(1) })[key]?.();
-  if (!viewer.open) viewer.showModal();
 }
 
-export function grid(cards, { offer, caption, label, ownMark }) {
+// Shows on a card of a grid what it is to this player: their own, their vote, chosen, or the red card.
+export function markCard(entry, card, { ownMark, isChosen = false, isRed = card.red }) {
+  const marks = [card.own && ownMark, card.voted && say("yourVote"), isChosen && say("chosen"), isRed && say("redCard")];
+  entry.querySelector(".marks").replaceChildren(...marks.filter(Boolean).map((text) => make("span", {}, text)));
+  entry.classList.toggle("red", Boolean(isRed));
+  entry.querySelector(".card").className = classes({
+    card: true,
+    own: card.own && !card.choosable && !card.voted,
+    chosen: isChosen,
+  });
+}
+
+// Options: the grid's `label`; the `clue` and `actionsFor(card)`, for an enlarged card; `ownMark`; `caption(card)`.
+export function grid(cards, options) {
   const entries = cards.map((card, index) => {
-    const mark = card.own ? ownMark : card.voted ? "Your vote" : "";
-    return make(
+    const turnToShow = card.told ? cards.length : index; // the storyteller's card is revealed last
+    const entry = make(
       "li",
-      { class: card.told ? "told" : card.red ? "red" : null, "--place": card.told ? cards.length : index },
+      { class: classes({ told: card.told }), "--place": turnToShow },
       make(
         "button",
-        { class: card.own && !card.choosable ? "card own" : "card", onclick: () => enlarge(cards, index, offer) },
+        { class: "card", onclick: () => enlarge(cards, index, options) },
         make("span", { class: "number" }, index + 1),
         face(card, "small"),
-        make("span", { class: "mark", "data-own": mark }, mark),
+        make("span", { class: "marks" }),
       ),
-      caption?.(card),
+      options.caption?.(card),
     );
+    markCard(entry, card, options);
+    return entry;
   });
-  const columns = cards.length > 6 ? Math.ceil(cards.length / 2) : cards.length;
-  const shape = { "--columns": columns, "--rows": Math.ceil(cards.length / columns), "--count": cards.length };
-  return make("ul", { class: "cards", "aria-label": label, ...shape }, entries);
+  return make("ul", { class: "cards", "aria-label": options.label, "--count": cards.length }, entries);
 }

@@ -1,99 +1,115 @@
-// The line to the server, and what this browser remembers of the game.
+// The connection to the server.
 
-import { notify } from "./dom.js";
+import { clearNotice, notify } from "./dom.js";
+import { randomOnce, recall, remember } from "./memory.js";
+import { say, useWords, words } from "./words.js";
 
-const SILENCE_MS = 10000; // the server sends a heartbeat more often than this
+const GIVE_UP_MS = 10000; // longer than WAIT_SECONDS in streams.py
 const RETRY_MS = 700;
+const SLOW_RETRY_MS = 5000; // at an address that has no game, since the server limits wrong codes
+const LONG_SILENCE_MS = 15000;
+const NOTHING_NEW = 204;
+const NOT_FOUND = 404;
 
-const code = location.pathname.split("/")[1];
 export const isTelevision = location.pathname.endsWith("/tv");
-const unstored = {}; // for a browser that refuses storage
+const languageKey = isTelevision ? "television-language" : "language";
 
-export function recall(key) {
-  try {
-    return localStorage.getItem(`dixit/${code}/${key}`) ?? unstored[key];
-  } catch {
-    return unstored[key];
+function headers() {
+  const common = { "X-Browser-Id": randomOnce("browser"), "X-Language": recall(languageKey) ?? "" };
+  if (isTelevision) return { ...common, "X-Television": "yes" };
+  return { ...common, "X-Seat-Token": recall("seat") ?? "", "X-Host-Token": recall("host") ?? "" };
+}
+
+// The server's whole reply, or null if none came. With a body, it is a POST.
+export async function request(route, body, controller = new AbortController()) {
+  const timer = setTimeout(() => controller.abort(), GIVE_UP_MS);
+  const options = { headers: headers(), signal: controller.signal };
+  if (body) {
+    options.method = "POST";
+    options.headers["Content-Type"] = "application/json";
+    options.body = JSON.stringify(body);
   }
-}
-
-export function remember(key, value) {
-  unstored[key] = value;
   try {
-    localStorage.setItem(`dixit/${code}/${key}`, value);
+    const response = await fetch(route, options);
+    const content = response.status === NOTHING_NEW ? null : await response.json();
+    return { ok: response.ok, status: response.status, version: response.headers.get("X-Version"), content };
   } catch {
-    // It is kept until the page is reloaded.
-  }
-}
-
-export function nonce() {
-  if (!recall("nonce")) remember("nonce", crypto.getRandomValues(new Uint32Array(5)).join("-").padEnd(20, "-"));
-  return recall("nonce");
-}
-
-function tokens() {
-  return isTelevision ? {} : { "X-Seat-Token": recall("seat") ?? "", "X-Host-Token": recall("host") ?? "" };
-}
-
-// The server's answer, or null once the reason for a refusal has been shown.
-export async function send(route, body) {
-  const giveUp = new AbortController();
-  const timer = setTimeout(() => giveUp.abort(), SILENCE_MS);
-  try {
-    const headers = { ...tokens(), "Content-Type": "application/json" };
-    const response = await fetch(route, { method: "POST", headers, body: JSON.stringify(body), signal: giveUp.signal });
-    const answer = await response.json();
-    if (response.ok) return answer;
-    notify(answer.error);
-  } catch {
-    notify("No connection to the game. Try again in a moment.");
+    return null;
   } finally {
     clearTimeout(timer);
   }
+}
+
+// The content of a good reply. Otherwise the reason is shown, and the result is null.
+export function contentOf(reply) {
+  if (reply?.ok) return reply.content;
+  notify(reply ? reply.content.error : say("noConnection"));
   return null;
 }
 
-let current;
+export async function send(route, body) {
+  return contentOf(await request(route, body));
+}
+
+let waiting = new AbortController();
+let wasInterrupted = false;
+
+// Asks at once for the game as it stands, as after a change of seat or language.
 export function reconnect() {
-  current?.abort("on purpose");
+  wasInterrupted = true;
+  waiting.abort();
 }
 
-async function listenOnce(show) {
-  const own = (current = new AbortController());
-  let timer = setTimeout(() => own.abort(), SILENCE_MS);
-  try {
-    const response = await fetch("events", { headers: tokens(), signal: own.signal });
-    if (!response.ok) return response.status;
-    notify("");
-    const reader = response.body.getReader();
-    const decoder = new TextDecoder();
-    let unread = "";
-    for (let part = await reader.read(); !part.done; part = await reader.read()) {
-      clearTimeout(timer);
-      timer = setTimeout(() => own.abort(), SILENCE_MS);
-      const events = (unread + decoder.decode(part.value, { stream: true })).split("\n\n");
-      unread = events.pop();
-      const newest = events.filter((event) => event.startsWith("data: ")).pop();
-      if (newest) show(JSON.parse(newest.slice(6)));
-    }
-  } catch (error) {
-    if (!own.signal.aborted && !(error instanceof TypeError)) console.error(error);
-  } finally {
-    clearTimeout(timer);
-    own.abort();
-  }
-  return own.signal.reason;
+export function chooseLanguage(code) {
+  remember(languageKey, code);
+  reconnect();
 }
 
+// A new snapshot is of use only with the words of its language.
+async function nextReply(knownVersion) {
+  waiting = new AbortController();
+  const reply = await request(`state?after=${knownVersion}`, null, waiting);
+  if (!reply?.ok || !reply.content || reply.content.language === words?.language) return reply;
+  const wordsReply = await request("words");
+  if (!wordsReply?.ok) return null;
+  useWords(wordsReply.content);
+  return reply;
+}
+
+function troubleText(reply, silentMs) {
+  if (reply?.status === NOT_FOUND) return say("gone");
+  return say(silentMs > LONG_SILENCE_MS ? "noAnswer" : "connectionLost");
+}
+
+// Calls `show` with each new snapshot, for as long as the page is open.
 export async function listen(show) {
-  // A phone that wakes may hold a line that died long ago.
+  // A phone that wakes may be waiting on a connection that died long ago.
   document.addEventListener("visibilitychange", () => document.hidden || reconnect());
   addEventListener("online", reconnect);
   addEventListener("offline", reconnect);
+
+  let knownVersion = "";
+  let isStopped = false;
+  let silentSince = null;
   for (;;) {
-    const ended = await listenOnce(show);
-    if (ended === "on purpose") continue;
-    notify(ended === 404 ? "This game is no longer here. Scan the new code." : "Connection lost. Trying again…", true);
-    await new Promise((done) => setTimeout(done, ended === 404 ? 15 * RETRY_MS : RETRY_MS));
+    wasInterrupted = false;
+    const reply = await nextReply(knownVersion);
+    if (wasInterrupted) {
+      knownVersion = "";
+    } else if (reply?.ok) {
+      if (silentSince) clearNotice();
+      silentSince = null;
+      if (reply.content) {
+        knownVersion = reply.version;
+        isStopped = reply.content.stopped;
+        queueMicrotask(() => show(reply.content)); // so that a fault in drawing cannot end this loop
+      }
+    } else {
+      knownVersion = "";
+      silentSince ??= Date.now();
+      const isGone = reply?.status === NOT_FOUND;
+      if (words && (isGone || !isStopped)) notify(troubleText(reply, Date.now() - silentSince), { lasting: true });
+      await new Promise((resolve) => setTimeout(resolve, isGone ? SLOW_RETRY_MS : RETRY_MS));
+    }
   }
 }

@@ -1,66 +1,87 @@
-// Players on the page: a name always stands with its colour, and the score track.
+// Players on the page: a name always stands with its colour. Also the scores, and who tells what.
 
-import { make } from "./dom.js";
+import { openSheet } from "./dialogs.js";
+import { classes, make } from "./dom.js";
+import { say, sentence } from "./words.js";
 
-function colourOf(state, name) {
-  return state.colours[state.seats.find((seat) => seat.name === name).colour];
+const LONG_CLUE = 50; // characters, from which a phone uses smaller type
+const VERY_LONG_CLUE = 140; // from which it may not fit, and can be opened
+
+export function seatNamed(state, name) {
+  return [...state.seats, ...state.latecomers].find((seat) => seat.name === name);
 }
 
-export function chip(state, name, properties = {}) {
-  return make("bdi", { class: "chip", "--colour": colourOf(state, name), ...properties }, name);
+function colourOf(state, name) {
+  return state.colours[seatNamed(state, name)?.colour];
+}
+
+export function chip(state, name) {
+  const text = seatNamed(state, name)?.short ?? name;
+  return make("bdi", { class: "chip", title: name, "--colour": colourOf(state, name) }, text);
+}
+
+export function fullChip(state, name) {
+  return make("bdi", { class: "chip full", "--colour": colourOf(state, name) }, name);
 }
 
 export function seatNote(seat) {
-  if (seat.open) return "seat is free";
-  if (seat.bot) return seat.claimed ? "a bot plays" : "";
-  return seat.online ? "" : "away";
+  if (seat.open) return say("seatIsFree");
+  if (seat.bot) return seat.claimed ? say("botPlays") : "";
+  return seat.online ? "" : say("away");
 }
 
-export function strip(state) {
-  const { game } = state;
-  const entries = game.scores.map(({ name, score }) => {
-    const awaited = game.awaited.includes(name);
-    const note = seatNote(state.seats.find((seat) => seat.name === name));
+// Whether the game waits for a player, and whether they are there.
+function presence(state, name) {
+  const note = seatNote(seatNamed(state, name));
+  const dots = make("span", { class: "thinking", role: "img", "aria-label": say("stillToMove") }, "•••");
+  return [note && make("small", {}, note), state.game.mayMove.includes(name) && dots];
+}
+
+export function scoreStrip(state) {
+  const entries = state.game.scores.map(({ name, score }) =>
+    make("li", { class: classes({ you: name === state.you }) }, chip(state, name), make("b", {}, score), presence(state, name)),
+  );
+  return make("ul", { "aria-label": say("scores") }, entries);
+}
+
+// Each row has a name and a score. After a round it also has a gain, and why.
+export function scoreTrack(state, rows, { withPresence = false } = {}) {
+  const share = (score) => `${(100 * score) / state.game.goal}%`;
+  const ranked = [...rows].sort((one, other) => other.score - one.score);
+  const entries = ranked.map(({ name, score, gain = 0, why }) => {
+    const runner = make("i", { "--colour": colourOf(state, name), "--from": share(score - gain), "--to": share(score) });
     return make(
       "li",
-      { class: name === state.you ? "you" : null },
-      chip(state, name),
+      {},
+      make("span", { class: "who" }, chip(state, name), withPresence && presence(state, name)),
+      make("span", { class: "gain" }, gain > 0 && `+${gain}`),
       make("b", {}, score),
-      note && make("small", {}, note),
-      awaited && make("span", { class: "thinking", role: "img", "aria-label": "still to move" }, "•••"),
+      make("span", { class: "lane", "aria-hidden": "true" }, runner),
+      why && make("small", { class: "why" }, why),
     );
   });
-  return [make("ul", { "aria-label": "Scores" }, entries), game.pairs.map((sentence) => make("small", {}, sentence))];
+  return make("ol", { class: "track", "aria-label": say("scores") }, entries);
 }
 
-// Rows have a name and a score; after a round also a gain, and why.
-export function track(state, rows) {
-  const share = (score) => `${(100 * score) / state.game.goal}%`;
-  const entries = [...rows]
-    .sort((one, other) => other.score - one.score)
-    .map(({ name, score, gain = 0, why }) =>
-      make(
-        "li",
-        {},
-        chip(state, name),
-        make("span", { class: "gain" }, gain > 0 && `+${gain}`),
-        make("b", {}, score),
-        make(
-          "span",
-          { class: "lane", "aria-hidden": "true" },
-          make("i", { "--colour": colourOf(state, name), "--from": share(score - gain), "--to": share(score) }),
-        ),
-        why && make("small", {}, why),
-      ),
-    );
-  return make("ol", { class: "track", "aria-label": "Score track", "--count": rows.length }, entries);
+export function roundLine(state, { round, storyteller }) {
+  return make("p", { class: "round" }, sentence("roundAndStoryteller", { round, name: chip(state, storyteller) }));
 }
 
-export function story(state, { round, storyteller, clue }) {
+// The heading of a round or of its reveal.
+export function story(state, told) {
+  const { clue } = told;
+  if (clue === null) {
+    const placeholder = make("h1", { class: "no-clue", tabindex: -1 }, say("noClueYet"));
+    return make("div", { class: "story" }, roundLine(state, told), placeholder);
+  }
+  const isVeryLong = clue.length > VERY_LONG_CLUE;
+  const size = classes({ clue: true, long: clue.length > LONG_CLUE, shortened: isVeryLong });
+  const openWhole = () => openSheet(say("clue"), make("p", { class: "clue", dir: "auto" }, clue));
   return make(
     "div",
     { class: "story" },
-    make("p", {}, `Round ${round} · `, chip(state, storyteller), " tells"),
-    make("h1", { tabindex: -1, class: clue?.length > 80 ? "long" : null }, make("bdi", {}, clue ?? "Once upon a time…")),
+    roundLine(state, told),
+    make("h1", { class: size, tabindex: -1, dir: "auto" }, clue),
+    isVeryLong && make("button", { class: "link", onclick: openWhole }, say("wholeClue")),
   );
 }

@@ -1,112 +1,176 @@
-// Joining, waiting for the start, and the host's controls.
+// Joining, and waiting for the start.
 
-import { make, SETTLING_MS } from "../parts/dom.js";
-import { nonce, reconnect, remember, send } from "../parts/link.js";
-import { chip, seatNote } from "../parts/people.js";
+import { closeDialog, openSheet } from "../parts/dialogs.js";
+import { byId, make, renew, setText } from "../parts/dom.js";
+import { contentOf, isTelevision, reconnect, request, send } from "../parts/link.js";
+import { randomOnce, remember } from "../parts/memory.js";
+import { fullChip, seatNamed, seatNote } from "../parts/people.js";
+import { say, sentence, words } from "../parts/words.js";
+import { openHostControls, startBar } from "./host.js";
 
-async function join(name, colour) {
-  const answer = await send("join", { name, colour, nonce: nonce() });
+const newcomer = { name: "", colour: null }; // what is typed in the form, kept when it is built again
+
+export async function join(name, colour) {
+  const body = { name, colour, nonce: randomOnce("nonce"), wait: true };
+  // A join that is sent twice makes one seat, so it is safe to repeat one whose reply was lost.
+  const answer = contentOf((await request("join", body)) ?? (await request("join", body)));
   if (!answer) return;
   remember("seat", answer.token);
   reconnect();
 }
 
-function title(state, words) {
+export function title(state, text) {
+  const deck = make("bdi", {}, state.deck);
   return [
     make("p", { class: "moon", "aria-hidden": "true" }),
-    make("h1", { tabindex: -1 }, words),
-    make("p", {}, make("bdi", {}, state.deck), ` · ${state.rules} rules`),
+    make("h1", { tabindex: -1 }, text),
+    make("p", { class: "faint" }, sentence("deckAndRules", { deck, rules: state.rules })),
   ];
 }
 
-export function joinForm(state) {
-  const name = make("input", { id: "name", required: true, maxlength: state.limits.name, autocomplete: "nickname" });
-  const swatches = Object.entries(state.colours).map(([colour, value]) =>
-    make("label", { "--colour": value }, make("input", { type: "radio", name: "colour", value: colour }), colour),
-  );
-  const submit = (event) => {
+// `person` holds the name and the colour, and is kept up to date as they are changed.
+function personForm(state, person, submitText, submit) {
+  const name = make("input", {
+    id: "name",
+    value: person.name,
+    required: true,
+    maxlength: state.limits.name,
+    autocomplete: "nickname",
+    dir: "auto",
+    oninput: () => (person.name = name.value),
+  });
+  const swatches = Object.entries(state.colours).map(([colour, value]) => {
+    const onchange = () => {
+      person.colour = colour;
+      setText(byId("colour-name"), words.colours[colour]);
+    };
+    const properties = { type: "radio", name: "colour", value: colour, checked: colour === person.colour, onchange };
+    return make("input", { ...properties, "aria-label": words.colours[colour], "--colour": value });
+  });
+  const onsubmit = (event) => {
     event.preventDefault();
-    join(name.value, new FormData(event.target).get("colour"));
+    submit(name.value, new FormData(event.target).get("colour"));
   };
   return make(
     "form",
-    { class: "lobby", onsubmit: submit },
-    title(state, "Join the game"),
-    make("label", { for: "name" }, "Your name"),
+    { class: "person", onsubmit },
+    make("label", { for: "name" }, say("yourName")),
     name,
-    make("fieldset", {}, make("legend", {}, "Your colour"), swatches),
-    make("button", { class: "main" }, "Join"),
+    make("fieldset", {}, make("legend", {}, say("yourColour"), make("b", { id: "colour-name" })), swatches),
+    make("button", { class: "main" }, submitText),
   );
 }
 
 // Colours go as others join, while the form keeps what is typed in it.
-export function markTakenColours(state) {
+function markTakenColours(state) {
+  const ownName = state.you ?? state.latecomer;
+  const taken = [...state.seats, ...state.latecomers].filter((seat) => seat.name !== ownName).map((seat) => seat.colour);
   const radios = [...document.querySelectorAll("input[name=colour]")];
-  for (const radio of radios) radio.disabled = state.seats.some((seat) => seat.colour === radio.value);
+  for (const radio of radios) radio.disabled = taken.includes(radio.value);
   const free = radios.filter((radio) => !radio.disabled);
-  if (free.length && !free.some((radio) => radio.checked)) free[0].checked = true;
+  const picked = free.find((radio) => radio.checked) ?? free[0];
+  if (!picked) return;
+  picked.checked = true;
+  setText(byId("colour-name"), words.colours[picked.value]);
 }
 
-export function freeSeats(state) {
-  const open = state.seats.filter((seat) => seat.open);
-  return make(
+function watchLink() {
+  return make("a", { href: "tv" }, say("watch"));
+}
+
+function formOrFullTable(state) {
+  if (!state.full) return personForm(state, newcomer, say("join"), join);
+  return [make("p", {}, state.full), !state.game && make("p", { class: "faint" }, say("fullAdvice")), watchLink()];
+}
+
+export function joinScreen(state) {
+  const heading = title(state, say(state.full ? "fullTitle" : "joinTitle"));
+  return { stage: make("div", { class: "column" }, heading, formOrFullTable(state)), bar: state.host && startBar() };
+}
+
+// For a phone without a seat, once the game has begun.
+export function lateScreen(state) {
+  const isOver = Boolean(state.game.result);
+  const stage = make(
     "div",
-    { class: "lobby" },
-    title(state, "The game has begun"),
-    make("p", {}, open.length ? "Which seat is yours?" : "The host can free a seat for you."),
-    open.map(({ name }) => make("button", { class: "main", onclick: () => join(name) }, "Play as ", name)),
-    make("a", { href: "tv" }, "Watch instead"),
+    { class: "column" },
+    title(state, say(isOver ? "joinTitle" : "begunTitle")),
+    make("div", { id: "free-seats", class: "stack" }),
+    !isOver && !state.full && make("p", {}, say("begunAdvice")),
+    formOrFullTable(state),
+    make("p", { class: "faint" }, say("lostPhone")),
+    !state.full && watchLink(),
   );
+  return { stage };
 }
 
-export function waitingRoom(state) {
-  const seats = state.seats.map((seat) => make("li", {}, chip(state, seat.name), seat.name === state.you && " (you)"));
-  return make(
-    "div",
-    { class: "lobby" },
-    title(state, state.you ? "You are in" : "Scan to join"),
-    make("img", { class: "qr", src: "qr.svg", alt: "A QR code of this game's address" }),
-    make("p", { class: "address" }, new URL(".", location).href),
-    make("ol", { class: "seats", "aria-label": "Players" }, seats),
-    make("p", {}, "The host starts the game."),
-  );
+// A latecomer takes a bot's seat under their own name. Any other free seat is taken with its name.
+function freeSeatButtons(state) {
+  const buttons = state.seats
+    .filter((seat) => seat.open)
+    .map(({ name, bot }) => {
+      const takesOver = bot && state.latecomer;
+      const onclick = takesOver ? () => send("seat", { action: "take", seat: name }) : () => join(name);
+      const text = say(takesOver ? "takeSeat" : "playAs", { name });
+      return make("button", { class: "main", "data-deliberate": `seat ${name}`, onclick }, text);
+    });
+  return buttons.length > 0 && [make("p", {}, say("whichSeat")), buttons];
 }
 
-let unfolded = false;
-
-// The controls change under the finger, so the second tap of a double tap would hit another.
-async function order(action, name) {
-  const controls = document.getElementById("host");
-  if (controls.hasAttribute("aria-disabled")) return;
-  controls.setAttribute("aria-disabled", "true");
-  await send("host", { action, name });
-  setTimeout(() => controls.removeAttribute("aria-disabled"), SETTLING_MS);
-}
-
-export function hostControls(state) {
-  const control = (words, action, name, properties = {}) => {
-    const label = name && `${words}: ${name}`;
-    const onclick = () => order(action, name);
-    return make("button", { onclick, "aria-label": label, "data-key": `${words}/${name}`, ...properties }, words);
+export function ownSeatButtons(currentState) {
+  const edit = () => {
+    const state = currentState();
+    const save = async (name, colour) => {
+      if (await send("seat", { action: "edit", name, colour })) closeDialog("sheet");
+    };
+    const own = seatNamed(state, state.you ?? state.latecomer);
+    openSheet(say("editSeat"), personForm(state, { ...own }, say("save"), save));
+    markTakenColours(state);
   };
-  const controlsOf = ({ name, bot, claimed, open }, index) =>
-    state.game
-      ? [
-          !bot && control("Hand to a bot", "bot", name),
-          bot && claimed && control("Hand back", "person", name),
-          !open && control("Free the seat", "free", name),
-        ]
-      : [index > 0 && control("Move up", "up", name), control("Remove", "remove", name)];
-  const rows = state.seats.map((seat, index) =>
-    make("li", {}, make("span", {}, chip(state, seat.name), make("small", {}, seatNote(seat))), controlsOf(seat, index)),
-  );
+  const leave = () => send("seat", { action: "leave" });
   return make(
-    "details",
-    { open: unfolded || !state.game, ontoggle: ({ target }) => (unfolded = Boolean(state.game) && target.open) },
-    make("summary", { "data-key": "summary" }, "Host's controls"),
-    make("ol", {}, rows),
-    state.advice.map((sentence) => make("p", {}, sentence)),
-    !state.game &&
-      make("div", { class: "row" }, control("Add a bot", "add"), control("Start", "start", undefined, { class: "main" })),
+    "div",
+    { class: "row" },
+    make("button", { onclick: edit }, say("editSeat")),
+    make("button", { "data-deliberate": "leave", onclick: leave }, say("leave")),
   );
+}
+
+export function invitation() {
+  return make(
+    "div",
+    { class: "invitation" },
+    make("img", { class: "qr", src: "qr.svg", alt: say("qrCode") }),
+    make("p", { class: "address" }, new URL(".", location).href),
+  );
+}
+
+export function lobbyScreen(state, currentState) {
+  const stage = make(
+    "div",
+    { class: "column lobby" },
+    title(state, say(isTelevision ? "scanToJoin" : "youAreIn")),
+    make("ol", { id: "seats", class: "seats", "aria-label": say("players") }),
+    make("div", { id: "advice", class: "stack" }),
+    !state.host && make("p", {}, say("hostStarts")),
+    state.host && make("button", { onclick: () => openHostControls(currentState()) }, say("changeRules")),
+    !isTelevision && ownSeatButtons(currentState),
+    invitation(),
+  );
+  return { stage, bar: state.host && startBar() };
+}
+
+function seatList(state) {
+  return state.seats.map((seat) => {
+    const note = seat.name === state.you ? say("you") : seatNote(seat);
+    return make("li", {}, fullChip(state, seat.name), note && make("small", {}, note));
+  });
+}
+
+// Keeps up to date whichever of these parts are on the page.
+export function updateLobby(state) {
+  markTakenColours(state);
+  renew(byId("seats"), [state.seats, state.you], () => seatList(state));
+  renew(byId("advice"), state.advice, () => state.advice.map((text) => make("p", { class: "advice" }, text)));
+  renew(byId("free-seats"), state.seats.map((seat) => seat.open && [seat.name, seat.bot]), () => freeSeatButtons(state));
 }

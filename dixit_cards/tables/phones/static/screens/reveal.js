@@ -1,47 +1,44 @@
 // The end of a round: votes land on the cards, their owners show, the storyteller's last, and the track moves.
 
 import { grid } from "../parts/cards.js";
-import { make, settle } from "../parts/dom.js";
-import { chip, story, track } from "../parts/people.js";
+import { make } from "../parts/dom.js";
+import { isTelevision } from "../parts/link.js";
+import { chip, scoreTrack, story } from "../parts/people.js";
+import { settling } from "../parts/taps.js";
+import { say, sentence } from "../parts/words.js";
 
 function caption(state, card) {
-  const voters = card.voters.map((name, index) => chip(state, name, { "--turn": index }));
-  const role = card.told ? "★ Told by " : card.red ? "Red · from " : "From ";
+  const voters = card.voters.map((name, turn) => make("li", { "--turn": turn }, chip(state, name)));
   return make(
     "div",
     { class: "caption" },
-    make("p", { class: "owner" }, role, chip(state, card.owner)),
-    make("p", { class: "voters", "--crowd": voters.length }, voters.length ? ["Votes: ", voters] : "No votes"),
+    make("p", { class: "owner" }, sentence(card.told ? "toldBy" : "playedBy", { name: chip(state, card.owner) })),
+    make("p", { class: "votes" }, card.votes),
+    make("ul", { class: "voters" }, voters),
   );
 }
 
-export function reveal(state, goOn) {
-  const { last } = state.game;
-  const own = last.points.find((row) => row.name === state.you);
-  return make(
-    "div",
-    { class: "reveal", "--count": last.cards.length },
-    story(state, last),
-    grid(last.cards, { label: "Whose card was whose", caption: (card) => caption(state, card) }),
-    goOn && track(state, last.points),
-    make(
-      "div",
-      { class: "bar" },
-      make("p", { class: "verdict" }, last.verdict, own && make("b", {}, ` You score ${own.gain}.`)),
-      make("p", { id: "waiting" }),
-      goOn && settle(make("button", { class: "main", onclick: goOn }, "Continue")),
-    ),
-  );
+export function revealedCards(state, reveal) {
+  return grid(reveal.cards, { label: say("whoseCards"), clue: reveal.clue, caption: (card) => caption(state, card) });
 }
 
-export function ending(state) {
-  const { game } = state;
-  return make(
-    "div",
-    { class: "ending" },
-    make("p", { class: "moon", "aria-hidden": "true" }),
-    make("h1", { tabindex: -1 }, game.winners.includes(state.you) ? "You win!" : "The end"),
-    make("p", {}, game.result),
-    track(state, game.scores),
-  );
+function ownPoints({ gain, reasons }) {
+  return make("div", { class: "yours" }, make("b", {}, gain), reasons.map((text) => make("p", {}, text)));
+}
+
+export function revealScreen(state, goOn) {
+  const reveal = state.game.last;
+  const stage = [
+    story(state, reveal),
+    make("p", { class: "verdict" }, reveal.verdict),
+    make("div", { class: "table reveal" }, revealedCards(state, reveal)),
+    reveal.guesses.map((text) => make("p", { class: "guess faint" }, text)),
+    scoreTrack(state, reveal.points),
+  ];
+  const waiting = make("p", { id: "waiting" });
+  if (isTelevision) return { stage, bar: waiting };
+  // The waiting line keeps Continue out of the bottom row, where the vote was confirmed a moment ago.
+  const continueButton = make("button", { class: "main", "data-deliberate": "continue", onclick: goOn }, say("continue"));
+  const bar = make("div", { class: "after-round" }, reveal.yours && ownPoints(reveal.yours), settling(continueButton), waiting);
+  return { stage, bar };
 }

@@ -1,94 +1,189 @@
 // A round as one seat sees it. The server says what may be chosen; this only gathers the choice.
 
-import { grid } from "../parts/cards.js";
-import { make, settle } from "../parts/dom.js";
-import { send } from "../parts/link.js";
+import { grid, markCard } from "../parts/cards.js";
+import { askFirst } from "../parts/dialogs.js";
+import { make, notify } from "../parts/dom.js";
+import { isTelevision, request, send } from "../parts/link.js";
+import { recall, remember } from "../parts/memory.js";
 import { story } from "../parts/people.js";
+import { say } from "../parts/words.js";
+import { ownSeatButtons } from "./lobby.js";
 
-const CONFIRM = { tell: "Tell", give: "Give", vote: "Vote" };
+const FEW_PLAYERS = 5; // the scores of more would push the cards off the screen, and stand under them
 
-function shown(game) {
-  return game.table.length ? [game.table, "The table"] : [game.hand, "Your hand"];
+// The sentence on the button that makes the move, by the number of chosen cards.
+const CONFIRMATIONS = {
+  tell: { 0: "tell", 1: "tellCard" },
+  give: { 1: "giveCard", 2: "giveTwoCards" },
+  vote: { 1: "voteCard", 2: "voteTwoCards" },
+};
+
+// Names the move that a seat is asked for, or is null if there is none.
+function askedMove({ game, you }) {
+  return game?.move ? JSON.stringify([game.id, game.round, game.phase, you]) : null;
 }
 
-function choosing(state) {
-  const { game } = state;
-  const { move } = game;
-  const [cards, label] = shown(game);
-  let chosen = [];
-  let red = null;
-  let sending = false;
+// A draft is the move as far as it is chosen and typed. It is stored, so that a reload keeps it.
+function loadDraft(state) {
+  const stored = JSON.parse(recall("draft") ?? "{}");
+  if (stored.move === askedMove(state)) return stored;
+  return { move: askedMove(state), cards: [], red: null, clue: "", isSpoken: false };
+}
 
-  const wantsRed = () => move.redTask && chosen.length >= move.least && !red;
-  const ready = () => !sending && chosen.length >= move.least && !wantsRed();
-  const task = make("p", { class: "task", "aria-live": "polite" });
-  const confirm = make("button", { class: "main" });
-  const clue =
-    game.phase === "tell" &&
-    make("input", {
-      "aria-label": "Your clue",
-      placeholder: "Your clue, or say it aloud",
+function shownCards(game) {
+  return game.table.length > 0 ? game.table : game.hand;
+}
+
+function cardGrid(game, actionsFor) {
+  const label = say(game.table.length > 0 ? "theTable" : "yourHand");
+  return grid(shownCards(game), { label, actionsFor, clue: game.clue, ownMark: game.ownMark });
+}
+
+// Sends the move, and returns whether it counted. Without a reply, the game itself is asked whether it did.
+async function sendMove(state, draft) {
+  const { game } = state;
+  const clue = game.phase === "tell" ? draft.clue.trim() : undefined;
+  const move = { move: game.phase, game: game.id, round: game.round, cards: draft.cards, red: draft.red, clue };
+  const reply = await request("move", move);
+  if (reply?.ok) return true;
+  const now = await request("state");
+  if (now?.ok && askedMove(now.content) !== draft.move) return true;
+  if (reply) notify(reply.content.error);
+  else notify(say(now?.ok ? "moveLost" : "moveUnconfirmed"));
+  return false;
+}
+
+class Choice {
+  constructor(state) {
+    this.state = state;
+    this.move = state.game.move;
+    this.draft = loadDraft(state);
+    this.isSending = false;
+    this.needsClue = state.game.phase === "tell";
+
+    this.grid = cardGrid(state.game, (card) => this.actionsFor(card));
+    this.task = make("p", { class: "task", "aria-live": "polite" });
+    this.confirm = make("button", { class: "main", "data-deliberate": "move" });
+    this.clueInput = make("input", {
+      value: this.draft.clue,
+      "aria-label": say("yourClue"),
+      placeholder: say("typeClue"),
       maxlength: state.limits.clue,
       autocomplete: "off",
       dir: "auto",
+      oninput: () => this.change({ clue: this.clueInput.value, isSpoken: false }),
     });
-  const list = grid(cards, { label, offer, ownMark: game.ownMark });
-
-  function offer(card) {
-    const button = (words, how) => ({ words, act: () => change(how) });
-    if (!card.choosable) return [{ words: `${game.ownMark}: no vote` }];
-    const vote = chosen.includes(card)
-      ? button("Put it back", () => (chosen = chosen.filter((one) => one !== card)))
-      : button("Choose this card", () => (chosen = [...chosen, card].slice(-move.most)));
-    if (card === red) return [button("Unmark it", () => (red = null)), vote];
-    if (!wantsRed()) return [vote];
-    return [button("Mark it red", () => (red = card)), ...(chosen.includes(card) ? [vote] : [])];
+    const toggleSpoken = () => this.change({ isSpoken: !this.draft.isSpoken });
+    const spokenProperties = { type: "button", role: "checkbox", "data-deliberate": "spoken", onclick: toggleSpoken };
+    this.spoken = make("button", spokenProperties, say("sayAloud"));
+    this.change({});
   }
 
-  function change(how) {
-    how();
-    cards.forEach((card, index) => {
-      const button = list.children[index].firstChild;
-      const marks = [button.lastChild.dataset.own, chosen.includes(card) && "✓ Chosen", card === red && "Red"];
-      button.lastChild.textContent = marks.filter(Boolean).join(" · ");
-      button.classList.toggle("chosen", chosen.includes(card));
-      button.classList.toggle("marked", card === red);
-    });
-    const numbers = chosen.map((card) => cards.indexOf(card) + 1).join(" and ");
-    task.textContent = wantsRed() ? move.redTask : move.task;
-    confirm.textContent = CONFIRM[game.phase] + (numbers && `: card ${numbers}`);
-    settle(confirm, ready);
+  get hasCards() {
+    return this.draft.cards.length >= this.move.least;
   }
 
-  async function submit(event) {
+  get needsRed() {
+    return Boolean(this.move.redTask) && this.hasCards && !this.draft.red;
+  }
+
+  get isComplete() {
+    const hasClue = this.draft.isSpoken || this.draft.clue.trim() !== "";
+    return this.hasCards && !this.needsRed && (hasClue || !this.needsClue);
+  }
+
+  actionsFor(card) {
+    if (!card.choosable) return [{ text: say("notForYou") }];
+    const { cards, red } = this.draft;
+    const action = (key, changes) => ({ text: say(key), run: () => this.change(changes) });
+    const isChosen = cards.includes(card.handle);
+    // One card too many takes the place of the one that was chosen first.
+    const choose = action("choose", { cards: [...cards, card.handle].slice(-this.move.most) });
+    const putBack = action("putBack", { cards: cards.filter((handle) => handle !== card.handle) });
+    const actions = [isChosen ? putBack : choose];
+    if (card.handle === red) actions.unshift(action("unmark", { red: null }));
+    else if (this.needsRed) actions.unshift(action("markRed", { red: card.handle }));
+    return actions;
+  }
+
+  confirmText() {
+    const { game } = this.state;
+    if (!this.hasCards) return say(this.draft.cards.length > 0 ? "tapAnother" : "tapACard");
+    if (this.needsRed) return say("tapRed");
+    const handles = shownCards(game).map((card) => card.handle);
+    const [first, second] = this.draft.cards.map((handle) => handles.indexOf(handle) + 1);
+    return say(CONFIRMATIONS[game.phase][this.draft.cards.length], { first, second });
+  }
+
+  change(changes) {
+    const draft = Object.assign(this.draft, changes);
+    const { game } = this.state;
+    remember("draft", JSON.stringify(draft));
+    shownCards(game).forEach((card, index) => {
+      const marks = { ownMark: game.ownMark, isChosen: draft.cards.includes(card.handle), isRed: card.handle === draft.red };
+      markCard(this.grid.children[index], card, marks);
+    });
+    this.task.textContent = this.needsRed ? this.move.redTask : this.move.task;
+    this.spoken.setAttribute("aria-checked", String(draft.isSpoken));
+    this.confirm.textContent = this.confirmText();
+    this.confirm.disabled = this.isSending || !this.isComplete;
+  }
+
+  async submit(event) {
     event.preventDefault();
-    if (!ready()) return;
-    sending = confirm.disabled = true;
-    const handles = chosen.map((card) => card.handle);
-    const words = clue ? clue.value.trim() : undefined;
-    if (await send("move", { move: game.phase, round: game.round, cards: handles, clue: words, red: red?.handle })) return;
-    sending = confirm.disabled = false;
+    if (this.confirm.disabled) return;
+    this.isSending = true;
+    this.change({});
+    if (await sendMove(this.state, this.draft)) return;
+    this.isSending = false;
+    if (this.confirm.isConnected) this.change({});
   }
 
-  change(() => {});
-  const reminder = game.clue && make("bdi", { class: "reminder", "aria-hidden": "true" }, game.clue);
-  const controls = make("div", { class: "row" }, clue, confirm);
-  return [list, make("form", { class: "bar", onsubmit: submit }, reminder, task, controls)];
+  bar() {
+    const { clue } = this.state.game;
+    return make(
+      "form",
+      { onsubmit: (event) => this.submit(event) },
+      clue && make("bdi", { class: "clue reminder", "aria-hidden": "true" }, clue),
+      make("div", { class: "prompt" }, this.task, make("p", { class: "purpose" }, this.move.purpose)),
+      this.needsClue && this.clueInput,
+      make("div", { class: "row" }, this.needsClue && this.spoken, this.confirm),
+    );
+  }
 }
 
-export function turn(state) {
+function giveBackLink(state) {
+  const leave = () => send("seat", { action: "leave" });
+  const onclick = () => askFirst([say("notMySeatQuestion", { name: state.you })], say("giveBack"), leave);
+  return make("button", { class: "link", onclick }, say("notMySeat"));
+}
+
+function latecomerNote(state, currentState) {
+  return make(
+    "div",
+    { class: "column note" },
+    make("p", {}, say("nextGame")),
+    state.seats.some((seat) => seat.bot) && make("p", { class: "faint" }, say("botSeatPossible")),
+    make("div", { id: "free-seats", class: "stack" }),
+    ownSeatButtons(currentState),
+  );
+}
+
+export function hasTakenSeat(state) {
+  return state.seats.some((seat) => seat.name === state.you && seat.formerName);
+}
+
+export function turnScreen(state, currentState) {
   const { game } = state;
-  if (game.move) return [story(state, game), choosing(state)];
-  const [cards, label] = shown(game);
-  return [story(state, game), grid(cards, { label, ownMark: game.ownMark }), make("div", { class: "bar" }, make("p", { id: "waiting" }))];
-}
-
-export function waitingWords(state) {
-  const { awaited, phase, move, result } = state.game;
-  if (move || result) return result ? "That was the last round." : "It is your move.";
-  if (state.seats.every((seat) => seat.bot)) return "Paused, until the host hands a seat back.";
-  const verb = { tell: "tell", give: "give a card", vote: "vote" }[phase];
-  const names = awaited.length > 4 ? `${awaited.length} players` : awaited.join(", ");
-  const away = state.seats.find((seat) => seat.name === state.you)?.bot ? "A bot has your seat for now. " : "";
-  return `${away}Waiting for ${names} to ${verb}.`;
+  const choice = game.move && new Choice(state);
+  const showsWhoIsAwaited = isTelevision && game.table.length === 0;
+  const stage = [
+    state.latecomer && latecomerNote(state, currentState),
+    make("div", { id: "players", class: game.scores.length > FEW_PLAYERS && "many" }),
+    story(state, game),
+    make("div", { class: "table" }, showsWhoIsAwaited ? make("ul", { id: "awaited" }) : (choice?.grid ?? cardGrid(game))),
+    game.pairs.map((text) => make("p", { class: "pairs faint" }, text)),
+    hasTakenSeat(state) && giveBackLink(state),
+  ];
+  return { stage, bar: choice ? choice.bar() : make("p", { id: "waiting" }) };
 }

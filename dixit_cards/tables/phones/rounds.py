@@ -1,0 +1,157 @@
+"""A game and its rounds as a page is sent them. All of it comes from the seat's view, so it holds no secret."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from dixit_cards.game.state import Reveal
+from dixit_cards.game.view import View
+from dixit_cards.rules.ending import leaders
+from dixit_cards.tables.language import Language
+from dixit_cards.tables.phones.names import short_names
+from dixit_cards.tables.phones.room import Room
+from dixit_cards.tables.phones.seating import Seat
+from dixit_cards.tables.sentences import points, turn
+from dixit_cards.text import plain
+
+_MOST_NAMED = 4  # when the game waits for more players than this, they are counted
+
+
+@dataclass(frozen=True)
+class _Reader:
+    """Writes the parts of a game for one seat, in its language."""
+
+    room: Room
+    view: View
+    language: Language
+
+    def card(self, card_id: str) -> dict[str, Any]:
+        card = self.room.running().cards[card_id]
+        words = turn.card_words(self.language, card) if card.picture else ""
+        label = plain(words or card.id)
+        return {"handle": self.room.handles[card_id], "pictured": card.picture is not None, "label": label}
+
+    def clue(self, told_in: View | Reveal) -> str | None:
+        text = turn.clue_text(self.language, told_in)
+        return None if text is None else plain(text)
+
+    def cards_in_play(self, card_ids: Sequence[str], choices: Sequence[str]) -> list[dict[str, Any]]:
+        return [
+            {
+                **self.card(card_id),
+                "own": card_id in self.view.own,
+                "voted": card_id in self.view.voted,
+                "red": card_id == self.view.red,
+                "choosable": card_id in choices,
+            }
+            for card_id in card_ids
+        ]
+
+    def move(self) -> dict[str, Any]:
+        return {
+            "task": turn.task(self.language, self.view),
+            "purpose": turn.purpose(self.language, self.view),
+            "least": self.view.least_cards,
+            "most": self.view.cards_to_play,
+            "redTask": turn.red_task(self.language) if self.view.marks_red else None,
+        }
+
+    def revealed_card(self, reveal: Reveal, card_id: str) -> dict[str, Any]:
+        voters = reveal.voters(card_id)
+        if voters:
+            votes = self.language.ngettext("{count} vote", "{count} votes", len(voters))
+        else:
+            votes = self.language.gettext("No votes")
+        return {
+            **self.card(card_id),
+            "owner": reveal.owner(card_id),
+            "voters": voters,
+            "votes": votes,
+            "voted": self.view.player in voters,
+            "told": card_id == reveal.story_card,
+            "red": card_id == reveal.red,
+        }
+
+    def own_points(self, reveal: Reveal) -> dict[str, Any] | None:
+        player = self.view.player
+        if player is None:
+            return None
+        gain = reveal.tally.points[player]
+        return {
+            "gain": self.language.ngettext("You score {count} point.", "You score {count} points.", gain),
+            "reasons": points.reasons(self.language, reveal.tally, player, to_player=True),
+        }
+
+    def reveal(self, reveal: Reveal) -> dict[str, Any]:
+        return {
+            "round": reveal.number,
+            "storyteller": reveal.storyteller,
+            "clue": self.clue(reveal),
+            "verdict": points.verdict(self.language, reveal.tally),
+            "guesses": points.guesses(self.language, reveal),
+            "yours": self.own_points(reveal),
+            "cards": [self.revealed_card(reveal, card_id) for card_id in reveal.table],
+            "points": [
+                {
+                    "name": player,
+                    "gain": reveal.tally.points[player],
+                    "score": reveal.scores[player],
+                    "why": " ".join(points.reasons(self.language, reveal.tally, player)),
+                }
+                for player in self.view.players
+            ],
+        }
+
+
+def _status(room: Room, view: View, seat: Seat | None, language: Language) -> str:
+    """What the game is waiting for."""
+    if view.ended_by:
+        return language.gettext("That was the last round.")
+    if all(other.bot for other in room.seats):
+        return language.gettext("Paused, until the host hands a seat back.")
+    if seat and seat.bot:
+        return language.gettext("A bot has your seat. Ask the host to hand it back.")
+    if view.may_move:
+        return language.gettext("It is your move.")
+    if len(view.awaited_sides) > _MOST_NAMED:
+        return language.ngettext("Waiting for {count} player.", "Waiting for {count} players.", len(view.awaited_sides))
+    short = short_names([other.name for other in room.seating.everybody])
+    sides = tuple(tuple(short[player] for player in side) for side in view.awaited_sides)
+    return turn.waiting(language, replace(view, awaited_sides=sides))
+
+
+def game_document(room: Room, seat: Seat | None, language: Language) -> dict[str, Any]:
+    view = room.running().view(seat.name if seat else None)
+    reader = _Reader(room, view, language)
+    may_move = seat is not None and not seat.bot and view.may_move
+    choices = view.choices if may_move else ()
+    return {
+        "id": room.game_id,
+        "round": view.round_number,
+        "phase": view.phase,
+        "storyteller": view.storyteller,
+        "clue": reader.clue(view),
+        "awaited": view.awaited,
+        "mayMove": [player for side in view.awaited_sides for player in side],
+        "status": _status(room, view, seat, language),
+        "progress": turn.progress(language, view),
+        "lastRound": turn.last_round(language, view),
+        "scores": [{"name": player, "score": score} for player, score in view.scores.items()],
+        "goal": max(view.rules.target or 1, *view.scores.values()),  # the far end of the score track
+        "pairs": turn.pairs(language, view.rules, view.players),
+        "partner": view.partner,
+        "ownMark": turn.own_mark(language, view),
+        "hand": reader.cards_in_play(view.hand, choices),
+        "table": reader.cards_in_play(view.table, choices),
+        "move": reader.move() if may_move else None,
+        "last": reader.reveal(view.last) if view.last else None,
+        "result": points.result(language, view.rules, view.scores, view.ended_by) if view.ended_by else None,
+        "winners": leaders(view.scores) if view.ended_by else [],
+    }
+
+
+def look_back(room: Room, language: Language) -> list[dict[str, Any]]:
+    """Every round that has been revealed, as the whole table saw it."""
+    view = room.running().view(None)
+    reader = _Reader(room, view, language)
+    return [reader.reveal(reveal) for reveal in view.reveals]
