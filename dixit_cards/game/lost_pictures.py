@@ -51,8 +51,9 @@ def _as_shown_by(card: Card, found: Card) -> Card:
 class _Search:
     def __init__(self, library: Library, named: Deck | None) -> None:
         self.named = {card.id: card for card in named.cards if card.picture} if named else {}
-        self.exported = list(self.named.values()) if named and not named.sets else []
-        self.candidates = [*self.named.values(), *(card for card in _library_cards(library) if card.picture)]
+        in_library = [card for card in _library_cards(library) if card.picture]
+        self.exported = set(self.named.values()) - set(in_library)  # in a manifest or a share file
+        self.candidates = [*self.named.values(), *in_library]
         self.by_checksum: dict[str, list[Card]] = {}
         for candidate in self.candidates:
             for checksum in candidate.checksums:

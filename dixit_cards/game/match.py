@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dixit_cards.chance import draw
-from dixit_cards.decks.check import Level, Verdict
+from dixit_cards.decks.check import Verdict
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.game.bots.perception import Perception
@@ -73,11 +73,6 @@ class Match:
     @property
     def people(self) -> list[str]:
         return [player for player in self.state.players if player not in self.bots]
-
-    @property
-    def warnings(self) -> list[str]:
-        """The check's warnings in English, for the phones until they choose a language."""
-        return self.notices.verdict.messages(Level.WARNING) if self.notices.verdict else []
 
     def view(self, player: str | None) -> View:
         return view(self.state, player)

@@ -40,13 +40,3 @@ def cards_for_rounds(rules: RuleSet, players: int, rounds: int) -> int:
     if rules.pile_end is PileEnd.LAST_CARD:
         cards += 1  # one must stay in the pile, or the refill before the last round ends the game
     return cards
-
-
-def deal_fault(rules: RuleSet, players: int, cards: int) -> str | None:
-    needed = cards_to_deal(rules, players)
-    if cards >= needed:
-        return None
-    return (
-        f"Too few cards: dealing {rules.hand_size(players)} each to {players} players "
-        f"needs {needed}, and the deck has {cards}."
-    )

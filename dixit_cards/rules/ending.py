@@ -24,7 +24,3 @@ def ending(rules: RuleSet, scores: Mapping[str, int], rounds: int, pile_is_spent
 def leaders(scores: Mapping[str, int]) -> list[str]:
     best = max(scores.values())
     return [player for player, score in scores.items() if score == best]
-
-
-def tells_once(rules: RuleSet) -> bool:
-    return rules.tells is not None

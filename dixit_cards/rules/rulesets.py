@@ -63,17 +63,6 @@ class RuleSet:
     def sides(self, players: Sequence[str]) -> list[tuple[str, ...]]:
         return list(dict.fromkeys(self.side(players, player) for player in players))
 
-    @property
-    def style(self) -> "Style":
-        if self.has_pairs:
-            return Style.TEAM
-        return Style.BASIC if self.has_story_card else Style.PARTY
-
-    @property
-    def player_range(self) -> str:
-        counts = self.player_counts
-        return f"{counts[0]} to {counts[-1]}" if counts.step == 1 else listed(map(str, counts), "or")
-
     def plays_like(self, other: "RuleSet") -> bool:
         """Whether the same people tell, give and vote in a round of both."""
         return self.has_story_card == other.has_story_card and self.has_pairs == other.has_pairs
@@ -169,17 +158,3 @@ class HouseRules:
         elif self.reshuffle is False and rules.pile_end is PileEnd.RESHUFFLE:
             rules = replace(rules, pile_end=PileEnd.SHORT_REFILL)
         return rules
-
-
-class Style(Enum):
-    BASIC = auto()
-    PARTY = auto()
-    TEAM = auto()
-
-
-def count_fault(rules: RuleSet, players: int) -> str | None:
-    if players in rules.player_counts:
-        return None
-    others = rule_sets_for(players)
-    mend = f" Try --rules {others[0].name}." if others else ""
-    return f"The {rules.name} rules take {rules.player_range} players, not {players}.{mend}"

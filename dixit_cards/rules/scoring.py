@@ -133,11 +133,3 @@ def score_round(
         for player in rules.side(players, award.player):
             points[player] += award.points
     return Tally(cast, outcome, tuple(awards), points)
-
-
-VERDICTS = {
-    Outcome.EVERYBODY: "Everybody found it: too clear.",
-    Outcome.NOBODY: "Nobody found it: too abstract.",
-    Outcome.SOME: "Some found it, but not all: well told.",
-    Outcome.NO_CARD_TO_FIND: "Votes that agree score, except on the red card.",
-}

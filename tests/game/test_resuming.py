@@ -62,12 +62,13 @@ def test_other_art_under_the_same_id_is_not_shown(dixit, photos):
     assert not any(card.picture for card in resumed("t").cards.values())
 
 
-def test_a_game_from_the_library_goes_on_with_an_export(dixit, photos):
+@pytest.mark.parametrize(("target", "deck", "can_be_proved"), [("print", "out", True), ("share", "out/t.zip", False)])
+def test_a_game_from_the_library_goes_on_with_an_export(dixit, photos, target, deck, can_be_proved):
     dixit("play", "t", *LOGGED)
-    dixit("export", "t", "--out", "out")
+    dixit("export", "t", "--out", "out", "--for", target)
     shutil.rmtree("decks/sets")
-    assert "Warning" not in dixit("play", "out", "--resume", "game.jsonl").err
-    assert shows(resumed("out"), "t/005", picture("t/5"))
+    assert ("Warning" not in dixit("play", deck, "--resume", "game.jsonl").err) == can_be_proved
+    assert shows(resumed(deck), "t/005", picture("t/5"))
 
 
 @pytest.mark.parametrize("names_originals", [True, False])
@@ -85,7 +86,7 @@ def test_a_game_from_an_export_goes_on_with_the_renamed_set(dixit, photos, names
 def test_a_card_that_was_turned_meanwhile_is_shown_with_a_warning(dixit, photos):
     dixit("play", "t", *LOGGED)
     dixit("rotate", "t", 5, "--by", 180)
-    assert "The picture of 1 card has changed" in dixit("play", "--resume", "game.jsonl").err
+    assert "1 card is shown from another picture file" in dixit("play", "--resume", "game.jsonl").err
     assert shows(resumed(), "t/005", picture("t/5").rotate(180))
 
 

@@ -119,6 +119,8 @@ def test_kitty_and_iterm_are_sent_the_real_picture(dixit, mine, environment, pat
 def test_a_terminal_that_says_it_speaks_sixel_gets_it(mine):
     terminal = Terminal(*PLAY, "--players", "Ana", "--bots", 3, TERM="xterm-256color", answer="\x1b[?62;4c")
     assert re.search(r"\x1bP[\d;]*q", terminal.last) and "▀" not in terminal.last
+    defined_and_selected = re.findall(r"#(\d+);2;\d+;\d+;\d+(?:#(\d+))?", terminal.last)
+    assert defined_and_selected and all(defined == selected for defined, selected in defined_and_selected)
 
 
 def test_no_color_holds(mine):
@@ -181,7 +183,7 @@ def test_a_hand_takes_the_height_of_a_wide_window_with_the_text_beside_it(mine):
     assert len(picture_rows) == 30 and {len(run) for run in re.findall("▀+", terminal.text)} == {20}
     beside = " ".join(" ".join(line[66:] for line in terminal.screen.display).split())
     assert "Round 1. Ana tells" in beside and "Some should find it, but not all." in beside
-    assert "Target: 30 points · 54 cards left" in beside
+    assert "Target: 30 points 54 cards left" in beside
     terminal.type("9")
     assert "There is no card 9" in terminal.text and not terminal.screen.history.top
 

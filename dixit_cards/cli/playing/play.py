@@ -49,7 +49,9 @@ def command(
     ctx: typer.Context,
     name: Annotated[
         str | None,
-        typer.Argument(metavar="[MANIFEST|DECK]", help="What to play with.", autocompletion=complete_name),
+        typer.Argument(
+            metavar="[DECK]", help="A deck, a set, an export or a share file.", autocompletion=complete_name
+        ),
     ] = None,
     players: Players = None,
     bots: Annotated[int | None, typer.Option(metavar="N", min=0, max=100, help="Seats for bots.")] = None,
@@ -105,7 +107,7 @@ def command(
             rule_set, house = chosen_rules(rules, target, hand, reshuffle, tells)
             game = PendingGame(library, open_deck(library, name), rule_set, house, seed, log)
         else:
-            raise UsageError("name a manifest or a deck to play with, or go on with a game with --resume.")
+            raise UsageError("name a deck to play with, or go on with a game with --resume.")
 
         if phones:
             game = _with_sight(game, sight, sight_model, has_people=True)
@@ -156,7 +158,7 @@ def _host_phones(
         mend = 'In the project\'s folder, run: pip install ".[phones]"'
         raise DixitError(f"--phones needs the extra dixit-cards[phones], and {error.name} is missing. {mend}") from None
     with redirect_stdout(players_stream(as_json)):
-        return host_phones(game, bots, host, port)
+        return host_phones(game, bots, host, port, library, language)
 
 
 def _seated(game: PendingGame, players: str | None, bots: int | None, language: Language, as_json: bool) -> Match:

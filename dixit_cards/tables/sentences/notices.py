@@ -70,8 +70,8 @@ def match_warnings(language: Language, match: Match) -> list[str]:
     if notices.doubtful_pictures:
         warnings.append(
             language.ngettext(
-                "The picture of {count} card has changed since the game began, and is shown as it is now.",
-                "The pictures of {count} cards have changed since the game began, and are shown as they are now.",
+                "{count} card is shown from another picture file than the game began with. It may look different.",
+                "{count} cards are shown from other picture files than the game began with. They may look different.",
                 notices.doubtful_pictures,
             )
         )

@@ -14,7 +14,7 @@ from dixit_cards.game.view import View
 from dixit_cards.tables.sentences import rulebook, turn
 from dixit_cards.tables.terminal.gallery import Exhibit
 from dixit_cards.tables.terminal.scoreboard import Scoreboard, styled
-from dixit_cards.tables.terminal.screen import QUIT_WORDS, Leaving, Lines
+from dixit_cards.tables.terminal.screen import QUIT_WORDS, SEPARATOR, Leaving, Lines
 from dixit_cards.text import plain, quoted
 
 _LOOK = re.compile(r"(?P<how>v|view|o|open) *(?P<number>\d{1,3})")
@@ -56,7 +56,7 @@ class Questioner:
     def _keys(self) -> Text:
         keys = self.language.gettext("v N enlarge · o N open · c clue · r rules · q save and quit")
         if self.view.partner_may_give:
-            keys += " · " + self.language.gettext("p partner gives")
+            keys += SEPARATOR + self.language.gettext("p partner gives")
         return Text(keys, "dim")
 
     def _show(self, task: str) -> None:

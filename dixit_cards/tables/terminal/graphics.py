@@ -4,6 +4,7 @@ import base64
 import io
 import logging
 import os
+import re
 import struct
 import sys
 from collections.abc import Iterator
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 _USUAL_CELL_PX = (10, 20)
 _SIXEL_COLOURS = 128  # of the 256 allowed, which are slower to encode
+_SIXEL_DEFINITION = re.compile(r"#(?P<register>\d+);2;\d+;\d+;\d+")
 _RGBA_BYTES = 4
 _KITTY_CHUNK = 4096
 _ITERM_SEQUENCE_BYTES = MIB  # iTerm2 drops a longer escape sequence
@@ -74,6 +76,14 @@ def _half_blocks(image: "Image.Image") -> Iterator[Segment]:
             else:
                 yield Segment(" ")
         yield Segment.line()
+
+
+def _sixel(console: Console, image: "Image.Image", columns: int, rows: int) -> Iterator[Segment]:
+    """The library expects a colour to be selected by its definition. In xterm it is not, so each is selected again."""
+    from textual_image.renderable import sixel
+
+    for segment in console.render(sixel.Image(image, columns, rows, sixel.SixelOptions(_SIXEL_COLOURS))):
+        yield segment._replace(text=_SIXEL_DEFINITION.sub(r"\g<0>#\g<register>", segment.text))
 
 
 def _png(image: "Image.Image") -> bytes:
@@ -143,9 +153,7 @@ class Graphics:
         if self.protocol is Protocol.BLOCKS:
             self.console.print(Segments(_half_blocks(image)), end="")
         elif self.protocol is Protocol.SIXEL:
-            from textual_image.renderable import sixel
-
-            self.console.print(sixel.Image(image, columns, rows, sixel.SixelOptions(_SIXEL_COLOURS)), end="")
+            self.console.print(Segments(_sixel(self.console, image, columns, rows)), end="")
         elif self.protocol is Protocol.KITTY:
             self.console.file.write(_kitty(image, columns, rows))
         else:

@@ -15,6 +15,7 @@ from dixit_cards.rules.scoring import Tally
 from dixit_cards.tables.colours import COLOURS
 from dixit_cards.tables.language import Language
 from dixit_cards.tables.sentences import points, turn
+from dixit_cards.tables.terminal.screen import SEPARATOR
 from dixit_cards.text import plain
 
 _TRACK_CELLS = 10
@@ -69,7 +70,7 @@ class Scoreboard:
         labels = [Text(label, "dim") for label in turn.progress(self.language, view)]
         if notice := turn.last_round(self.language, view):
             labels.insert(0, Text(notice, "bold yellow"))
-        return Text(" · ", "dim").join(labels)
+        return Text(SEPARATOR, "dim").join(labels)
 
     def _track(self, player: str, scores: Mapping[str, int]) -> Text:
         name = self.name(player)

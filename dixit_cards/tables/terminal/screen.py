@@ -20,6 +20,7 @@ from dixit_cards.tables.terminal.graphics import Graphics, Protocol
 from dixit_cards.text import plain
 
 QUIT_WORDS = ("q", "quit")
+SEPARATOR = " · "  # between short labels, which get a line each in a narrow column
 
 _LONGEST_LINE = 20_000  # the rest of a longer answer is dropped
 _PIPE_COLUMNS = 100_000  # so that no line wraps
@@ -130,7 +131,8 @@ class Screens(Lines):
         if tall.card_rows < _SIDE_TEXT_GAIN * usual.card_rows:
             return False
         text_column = tall.width + 1
-        lines = [line for text in (*head, Text(), *foot) for line in text.wrap(self.console, width - text_column - 1)]
+        labels = [label for text in (*head, Text(), *foot) for label in text.split(SEPARATOR, allow_blank=True)]
+        lines = [line for label in labels for line in label.wrap(self.console, width - text_column - 1)]
         if len(lines) > self.height or not draw_gallery(self.graphics, exhibits, cards_width, self.height):
             return False
         for row, line in enumerate(lines):
