@@ -19,7 +19,7 @@ class Picture:
     sha256: str = ""  # empty if a hand-written manifest gives none
     width: int = 0  # of the upright picture
     height: int = 0
-    has_rim: bool = False  # a scan's edge or round corners, which bleed must not repeat
+    has_rim: bool = False  # it may have a scanner's stripe or round corners; `showing.rim_of` measures them
     bleed_mm: float = 0  # that it carries on every side, at the size at which it is printed
 
 
@@ -88,11 +88,12 @@ class CardSet:
     last_number: int  # the highest ever given: the id of a removed card is never used again
     title: str | None = None
     back: Picture | None = None
-    former: tuple[tuple[int, str], ...] = ()  # the number and digest of each picture that was removed or replaced
+    former: tuple[tuple[int, str], ...] = ()  # the number and checksum of each picture that was removed or replaced
     box: str | None = None  # the catalogue's name, if this set is that official box
 
     @property
     def pictured(self) -> int:
+        """How many of its cards have a picture."""
         return sum(card.picture is not None for card in self.cards)
 
 

@@ -92,7 +92,10 @@ def _read_crop(node: Node) -> Crop:
     if "zoom" in fields:
         crop = replace(crop, zoom=_read_number(fields["zoom"], 1, MOST_ZOOM))
     if "keep" in fields:
-        crop = replace(crop, keep=Rect(*_read_per_cents(fields["keep"], Rect._fields)))
+        keep = Rect(*_read_per_cents(fields["keep"], Rect._fields))
+        if keep.width < 0 or keep.height < 0:
+            raise fields["keep"].error('"keep" is [left, top, right, bottom], so the last two must be the larger.')
+        crop = replace(crop, keep=keep)
     return crop
 
 

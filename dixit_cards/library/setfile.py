@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from dixit_cards import limits
-from dixit_cards.cards import Card, CardSet, card_id
+from dixit_cards.cards import Card, CardSet, Picture, card_id
 from dixit_cards.library.cardfields import SHOWING_KEYS, card_fields, picture_fields, read_card, read_picture
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.files import inside
@@ -26,7 +26,7 @@ def _locate(folder: Path, image: Node) -> Path:
     return path
 
 
-def _require_whole_picture(node: Node, fields: dict[str, Node]) -> None:
+def _require_all_picture_keys(node: Node, fields: dict[str, Node]) -> None:
     missing = [key for key in _PICTURE_KEYS if key not in fields or fields[key].is_null]
     if 0 < len(missing) < len(_PICTURE_KEYS):
         raise node.error(f"{quoted(missing[0])} is missing. Restore the file, or import the set again.")
@@ -34,31 +34,44 @@ def _require_whole_picture(node: Node, fields: dict[str, Node]) -> None:
 
 def _read_card(node: Node, name: str, folder: Path) -> Card:
     fields = node.fields(["number"], _CARD_KEYS)
-    _require_whole_picture(node, fields)
+    _require_all_picture_keys(node, fields)
     return read_card(card_id(name, fields["number"].integer(1)), fields, partial(_locate, folder))
+
+
+def _read_cards(listing: Node, name: str, folder: Path) -> tuple[Card, ...]:
+    if len(listing.items()) > limits.CARDS_PER_SET:
+        raise listing.error(f"more than the limit of {limits.CARDS_PER_SET:,} cards. Split the set.")
+    cards: dict[int, Card] = {}
+    for node in listing.items():
+        card = _read_card(node, name, folder)
+        if card.number in cards:
+            raise node.error(f"card {card.number} is listed twice. Keep one of them.")
+        cards[card.number] = card
+    return tuple(cards.values())
+
+
+def _read_back(node: Node, folder: Path) -> Picture | None:
+    return read_picture(node.fields(_PICTURE_KEYS, ["rim", "bleed"]), partial(_locate, folder))
+
+
+def _read_former(listing: Node) -> tuple[tuple[int, str], ...]:
+    rows = (node.fields(["number", "sha256"]) for node in listing.items())
+    return tuple((row["number"].integer(1), row["sha256"].text()) for row in rows)
 
 
 def read_set(folder: Path, name: str) -> CardSet:
     root = yamlfile.load(folder / FILE_NAME, FORMAT)
     fields = root.fields(["format", "cards"], ["title", "box", "back", "last_number", "former"])
-    nodes = fields["cards"].items()
-    if len(nodes) > limits.CARDS_PER_SET:
-        raise fields["cards"].error(f"more than the limit of {limits.CARDS_PER_SET:,} cards. Split the set.")
-    cards: dict[int, Card] = {}
-    for node in nodes:
-        card = _read_card(node, name, folder)
-        if cards.setdefault(card.number, card) is not card:
-            raise node.error(f"card {card.number} is listed twice. Keep one of them.")
-    back = fields.get("back")
-    former = (node.fields(["number", "sha256"]) for node in (fields["former"].items() if "former" in fields else ()))
+    cards = _read_cards(fields["cards"], name, folder)
+    last_number = fields["last_number"].integer(0) if "last_number" in fields else 0
     return CardSet(
-        name,
-        tuple(cards.values()),
-        max([*cards, fields["last_number"].integer(0) if "last_number" in fields else 0]),
-        fields["title"].word() if "title" in fields else None,
-        read_picture(back.fields(_PICTURE_KEYS, ["rim", "bleed"]), partial(_locate, folder)) if back else None,
-        tuple((row["number"].integer(1), row["sha256"].text()) for row in former),
-        fields["box"].word() if "box" in fields else None,
+        name=name,
+        cards=cards,
+        last_number=max([last_number, *(card.number for card in cards)]),
+        title=fields["title"].word() if "title" in fields else None,
+        back=_read_back(fields["back"], folder) if "back" in fields else None,
+        former=_read_former(fields["former"]) if "former" in fields else (),
+        box=fields["box"].word() if "box" in fields else None,
     )
 
 
@@ -78,5 +91,5 @@ def dump_set(folder: Path, card_set: CardSet) -> bytes:
         document["back"] = Row(picture_fields(card_set.back, name_file))
     document |= {"last_number": card_set.last_number, "cards": rows}
     if card_set.former:
-        document["former"] = [Row(number=number, sha256=digest) for number, digest in card_set.former]
+        document["former"] = [Row(number=number, sha256=checksum) for number, checksum in card_set.former]
     return yamlfile.dump(document)
