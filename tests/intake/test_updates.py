@@ -145,3 +145,19 @@ def test_a_back_among_the_sources_is_no_card_in_an_archive_either(dixit):
 
 def test_the_card_for_a_picture_can_be_named_by_its_source_file(dixit):
     assert update(dixit, write("photo.jpg", encoded(picture("other"))), "--as", "2.jpg") == ([], ["mine/002"])
+
+
+def test_the_same_file_made_smaller_is_no_better_however_many_bytes_it_has(dixit):
+    picture("mine/1").resize((160, 240), Image.Resampling.LANCZOS).save("mine/1.jpg", quality=100, subsampling=0)
+    assert update(dixit, "mine") == ([], [])
+
+
+def test_a_picture_cannot_be_given_to_a_card_past_the_last(dixit):
+    assert "its last is 3" in dixit("import", "mine/1.jpg", "--name", "mine", "--update", "--as", 4, status=1).err
+
+
+def test_look_alikes_are_named_only_when_one_of_them_is_new(dixit):
+    picture_folder("twins", 1)
+    picture("twins/1").save("twins/2.png")
+    assert "Look-alikes" in dixit("import", "twins").err
+    assert "Look-alikes" not in dixit("import", "mine/1.jpg", "--name", "twins", "--update").err
