@@ -1,11 +1,22 @@
+import hashlib
+from collections import Counter
+from dataclasses import replace
+
 import pytest
 
 from dixit_cards.cards import Card
-from dixit_cards.game.bots.strategy import bot_move
+from dixit_cards.demo.art import SET_NAMES, set_tags
+from dixit_cards.game.bots.clues import translatable_clues
+from dixit_cards.game.bots.strategy import bot_move, only_guesses
+from dixit_cards.game.bots.vocabulary import THEMES
 from dixit_cards.game.engine import apply, start
-from dixit_cards.game.moves import Tell
+from dixit_cards.game.moves import Give, Tell
+from dixit_cards.game.turns import awaited
 from dixit_cards.game.view import view
-from dixit_cards.rules.rulesets import HARMONIES
+from dixit_cards.pictures.looks import describe
+from dixit_cards.rules.rulesets import HARMONIES, RULE_SETS
+from tests.support.bots import bot_game
+from tests.support.samples import picture
 
 HAND = [
     {"tags": ("fox", "snow")},
@@ -13,7 +24,7 @@ HAND = [
     {"tags": ("hot air balloon",)},
     {"looks": ("purple", "dark")},
     {"tags": ("château", "鯨")},
-    {"tags": ("sea", "wolf")},
+    {"tags": ("sea", "wolf", "goose")},
 ]
 
 
@@ -30,6 +41,7 @@ HAND = [
         ("大きな鯨の夢", 4),
         ("the ocean's voice", 5),
         ("wolves", 5),
+        ("wild geese", 5),
         ("a lonely anchor", 5),
     ],
 )
@@ -38,3 +50,76 @@ def test_a_bot_gives_the_card_that_a_persons_clue_names(clue, place):
     cards = {card: Card(card, **shows) for card, shows in zip(state.hand("B"), HAND, strict=True)}
     state = apply(state, Tell("A", state.hand("A")[:1], clue))
     assert bot_move(view(state, "B"), cards, luck=1).cards == (state.hand("B")[place],)
+
+
+def ballot(clue, tags, rules=HARMONIES, players="ABCDE", voter="B"):
+    """A voter's view and the cards, with these tags on the first cards that the voter may choose."""
+    state = start(rules, players, [f"c/{number}" for number in range(84)], 1)
+    state = apply(state, Tell("A", state.hand("A")[: view(state, "A").cards_to_play], clue))
+    while not state.table:
+        giver = awaited(state)[0]
+        state = apply(state, Give(giver, state.hand(giver)[:1]))
+    seat = view(state, voter)
+    cards = {card: Card(card) for card in state.table}
+    cards |= {card: Card(card, tags=own) for card, own in zip(seat.choices, tags, strict=False)}
+    return seat, cards
+
+
+def votes_with_much_luck(seat, cards):
+    return [bot_move(seat, cards, luck) for luck in range(200)]
+
+
+def test_bots_mostly_vote_for_the_best_fit_but_not_always():
+    seat, cards = ballot("fox", [("fox",), ("snow", "tree", "moon", "fox")])
+    votes = Counter(vote.cards[0] for vote in votes_with_much_luck(seat, cards))
+    assert votes[seat.choices[0]] > 140
+    assert votes[seat.choices[1]] > 15
+
+
+def test_a_bot_casts_a_second_vote_only_when_two_cards_fit():
+    seat, cards = ballot("fox", [("fox",), ("fox",)], RULE_SETS["odyssey"], "ABCDEFG")
+    assert sum(set(vote.cards) == set(seat.choices[:2]) for vote in votes_with_much_luck(seat, cards)) > 170
+    seat, cards = ballot("fox", [("fox",)], RULE_SETS["odyssey"], "ABCDEFG")
+    assert sum(vote.cards == seat.choices[:1] for vote in votes_with_much_luck(seat, cards)) > 170
+
+
+def test_a_party_storyteller_marks_the_strongest_rival_of_its_own_vote_red():
+    seat, cards = ballot("fox", [("fox",), ("fox",)], RULE_SETS["party"], "ABCDEF", voter="A")
+    votes = votes_with_much_luck(seat, cards)
+    assert all(vote.red not in vote.cards for vote in votes)
+    assert sum(vote.red in seat.choices[:2] for vote in votes) > 170
+
+
+@pytest.mark.parametrize(("clue", "guesses"), [("foxes", False), ("xqzzy", True), ("homesick", True), ("", True)])
+def test_a_bot_knows_when_it_only_guesses(clue, guesses):
+    assert only_guesses(*ballot(clue, [("fox",)])) is guesses
+
+
+def test_a_storyteller_prefers_a_word_that_fits_one_other_card_to_one_that_fits_none_or_all():
+    state = start(HARMONIES, "ABCD", [f"c/{number}" for number in range(24)], 1)
+    words = ["pair", "pair", "one", "two", "three", "four"]
+    cards = {card: Card(card, tags=(word, "all")) for card, word in zip(state.hand("A"), words, strict=True)}
+    assert {bot_move(view(state, "A"), cards, luck).clue for luck in range(50)} == {"pair"}
+
+
+def test_games_of_bots_go_move_for_move_as_in_the_first_release():
+    things = [word for members in THEMES.values() for word in members]
+    colours = ["red", "blue", "dark", "warm", "pale"]
+    tagged = [
+        Card(f"c/{number}", tags=tuple(things[number::53]), looks=tuple(colours[number % 5 :][:2]))
+        for number in range(84)
+    ]
+    digest = hashlib.sha256()
+    for deck in (tagged, [replace(card, tags=()) for card in tagged], [Card(card.id) for card in tagged]):
+        for rules, players in [("harmonies", "ABC"), ("odyssey", "ABCDEFG"), ("party", "ABCDEF"), ("team", "ABCDEF")]:
+            for reveal in bot_game({card.id: card for card in deck}, 1, rules=RULE_SETS[rules], players=players):
+                digest.update(repr((reveal.clue, reveal.played, reveal.votes, reveal.red)).encode())
+    assert digest.hexdigest()[:16] == "fcd48c47eb4ea4fd"
+
+
+def test_every_word_that_the_project_puts_on_a_card_is_offered_for_translation():
+    looks = {word for seed in range(60) for word in describe(picture(seed, (40, 60)))}
+    tags = {tag for name in SET_NAMES for card_tags in set_tags(name) for tag in card_tags}
+    clues = translatable_clues()
+    assert looks | tags <= set(clues)
+    assert len(set(clues)) == len(clues)
