@@ -1,0 +1,3 @@
+format: dixit-sight/1
+bots_see: true
+model: models/siglip2
