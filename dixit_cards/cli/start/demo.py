@@ -16,10 +16,12 @@ from dixit_cards.text import listed, shell_word
 
 def command(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The one folder that it writes into.")] = Path("dixit-demo"),
-    width: Annotated[int, typer.Option(metavar="PIXELS", min=60, max=WIDTH_PX, help="Smaller is quicker.")] = WIDTH_PX,
+    width: Annotated[
+        int, typer.Option(metavar="PIXELS", min=60, max=WIDTH_PX, help="The width of each card. Smaller is quicker.")
+    ] = WIDTH_PX,
     as_json: AsJson = False,
 ) -> None:
-    """It shows each command as it runs it, so it is the tutorial too.
+    """It shows each command before running it, so it also serves as a tutorial.
 
     Examples:
       dixit demo

@@ -19,7 +19,9 @@ SET_NAMES = ("reverie", "nocturne")
 # 300 dots per inch on a card 80 mm wide.
 WIDTH_PX = 945
 
-_BACKS = {"reverie": ("ember", "sun"), "nocturne": ("night", "crescent")}
+_BACK_NUMBER = 0
+_JPEG_QUALITY = 88
+_BACKS = {"reverie": ("ember", "sun"), "nocturne": ("night", "crescent")}  # mood and emblem
 
 
 def set_tags(name: str) -> list[tuple[str, ...]]:
@@ -39,10 +41,11 @@ def draw_back(name: str, width_px: int = WIDTH_PX) -> Image.Image:
 
 
 def _write(folder: Path, width_px: int, card: tuple[str, int]) -> None:
-    """Number 0 is the back."""
     name, number = card
-    picture = draw_card(name, number, width_px) if number else draw_back(name, width_px)
-    picture.save(folder / name / (f"{number:03}.jpg" if number else "back.jpg"), quality=88)
+    if number == _BACK_NUMBER:
+        draw_back(name, width_px).save(folder / name / "back.jpg", quality=_JPEG_QUALITY)
+    else:
+        draw_card(name, number, width_px).save(folder / name / f"{number:03}.jpg", quality=_JPEG_QUALITY)
 
 
 def draw_sets(folder: Path, progress: Progress, width_px: int = WIDTH_PX) -> None:

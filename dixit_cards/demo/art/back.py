@@ -8,7 +8,7 @@ from dixit_cards.demo.art.canvas import HEIGHT, WIDTH, Canvas
 from dixit_cards.demo.art.colours import PAINTS, Mood, mix
 from dixit_cards.demo.art.figures import Pose, draw_motif
 from dixit_cards.demo.art.motif import motifs
-from dixit_cards.demo.art.outlines import DISC, DOT, LEAF, SPARKLE, circle, points, stamps, stroke
+from dixit_cards.demo.art.outlines import DISC, DOT, LEAF, SPARKLE, circle, points, ring, stamps
 
 _CENTRE = points((WIDTH / 2, HEIGHT / 2))
 
@@ -26,7 +26,7 @@ def paint_back(mood: Mood, emblem: str, width_px: int) -> Image.Image:
         angles = np.linspace(0, 2 * np.pi, count, endpoint=False)
         return circle(count) * radius + _CENTRE, points(size), angles + turn
 
-    rings = points([stroke(circle(120)[[*range(120), 0]] * r + _CENTRE, [0.35]) for r in (26, 27.2, 37)])
+    rings = points([ring(circle(120) * radius + _CENTRE, 0.35) for radius in (26, 27.2, 37)])
     canvas.dabs(
         [
             (stamps(LEAF, *wreath(24, 8, 17)), mood.zenith, 0.55),

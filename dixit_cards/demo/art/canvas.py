@@ -8,22 +8,23 @@ makes a card quick. Positions are in hundredths of the width, with y running dow
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import NamedTuple
 
-import aggdraw
 import numpy as np
 from PIL import Image, ImageChops
 
 from dixit_cards.demo.art.colours import Colour, Mood
-from dixit_cards.demo.art.outlines import Floats, points
+from dixit_cards.demo.art.masks import filled, outlined
+from dixit_cards.demo.art.outlines import Floats, Point, points
 
 WIDTH, HEIGHT = 100, 150
-Box = tuple[int, int, int, int]
-Dab = tuple[Floats, Colour, float]
+Dab = tuple[Floats, Colour, float]  # an array of polygons, their colour and their opacity
 
 # Tone and brush texture are added as bytes, so together they must stay under 256.
-_TONES, _TOOTH = 175, 80
-_TILE = 512
-_GRID = 32
+_TONES, _TEXTURE_LEVELS = 175, 80
+_TILE = 512  # pixels after which the brush texture repeats
+_GRID = 32  # the side of a grid of tones
+_EDGE_TONE, _EDGE_OPACITY = 30, 120  # of 255: the darker line round a shaded shape
 _SMOOTH = Image.Resampling.BILINEAR
 
 
@@ -42,23 +43,25 @@ def mottle(rng: np.random.Generator, shape: tuple[int, int], rows: float, column
 
 
 @cache
-def _tooth() -> Image.Image:
+def _brush_texture() -> Image.Image:
+    """Fine grain, slanting bristle marks and broad patches. It covers a card from any offset within one tile."""
     rng = np.random.default_rng(1)
     shape = (_TILE, _TILE)
     hatching = points([np.roll(row, -y) for y, row in enumerate(mottle(rng, shape, 7, 110))])
     texture = 0.55 * mottle(rng, shape, 190, 190) + 0.42 * hatching + 0.42 * mottle(rng, shape, 9, 9)
-    return grey(np.tile(0.5 + texture / 10, (4, 3)), _TOOTH)
+    return grey(np.tile(0.5 + texture / 10, (4, 3)), _TEXTURE_LEVELS)
 
 
 @lru_cache(maxsize=512)
 def _palette(ramp: tuple[Colour, ...]) -> bytes:
-    stops = np.linspace(_TOOTH / 2, _TOOTH / 2 + _TONES, len(ramp))
+    stops = np.linspace(_TEXTURE_LEVELS / 2, _TEXTURE_LEVELS / 2 + _TONES, len(ramp))
     channels = [np.interp(np.arange(256), stops, channel) for channel in zip(*ramp, strict=True)]
     return np.column_stack(channels).astype(np.uint8).tobytes()
 
 
 @cache
 def _blur(shift: float, spread: float) -> Floats:
+    """A matrix that blurs a grid of tones along one axis, and shifts it."""
     steps = np.arange(_GRID)
     return points(np.exp(-(((steps - steps[:, None] - shift) / spread) ** 2)) / (spread * np.sqrt(np.pi)))
 
@@ -69,23 +72,27 @@ def _halo() -> Image.Image:
     return grey(np.clip(1 - np.hypot(axis, axis[:, None]), 0, 1) ** 2)
 
 
-def _cover(polygons: Iterable[Floats], size: tuple[int, int]) -> Image.Image:
-    mask = Image.new("L", size)
-    # No brush is kept in the module: inspecting one, as doctest does, crashes the interpreter.
-    draw, ink = aggdraw.Draw(mask), aggdraw.Brush(255)
-    for polygon in polygons:
-        draw.polygon(polygon.ravel().tolist(), ink)
-    draw.flush()
-    return mask
-
-
 def _corners(rows: Floats) -> tuple[float, float, float, float]:
     left, top, right, bottom = rows.ravel().tolist()
     return left, top, right, bottom
 
 
 def _bytes(colour: Colour) -> tuple[int, int, int]:
-    return int(colour[0]), int(colour[1]), int(colour[2])
+    red, green, blue = colour
+    return int(red), int(green), int(blue)
+
+
+class Window(NamedTuple):
+    """A rectangle of whole pixels."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.right - self.left, self.bottom - self.top
 
 
 @dataclass
@@ -93,9 +100,9 @@ class Area:
     """The pixels that some polygons cover."""
 
     polygons: list[Floats]
-    low: Floats
+    low: Floats  # the top left of their bounds, which may lie off the canvas
     high: Floats
-    box: Box
+    box: Window
     mask: Image.Image
     tones: Image.Image | None = None
 
@@ -106,32 +113,35 @@ class Canvas:
         self.unit_px = width_px / WIDTH
         self.mood = mood
         self.rng = rng
-        self.sun = (float(rng.choice([25, 75])), 30.0)
+        self.sun = Point(float(rng.choice([25, 75])), 30.0)
         # Where the land begins. Whatever stands lower than this casts a shadow.
         self.ground = float("inf")
 
-    def _clip(self, low: Floats, high: Floats, within: Box | None = None) -> Box | None:
-        left, top, right, bottom = within or (0, 0, *self.image.size)
-        box = (
-            max(left, int(low[0]) - 1),
-            max(top, int(low[1]) - 1),
-            min(right, int(high[0]) + 2),
-            min(bottom, int(high[1]) + 2),
+    def _clip(self, low: Iterable[float], high: Iterable[float], within: Window | None = None) -> Window | None:
+        """The pixels between two corners, with one to spare for a smooth edge. None if there are none."""
+        (left, top), (right, bottom) = low, high
+        limit = within or Window(0, 0, *self.image.size)
+        box = Window(
+            max(limit.left, int(left) - 1),
+            max(limit.top, int(top) - 1),
+            min(limit.right, int(right) + 2),
+            min(limit.bottom, int(bottom) + 2),
         )
-        return box if box[0] < box[2] and box[1] < box[3] else None
+        return box if min(box.size) > 0 else None
 
     def area(self, polygons: Iterable[Floats], within: Area | None = None) -> Area | None:
+        """None if the polygons lie off the canvas, or outside the area that they are to stay `within`."""
         scaled = [polygon * self.unit_px for polygon in polygons]
         every = np.concatenate(scaled)
         low, high = every.min(axis=0), every.max(axis=0)
         box = self._clip(low, high, within.box if within else None)
         if box is None:
             return None
-        mask = _cover((polygon - box[:2] for polygon in scaled), (box[2] - box[0], box[3] - box[1]))
+        mask = filled((polygon - (box.left, box.top) for polygon in scaled), box.size)
         if within is None:
             return Area(scaled, low, high, box, mask)
-        x, y = within.box[:2]
-        part = (box[0] - x, box[1] - y, box[2] - x, box[3] - y)
+        x, y = within.box.left, within.box.top
+        part = (box.left - x, box.top - y, box.right - x, box.bottom - y)
         mask = ImageChops.darker(mask, within.mask.crop(part))
         return Area(scaled, low, high, box, mask, within.tones.crop(part) if within.tones else None)
 
@@ -144,23 +154,22 @@ class Canvas:
         window = None if part is None else _corners(part * tones.shape[::-1])
         smooth = grey(tones, _TONES).resize(size, _SMOOTH, window)
         x, y = self.rng.integers(_TILE, size=2).tolist()
-        return ImageChops.add_modulo(smooth, _tooth().crop((x, y, x + size[0], y + size[1])))
+        return ImageChops.add_modulo(smooth, _brush_texture().crop((x, y, x + size[0], y + size[1])))
 
     def shade(self, area: Area, tones: Floats, edge_px: float = 0) -> None:
         """Stretch a grid of tones over the area's bounds, ready for `paint`."""
         part = (points(area.box).reshape(2, 2) - area.low + 1) / (area.high - area.low + 3)
         area.tones = self._rough(tones, area.mask.size, np.clip(part, 0, 1))
         if edge_px:
-            draw, pen = aggdraw.Draw(area.tones), aggdraw.Pen(30, edge_px, 120)
-            for polygon in area.polygons:
-                draw.line((np.vstack([polygon, polygon[:1]]) - area.box[:2]).ravel().tolist(), pen)
-            draw.flush()
+            outlines = (polygon - (area.box.left, area.box.top) for polygon in area.polygons)
+            area.tones.paste(_EDGE_TONE, mask=outlined(outlines, area.mask.size, edge_px, _EDGE_OPACITY))
 
     def roundness(self, area: Area) -> Floats:
         """Tones that make the area look like a solid body, lit from the side of the sun."""
         scale = (_GRID - 2) / (area.high - area.low + 1e-6)
-        body = np.asarray(_cover(((p - area.low) * scale + 1 for p in area.polygons), (_GRID, _GRID))) / 255
-        side = 1 if self.sun[0] * self.unit_px * 2 > area.low[0] + area.high[0] else -1
+        body = np.asarray(filled(((one - area.low) * scale + 1 for one in area.polygons), (_GRID, _GRID))) / 255
+        middle_x_px, _ = (area.low + area.high) / 2
+        side = 1 if self.sun.x * self.unit_px > middle_x_px else -1
         towards = _blur(-2, 3) @ body @ _blur(2 * side, 3).T
         away = _blur(3.5, 5) @ body @ _blur(-3.5 * side, 5).T
         return points(0.5 + 0.5 * (away - towards) + np.linspace(0.16, -0.04, _GRID)[:, None])
@@ -185,7 +194,7 @@ class Canvas:
         if box := self._clip(low, high):
             part = np.clip((points(box).reshape(2, 2) - low) / (high - low), 0, 1) * cover.size
             if (part[1] > part[0]).all():
-                mask = cover.resize((box[2] - box[0], box[3] - box[1]), _SMOOTH, _corners(part))
+                mask = cover.resize(box.size, _SMOOTH, _corners(part))
                 self.image.paste(_bytes(colour), box, mask)
 
     def glow(self, centre: Floats, radii: Floats | float, colour: Colour, opacity: float) -> None:
@@ -196,19 +205,14 @@ class Canvas:
         self._tint(grey(opacities), points((0, top)), points((WIDTH, bottom)), colour)
 
     def dabs(self, batches: Sequence[Dab]) -> None:
-        """Many small flat marks at once. A batch is an array of polygons, a colour and an opacity."""
-        every = np.concatenate([marks.reshape(-1, 2) for marks, _, _ in batches]) * self.unit_px
-        box = self._clip(every.min(axis=0), every.max(axis=0)) if len(every) else None
-        if box is None:
-            return
-        patch = self.image.crop(box)
-        draw = aggdraw.Draw(patch)
+        """Many small flat marks at once."""
         for marks, colour, opacity in batches:
-            brush = aggdraw.Brush(_bytes(colour), int(opacity * 255))
-            for mark in (marks * self.unit_px - box[:2]).reshape(-1, marks.shape[-2] * 2).tolist():
-                draw.polygon(mark, brush)
-        draw.flush()
-        self.image.paste(patch, box)
+            scaled, paint = marks * self.unit_px, _bytes(colour)
+            # Each mark gets a mask of its own size. One mask for the batch would be mostly empty, and slower.
+            for mark, low, high in zip(scaled, scaled.min(axis=1).tolist(), scaled.max(axis=1).tolist(), strict=True):
+                if box := self._clip(low, high):
+                    mask = filled([mark - (box.left, box.top)], box.size, int(opacity * 255))
+                    self.image.paste(paint, box, mask)
 
 
 @cache

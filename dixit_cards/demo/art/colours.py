@@ -1,8 +1,22 @@
 """The paint box, and the moods that light a scene."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 Colour = tuple[float, float, float]
+
+
+class Ramp(NamedTuple):
+    """One colour, from its deepest shade to its highlight."""
+
+    deep: Colour
+    shade: Colour
+    base: Colour
+    light: Colour
+    highlight: Colour
+
+    def hazed(self, air: Colour, share: float) -> "Ramp":
+        return Ramp(*(mix(step, air, share) for step in self))
 
 
 def rgb(code: str) -> Colour:
@@ -15,11 +29,14 @@ def rgb(code: str) -> Colour:
 
 
 def mix(a: Colour, b: Colour, share: float) -> Colour:
-    return a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share, a[2] + (b[2] - a[2]) * share
+    """`a` with this share of `b`."""
+    red, green, blue = (one + (other - one) * share for one, other in zip(a, b, strict=True))
+    return red, green, blue
 
 
 def _times(a: Colour, b: Colour) -> Colour:
-    return a[0] * b[0] / 255, a[1] * b[1] / 255, a[2] * b[2] / 255
+    red, green, blue = (one * other / 255 for one, other in zip(a, b, strict=True))
+    return red, green, blue
 
 
 WHITE = rgb("ffffff")
@@ -72,12 +89,12 @@ class Mood:
         tinted = mix(paint, _times(paint, mix(self.light, self.sky, self.darkness)), 0.4)
         return mix(tinted, self.sky, 0.06)
 
-    def ramp(self, colour: Colour) -> tuple[Colour, ...]:
-        """A colour from its deepest shade to its highlight."""
+    def ramp(self, colour: Colour) -> Ramp:
         deep = mix(_times(colour, mix(colour, self.sky, 0.4)), self.shadow, 0.55)
-        bright = (min(255, colour[0] * 1.3), min(255, colour[1] * 1.3), min(255, colour[2] * 1.25))
+        red, green, blue = colour
+        bright = (min(255, red * 1.3), min(255, green * 1.3), min(255, blue * 1.25))
         high = mix(bright, self.light, 0.45)
-        return deep, mix(deep, colour, 0.55), colour, mix(colour, high, 0.55), high
+        return Ramp(deep, mix(deep, colour, 0.55), colour, mix(colour, high, 0.55), high)
 
 
 def _mood(codes: str, darkness: float, words: str = "") -> Mood:

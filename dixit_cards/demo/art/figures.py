@@ -7,12 +7,13 @@ import numpy as np
 from PIL import Image
 
 from dixit_cards.demo.art.canvas import HEIGHT, WIDTH, Area, Canvas
-from dixit_cards.demo.art.colours import LUMINOUS, PAINTS, WHITE, Colour, mix
+from dixit_cards.demo.art.colours import LUMINOUS, PAINTS, WHITE, Ramp, mix
 from dixit_cards.demo.art.motif import Motif, Shape
 from dixit_cards.demo.art.outlines import LEAF, Floats, points, rotation, stamps
 
 # Shading cannot be seen on anything smaller, and it is the costly part of a shape.
 _SHADED_PX = 26
+_STANDING_TILT = 30  # degrees. What leans further is falling or flying, and casts no shadow
 
 
 @dataclass(frozen=True)
@@ -33,19 +34,19 @@ class Pose:
         return points(points(motif.spot) @ self.matrix + (self.x, self.y))
 
 
-def _ramp(canvas: Canvas, paint: str, haze: float) -> tuple[Colour, ...]:
+def _ramp(canvas: Canvas, paint: str, haze: float) -> Ramp:
     mood, colour = canvas.mood, PAINTS[paint]
     if paint in LUMINOUS:
         warm = mix(colour, PAINTS["orange"], 0.55)
-        return warm, mix(warm, colour, 0.6), colour, mix(colour, WHITE, 0.4), mix(colour, WHITE, 0.8)
+        return Ramp(warm, mix(warm, colour, 0.6), colour, mix(colour, WHITE, 0.4), mix(colour, WHITE, 0.8))
     air = mix(mood.sky, mood.horizon, 0.4)
-    return tuple(mix(step, air, haze) for step in mood.ramp(mood.lit(colour)))
+    return mood.ramp(mood.lit(colour)).hazed(air, haze)
 
 
 def _cast_shadow(canvas: Canvas, motif: Motif, pose: Pose) -> None:
-    lean = float(np.clip((canvas.sun[0] - pose.x) / 60, -0.6, 0.6))
+    lean = float(np.clip((canvas.sun.x - pose.x) / 60, -0.6, 0.6))
     laid = pose.matrix @ points([(1, 0), (lean, -0.16)])
-    solid = [s for s in motif.shapes if s.opacity == 1 and not s.marking and s.kind != "glow"]
+    solid = [shape for shape in motif.shapes if shape.opacity == 1 and not shape.marking and shape.kind != "glow"]
     outline = [polygon @ laid + (pose.x, pose.y - 0.2) for shape in solid for polygon in shape.polygons]
     canvas.flat(canvas.area(outline), canvas.mood.shadow, 0.28)
     feet = np.concatenate([polygon for shape in solid for polygon in shape.polygons])
@@ -53,13 +54,13 @@ def _cast_shadow(canvas: Canvas, motif: Motif, pose: Pose) -> None:
     canvas.glow(points((pose.x, pose.y)), points((reach, reach * 0.16)), canvas.mood.shadow, 0.8)
 
 
-def _foliage(canvas: Canvas, shape: Shape, outlines: list[Floats], ramp: tuple[Colour, ...]) -> None:
+def _foliage(canvas: Canvas, shape: Shape, outlines: list[Floats], ramp: Ramp) -> None:
     """Fill each oval with leaves in layers, the lightest on top and highest."""
     rng, batches = canvas.rng, []
     for outline in outlines:
         middle, radii = outline.mean(axis=0), np.ptp(outline, axis=0) / 2
         count = int(shape.leaves * min(1, 0.25 + radii[0] / 14) / len(ramp)) + 1
-        batches.append(((outline[None] - middle) * 0.86 + middle, ramp[1], 1.0))
+        batches.append(((outline[None] - middle) * 0.86 + middle, ramp.shade, 1.0))
         for layer, colour in enumerate(ramp):
             angle, reach = rng.uniform(0, 2 * np.pi, count), np.sqrt(rng.random(count)) * (0.98 - layer * 0.06)
             offsets = np.column_stack([np.cos(angle), np.sin(angle)]) * reach[:, None] - (0, layer * 0.08 - 0.08)
@@ -72,14 +73,14 @@ def _foliage(canvas: Canvas, shape: Shape, outlines: list[Floats], ramp: tuple[C
 def _show_through(canvas: Canvas, area: Area, view: Callable[[int], Image.Image]) -> None:
     across, down = area.high - area.low + 4
     inner = view(int(max(across, down * WIDTH / HEIGHT)) + 1)
-    x, y = (points(area.box[:2]) - (area.low + area.high - inner.size) / 2).astype(int).tolist()
+    x, y = (points((area.box.left, area.box.top)) - (area.low + area.high - inner.size) / 2).astype(int).tolist()
     canvas.image.paste(inner.crop((x, y, x + area.mask.width, y + area.mask.height)), area.box, area.mask)
 
 
 def draw_motif(canvas: Canvas, motif: Motif, pose: Pose, view: Callable[[int], Image.Image] | None = None) -> None:
     """`view` paints, at a given width, the scene that shows through the motif's opening."""
     matrix, place = pose.matrix, points((pose.x, pose.y))
-    if not motif.floats and pose.y > canvas.ground and abs(pose.tilt) < 30:
+    if not motif.floats and pose.y > canvas.ground and abs(pose.tilt) < _STANDING_TILT:
         _cast_shadow(canvas, motif, pose)
     body: Area | None = None
     for shape in motif.shapes:
@@ -107,8 +108,8 @@ def draw_motif(canvas: Canvas, motif: Motif, pose: Pose, view: Callable[[int], I
             _lay(canvas, body, ramp, shape.opacity)
 
 
-def _lay(canvas: Canvas, area: Area, ramp: tuple[Colour, ...], opacity: float) -> None:
+def _lay(canvas: Canvas, area: Area, ramp: Ramp, opacity: float) -> None:
     if opacity < 1:
-        canvas.flat(area, ramp[2], opacity)
+        canvas.flat(area, ramp.base, opacity)
     else:
         canvas.paint(area, ramp)

@@ -4,16 +4,16 @@ import numpy as np
 from PIL import Image
 
 from dixit_cards.demo.art.canvas import HEIGHT, WIDTH, Canvas, Dab, mottle
-from dixit_cards.demo.art.colours import PAINTS, WHITE, Colour, mix
+from dixit_cards.demo.art.colours import PAINTS, WHITE, Colour, Ramp, mix
 from dixit_cards.demo.art.outlines import BLADE, DASH, DOT, LEAF, Floats, points, rectangle, spline, stamps, stroke
 from dixit_cards.demo.art.skies import scatter
 
 _X = np.linspace(-2, WIDTH + 2, 160)
 
 
-def _distant(canvas: Canvas, colour: Colour, haze: float) -> tuple[Colour, ...]:
+def _distant(canvas: Canvas, colour: Colour, haze: float) -> Ramp:
     air = mix(canvas.mood.horizon, canvas.mood.sky, 0.45)
-    return tuple(mix(step, air, haze) for step in canvas.mood.ramp(colour))
+    return canvas.mood.ramp(colour).hazed(air, haze)
 
 
 def _layer(canvas: Canvas, ridge: Floats, ramp: tuple[Colour, ...], bottom: float = HEIGHT + 1) -> None:
@@ -47,7 +47,7 @@ def _grass(canvas: Canvas, ridge: Floats, flowers: int) -> None:
         return np.column_stack([x, top + near * (HEIGHT + 3 - top)]), 0.9 + near * 3
 
     batches: list[Dab] = []
-    for colour in (ramp[1], ramp[3], ramp[2], ramp[4]):
+    for colour in (ramp.shade, ramp.light, ramp.base, ramp.highlight):
         places, sizes = sown(40)
         tufts = np.repeat(places, 3, axis=0) + rng.normal(0, 0.25, (120, 2))
         batches.append((stamps(BLADE, tufts, np.repeat(sizes, 3), rng.normal(-1.65, 0.35, 120)), colour, 0.6))
@@ -55,7 +55,7 @@ def _grass(canvas: Canvas, ridge: Floats, flowers: int) -> None:
         places, sizes = sown(flowers)
         turns = np.tile(np.arange(5) * 1.257, flowers)
         blooms = stamps(LEAF * (1, 1.7), np.repeat(places, 5, axis=0), np.repeat(sizes, 5) * 0.28, turns)
-        batches += [(blooms, canvas.mood.lit(PAINTS[paint]), 0.9), (stamps(DOT, places, sizes * 0.05), ramp[0], 1)]
+        batches += [(blooms, canvas.mood.lit(PAINTS[paint]), 0.9), (stamps(DOT, places, sizes * 0.05), ramp.deep, 1)]
     canvas.dabs(batches)
 
 
@@ -85,7 +85,8 @@ def desert(canvas: Canvas, level: float) -> None:
     sand = canvas.mood.lit(mix(PAINTS["tan"], PAINTS["gold"], 0.4))
     sand = mix(sand, canvas.mood.land, canvas.mood.darkness * 0.8)
     _ground(canvas, level, sand)
-    _ripples(canvas, level + 2, 50, canvas.mood.ramp(sand)[1::3], 0.3)
+    ramp = canvas.mood.ramp(sand)
+    _ripples(canvas, level + 2, 50, (ramp.shade, ramp.highlight), 0.3)
 
 
 def drifts(canvas: Canvas, level: float) -> None:
@@ -101,7 +102,7 @@ def mountains(canvas: Canvas, level: float, height: float = 30) -> None:
             tall = height * scale * rng.uniform(0.7, 1.15)
             drop = np.linspace(0, 1, 8)[:, None]
             left, spine, right = (
-                (x, level - tall) + drop * (tall * lean, tall + 8) + rng.normal(0, tall / 34, (8, 2)) * (drop > 0)
+                (x, level - tall) + drop * (tall * lean, tall + 8) + rng.normal(0, tall / 34, (8, 2)) * np.sign(drop)
                 for lean in (-1.05, rng.normal(0, 0.2), 1.05)
             )
             area = canvas.area([np.vstack([left[::-1], right])])
@@ -118,7 +119,7 @@ def mountains(canvas: Canvas, level: float, height: float = 30) -> None:
                     ]
                 )
                 canvas.flat(canvas.area([cap], area), mood.light, round(0.6 - mood.darkness * 0.6, 2))
-                dark = left if canvas.sun[0] > x else right
+                dark = left if canvas.sun.x > x else right
                 canvas.flat(canvas.area([np.vstack([dark[::-1], spine])], area), mood.shadow, 0.16)
 
 
@@ -132,7 +133,7 @@ def pines(canvas: Canvas, level: float, height: float = 22) -> None:
     for haze, count, scale in ((0.7, 26, 0.75), (0.45, 15, 0.9), (0.18, 7, 1.15)):
         places = scatter(canvas, count, level - 2, level + 1)
         trees = stamps(tree, places, rng.uniform(0.6, 1.1, count) * height * scale)
-        batches.append((trees, _distant(canvas, green, haze)[2], 1))
+        batches.append((trees, _distant(canvas, green, haze).base, 1))
     canvas.dabs(batches)
 
 
@@ -167,7 +168,7 @@ def skyline(canvas: Canvas, level: float, height: float = 24) -> None:
                 (x + wide * s, y) for s in (0.3, 0.7) for y in np.arange(top + 2, level, 3.6) if rng.random() < 0.5
             ]
             x += wide * 0.95
-        batches.append((points(houses), _distant(canvas, canvas.mood.shadow, haze)[2], 1))
+        batches.append((points(houses), _distant(canvas, canvas.mood.shadow, haze).base, 1))
         batches.append((stamps(rectangle(-0.4, -0.7, 0.4, 0.7), points(panes), 1), PAINTS["lamp"], 1.1 - haze))
     canvas.dabs(batches)
 
@@ -188,12 +189,13 @@ def lake(canvas: Canvas, level: float) -> None:
 
 def sea(canvas: Canvas, level: float) -> None:
     mood, rng = canvas.mood, canvas.rng
-    ramp = (mix(mood.water, mood.shadow, 0.6), mood.water, mix(mood.water, mood.horizon, 0.6))
+    deep = mix(mood.water, mood.shadow, 0.6)
+    ramp = (deep, mood.water, mix(mood.water, mood.horizon, 0.6))
     tones = np.linspace(0.95, 0.2, 64)[:, None] + 0.07 * mottle(rng, (64, 48), 20, 3)
     canvas.fill([rectangle(-1, level, 101, HEIGHT + 1)], ramp, tones)
-    _ripples(canvas, level, 90, (ramp[0], mood.horizon), 0.33)
+    _ripples(canvas, level, 90, (deep, mood.horizon), 0.33)
     near = rng.random(80) ** 1.5
-    path = np.column_stack([canvas.sun[0] + rng.normal(0, 3 + near * 7), level + 0.4 + near * (HEIGHT - level)])
+    path = np.column_stack([canvas.sun.x + rng.normal(0, 3 + near * 7), level + 0.4 + near * (HEIGHT - level)])
     canvas.dabs([(stamps(DASH * (1, 0.8), path, 1 + near * rng.uniform(1, 4, 80)), mood.light, 0.6)])
 
 
@@ -213,40 +215,6 @@ def waves(canvas: Canvas, level: float, rows: float = 3) -> None:
         veins = points([stroke(line + points((n, n * 1.9)), (0.35 * rng.random(14) ** 2).tolist()) for n in (1, 2)])
         marks = stamps(DOT, spray, rng.uniform(0.03, 0.22, 70))
         canvas.dabs([(foam[None], mood.light, 0.8), (marks, mood.light, 0.6), (veins, mood.light, 0.22)])
-
-
-def tiles(canvas: Canvas, level: float) -> None:
-    """A chequered floor."""
-    mood = canvas.mood
-    pale = mix(mood.lit(PAINTS["cream"]), mood.sky, mood.darkness * 0.7)
-    canvas.fill([rectangle(-1, level, 101, HEIGHT + 1)], mood.ramp(pale), np.linspace(0.7, 0.25, 8)[:, None])
-    near = 1 / np.linspace(4.4, 0.9, 10)
-    y = level + (near - near[0]) / (1 - near[0]) * (HEIGHT - level)
-    squares = [
-        [(50 + (column + dx) * 21 * near[row + dy], y[row + dy]) for dx, dy in ((0, 0), (1, 0), (1, 1), (0, 1))]
-        for row in range(9)
-        for column in range(-12, 12)
-        if (row + column) % 2
-    ]
-    canvas.dabs([(points(squares), mix(mood.shadow, mood.water, 0.4), 0.66)])
-    canvas.veil(np.linspace(0.6, 0, 16)[:, None], level, level + 14, mood.horizon)
-    canvas.ground = level
-
-
-def room(canvas: Canvas, level: float) -> None:
-    """Wallpaper and floorboards."""
-    mood = canvas.mood
-    stripes = points([rectangle(x, 0, x + 6.2, level) for x in np.arange(-3, 102, 12.5)])
-    sprigs = points([(x, y + x % 25 / 2) for x in np.arange(6.3, 100, 12.5) for y in np.arange(-6, level, 12.5)])
-    leaves = [(stamps(LEAF, sprigs, 2.3, turn), mood.light, 0.2) for turn in (-0.6, -1.57, -2.54)]
-    canvas.dabs([(stripes, mood.shadow, 0.1), *leaves])
-    wood = mood.ramp(mix(mood.lit(PAINTS["wood"]), mood.shadow, mood.darkness * 0.6))
-    tones = np.linspace(0.65, 0.2, 24)[:, None] + 0.06 * mottle(canvas.rng, (24, 60), 0.5, 12)
-    canvas.fill([rectangle(-1, level, 101, HEIGHT + 1)], wood, tones)
-    gaps = [[(50 + n * 8, level), (50 + n * 17, 151), (50.4 + n * 17, 151)] for n in range(-6, 7)]
-    canvas.dabs([(points(gaps), wood[0], 0.7)])
-    canvas.fill([rectangle(-1, level - 4, 101, level)], wood, np.linspace(0.9, 0.1, 6)[:, None])
-    canvas.ground = level
 
 
 def road(canvas: Canvas, x: float, y: float) -> None:
@@ -272,7 +240,7 @@ def _fronds(canvas: Canvas, y: float, heading: float, inward: float) -> None:
     for x, side in ((0, 1), (WIDTH, -1)):
         batches: list[Dab] = []
         for n in range(7):
-            colour = mix(mood.ramp(mood.land)[3], mood.shadow, 0.3 + n * 0.1)
+            colour = mix(mood.ramp(mood.land).light, mood.shadow, 0.3 + n * 0.1)
             root = points((x + side * rng.uniform(-3, 9), y))
             turn = heading + side * inward * rng.uniform(0, 1.1)
             batches += _frond(canvas, root, turn, rng.uniform(18, 36) - n, 5.5, colour)
@@ -295,7 +263,7 @@ def seabed(canvas: Canvas, level: float) -> None:
         for x in 50 + rng.choice([-1, 1], count) * rng.uniform(22, 52, count):
             sway = x + np.sin(rise * rng.uniform(7, 13) + x) * 2.2
             weeds.append(stroke(np.column_stack([sway, level + 5 - rise * rng.uniform(25, 75)]), [1, 2.6, 1.6, 0.1]))
-        canvas.dabs([(points(weeds), _distant(canvas, mood.lit(PAINTS["green"]), haze)[2], 0.85)])
+        canvas.dabs([(points(weeds), _distant(canvas, mood.lit(PAINTS["green"]), haze).base, 0.85)])
     _layer(canvas, _rolling(canvas, level, 1.5), mood.ramp(mix(mood.land, mood.lit(PAINTS["tan"]), 0.3)))
     pebbles = [
         (stamps(DOT * (1.4, 0.8), scatter(canvas, 14, level + 3), rng.uniform(0.3, 1.1, 14)), mood.lit(PAINTS[p]), 0.6)
@@ -303,14 +271,3 @@ def seabed(canvas: Canvas, level: float) -> None:
     ]
     canvas.dabs(pebbles)
     canvas.ground = level - 2
-
-
-def curtains(canvas: Canvas) -> None:
-    drape = points([(-2, -2), (34, -2), (27, 34), (13, 76), (5, 96), (10, 122), (12, 152), (-2, 152)])
-    outline = spline(drape, [True, True, False, False, True, False, True, True], closed=True)
-    y = np.linspace(-2, 152, 60)[:, None]
-    across = np.linspace(0, 36, 70) / (np.interp(y, drape[1:7, 1], drape[1:7, 0]) + 2)
-    folds = 0.36 + 0.2 * np.sin(across * 25) + 0.1 * across.clip(0, 1)
-    ramp = canvas.mood.ramp(canvas.mood.lit(mix(PAINTS["red"], PAINTS["wine"], 0.4)))
-    canvas.fill([outline], ramp, folds)
-    canvas.fill([outline * (-1, 1) + (WIDTH, 0)], ramp, folds[:, ::-1])

@@ -25,10 +25,11 @@ from importlib.resources import files
 
 import numpy as np
 
-from dixit_cards.demo.art.outlines import DISC, Floats, circle, points, rectangle, rotation, spline, stroke
+from dixit_cards.demo.art.outlines import DISC, Floats, circle, points, rectangle, ring, rotation, spline, stroke
 
 _KINDS = ("blob", "poly", "box", "oval", "ring", "line", "leaves", "glow")
 _MIRROR = (-1, 1)
+_SMALL_RADIUS = 4  # a smaller oval needs fewer corners
 
 
 @dataclass(frozen=True)
@@ -59,18 +60,29 @@ def numbers(text: str) -> tuple[float, ...]:
     return tuple(map(float, text.rstrip("!").split(",")))
 
 
+def options_in(words: list[str]) -> dict[str, str]:
+    """
+    >>> options_in(["flip", "tilt=8"])
+    {'flip': '', 'tilt': '8'}
+    """
+    return {name: value for name, _, value in (word.partition("=") for word in words)}
+
+
 def _oval(centre: str, radii: str, unit: Floats) -> Floats:
     across, *rest = numbers(radii)
-    turn = rest[1] if len(rest) > 1 else 0
-    return points(unit * (across, rest[0] if rest else across) @ rotation(turn) + numbers(centre))
+    down = rest.pop(0) if rest else across
+    turn = rest.pop(0) if rest else 0
+    return points(unit * (across, down) @ rotation(turn) + numbers(centre))
 
 
 def _figure(kind: str, words: list[str], widths: list[float], symmetric: bool) -> Floats:
     if kind in ("oval", "glow", "leaves"):
-        return _oval(words[0], words[1], DISC if max(numbers(words[1])[:2]) > 4 else circle(20))
+        centre, radii = words
+        is_small = max(numbers(radii)[:2]) <= _SMALL_RADIUS
+        return _oval(centre, radii, circle(20) if is_small else DISC)
     if kind == "ring":
-        path = _oval(words[0], words[1], DISC)
-        return stroke(np.vstack([path, path[:2]]), widths)
+        centre, radii = words
+        return ring(_oval(centre, radii, DISC), max(widths))
     knots, corners = points([numbers(word) for word in words]), [word.endswith("!") for word in words]
     if kind == "box":
         return rectangle(*knots.ravel())
@@ -86,7 +98,7 @@ def _figure(kind: str, words: list[str], widths: list[float], symmetric: bool) -
 def _shape(line: str) -> Shape:
     words = line.split()
     start = next(index for index, word in enumerate(words) if word in _KINDS)
-    modifiers = {word.partition("=")[0]: word.partition("=")[2] for word in words[:start]}
+    modifiers = options_in(words[:start])
     kind, colour, *rest = words[start:]
     paint, _, opacity = colour.partition("/")
     amounts = [float(n) for n in rest.pop(0).split(">")] if kind in ("line", "ring", "leaves") else []
@@ -110,7 +122,7 @@ def motifs() -> dict[str, Motif]:
         for drawing in file.read_text(encoding="utf-8").strip().split("\n\n"):
             heading, *lines = drawing.splitlines()
             _, name, coat, *options = heading.split()
-            tag = next((option[4:] for option in options if option.startswith("tag=")), name)
+            tag = next((option.removeprefix("tag=") for option in options if option.startswith("tag=")), name)
             motif = found[name] = Motif(tag, coat, "floats" in options)
             for line in lines:
                 if line.startswith("spot "):

@@ -1,12 +1,20 @@
 """Plane geometry: every shape on a card ends as a closed polygon."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 
+
+class Point(NamedTuple):
+    x: float
+    y: float
+
+
+# Ten steps along a span of a cubic Hermite curve, and at each the weights of its two ends and their tangents.
 _T = np.linspace(0, 1, 10, endpoint=False)[:, None]
 _HERMITE = np.hstack([2 * _T**3 - 3 * _T**2 + 1, _T**3 - 2 * _T**2 + _T, 3 * _T**2 - 2 * _T**3, _T**3 - _T**2])
 
@@ -41,6 +49,14 @@ def stroke(path: Floats, widths: Sequence[float]) -> Floats:
     end = path[-1] + across[-1] * np.cos(turn) + along[-1] * np.sin(turn)
     start = path[0] - across[0] * np.cos(turn) - along[0] * np.sin(turn)
     return points(np.vstack([path + across, end, (path - across)[::-1], start]))
+
+
+def ring(path: Floats, width: float) -> Floats:
+    """The outline of a stroke along a closed path: once round the outside, and back round the inside."""
+    along = np.roll(path, -1, axis=0) - np.roll(path, 1, axis=0)
+    across = along[:, ::-1] * (1, -1) / np.hypot(*along.T)[:, None] * width / 2
+    outside, inside = path + across, path - across
+    return points(np.vstack([outside, outside[:1], inside[:1], inside[::-1]]))
 
 
 def circle(sides: int) -> Floats:

@@ -21,13 +21,14 @@ from importlib.resources import files
 import numpy as np
 from PIL import Image
 
-from dixit_cards.demo.art import lands, skies
+from dixit_cards.demo.art import interiors, lands, skies
 from dixit_cards.demo.art.canvas import HEIGHT, Canvas
 from dixit_cards.demo.art.colours import MOODS, PAINTS, Mood
 from dixit_cards.demo.art.figures import Pose, draw_motif
-from dixit_cards.demo.art.motif import Motif, motifs, numbers
+from dixit_cards.demo.art.motif import Motif, motifs, numbers, options_in
+from dixit_cards.demo.art.outlines import Point
 
-# Name: how to paint it, and its tag if it has one.
+# For each name, the function that paints it, and its tag if it has one.
 SCENERY: dict[str, tuple[Callable[..., None], str]] = {
     "aurora": (skies.aurora, "aurora"),
     "autumn": (skies.autumn, "autumn"),
@@ -35,7 +36,7 @@ SCENERY: dict[str, tuple[Callable[..., None], str]] = {
     "boughs": (lands.boughs, ""),
     "bubbles": (skies.bubbles, "bubble"),
     "clouds": (skies.clouds, "sky"),
-    "curtains": (lands.curtains, "theatre"),
+    "curtains": (interiors.curtains, "theatre"),
     "desert": (lands.desert, "desert"),
     "drifts": (lands.drifts, "snow"),
     "ferns": (lands.ferns, ""),
@@ -52,18 +53,18 @@ SCENERY: dict[str, tuple[Callable[..., None], str]] = {
     "rainbow": (skies.rainbow, "rainbow"),
     "rays": (skies.rays, ""),
     "road": (lands.road, "road"),
-    "room": (lands.room, "room"),
+    "room": (interiors.room, "room"),
     "sea": (lands.sea, "sea"),
     "seabed": (lands.seabed, "sea"),
     "skyline": (lands.skyline, "city"),
     "snow": (skies.snow, "snow"),
     "stars": (skies.stars, ""),
     "swirls": (skies.swirls, ""),
-    "tiles": (lands.tiles, "floor"),
+    "tiles": (interiors.tiles, "floor"),
     "waves": (lands.waves, "sea"),
     "wisps": (skies.wisps, ""),
 }
-_HORIZONS = ("clouds", "desert", "drifts", "hill", "lake", "meadow", "sea", "tiles", "waves")
+_HORIZONS = ("clouds", "desert", "drifts", "lake", "meadow", "sea", "tiles", "waves")
 _LIGHTS = ("moon", "sun")
 
 
@@ -87,6 +88,7 @@ class Scene:
     steps: tuple[Scenery | Figure, ...]
 
     def _motifs(self, scale: float) -> Iterator[tuple[float, str]]:
+        """How prominent each is, and its tag. A flock counts as twice its leader's size."""
         for step in self.steps:
             if isinstance(step, Figure):
                 size = step.pose.size * scale
@@ -101,7 +103,7 @@ class Scene:
 
     @property
     def tags(self) -> tuple[str, ...]:
-        setting = [SCENERY[step.name][1] for step in self.steps if isinstance(step, Scenery)]
+        setting = [tag for _, tag in (SCENERY[step.name] for step in self.steps if isinstance(step, Scenery))]
         seen = [tag for step in self.steps if isinstance(step, Figure) and step.view for tag in step.view.tags]
         return tuple(dict.fromkeys(filter(None, [*self.motif_tags, *setting, *self.mood.words, *seen])))
 
@@ -109,12 +111,12 @@ class Scene:
 def _figure(text: str, carrier: Figure | None) -> Figure:
     text, _, inner = text.partition("[")
     name, place, size, *words = text.split()
-    options = {word.partition("=")[0]: word.partition("=")[2] for word in words}
+    options = options_in(words)
     coat = next((word for word in options if word in PAINTS), "")
     if unknown := options.keys() - {coat, "flip", "tilt", "haze", "flock"}:
         raise ValueError(f"unknown option {min(unknown)!r} in {text.strip()!r}")
     if carrier and place.startswith("on"):
-        x, y = carrier.pose.spot(carrier.motif) + numbers(place[3:] or "0,0")
+        x, y = carrier.pose.spot(carrier.motif) + numbers(place.removeprefix("on").removeprefix("=") or "0,0")
     else:
         x, y = numbers(place)
     tilt, haze = float(options.get("tilt", 0)), float(options.get("haze", 0))
@@ -135,8 +137,11 @@ def read_scene(line: str) -> Scene:
         if name in SCENERY:
             steps.append(Scenery(name, numbers(",".join(rest)) if rest else ()))
         else:
-            steps.append(figure := _figure(part, carrier))
-            carrier = carrier if rest[0].startswith("on") else figure
+            figure = _figure(part, carrier)
+            steps.append(figure)
+            place, *_ = rest
+            if not place.startswith("on"):
+                carrier = figure
     return Scene(MOODS[mood.strip()], tuple(steps))
 
 
@@ -171,13 +176,18 @@ def paint_scene(scene: Scene, rng: np.random.Generator, width_px: int) -> Image.
     for step in scene.steps:
         if isinstance(step, Figure):
             if step.motif.tag in _LIGHTS:
-                canvas.sun = (step.pose.x, step.pose.y)
+                canvas.sun = Point(step.pose.x, step.pose.y)
+        elif step.name == "hill":
+            _, top = step.numbers
+            levels.append(top)
         elif step.name in _HORIZONS:
-            levels.append(step.numbers[step.name == "hill"])
+            level, *_ = step.numbers
+            levels.append(level)
     skies.sky(canvas, min(levels, default=HEIGHT))
     for step in scene.steps:
         if isinstance(step, Scenery):
-            SCENERY[step.name][0](canvas, *step.numbers)
+            paint, _ = SCENERY[step.name]
+            paint(canvas, *step.numbers)
         else:
             view = partial(paint_scene, step.view, rng) if step.view else None
             for pose in _poses(step, rng):

@@ -15,7 +15,7 @@ def scatter(canvas: Canvas, count: int, top: float = 0, bottom: float = HEIGHT) 
 
 def sky(canvas: Canvas, horizon: float) -> None:
     mood = canvas.mood
-    glare = np.exp(-np.hypot(_X - canvas.sun[0], _Y - canvas.sun[1]) / 34)
+    glare = np.exp(-np.hypot(_X - canvas.sun.x, _Y - canvas.sun.y) / 34)
     if "underwater" in mood.words:
         glare = -0.4 * glare
     height = np.clip(_Y / horizon, 0, 1.1) ** 1.3
@@ -60,18 +60,18 @@ def rays(canvas: Canvas) -> None:
 
 def beams(canvas: Canvas) -> None:
     """Shafts of light from above."""
-    angle = np.arctan2(_X - canvas.sun[0], _Y + 40)
+    angle = np.arctan2(_X - canvas.sun.x, _Y + 40)
     shafts = np.interp(angle, np.linspace(-1.2, 1.2, 46), canvas.rng.random(46) ** 2)
     canvas.veil(shafts * 0.5 * (1 - _Y / HEIGHT) ** 1.2, 0, HEIGHT, canvas.mood.light)
 
 
 def aurora(canvas: Canvas, level: float = 55) -> None:
-    for paint, lift in (("pink", 20), ("teal", 0)):
+    green = mix(PAINTS["teal"], (120, 255, 180), 0.8)
+    for colour, lift, opacity in ((PAINTS["pink"], 20, 0.5), (green, 0, 0.95)):
         hem = level - lift + 11 * np.sin(_X / 17 + canvas.rng.uniform(0, 6)) + (_X - 50) * 0.2
         pleats = 0.8 + 0.13 * mottle(canvas.rng, (144, 96), 0.3, 14)
         curtain = np.exp(np.minimum((_Y - hem) / 17, (hem - _Y) / 2)) * pleats
-        glow = mix(PAINTS[paint], (120, 255, 180), 0.8) if paint == "teal" else PAINTS[paint]
-        canvas.veil(curtain[:96] * (0.5 if lift else 0.95), 0, 100, glow)
+        canvas.veil(curtain[:96] * opacity, 0, 100, colour)
 
 
 def rainbow(canvas: Canvas, x: float, y: float, radius: float) -> None:
