@@ -16,7 +16,6 @@ from dixit_cards.intake.sources.pages import page_indexes
 from dixit_cards.pictures.colour import as_seen
 from dixit_cards.pictures.decoding import decoded, is_lossy, opened
 from dixit_cards.pictures.formats import HEAD_BYTES, PictureError, check_pixels, format_of
-from dixit_cards.storage.files import sha256_of
 from dixit_cards.text import counted, quoted
 
 _TIFF_PIXELS_AT_ONCE = 20_000_000
@@ -158,21 +157,10 @@ def _grid_cells(
         yield Remark(f"--count is {cutting.count}, but the sheets have only {cells} for cards.")
 
 
-def _is_duplicate(found: Found, seen_files: set[str]) -> bool:
-    """An exact duplicate is not imported, so a preview gives it no number."""
-    if not isinstance(found.content, Path):
-        return False
-    digest = sha256_of(found.content)
-    is_known = digest in seen_files
-    seen_files.add(digest)
-    return is_known
-
-
 def _with_chosen_back(items: Iterable[Yielded], typed: str) -> Iterator[Yielded]:
     """Make the picture with this label the back, and leave out all other backs."""
     wanted = "".join(typed.lower().split()).lstrip("#0")
     cards = backs = 0
-    seen_files: set[str] = set()
     is_found = False
     for item in items:
         if not isinstance(item, Found):
@@ -182,12 +170,10 @@ def _with_chosen_back(items: Iterable[Yielded], typed: str) -> Iterator[Yielded]
         if item.is_back:
             backs += 1
             label = back_label(backs)
-        elif _is_duplicate(item, seen_files):
-            label = ""
         else:
             cards += 1
             label = str(cards)
-        if label and label == wanted:
+        if label == wanted:
             is_found = True
             yield replace(item, is_back=True)
         elif item.is_back:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
-from dixit_cards.geometry import Rect, Size
+from dixit_cards.geometry import Rect, Size, bounds
 from dixit_cards.intake.cutting.rects import share_inside
 from dixit_cards.text import fold
 
@@ -46,9 +46,9 @@ def _all_pictures(pages: _Pages) -> list[Hashable]:
 
 
 def _by_file_name(pages: _Pages) -> set[Hashable]:
-    named = (page for page in pages if _NAMED_BACKS.search(fold(page.file_name)))
-    backs = set(_all_pictures(list(named)))
-    return backs if len(backs) == 1 and _all_pictures(pages).count(*backs) > 1 else set()
+    """A file such as "card backs.pdf" that repeats one picture."""
+    named = _all_pictures([page for page in pages if _NAMED_BACKS.search(fold(page.file_name))])
+    return set(named) if len(named) > 1 and len(set(named)) == 1 else set()
 
 
 def _same_places(rects: Sequence[Rect], others: Sequence[Rect]) -> bool:
@@ -57,17 +57,25 @@ def _same_places(rects: Sequence[Rect], others: Sequence[Rect]) -> bool:
     )
 
 
+def _flips(rects: Sequence[Rect], frame: Rect) -> tuple[list[Rect], list[Rect]]:
+    """The places on the other side of the paper, if it is turned left to right, and if top to bottom."""
+    across, down = frame.left + frame.right, frame.top + frame.bottom
+    return (
+        [Rect(across - rect.right, rect.top, across - rect.left, rect.bottom) for rect in rects],
+        [Rect(rect.left, down - rect.bottom, rect.right, down - rect.top) for rect in rects],
+    )
+
+
 def _mirrored_pages(pages: _Pages) -> set[Hashable]:
     """Every second page mirrors the one before, and some page is lopsided enough to show it."""
     if len(pages) % 2:
         return set()
     fronts, backs = pages[::2], pages[1::2]
+    printed = bounds(rect for page in pages for rect in page.rects)
     shows_mirroring = False
     for front, back in zip(fronts, backs, strict=True):
-        width, height = front.size
-        long_edge = [Rect(width - rect.right, rect.top, width - rect.left, rect.bottom) for rect in front.rects]
-        short_edge = [Rect(rect.left, height - rect.bottom, rect.right, height - rect.top) for rect in front.rects]
-        if not (_same_places(long_edge, back.rects) or _same_places(short_edge, back.rects)):
+        frames = (Rect.at(0, 0, front.size), printed)  # some programs mirror the cells, and forget the margins
+        if not any(_same_places(turned, back.rects) for frame in frames for turned in _flips(front.rects, frame)):
             return set()
         if not _same_places(front.rects, back.rects):
             shows_mirroring = True
@@ -76,6 +84,7 @@ def _mirrored_pages(pages: _Pages) -> set[Hashable]:
 
 
 def _one_picture_on_every_second_page(pages: _Pages) -> set[Hashable]:
+    """The two commonest are tried, since one front may fill as many pages as the back."""
     for picture, _ in Counter(page.only_picture for page in pages if page.only_picture is not None).most_common(2):
         places = [index for index, page in enumerate(pages) if picture in page.pictures]
         fronts = set(_all_pictures(pages)) - {picture}

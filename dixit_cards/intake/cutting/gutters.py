@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from dixit_cards.cards import CARD_SIZE_MM
 from dixit_cards.geometry import Rect
-from dixit_cards.library.catalogue import CARD_SIZE_MM
 
 Mask = NDArray[np.bool_]
 Colour = NDArray[np.int16]
@@ -183,8 +183,9 @@ def _between_rules(ink: _Shares, count: int) -> list[Span] | None:
     for gutter in range((end - start) // count // 2):
         spans = _equal_spans(start, end, count, gutter)
         if all(near_rule[span.start] and near_rule[span.end] for span in spans):
-            rule_ink = sum(ink[span.start - 1] + ink[min(span.end, size - 1)] for span in spans)
-            fitting.append((rule_ink, spans))
+            ink_outside = sum(ink[span.start - 1] + ink[span.end] for span in spans)
+            ink_inside = sum(ink[span.start] + ink[span.end - 1] for span in spans)
+            fitting.append((ink_outside - ink_inside, spans))
     _, best = max(fitting, key=lambda scored: scored[0], default=(0, None))
     return best
 
@@ -236,9 +237,8 @@ def _is_cards_own_border(paper: Colour, columns: _Division, rows: _Division) -> 
     if paper.min() > _WHITE or paper.max() < _BLACK:
         return False
     # A wide, coloured band is a border too, unless it lies round cards that are complete without it.
-    card_width, card_height = CARD_SIZE_MM
     shape = columns.spans[0].length / rows.spans[0].length
-    return abs(shape / (card_width / card_height) - 1) > _EXACT_SHAPE
+    return abs(shape / (CARD_SIZE_MM.width / CARD_SIZE_MM.height) - 1) > _EXACT_SHAPE
 
 
 def _rects(columns: Sequence[Span], rows: Sequence[Span]) -> list[Rect]:

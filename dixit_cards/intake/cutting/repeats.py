@@ -18,41 +18,74 @@ from dixit_cards.pictures.decoding import decoded
 
 _CANDIDATES = 3  # the nearest thumbnails that get a close look
 _THUMBNAIL_PEAK, _THUMBNAIL_MEAN = 40, 3  # levels of 255 by which the thumbnails of two copies may differ
-_CLOSE_LOOKS = (("L", 480), ("RGB", 96))  # brightness in detail, and colour coarsely, as a JPEG keeps them
+_COLOUR_SIDE = 96  # colour is compared coarsely, as a JPEG keeps it
+_ENLARGED = 2  # brightness is compared at this many times the picture's size, to allow for half a pixel
+_LARGEST_SIDE = 1400  # but no larger than this
 _EDGE_SHARE = 0.015  # of each side is not compared, since a neighbour or a cut line may show there
-_LOSSLESS_LEVELS, _LOSSY_LEVELS = 28, 44  # by which one pixel of two copies may differ
+_LARGEST_SHIFT = 4  # enlarged pixels by which two copies may be out of line
+_LOSSLESS_LEVELS, _LOSSY_LEVELS = 32, 44  # by which one pixel of two copies may differ
 
-_Pixels = NDArray[np.int16]
-
-
-def _close_looks(path: Path) -> list[_Pixels]:
-    image, _ = decoded(path)
-    looks = []
-    for mode, side in _CLOSE_LOOKS:
-        looks.append(np.asarray(image.convert(mode).resize((side, side), Image.Resampling.BILINEAR), np.int16))
-    return looks
+_Pixels = NDArray[np.uint8]
 
 
 def _largest_excess(one: _Pixels, other: _Pixels) -> int:
     """How far any pixel of `one` is from the range of the nine pixels round its place in `other`."""
-    side = len(one)
-    edge = max(1, round(side * _EDGE_SHARE))
-    shifted = [other[edge + y : side - edge + y, edge + x : side - edge + x] for y in (-1, 0, 1) for x in (-1, 0, 1)]
-    middle = one[edge : side - edge, edge : side - edge]
-    return int(max((np.minimum.reduce(shifted) - middle).max(), (middle - np.maximum.reduce(shifted)).max()))
+
+    def of_nine(pick: np.ufunc) -> _Pixels:
+        rows = pick(pick(other[:-2], other[1:-1]), other[2:])
+        picked: _Pixels = pick(pick(rows[:, :-2], rows[:, 1:-1]), rows[:, 2:])
+        return picked
+
+    middle = one[1:-1, 1:-1].astype(np.int16)
+    return int(max((of_nine(np.minimum) - middle).max(), (middle - of_nine(np.maximum)).max()))
+
+
+def _rows_in_line(one: _Pixels, other: _Pixels) -> tuple[_Pixels, _Pixels]:
+    """Both without their first and last rows, and `other` moved up or down to where it matches best."""
+    edge = max(_LARGEST_SHIFT, round(len(one) * _EDGE_SHARE))
+    start, end = edge, len(one) - edge
+    own, others = one.mean(axis=1), other.mean(axis=1)
+    shifts = sorted(range(-_LARGEST_SHIFT, _LARGEST_SHIFT + 1), key=abs)
+    best = min(shifts, key=lambda shift: np.std(own[start:end] - others[start + shift : end + shift]))
+    return one[start:end], other[start + best : end + best]
+
+
+def _match_closely(one: Image.Image, other: Image.Image, allowed_levels: int) -> bool:
+    def pixels(mode: str, size: tuple[int, int]) -> list[_Pixels]:
+        return [np.asarray(image.convert(mode).resize(size, Image.Resampling.BILINEAR)) for image in (one, other)]
+
+    def match(first: _Pixels, second: _Pixels) -> bool:
+        return max(_largest_excess(first, second), _largest_excess(second, first)) <= allowed_levels
+
+    first, second = pixels("RGB", (_COLOUR_SIDE, _COLOUR_SIDE))
+    if not match(first[1:-1, 1:-1], second[1:-1, 1:-1]):
+        return False
+    scale = min(_ENLARGED, _LARGEST_SIDE / max(one.size))
+    width, height = (max(round(side * scale), _COLOUR_SIDE) for side in one.size)
+    first, second = _rows_in_line(*pixels("L", (width, height)))
+    return match(*_rows_in_line(first.T, second.T))
+
+
+def _image_at(path: Path) -> Image.Image:
+    image, _ = decoded(path)
+    return image
+
+
+def look_alike(one: Piece, other: Piece) -> bool:
+    """From afar. Two cards that differ only in their text may pass."""
+    gaps = np.abs(one.thumbnail.astype(np.int16) - other.thumbnail)
+    return bool(gaps.max() <= _THUMBNAIL_PEAK and gaps.mean() <= _THUMBNAIL_MEAN and same_size(one.rect, other.rect))
 
 
 def first_copies(pieces: Sequence[Piece]) -> dict[Piece, Piece]:
     """For each piece, the first one that shows the same picture. That may be the piece itself."""
-    close_looks = lru_cache(maxsize=16)(_close_looks)
+    image_at = lru_cache(maxsize=_CANDIDATES + 2)(_image_at)
 
     def are_copies(one: Piece, other: Piece) -> bool:
-        gaps = np.abs(one.thumbnail.astype(np.int16) - other.thumbnail)
-        if gaps.max() > _THUMBNAIL_PEAK or gaps.mean() > _THUMBNAIL_MEAN or not same_size(one.rect, other.rect):
+        if not look_alike(one, other):
             return False
         allowed = _LOSSY_LEVELS if one.lossy or other.lossy else _LOSSLESS_LEVELS
-        pairs = zip(close_looks(one.path), close_looks(other.path), strict=True)
-        return all(max(_largest_excess(a, b), _largest_excess(b, a)) <= allowed for a, b in pairs)
+        return _match_closely(image_at(one.path), image_at(other.path), allowed)
 
     if not pieces:
         return {}

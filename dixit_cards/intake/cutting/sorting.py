@@ -1,5 +1,6 @@
 """Sorting pieces into cards, backs, copies and blanks, and saying what was guessed."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -9,12 +10,14 @@ import numpy as np
 
 from dixit_cards.intake.cutting.backs import PageLayout, find_backs
 from dixit_cards.intake.cutting.pieces import Piece
-from dixit_cards.intake.cutting.repeats import first_copies
+from dixit_cards.intake.cutting.repeats import first_copies, look_alike
 from dixit_cards.intake.found import Found, Outline, Page, Remark, Skipped, Why, Yielded, back_label, outline_of
 from dixit_cards.text import counted, listed
 
 _GREY_LEVELS = 28  # of 255, by which the red, green and blue of a grey may differ
 _SAME_COLOUR_LEVELS = 2
+_MOSTLY = 0.75  # of the pieces on a page
+_OFTEN = 3  # further copies of a card, from which on it may be a back that was missed
 
 
 @dataclass
@@ -22,7 +25,7 @@ class Sorting:
     """What is known of the pieces so far. Those that are neither left out nor backs are cards."""
 
     pieces: Sequence[Piece]
-    first_copy: Mapping[Piece, Piece]
+    first_copy: dict[Piece, Piece]
     left_out: dict[Piece, Skipped | None] = field(default_factory=dict)  # None if the user asked for it
     backs: set[Piece] = field(default_factory=set)  # every copy of each
     back_reason: str | None = None  # if the backs are a guess
@@ -59,15 +62,30 @@ def blank_pieces(pieces: Sequence[Piece]) -> list[Piece]:
     return [piece for piece, colour in flat.items() if np.ptp(colour) <= _GREY_LEVELS or is_filler(colour)]
 
 
+def _pictures_on_page(sorting: Sorting, pieces: Sequence[Piece]) -> dict[Piece, Piece]:
+    """Browsers place each copy of a back a little differently, so that one may fail the close look.
+
+    On a page that is mostly one picture, all that looks like it is therefore taken for it.
+    """
+    pictures = {piece: sorting.first_copy[piece] for piece in pieces}
+    ((commonest, count),) = Counter(pictures.values()).most_common(1)
+    if count > _MOSTLY * len(pieces) and all(look_alike(piece, commonest) for piece in pieces):
+        return dict.fromkeys(pieces, commonest)
+    return pictures
+
+
 def guess_backs(sorting: Sorting, file_names: Mapping[Path, str]) -> None:
     layouts = []
+    pictures: dict[Piece, Piece] = {}
     for page, group in groupby(sorting.kept, lambda piece: piece.page):
-        pieces = list(group)
-        pictures = [sorting.first_copy[piece] for piece in pieces]
+        on_page = _pictures_on_page(sorting, list(group))
+        pictures |= on_page
         file_name = PurePosixPath(file_names[page.path]).stem
-        layouts.append(PageLayout(file_name, page.size, pictures, [piece.rect for piece in pieces]))
+        layouts.append(PageLayout(file_name, page.size, list(on_page.values()), [piece.rect for piece in on_page]))
     if backs := find_backs(layouts):
-        sorting.backs = {piece for piece in sorting.kept if sorting.first_copy[piece] in backs.pictures}
+        back_pictures = {piece: picture for piece, picture in pictures.items() if picture in backs.pictures}
+        sorting.first_copy |= back_pictures
+        sorting.backs = set(back_pictures)
         sorting.back_reason = backs.reason
 
 
@@ -99,12 +117,15 @@ def _left_out(sorting: Sorting) -> Iterator[Skipped]:
         yield replace(skipped, outline=outline_of(first.rect), page=first.page, copies=_places(others))
 
 
-def _note_on_copies(source: str, cards: Sequence[Found]) -> Iterator[Skipped]:
+def _note_on_copies(source: str, cards: Sequence[Found], has_back: bool) -> Iterator[Skipped]:
     repeated = [card.name for card in cards if card.copies]
     count = sum(len(card.copies) for card in cards)
     if count:
         copies = "a second copy" if count == 1 else f"{counted(count, 'further copy', 'further copies')}"
-        yield Skipped(source, f"{copies} of {listed(repeated, most=3)}; each card is kept once")
+        reason = f"{copies} of {listed(repeated, most=3)}; each card is kept once"
+        if not has_back and any(len(card.copies) >= _OFTEN for card in cards):
+            reason += ". If one is the back, name it with --back-is NUMBER"
+        yield Skipped(source, reason)
 
 
 def results(
@@ -121,7 +142,7 @@ def results(
     ]
     yield from backs
     yield from _left_out(sorting)
-    yield from _note_on_copies(source, cards)
+    yield from _note_on_copies(source, cards, has_back=bool(backs))
     if backs and sorting.back_reason:
         guess = f"{backs[0].name} was taken for the back, since it {sorting.back_reason}."
         if len(backs) > 1:

@@ -1,7 +1,9 @@
-"""Zip and tar archives. Members are unpacked under numbers, so no name or link of theirs is ever a path."""
+"""Zip and tar archives. Members are unpacked under random names, so that none can reach outside."""
 
+import errno
 import lzma
 import os
+import posixpath
 import re
 import shutil
 import stat
@@ -26,37 +28,76 @@ _ZIP = re.compile(rb"PK(\x03\x04|\x05\x06)")
 _TAR = re.compile(rb"\x1f\x8b|BZh[1-9]|\xfd7zXZ|.{257}ustar", re.DOTALL)
 _BROKEN = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, ValueError, OSError)
 _UTF8_FLAG, _PASSWORD_FLAG = 0x800, 0x1
+_UNIX_MODE_SHIFT = 16  # a zip keeps a file's mode in the upper half of its attributes
+
+Listing = list[tuple[str, Path] | Skipped]
+"""The name and the file of everything in a folder or archive, or the reason why it is not read."""
 
 
 @dataclass(frozen=True)
 class _Member:
     raw_name: bytes
     size: int
-    open: Callable[[], IO[bytes] | None] | None  # None for a link or a device
+    open: Callable[[], IO[bytes] | None] | None = None  # None for a link or a device
+    same_as: "_Member | None" = None  # the member that a hard link repeats
 
 
 def is_archive(head: bytes) -> bool:
     return bool(_ZIP.match(head) or _TAR.match(head))
 
 
+def _is_fault_of_the_disk(error: Exception) -> bool:
+    """A damaged archive can ask for a place before the start of its file, which the system calls invalid."""
+    return isinstance(error, OSError) and error.errno not in (None, errno.EINVAL)
+
+
+def _open_in_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo, shift: int) -> IO[bytes]:
+    """If bytes are missing in the middle, the library looks for every member `shift` bytes from where it was.
+
+    That is right for the members after the gap. Those before it are still in their old places.
+    """
+    try:
+        return archive.open(info)
+    except (zipfile.BadZipFile, OSError):
+        if not shift:
+            raise
+    unshifted = zipfile.ZipInfo(info.orig_filename)
+    for field in ("compress_type", "compress_size", "file_size", "flag_bits", "CRC"):
+        setattr(unshifted, field, getattr(info, field))
+    unshifted.header_offset = info.header_offset - shift
+    return archive.open(unshifted)
+
+
 def _zip_members(path: Path, archive: zipfile.ZipFile) -> Iterator[_Member]:
+    shift = min((info.header_offset for info in archive.infolist()), default=0)  # the first member belongs at 0
     for info in archive.infolist():
         if info.flag_bits & _PASSWORD_FLAG:
             raise DixitError(f"{path} has a password. Unpack it yourself, and import the folder.")
-        if not info.filename.endswith(("/", "\\")):
-            # Python reads a name without the flag as code page 437, which can be undone.
-            is_known = info.flag_bits & _UTF8_FLAG or info.filename != info.orig_filename.replace(os.sep, "/")
-            is_link = stat.S_ISLNK(info.external_attr >> 16)
-            raw_name = info.filename.encode("utf-8" if is_known else "cp437")
-            yield _Member(raw_name, info.file_size, None if is_link else partial(archive.open, info))
+        if info.filename.endswith(("/", "\\")):
+            continue
+        # Python reads a name of unknown encoding as code page 437, so encoding it again gives back its bytes.
+        has_unicode_field = info.filename != info.orig_filename.replace(os.sep, "/")
+        is_unicode = info.flag_bits & _UTF8_FLAG or has_unicode_field
+        raw_name = info.filename.encode("utf-8" if is_unicode else "cp437")
+        if stat.S_ISLNK(info.external_attr >> _UNIX_MODE_SHIFT):
+            yield _Member(raw_name, info.file_size)
+        else:
+            yield _Member(raw_name, info.file_size, partial(_open_in_zip, archive, info, shift))
 
 
 def _tar_members(archive: tarfile.TarFile) -> Iterator[_Member]:
+    files: dict[str, _Member] = {}
     for info in archive:
-        if not info.isdir():
-            raw_name = info.name.encode("utf-8", "surrogateescape")
-            yield _Member(raw_name, info.size, partial(archive.extractfile, info) if info.isreg() else None)
-    # The library takes a header that is cut short for the end.
+        raw_name = info.name.encode("utf-8", "surrogateescape")
+        if info.isreg():
+            member = _Member(raw_name, info.size, partial(archive.extractfile, info))
+            files[posixpath.normpath(info.name)] = member
+            yield member
+        elif info.islnk() and (target := files.get(posixpath.normpath(info.linkname))):
+            yield _Member(raw_name, target.size, target.open, same_as=target)
+        elif not info.isdir():
+            yield _Member(raw_name, info.size)
+    # The library takes a header that is cut short for the end. A true end is a block of zeros.
     archive.fileobj.seek(archive.offset)
     if archive.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
         raise tarfile.ReadError
@@ -68,9 +109,10 @@ class Unpacker:
     def __init__(self, scratch: Path) -> None:
         self.scratch = scratch
         self.total_bytes = 0
+        self._files: dict[_Member, Path] = {}
 
     def _within_limits(self, path: Path, members: Iterator[_Member]) -> list[_Member]:
-        """Both libraries read no more of a member than the size that it declares, so those sizes are enough."""
+        """The declared sizes can be trusted, since neither library reads more of a member than that."""
         kept: list[_Member] = []
         for member in members:
             kept.append(member)
@@ -85,6 +127,8 @@ class Unpacker:
     def _unpacked(self, name: str, member: _Member, wanted: Callable[[bytes], bool]) -> tuple[str, Path] | Skipped:
         if is_system_clutter(name):
             return Skipped(name, "a hidden or system file", Why.CLUTTER)
+        if member.same_as in self._files:
+            return name, self._files[member.same_as]
         try:
             source = member.open() if member.open else None
             if source is None:
@@ -97,12 +141,13 @@ class Unpacker:
         except NotImplementedError:
             return Skipped(name, "packed in a way that is not supported; unpack the archive yourself", Why.BAD)
         except _BROKEN as error:
-            if isinstance(error, OSError) and error.errno:
-                raise  # the disk's fault, not the archive's
+            if _is_fault_of_the_disk(error):
+                raise
             return Skipped(name, "damaged in the archive", Why.BAD)
+        self._files[member] = Path(target)
         return name, Path(target)
 
-    def unpack(self, path: Path, wanted: Callable[[bytes], bool]) -> list[tuple[str, Path] | Skipped]:
+    def unpack(self, path: Path, wanted: Callable[[bytes], bool]) -> Listing:
         """Each member's name and file. Of one that is not `wanted`, only the head is unpacked."""
         with path.open("rb") as file:
             is_zip = _ZIP.match(file.read(4))
@@ -116,6 +161,6 @@ class Unpacker:
                     for name, member in zip(names, members, strict=True)
                 ]
         except (*_BROKEN, NotImplementedError) as error:
-            if isinstance(error, OSError) and error.errno:
+            if _is_fault_of_the_disk(error):
                 raise
             return [Skipped("", "a damaged or unfinished archive", Why.BAD)]

@@ -23,8 +23,9 @@ _CODE_PAGES = (
 
 
 def _reads_as(text: str, scripts: tuple[str, ...]) -> bool:
+    """Whether every letter belongs to these scripts."""
     if scripts == ("LATIN",) and re.search(r"[^\x00-\x7f]{3}", text):
-        return False
+        return False  # three accented letters in a row come from another script that was misread
     return all(sign.isascii() or sign in "’–°№" or unicodedata.name(sign, "").startswith(scripts) for sign in text)
 
 

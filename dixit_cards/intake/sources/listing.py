@@ -9,15 +9,13 @@ from pathlib import Path
 from dixit_cards import limits
 from dixit_cards.errors import DixitError
 from dixit_cards.intake.found import Skipped, Why
-from dixit_cards.intake.sources.archives import HEAD_BYTES, Unpacker, is_archive
+from dixit_cards.intake.sources.archives import HEAD_BYTES, Listing, Unpacker, is_archive
 from dixit_cards.intake.sources.filenames import decode_names, is_back, is_system_clutter, path_order
 from dixit_cards.pictures.formats import FORMAT_NAMES, SUFFIXES, format_of
 from dixit_cards.text import did_you_mean
 
-_ARCHIVE_DEPTH = 2
+_ARCHIVE_DEPTH = 2  # an archive within an archive
 _ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".cbz")
-
-Listing = list[tuple[str, Path] | Skipped]
 
 
 class Kind(Enum):
@@ -71,8 +69,10 @@ def _walk(folder: Path, library_root: Path) -> Iterator[tuple[Path, str | None]]
                 yield path, None
             elif path.is_symlink() and not (path.is_file() and path.resolve().is_relative_to(root)):
                 yield path, "a link, which is not followed; name its target to import it"
+            elif path.is_file():
+                yield path, None
             elif not path.is_dir():
-                yield path, None if path.is_file() else "not an ordinary file"
+                yield path, "not an ordinary file"
             elif path.resolve() == library_root.resolve():
                 yield path, "the library itself"
             else:
@@ -84,18 +84,22 @@ def _folder_listing(folder: Path, library_root: Path) -> Listing:
     for entry in _walk(folder, library_root):
         entries.append(entry)
         if len(entries) > limits.FILES_PER_SOURCE:
-            raise DixitError(f"{folder} holds more than the limit of {limits.FILES_PER_SOURCE:,} files. Is it right?")
+            most = limits.FILES_PER_SOURCE
+            raise DixitError(f"{folder} holds more than the limit of {most:,} files. Name a folder within it.")
     names = decode_names([os.fsencode(path.relative_to(folder).as_posix()) for path, _ in entries])
     listing: Listing = []
     for name, (path, reason) in zip(names, entries, strict=True):
         if is_system_clutter(name):
             listing.append(Skipped(name, "a hidden or system file", Why.CLUTTER))
+        elif reason:
+            listing.append(Skipped(name, reason))
         else:
-            listing.append(Skipped(name, reason) if reason else (name, path))
+            listing.append((name, path))
     return listing
 
 
 def _under(prefix: str, files: Sequence[SourceFile | Skipped]) -> list[SourceFile | Skipped]:
+    """The same files, named as lying in the folder or archive `prefix`."""
     return [replace(file, name="/".join(filter(None, (prefix, file.name)))) for file in files]
 
 
@@ -109,7 +113,7 @@ def _contents(listing: Listing, unpacker: Unpacker, depth: int) -> list[SourceFi
         elif file.kind is Kind.ARCHIVE and not file.name.lower().endswith(_ARCHIVE_SUFFIXES):
             contents.append(Skipped(file.name, "not a picture", Why.CLUTTER))  # office documents are zips too
         elif has_cards:
-            # Beside loose pictures, a PDF is the rules and an archive is what they were unpacked from.
+            # Beside loose pictures, a PDF is usually the rules, and an archive is usually where they came from.
             mend = "unpack it and name it" if depth else "name it"
             contents.append(Skipped(file.name, f"lies beside loose pictures; {mend} to import it too"))
         elif file.kind is Kind.PDF:
@@ -117,7 +121,7 @@ def _contents(listing: Listing, unpacker: Unpacker, depth: int) -> list[SourceFi
         elif depth < _ARCHIVE_DEPTH:
             contents += _under(file.name, _contents(unpacker.unpack(file.path, _is_known), unpacker, depth + 1))
         else:
-            contents.append(Skipped(file.name, "an archive too deep in others; unpack it yourself"))
+            contents.append(Skipped(file.name, "an archive within an archive within another; unpack it yourself"))
     return contents
 
 
@@ -126,7 +130,8 @@ def _is_known(head: bytes) -> bool:
 
 
 def own_name(path: Path) -> str:
-    return decode_names([os.fsencode(Path(os.path.abspath(path)).name)])[0]  # noqa: PTH100 - links keep their name
+    """The last part of a path, also of "." or "..". A link keeps its own name."""
+    return decode_names([os.fsencode(Path(os.path.abspath(path)).name)])[0]  # noqa: PTH100
 
 
 def _one_source(source: Path, library_root: Path, unpacker: Unpacker, among_others: bool) -> list[SourceFile | Skipped]:
@@ -141,7 +146,8 @@ def _one_source(source: Path, library_root: Path, unpacker: Unpacker, among_othe
         raise DixitError(f"{source} is not a picture ({FORMAT_NAMES}), a PDF, a zip or a tar archive.")
     if isinstance(file, SourceFile) and file.kind is Kind.ARCHIVE:
         contents = _contents(unpacker.unpack(source, _is_known), unpacker, 1)
-        return _under(name if among_others or not all(one.name for one in contents) else "", contents)
+        is_damaged = any(not one.name for one in contents)  # then the archive itself is all that can be named
+        return _under(name if among_others or is_damaged else "", contents)
     return [file]
 
 

@@ -1,7 +1,10 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageOps
 
-from tests.support.samples import assert_shows, cards_of, picture
+from dixit_cards.intake.cutting.gutters import find_cells
+from tests.support.samples import assert_shows, cards_of, picture, seen
 from tests.support.sources import sheet
 
 SIZE = (100, 150)
@@ -64,3 +67,83 @@ def test_a_title_and_a_footer_are_no_part_of_the_grid(dixit, count):
 def test_a_grid_that_does_not_fit_the_sheet_is_reported(dixit):
     name = sheet([picture(number) for number in range(6)], 3, 2, margin=60, gutter=10)
     assert "no 2x2 grid fits" in dixit("import", name, "--grid", "2x2").err
+
+
+@pytest.mark.parametrize(("colour", "border"), [("gold", 5), ("navy", 22)])
+def test_a_coloured_border_is_no_gutter(dixit, colour, border):
+    cards = [
+        ImageOps.expand(picture(number, (200 - 2 * border, 300 - 2 * border)), border, colour) for number in range(6)
+    ]
+    dixit("import", sheet(cards, 3, 2), "--grid", "3x2")
+    assert_shows(dixit, "sheet", cards, within=1)
+
+
+def test_bordered_cards_with_transparent_corners_give_equal_cells(dixit):
+    mask = Image.new("L", (200, 300))
+    ImageDraw.Draw(mask).rounded_rectangle((0, 0, 199, 299), 14, 255)
+    page = Image.new("RGBA", (600, 601))
+    for number in range(6):
+        page.paste(ImageOps.expand(picture(number, (188, 288)), 6, "gold"), (number % 3 * 200, number // 3 * 300), mask)
+    page.save("sheet.png")
+    dixit("import", "sheet.png", "--grid", "3x2")
+    assert [(card["width"], card["height"]) for card in cards_of(dixit, "sheet")] == [(200, 300)] * 6
+    _, _, blue = seen(cards_of(dixit, "sheet")[4]["image"]).getpixel((0, 0))
+    assert blue < 100  # gold, not white
+
+
+@pytest.mark.parametrize("gutter", [0, 16])
+def test_white_cards_are_found_by_their_outlines(dixit, gutter):
+    cards = [Image.new("RGB", (198, 298), "white") for _ in range(6)]
+    for number, card in enumerate(cards):
+        ImageDraw.Draw(card).text((70, 120), str(number), "black", font_size=60)
+    dixit("import", sheet([ImageOps.expand(card, 1) for card in cards], 3, 2, 70, gutter), "--grid", "3x2")
+    assert_shows(dixit, "sheet", cards, within=1.5)
+
+
+@pytest.mark.parametrize("last_cell", [picture("hidden", SIZE), Image.new("RGB", SIZE)], ids=["a face", "empty"])
+def test_the_hidden_face_does_not_use_up_the_count(dixit, last_cell):
+    cards, empty = [picture(number, SIZE) for number in range(8)], Image.new("RGB", SIZE)
+    sheet([*cards[:5], last_cell], 3, 2, name="1.jpg")
+    sheet([*cards[5:], empty, empty, last_cell], 3, 2, name="2.jpg")
+    report = dixit("import", "1.jpg", "2.jpg", "--grid", "3x2", "--count", 8, "--name", "deck", "--json").json
+    assert_shows(dixit, "deck", cards)
+    assert not any("--count" in warning for warning in report["warnings"])
+
+
+def test_a_count_of_all_cells_takes_the_last_one_too(dixit):
+    cards = [picture(1, SIZE), picture(2, SIZE), Image.new("RGB", SIZE), picture(3, SIZE)]
+    assert "--count 4 takes every cell" in dixit("import", sheet(cards, 2, 2), "--grid", "2x2", "--dry-run").err
+    assert dixit("import", "sheet.png", "--grid", "2x2", "--count", 4, "--json").json["added"] == 3
+
+
+def test_a_count_beyond_the_sheets_is_reported(dixit):
+    name = sheet([picture(number, SIZE) for number in range(4)], 2, 2)
+    assert "only 4 cells" in dixit("import", name, "--grid", "2x2", "--count", 5).err
+
+
+def test_copies_on_a_jpeg_sheet_are_kept_once_and_a_sheet_of_one_picture_is_the_back(dixit):
+    cards = [picture(number, (203, 301)) for number in (1, 1, 2, 3, 1, 4)]
+    names = sheet(cards, 3, 2, 31, 9, name="1.jpg"), sheet([picture("back", (203, 301))] * 6, 3, 2, 31, 9, name="2.jpg")
+    assert dixit("import", *names, "--grid", "3x2", "--name", "deck", "--json").json["back"] == "2.jpg#back"
+    assert_shows(dixit, "deck", [cards[index] for index in (0, 2, 3, 5)])
+
+
+def test_a_file_called_back_is_not_cut(dixit):
+    picture("back").save("back.png")
+    name = sheet([picture(number, SIZE) for number in range(4)], 2, 2)
+    report = dixit("import", name, "back.png", "--grid", "2x2", "--json").json
+    assert (report["added"], report["back"]) == (4, "back.png")
+
+
+@given(
+    columns=st.integers(1, 5),
+    rows=st.integers(1, 4),
+    margin=st.integers(20, 70),
+    gutter=st.integers(0, 25),
+    ground=st.sampled_from(["white", "black"]),
+)
+def test_cells_are_found_for_any_margin_and_gutter(columns, rows, margin, gutter, ground):
+    cards = [picture(number, SIZE).point(lambda level: 40 + level * 2 // 3) for number in range(columns * rows)]
+    with Image.open(sheet(cards, columns, rows, margin, gutter, ground, "sheet.bmp")) as image:
+        cells = find_cells(image, columns, rows).rects
+        assert [image.crop(cell).tobytes() for cell in cells] == [card.tobytes() for card in cards]

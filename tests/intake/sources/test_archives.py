@@ -89,3 +89,23 @@ def test_an_archive_beside_loose_pictures_is_left_out_with_a_word(dixit):
     write("box/old.zip", zipped(MEMBERS))
     assert "old.zip: lies beside loose pictures" in dixit("import", "box").err
     assert_shows(dixit, "box", [picture(1)])
+
+
+@pytest.mark.parametrize("compression", ["", "gz"])
+def test_a_hard_link_is_read_like_the_member_that_it_repeats(dixit, compression):
+    content = tarred(
+        {"z.jpg": encoded(picture(1)), "y.jpg": encoded(picture(2))}, compression, [(tarfile.LNKTYPE, "z.jpg")]
+    )
+    report = dixit("import", write("box.tar", content), "--json").json
+    assert_shows(dixit, "box", [picture(1), picture(2)])
+    assert report["skipped"] == [{"source": "z.jpg", "reason": "an exact duplicate of link1.jpg"}]
+
+
+@pytest.mark.parametrize("filler", [b"", bytes(900)], ids=["missing", "added"])
+def test_damage_in_the_middle_of_a_zip_costs_only_the_member_there(dixit, filler):
+    content = zipped({f"{number}.jpg": encoded(picture(number)) for number in range(1, 6)})
+    middle = content.index(b"3.jpg") + 500
+    name = write("box.zip", content[:middle] + filler + content[middle + 400 :])
+    assert "3.jpg: damaged in the archive" in dixit("import", name, status=1).err
+    dixit("import", name, "--skip-bad")
+    assert_shows(dixit, "box", [picture(number) for number in (1, 2, 4, 5)])

@@ -3,48 +3,11 @@ from pathlib import Path
 import pikepdf
 import pypdfium2
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
+from tests.support.pdfs import CARD, PLACES, make_pdf, put
 from tests.support.samples import assert_shows, cards_of, difference, encoded, picture, picture_folder, seen, write
 from tests.support.sources import as_a_camera_stores
-
-A4, CARD = (595, 842), (200, 300)
-PLACES = [(50, 450), (300, 450), (50, 100), (300, 100)]  # in reading order
-
-
-def make_pdf(pages, images, size=A4, rotate=0, in_form=False, **entries):
-    """`pages` are content streams that call `images` by name."""
-    pdf, name = pikepdf.new(), pikepdf.Name
-    objects = {
-        f"/{key}": pdf.make_stream(
-            encoded(image, quality=90),
-            Subtype=name.Image,
-            Width=image.width,
-            Height=image.height,
-            ColorSpace=name.DeviceRGB,
-            BitsPerComponent=8,
-            Filter=name.DCTDecode,
-            **entries,
-        )
-        for key, image in images.items()
-    }
-    font = {"/Type": name.Font, "/Subtype": name.Type1, "/BaseFont": name.Helvetica}
-    for content in pages:
-        page = pdf.add_blank_page(page_size=size)
-        page.Resources = pikepdf.Dictionary(XObject=objects, Font={"/F": font})
-        page.Rotate = rotate
-        if in_form:
-            matrix = [2, 0, 0, 2, 0, 0]
-            form = pdf.make_stream(content.encode(), Subtype=name.Form, BBox=[0, 0, *size], Matrix=matrix)
-            form.Resources, page.Resources = page.Resources, pikepdf.Dictionary(XObject={"/Form": form})
-            content = "0.45 0 0 0.45 20 30 cm /Form Do"
-        page.Contents = pdf.make_stream(content.encode())
-    pdf.save("cards.pdf")
-    return "cards.pdf"
-
-
-def put(key, place, size=CARD):
-    return f"q {size[0]} 0 0 {size[1]} {place[0]} {place[1]} cm /{key} Do Q "
 
 
 def shape(place, seed):
@@ -168,3 +131,41 @@ def test_shadows_are_no_part_of_the_cards(dixit):
     shadows = "".join(f"0.8 g {x - 12} {y - 16} 228 328 re f " for x, y in places)
     dixit("import", make_pdf([shadows + "".join(map(put, "ab", places))], FOUR))
     assert_shows(dixit, "cards", [FOUR["a"], FOUR["b"]], within=2)
+
+
+def test_a_picture_that_cannot_be_decoded_is_damage_and_no_blank(dixit):
+    whole = Path(make_pdf([put("a", PLACES[0])], FOUR)).read_bytes()
+    for damaged in (b"/DCT\xdcecode", b"/DCTDecodo"):
+        told = dixit("import", write("bad.pdf", whole.replace(b"/DCTDecode", damaged)), status=1).err
+        assert "bad.pdf: a damaged PDF" in told
+
+
+def test_transparent_round_corners_do_not_show_what_the_mask_hid(dixit):
+    mask = Image.new("L", CARD)
+    ImageDraw.Draw(mask).rounded_rectangle((0, 0, 199, 299), 12, 255)
+    art = Image.composite(Image.new("RGB", CARD, "teal"), Image.new("RGB", CARD, "red"), mask)
+    art.paste("gold", (60, 60, 140, 140))
+    with pikepdf.open(make_pdf([put("a", PLACES[0])], {"a": art})) as pdf:
+        entries = {"Width": 200, "Height": 300, "BitsPerComponent": 8, "ColorSpace": pikepdf.Name.DeviceGray}
+        soft_mask = pdf.make_stream(mask.tobytes(), Subtype=pikepdf.Name.Image, **entries)
+        pdf.pages[0].Resources.XObject["/a"].SMask = soft_mask
+        pdf.save("masked.pdf")
+    dixit("import", "masked.pdf")
+    card = seen(cards_of(dixit, "masked")[0]["image"])
+    red, green, _ = card.getpixel((0, 0))
+    assert card.size == CARD and red < 70 < green
+    assert_shows(dixit, "masked", [art])
+
+
+@pytest.mark.parametrize(
+    ("pages", "keys"), [("2", "b"), ("3-", "cd"), ("4, 1", "ad"), ("1 – 2", "ab"), ("odd", "ac"), ("2-99", "bcd")]
+)
+def test_pages_picks_pages(dixit, pages, keys):
+    dixit("import", make_pdf([put(key, (0, 0)) for key in "abcd"], FOUR, CARD), "--pages", pages)
+    assert_shows(dixit, "cards", [FOUR[key] for key in keys])
+
+
+@pytest.mark.parametrize("pages", ["0", "3-1", "two", "", "1-2-3", "5"])
+def test_pages_that_make_no_sense_are_wrong_usage(dixit, pages):
+    name = make_pdf([put(key, (0, 0)) for key in "abcd"], FOUR, CARD)
+    assert "--pages" in dixit("import", name, "--pages", pages, status=2).err

@@ -15,6 +15,8 @@ from dixit_cards.geometry import Rect, Size
 from dixit_cards.intake.cutting.rects import area
 from dixit_cards.pictures.formats import PictureError
 
+DAMAGED = "a damaged PDF"
+
 _MOST_RENDERED_PIXELS = 40_000_000
 _MOST_PAGES = 2 * limits.CARDS_PER_SET  # a front and a back for each card
 _WHITE = (255, 255, 255, 255)
@@ -31,7 +33,7 @@ def open_pdf(path: Path) -> Iterator[Any]:
     except (pdfium.PdfiumError, UnicodeDecodeError) as error:  # the second comes from a name that is not text
         if getattr(error, "err_code", None) == raw.FPDF_ERR_PASSWORD:
             raise PictureError("a PDF with a password; save a copy without one") from None
-        raise PictureError("a damaged PDF") from None
+        raise PictureError(DAMAGED) from None
 
 
 def page_rect(page: Any) -> Rect:

@@ -12,7 +12,7 @@ from dixit_cards.geometry import Rect, Size
 from dixit_cards.intake.cutting.pieces import Piece, make_piece
 from dixit_cards.intake.cutting.rects import POINTS_PER_INCH, area, short_side, touches
 from dixit_cards.intake.found import Page
-from dixit_cards.intake.sources.pdf.document import render
+from dixit_cards.intake.sources.pdf.document import DAMAGED, render
 from dixit_cards.intake.sources.pdf.objects import Drawn, Paint
 from dixit_cards.intake.sources.pdf.shapes import lone_picture
 from dixit_cards.pictures.colour import as_seen
@@ -27,6 +27,19 @@ _ASKEW = 1e-3  # the slope at which a picture no longer counts as straight
 _CHECKED_PX = 192  # the short side of the rendering that an embedded picture is checked against
 _COMPARED_PX = 24
 _HALF_OPAQUE = 128
+_KNOWN_FILTERS = {
+    "DCTDecode",
+    "DCT",
+    "JPXDecode",
+    "JBIG2Decode",
+    "CCITTFaxDecode",
+    "CCF",
+    "Fl",
+    "LZW",
+    "RL",
+    "A85",
+    "AHx",
+}
 _SAME_LEVELS = 8  # of 255, by which the two may differ on average
 
 
@@ -139,22 +152,28 @@ class PageCutter:
         gaps = ImageStat.Stat(ImageChops.difference(*pair)).mean
         return own if sum(gaps) / len(gaps) <= _SAME_LEVELS else None
 
-    def cut(self, card: Rect, inset: float = 0) -> Piece:
+    def _piece(self, card: Rect, inset: float) -> Piece:
         if picture := lone_picture(card, self.drawn):
             shown = picture.rect.overlap(card)
             content = self._embedded(picture, shown)
             if content and (small := self._as_the_page_shows_it(content, shown)):
                 return make_piece(self.page, card, content, small, _is_jpeg(picture), self.scratch)
         image = self.render(card.grown(-inset))
-        piece = make_piece(self.page, card, encode(image, lossy=False), image, self.is_lossy, self.scratch)
+        return make_piece(self.page, card, encode(image, lossy=False), image, self.is_lossy, self.scratch)
+
+    def cut(self, card: Rect, inset: float = 0) -> Piece:
+        """A rendering stays `inset` inside the card, to leave out cut lines. An embedded picture has none."""
+        piece = self._piece(card, inset)
         if piece.flat_colour is not None:
             self._require_readable_pictures(card)
         return piece
 
     def _require_readable_pictures(self, card: Rect) -> None:
-        """A damaged picture renders as nothing, and would pass for a blank. Decoding it by itself raises."""
+        """A damaged picture renders as nothing, and would pass for a blank. Decoding it by itself shows that."""
         for item in self.drawn:
             if item.paint is Paint.PICTURE and touches(item.rect, card):
+                if not _KNOWN_FILTERS.issuperset(item.image.get_filters(skip_simple=True)):
+                    raise PictureError(DAMAGED)
                 item.image.get_bitmap().close()
 
     def exported(self, item: Drawn, orientation: int) -> Piece:

@@ -31,6 +31,7 @@ _GRAZED = 0.05  # a logo beside the cards may reach this far between the marks
 _SAME_PLACE = 0.9  # of each of two rectangles lies in the other
 _INSIDE = 0.5  # of a thing lies in the cell that it belongs to
 _TEXT_KEPT = 0.9  # of a piece of text lies in a card, or else it counts as left out
+_LEAST_BLEED = 1  # a TrimBox that is closer to the page's size says nothing
 _BLUR = 0.3  # a rendered line is this much wider on each side
 _PAGE_PICTURE = 0.5  # of the page
 _A3_LONG, _A4_LONG = 425 * POINTS_PER_MM, 297 * POINTS_PER_MM
@@ -140,7 +141,7 @@ def _find(page: Any, drawn: Sequence[Drawn]) -> Layout:
     shapes = card_shapes(drawn, trimmed)
     lines = [line for item in drawn for line in item.lines]
     is_small = not is_larger_than_a_card(trimmed)
-    if is_small and not same_size(whole, trimmed):
+    if is_small and long_side(whole) - long_side(trimmed) > _LEAST_BLEED:
         return Layout(Clue.PAGE, [trimmed])
     marked = _marked_cells(lines, shapes)
     ruled = [] if is_small else _ruled_cells(lines, shapes, drawn, trimmed)

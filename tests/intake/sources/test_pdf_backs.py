@@ -1,0 +1,105 @@
+"""A page is written as a string: a letter for each card, a capital for a back, "_" for a white filler."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+from dixit_cards.geometry import Rect, Size
+from dixit_cards.intake.cutting.backs import PageLayout, find_backs
+from tests.support.pdfs import CARD, PLACES, make_pdf, page_of, put, text
+from tests.support.samples import assert_shows, picture
+
+ART = {key: picture(key, (100, 150)) for key in "abcdefghXY"} | {"_": Image.new("RGB", (100, 150), "white")}
+
+
+def pdf_of(pages):
+    return make_pdf([page_of(page) for page in pages.split("|")], ART)
+
+
+@pytest.mark.parametrize("flags", [[], ["--grid", "2x2"]])
+@pytest.mark.parametrize(
+    ("pages", "has_back"),
+    [
+        ("aaab|cdef|gggh|XXXX|XXXX|XXXX", True),
+        ("abcd|XXXX|eeef|XXXX", True),
+        ("abcd|e___|XXXX", True),
+        ("abcd|XXXX|e| X", True),
+        ("aaaa|bcde|XXXX", True),
+        ("XXXX|abcd|efgh", True),
+        ("aXbX|cXdX", True),
+        ("abcd|eXXX|XX", True),
+        ("aabc", False),
+        ("aaab|cdef", False),
+        ("abcd|eeee|fgh", False),
+        ("aaaa|bbbb|cccc", False),
+        ("abcd|ee", False),
+        ("abcd|____", False),
+    ],
+)
+def test_a_back_is_told_by_where_it_lies_and_repeated_cards_are_kept_once(dixit, pages, has_back, flags):
+    report = dixit("import", pdf_of(pages), *flags, "--json").json
+    assert_shows(dixit, "cards", [ART[key] for key in dict.fromkeys(pages) if key.islower()])
+    assert report["back"] == ("cards.pdf#back" if has_back else None)
+    assert any("--no-back" in warning for warning in report["warnings"]) == has_back
+
+
+def test_a_mirrored_page_is_backs_even_if_they_differ(dixit):
+    name = make_pdf([page_of("abc"), page_of("XY X")], ART)
+    assert "--back-is back2" in dixit("import", name).err
+    assert_shows(dixit, "cards", [ART[key] for key in "abc"])
+    assert dixit("import", name, "--back-is", "back2", "--name", "other", "--json").json["back"] == "cards.pdf#back2"
+
+
+def test_no_back_keeps_the_supposed_back_as_a_card(dixit):
+    assert dixit("import", pdf_of("abcd|XXXX"), "--no-back", "--json").json["back"] is None
+    assert_shows(dixit, "cards", [ART[key] for key in "abcdX"])
+
+
+def test_two_pictures_side_by_side_are_cards_until_the_user_says_otherwise(dixit):
+    name = make_pdf([put("a", (90, 450)) + put("X", (290, 450))], ART)
+    assert "--back-is 2" in dixit("import", name, "--name", "two").err
+    assert_shows(dixit, "two", [ART["a"], ART["X"]])
+    result = dixit("import", name, "--back-is", 2, "--json")
+    assert result.json["back"] == "cards.pdf#2" and "--back-is" not in result.err
+    assert_shows(dixit, "cards", [ART["a"]])
+    assert "2 cards and 0 backs" in dixit("import", name, "--back-is", 3, "--name", "none", status=2).err
+
+
+def test_cards_that_differ_in_one_small_digit_are_not_copies(dixit):
+    numbers = [3, 8, 6, 5, 8, 3, 9, 0]
+    places = [(x + 0.13 * index, y + 0.21 * index) for index, (x, y) in enumerate(PLACES * 2)]
+    cards = [put("a", (x, y)) + text(n, x + 20, y + 20, size=7) for n, (x, y) in zip(numbers, places, strict=True)]
+    light = {"a": ART["a"].point(lambda level: 150 + level // 3)}
+    assert dixit("import", make_pdf(["".join(cards[:4]), "".join(cards[4:])], light), "--json").json["added"] == 6
+
+
+def test_a_pdf_called_backs_holds_the_back(dixit, tmp_path):
+    (tmp_path / pdf_of("XXXX")).rename("card backs.pdf")
+    report = dixit("import", pdf_of("abcd"), "card backs.pdf", "--json").json
+    assert (report["added"], report["back"]) == (4, "card backs.pdf#back")
+
+
+def layout(pictures):
+    rects = [Rect.at(x, 842 - y - CARD[1], Size(*CARD)) for x, y in PLACES[: len(pictures)]]
+    return PageLayout("cards", Size(595, 842), pictures, rects)
+
+
+@settings(max_examples=300)
+@given(st.lists(st.integers(1, 3), min_size=3, max_size=12), st.booleans())
+def test_pages_of_backs_are_found_whatever_the_copies_of_each_card(copies, duplex):
+    cards = [card for card, count in enumerate(copies) for _ in range(count)]
+    fronts = [layout(cards[start : start + 4]) for start in range(0, len(cards), 4)]
+    backs = [layout(["back"] * 4) for _ in fronts]
+    pages = [page for pair in zip(fronts, backs, strict=True) for page in pair] if duplex else fronts + backs
+    assert find_backs(pages).pictures == {"back"}
+
+
+def test_a_back_that_is_placed_unevenly_is_still_one_back(dixit):
+    places = [(40 + 130 * column, 440 - 200 * row) for row in range(2) for column in range(4)]
+    fronts = "".join(put(key, place, (120, 180)) for key, place in zip("abcdefgh", places, strict=True))
+    backs = "".join(
+        put("X", (x, y), (120, 180)) + text("x", x + 9 + (3 if y > 400 > x > 200 else 0), y + 9, 6) for x, y in places
+    )
+    report = dixit("import", make_pdf([fronts, backs], ART), "--json").json
+    assert (report["added"], report["back"]) == (8, "cards.pdf#back")

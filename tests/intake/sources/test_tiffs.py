@@ -1,0 +1,21 @@
+import pytest
+
+from dixit_cards.intake import extracting
+from tests.support.samples import assert_shows, picture
+
+PAGES = [picture(number, (40 + 2 * number, 60 + 3 * number)) for number in range(4)] + [picture(9, (46, 69))]
+
+
+@pytest.mark.parametrize("compression", ["raw", "tiff_lzw"])
+@pytest.mark.parametrize("pixels_at_once", [5_000, 1_000_000])
+def test_every_page_is_read_however_many_fit_in_memory(dixit, monkeypatch, pixels_at_once, compression):
+    monkeypatch.setattr(extracting, "_TIFF_PIXELS_AT_ONCE", pixels_at_once)
+    PAGES[0].save("pages.tif", save_all=True, append_images=PAGES[1:], compression=compression)
+    dixit("import", "pages.tif")
+    assert_shows(dixit, "pages", PAGES, within=1)
+
+
+def test_pages_picks_the_pages_of_a_tiff(dixit):
+    PAGES[0].save("pages.tif", save_all=True, append_images=PAGES[1:])
+    dixit("import", "pages.tif", "--pages", "even")
+    assert_shows(dixit, "pages", PAGES[1::2], within=1)
