@@ -46,7 +46,7 @@ def tagged(card_set: CardSet, cards: Collection[Card], add: Sequence[str], drop:
 
 
 def former_pictures(card_set: CardSet, losing: Collection[Card]) -> tuple[tuple[int, str], ...]:
-    """Remembered, so that importing the same folder again does not undo the change."""
+    """The set's `former` once these cards lose their pictures. It keeps an update from bringing those back."""
     lost = ((card.number, checksum) for card in losing for checksum in card.checksums)
     return tuple(dict.fromkeys([*card_set.former, *lost]))
 

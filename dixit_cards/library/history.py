@@ -29,7 +29,7 @@ class Action(StrEnum):
 
 
 @dataclass(frozen=True)
-class Change:
+class FileChange:
     """What a step did to one file or folder."""
 
     action: Action
@@ -43,14 +43,14 @@ class Change:
 class Step:
     description: str  # such as "import mine"
     time: str  # ISO 8601
-    changes: tuple[Change, ...]
+    changes: tuple[FileChange, ...]
 
 
 def dump_step(step: Step, root: Path) -> bytes:
     def name(path: Path) -> str:
         return path.relative_to(root).as_posix()
 
-    def row(change: Change) -> dict[str, object]:
+    def row(change: FileChange) -> dict[str, object]:
         fields = {
             "action": change.action,
             "path": name(change.path),
@@ -64,11 +64,11 @@ def dump_step(step: Step, root: Path) -> bytes:
     return json.dumps({**document, "changes": list(map(row, step.changes))}).encode()
 
 
-def _read_change(node: Node, folder: Path, root: Path) -> Change:
+def _read_change(node: Node, folder: Path, root: Path) -> FileChange:
     action = Action(node.required("action").choice(list(Action)))
     keeps_a_file = action in (Action.REMOVED, Action.REPLACED)
     files = node.pairs()["files"].items() if "files" in node.pairs() else []
-    return Change(
+    return FileChange(
         action,
         stored_path(root, node.required("path")),
         kept=stored_path(folder, node.required("kept")).name if keeps_a_file else "",

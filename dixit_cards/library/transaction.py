@@ -9,7 +9,7 @@ from pathlib import Path
 from dixit_cards.cards import CardSet
 from dixit_cards.errors import DixitError
 from dixit_cards.library import history, setfile
-from dixit_cards.library.history import Action, Change, Step
+from dixit_cards.library.history import Action, FileChange, Step
 from dixit_cards.library.saving import pictures_of, plan_saving
 from dixit_cards.library.store import Library
 from dixit_cards.storage.files import files_in, sha256_of, staging_folder, write_new
@@ -30,7 +30,7 @@ class Transaction:
         self.staging = staging  # a folder for new pictures, which `save_set` moves into the set
         self.description = description  # the command, such as "import mine", for `undo` to show
         self._journal = Journal(library.root, library.journal_folder)
-        self._changes: list[Change] = []
+        self._changes: list[FileChange] = []
         self._step_folder = library.journal_folder / "step"
         self._stack = library.done_folder
         self._forgets_undone = True
@@ -75,7 +75,7 @@ class Transaction:
         self._journal.move(moves)
         for _, path in moves:
             checksums = {file: known_checksums.get(file) or sha256_of(file) for file in files_in(path)}
-            self._changes.append(Change(Action.ADDED, path, checksums=checksums))
+            self._changes.append(FileChange(Action.ADDED, path, checksums=checksums))
 
     def write_file(self, path: Path, content: bytes) -> None:
         """Write a small file, such as a recipe or settings."""
@@ -86,11 +86,11 @@ class Transaction:
         if path.exists():
             backup = self._place_to_keep(path)
             self._journal.write(path, content, backup)
-            self._changes.append(Change(Action.REPLACED, path, backup.name, checksums=checksums))
+            self._changes.append(FileChange(Action.REPLACED, path, backup.name, checksums=checksums))
         else:
             path.parent.mkdir(exist_ok=True)
             self._journal.write(path, content, None)
-            self._changes.append(Change(Action.ADDED, path, checksums=checksums))
+            self._changes.append(FileChange(Action.ADDED, path, checksums=checksums))
 
     def remove(self, *paths: Path) -> None:
         """Remove recipes, pictures or the folders of sets. They are kept for `undo`."""
@@ -99,7 +99,7 @@ class Transaction:
             self._start()
             kept = self._place_to_keep(path)
             moves.append((path, kept))
-            self._changes.append(Change(Action.REMOVED, path, kept.name))
+            self._changes.append(FileChange(Action.REMOVED, path, kept.name))
         if moves:
             self._journal.move(moves)
 
@@ -110,7 +110,7 @@ class Transaction:
             raise DixitError(f"{target} is in the way. Move it, or pick another name.")
         self._start()
         self._journal.move([(path, target)])
-        self._changes.append(Change(Action.RENAMED, path, new_path=target))
+        self._changes.append(FileChange(Action.RENAMED, path, new_path=target))
 
     def take_step(self, folder: Path, record_in: Path) -> Path:
         """For `undo`: take a step out of the history, and tell where its files lie until the transaction ends.

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from dixit_cards.errors import DixitError
-from dixit_cards.library.history import Action, Change, Step, read_step, steps_in
+from dixit_cards.library.history import Action, FileChange, Step, read_step, steps_in
 from dixit_cards.library.transaction import Transaction
 from dixit_cards.storage.files import copy_durably, files_in, sha256_of
 from dixit_cards.storage.journal import exists
@@ -23,7 +23,7 @@ class LaterWork:
     what: str  # continues a sentence that starts with the path
 
 
-def _edits_and_additions(change: Change) -> list[LaterWork]:
+def _edits_and_additions(change: FileChange) -> list[LaterWork]:
     found = []
     for file in files_in(change.path):
         if file.name in _FILE_MANAGER_FILES or file.name.startswith("._"):
@@ -35,7 +35,7 @@ def _edits_and_additions(change: Change) -> list[LaterWork]:
     return found
 
 
-def _is_in_the_way(change: Change) -> bool:
+def _is_in_the_way(change: FileChange) -> bool:
     """Whether something else lies where the removed or renamed file is to return."""
     if not exists(change.path):
         return False
@@ -43,7 +43,7 @@ def _is_in_the_way(change: Change) -> bool:
     return not (change.new_path and change.new_path.exists() and change.path.samefile(change.new_path))
 
 
-def _lost_place(change: Change, sets_folder: Path) -> Path | None:
+def _lost_place(change: FileChange, sets_folder: Path) -> Path | None:
     """The file or folder, if any, that has gone and without which the change cannot be taken back."""
     if change.new_path and not exists(change.new_path):
         return change.new_path
@@ -56,9 +56,9 @@ def _lost_place(change: Change, sets_folder: Path) -> Path | None:
 class Undoing:
     """Takes one step back inside a transaction. With `force`, later work is copied aside instead of stopping it."""
 
-    def __init__(self, change: Transaction, redo: bool, force: bool) -> None:
-        library = change.library
-        self._transaction, self._force = change, force
+    def __init__(self, transaction: Transaction, redo: bool, force: bool) -> None:
+        library = transaction.library
+        self._transaction, self._force = transaction, force
         self._command = "dixit undo --redo" if redo else "dixit undo"
         self._from, self._to = library.done_folder, library.undone_folder
         if redo:
@@ -80,7 +80,7 @@ class Undoing:
             else:
                 self._take_back(change, kept_in / change.kept)
 
-    def _take_back(self, change: Change, kept: Path) -> None:
+    def _take_back(self, change: FileChange, kept: Path) -> None:
         transaction = self._transaction
         if change.kept and not exists(kept):
             raise DixitError(

@@ -82,8 +82,8 @@ def files_in(path: Path) -> list[Path]:
     return sorted(filter(Path.is_file, path.rglob("*") if path.is_dir() else [path]))
 
 
-def _hold(folder: Path, stack: ExitStack) -> bool:
-    """Wait for the folder's lock. False if the folder was removed meanwhile."""
+def _wait_for_lock(folder: Path, stack: ExitStack) -> bool:
+    """The lock is held until `stack` closes. False if the folder was removed meanwhile."""
     if sys.platform != "win32":
         import fcntl
 
@@ -108,17 +108,17 @@ def locked_folder(folder: Path) -> Iterator[None]:
 
     The folder is made if need be, and removed again if nothing was put into it.
     """
-    made = [path for path in (folder, *folder.parents) if not path.exists()]
+    new_folders = [path for path in (folder, *folder.parents) if not path.exists()]
     with ExitStack() as stack:
         while True:
             folder.mkdir(parents=True, exist_ok=True)
-            if _hold(folder, stack):
+            if _wait_for_lock(folder, stack):
                 break
         try:
             yield
         finally:
             with suppress(OSError):
-                for path in made:
+                for path in new_folders:
                     path.rmdir()
 
 
@@ -187,9 +187,10 @@ def decode_typed(content: bytes, path: Path) -> str:
 def inside(folder: Path, relative: str) -> Path | None:
     """The path that a stored file names, or None if it or a link on the way leads out of `folder`."""
     named = PurePosixPath(relative.replace("\\", "/"))
-    if named.is_absolute() or ".." in named.parts or ":" in relative or "\0" in relative or not named.parts:
+    may_name_a_drive = ":" in relative
+    if not named.parts or named.is_absolute() or ".." in named.parts or may_name_a_drive or "\0" in relative:
         return None
     path = folder.joinpath(named)
     if len(named.parts) == 1 and not path.is_symlink():
-        return path
+        return path  # the usual case, which needs no slow look at the links on the way
     return path if Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)) else None

@@ -145,3 +145,9 @@ def test_advice_counts_only_the_cards_that_the_deck_does_not_use(dixit):
     write("decks/deck.yaml", "sets: [{set: mine, include: 1-20}, {set: quest, include: 1-64}]")
     assert "Add 24 cards: one more box" in " ".join(dixit("check", "deck", "--players", 6).out.split())
     assert "Add 6 cards: the rest of mine" in " ".join(dixit("check", "deck", "--players", 5).out.split())
+
+
+def test_a_pile_must_last_all_the_tells_of_a_party_game_that_does_not_reshuffle(dixit):
+    party = ["odyssey", "--players", 6, "--rules", "party", "--no-reshuffle"]
+    assert findings(dixit, *party) == {}
+    assert findings(dixit, *party, "--tells", 2) == {"not_all_tell": "warning"}

@@ -55,7 +55,7 @@ def test_too_few_pieces_for_the_players_is_said_at_once(dixit):
         ("merge dixit quest --players 13", 1, "take 3 to 12 players"),
         ("merge dixit quest --without nothing", 1, "no set or deck named"),
         ("merge quest --without quest", 1, "no card is left"),
-        ("replace dixit", 2, "use `dixit merge`"),
+        ("replace dixit", 2, "To filter one box"),
     ],
 )
 def test_a_request_that_cannot_be_met_saves_nothing(dixit, arguments, status, message):
@@ -112,11 +112,11 @@ def test_tagging_a_deck_tags_its_sets_in_one_step_and_names_the_decks_that_chang
     dixit("merge", *BOXES, "--name", "tonight", "--exclude", "seen", "--size", 100)
     dixit("merge", *BOXES, "--name", "all")
     tonight = ids(dixit, "tonight")
-    warning = dixit("tag", "tonight", "--add", "seen").err
+    result = dixit("tag", "tonight", "--add", "seen")
     assert {card["id"] for card in cards_of(dixit, "all") if card["tags"]} == tonight | {"quest/001"}
-    assert "changes the cards of tonight." in warning
+    assert "changes the cards of tonight." in result.out
 
-    for advised in warning.split("`")[1::2]:
+    for advised in result.err.split("`")[1::2]:
         dixit(*advised.split()[1:])
     assert dixit("tag", "tonight", "--add", "seen").err == ""
     assert ids(dixit, "tonight") == tonight

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from dixit_cards.cli.options import AsJson, DeckName, Hand, Reshuffle, RulesName, Target, chosen_rules, library_of
+from dixit_cards.cli.options import AsJson, DeckName, Hand, Reshuffle, RulesName, Target, Tells, chosen_rules, library_of
 from dixit_cards.cli.output import say, say_json, say_table
 from dixit_cards.decks.check import Level, Verdict, check_deck, percent
 from dixit_cards.decks.opening import open_deck, spare_cards
@@ -31,6 +31,7 @@ def command(
     target: Target = None,
     hand: Hand = None,
     reshuffle: Reshuffle = None,
+    tells: Tells = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -42,7 +43,7 @@ def command(
       dixit check family-night
       dixit check family-night --players 9 --rules odyssey
     """
-    rule_set, house = chosen_rules(rules, target, hand, reshuffle)
+    rule_set, house = chosen_rules(rules, target, hand, reshuffle, tells)
     library = library_of(ctx)
     deck = open_deck(library, name)
     spares = cache(partial(spare_cards, library, deck))
@@ -112,11 +113,12 @@ def _show_one(heading: str, verdict: Verdict) -> None:
 
 def _row(verdict: Verdict) -> list[object]:
     remarks = ", ".join(_SHORT_REMARKS[finding.code] for finding in verdict.findings if finding.code in _SHORT_REMARKS)
+    odds = [] if verdict.chance is None else [percent(verdict.chance), verdict.cards_for_good_chance]
     return [
         verdict.players,
         "yes" if verdict.passes() else "no",
         "no end" if verdict.rounds is None else verdict.rounds,
-        *([] if verdict.chance is None else [percent(verdict.chance), verdict.cards_for_good_chance]),
+        *odds,
         remarks,
     ]
 

@@ -20,7 +20,7 @@ _draw = partial(typer.Option, rich_help_panel="Drawing at random")
 
 Base = Annotated[str, typer.Argument(metavar="BASE", help="Supplies the pieces.", autocompletion=complete_name)]
 Sets = Annotated[
-    list[str] | None, typer.Argument(metavar="[SET]...", help="Sets or other decks.", autocompletion=complete_name)
+    list[str] | None, typer.Argument(metavar="SET", help="Sets or other decks.", autocompletion=complete_name)
 ]
 Name = Annotated[str, typer.Option(metavar="DECK", help="The new deck's name.")]
 PlayerCount = Annotated[
@@ -89,7 +89,7 @@ def mixing_command(setup: Setup, help_text: str) -> Callable[..., None]:
         as_json: AsJson = False,
     ) -> None:
         if setup is Setup.REPLACE and not sets:
-            raise UsageError("name the sets whose cards replace the base's. To filter one box, use `dixit merge`.")
+            raise UsageError("name the sets whose cards replace the base's. To filter one box, see `dixit merge -h`.")
         table = _table(players, rules, size)
         shaping = Shaping(include or (), exclude or (), sample or (), size, seed, without or (), table, freeze)
         _show(mix(library_of(ctx), setup, [base, *(sets or ())], name, shaping, force), table, as_json)

@@ -18,7 +18,7 @@ def command(
     name: AnyName,
     cards: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[CARDS]...", help="Numbers, ranges, tags or file names. Default: all of NAME."),
+        typer.Argument(metavar="CARDS", help="Numbers, ranges, tags or file names. Default: all of NAME."),
     ] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
     as_json: AsJson = False,

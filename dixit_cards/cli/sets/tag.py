@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from dixit_cards.cli.options import AnyName, AsJson, library_of
-from dixit_cards.cli.output import say_result, warn
+from dixit_cards.cli.output import remark, say_result, warn
 from dixit_cards.decks.tagging import Tagging, freeze_command, tag
 from dixit_cards.errors import UsageError
 from dixit_cards.library.editing import valid_tags
@@ -16,7 +16,7 @@ def command(
     cards: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[CARDS]...",
+            metavar="CARDS",
             help="Numbers, ranges, tags or file names, as in 3 17-20 spider fox.jpg; or all. Default for a deck: all.",
         ),
     ] = None,
@@ -39,15 +39,22 @@ def command(
         raise UsageError("name the cards to tag, as in 3 17-20, or write all.")
     tagging = tag(library, name, cards or ["all"], new, old)
     say_result(_summary(tagging), _document(tagging), as_json)
-    warn_of_changed_decks(tagging)
+    if tagging.changed_decks:
+        remark(_how_to_keep(tagging.changed_decks[0]))
 
 
 def warn_of_changed_decks(tagging: Tagging) -> None:
+    """For other commands that tag cards."""
     if tagging.changed_decks:
-        warn(
-            f"This changes the cards of {listed(tagging.changed_decks)}. To keep a deck as it was, "
-            f"run `dixit undo`, then `{freeze_command(tagging.changed_decks[0])}`, and tag again."
-        )
+        warn(f"{_changes(tagging)} {_how_to_keep(tagging.changed_decks[0])}")
+
+
+def _changes(tagging: Tagging) -> str:
+    return f"This changes the cards of {listed(tagging.changed_decks)}."
+
+
+def _how_to_keep(deck_name: str) -> str:
+    return f"To keep {deck_name} as it was, run `dixit undo`, then `{freeze_command(deck_name)}`, and tag again."
 
 
 def _numbers_by_set(tagging: Tagging) -> dict[str, list[int]]:
@@ -63,7 +70,8 @@ def _summary(tagging: Tagging) -> str:
         which = listed(f"{len(numbers)} of {name}" for name, numbers in by_set)
     else:
         which = listed(f"{name}/{ranges(numbers)}" for name, numbers in by_set)
-    return f"Changed the tags of {counted(len(tagging.cards), 'card')}: {which}."
+    summary = f"Changed the tags of {counted(len(tagging.cards), 'card')}: {which}."
+    return f"{summary}\n{_changes(tagging)}" if tagging.changed_decks else summary
 
 
 def _document(tagging: Tagging) -> dict[str, object]:

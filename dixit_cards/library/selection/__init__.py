@@ -54,7 +54,7 @@ def _by_number(numbers: NumberRange, sets: Sequence[CardSet]) -> list[Card]:
     if found and numbers.first >= 1 and numbers.last <= card_set.last_number:
         return found
     if not card_set.cards:
-        raise DixitError(f"{card_set.name} has no cards. `dixit import` adds some.")
+        raise DixitError(f"{card_set.name} has no cards. `dixit import SOURCE --name SET` adds some.")
     missing = numbers.first if numbers.first < 1 else numbers.last
     message = f"{card_set.name} has no card {missing}. Its numbers are {ranges(one.number for one in card_set.cards)}."
     # A number is never taken for a file's name: once card 5 is removed, 5.jpg may well be another card.
@@ -95,7 +95,7 @@ def _nothing_named(selector: Word | Tag | FileName, sets: Sequence[CardSet]) -> 
     tags = {tag for card in cards for tag in card.tags}
     files = {source_path(card) for card in cards if card.source}
     no_card = f"no card of {listed((card_set.name for card_set in sets), 'or')}"
-    how_to_tag = " `dixit tag` puts tags on cards."
+    how_to_tag = " `dixit tag SET CARDS --add WORD` puts tags on cards."
     match selector:
         case FileName(name):
             mend = did_you_mean(name, files) or " `dixit show NAME --cards` lists the files."
@@ -192,7 +192,7 @@ def choose(typed: Sequence[str], sets: Sequence[CardSet], among: Sequence[Card] 
     """The cards that the words of a command line name. For a deck, `among` holds its cards and sets the order."""
     cards = _all_cards(sets) if among is None else list(among)
     if not cards:
-        raise DixitError(f"{listed(card_set.name for card_set in sets)} has no cards. `dixit import` adds some.")
+        raise DixitError(f"{listed(card_set.name for card_set in sets)} has no cards. `dixit import SOURCE --name SET` adds some.")
     if [text.strip().lower() for text in typed] == ["all"]:
         return cards
     available = {card.id for card in cards}
