@@ -4,7 +4,17 @@ from typing import Annotated, Any
 
 import typer
 
-from dixit_cards.cli.options import AsJson, DeckName, Hand, Reshuffle, RulesName, Target, Tells, chosen_rules, library_of
+from dixit_cards.cli.options import (
+    AsJson,
+    DeckName,
+    Hand,
+    Reshuffle,
+    RulesName,
+    Target,
+    Tells,
+    chosen_rules,
+    library_of,
+)
 from dixit_cards.cli.output import say, say_json, say_table
 from dixit_cards.decks.check import Level, Verdict, check_deck, percent
 from dixit_cards.decks.opening import open_deck, spare_cards

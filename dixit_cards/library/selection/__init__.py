@@ -26,6 +26,11 @@ def _all_cards(sets: Iterable[CardSet]) -> list[Card]:
     return [card for card_set in sets for card in card_set.cards]
 
 
+def _has_no_cards(card_set: CardSet) -> DixitError:
+    name = shell_word(card_set.name)
+    return DixitError(f"{card_set.name} has no cards. Add some with `dixit import SOURCE --name {name}`.")
+
+
 def _set_named(name: str, sets: Sequence[CardSet]) -> CardSet | None:
     """By its own name, or failing that by its title or its box's."""
     box = find_box(name)
@@ -54,7 +59,7 @@ def _by_number(numbers: NumberRange, sets: Sequence[CardSet]) -> list[Card]:
     if found and numbers.first >= 1 and numbers.last <= card_set.last_number:
         return found
     if not card_set.cards:
-        raise DixitError(f"{card_set.name} has no cards. `dixit import SOURCE --name SET` adds some.")
+        raise _has_no_cards(card_set)
     missing = numbers.first if numbers.first < 1 else numbers.last
     message = f"{card_set.name} has no card {missing}. Its numbers are {ranges(one.number for one in card_set.cards)}."
     # A number is never taken for a file's name: once card 5 is removed, 5.jpg may well be another card.
@@ -192,7 +197,7 @@ def choose(typed: Sequence[str], sets: Sequence[CardSet], among: Sequence[Card] 
     """The cards that the words of a command line name. For a deck, `among` holds its cards and sets the order."""
     cards = _all_cards(sets) if among is None else list(among)
     if not cards:
-        raise DixitError(f"{listed(card_set.name for card_set in sets)} has no cards. `dixit import SOURCE --name SET` adds some.")
+        raise _has_no_cards(sets[0])
     if [text.strip().lower() for text in typed] == ["all"]:
         return cards
     available = {card.id for card in cards}
