@@ -6,6 +6,7 @@ A rim changes one way only, along much of a side, and only at the very edge.
 
 import math
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 from PIL import Image
@@ -14,6 +15,7 @@ from dixit_cards.geometry import Rect, Size
 from dixit_cards.pictures.decoding import decode_region, upright_size
 from dixit_cards.pictures.orientation import turned
 
+_LEAST_SIDE_PX = 30
 _MEASURED_PX = 800  # on the shorter side: a tenth of a millimetre to the pixel
 
 # As shares of the shorter side, of which 0.0125 is a millimetre.
@@ -23,7 +25,7 @@ _ART_DEPTH = 0.035  # from here on there is art, even beside a stripe
 _CORNER_LENGTH = 0.07  # round corners end before this
 
 _SOFT_SIDE_PX = 2  # over which a stripe fades into the art
-_PLACES = 32  # along each side
+_PLACES, _THUMBNAIL_PLACES = 32, 14  # along each side
 
 # Brightness, in levels of 255.
 _WHITE = 200
@@ -50,18 +52,18 @@ class _Place(NamedTuple):
     further_in: int  # as far from `art` as that is from the edge
 
 
-def _places_on_left(grey: Image.Image) -> list[_Place]:
+def _places_on_left(grey: Image.Image, count: int) -> list[_Place]:
     depth = max(2, round(_ART_DEPTH * min(grey.size)))
     margin = _CORNER_LENGTH * min(grey.size)
     width = 2 * depth + 1
-    band = grey.resize((width, _PLACES), Image.Resampling.BOX, (0, margin, width, grey.height - margin)).tobytes()
+    band = grey.resize((width, count), Image.Resampling.BOX, (0, margin, width, grey.height - margin)).tobytes()
     rows = (band[start : start + width] for start in range(0, len(band), width))
     return [_Place(row[: depth + 1], row[0], row[depth], row[-1]) for row in rows]
 
 
-def _sides(grey: Image.Image) -> list[list[_Place]]:
+def _sides(grey: Image.Image, places: int) -> list[list[_Place]]:
     """Left, top, right and bottom."""
-    return [_places_on_left(turned(grey, -quarter_turns)) for quarter_turns in range(4)]
+    return [_places_on_left(turned(grey, -quarter_turns), places) for quarter_turns in range(4)]
 
 
 def _lighter_places(side: list[_Place], step: int) -> list[_Place]:
@@ -114,9 +116,10 @@ def _has_round_corners(grey: Image.Image) -> bool:
     length = round(_CORNER_LENGTH * min(grey.size))
     depth = max(2, round(_ART_DEPTH * min(grey.size)))
     tips, lighter, darker = [], 0, 0
-    for quarter_turns in range(4):
-        corner = turned(grey, quarter_turns).crop((0, 0, length + 1, length + 1))
-        tip, *around = (_level(corner, x, y) for x, y in ((0, 0), (depth, depth), (length, 0), (0, length)))
+    levels, columns, rows = grey.tobytes(), range(grey.width), range(grey.height)
+    for xs, ys in product((columns, columns[::-1]), (rows, rows[::-1])):  # counted from each corner in turn
+        spots = ((0, 0), (depth, depth), (length, 0), (0, length))
+        tip, *around = (levels[ys[y] * grey.width + xs[x]] for x, y in spots)
         tips.append(tip)
         lighter += tip - max(around) > _CLEAR_STEP
         darker += min(around) - tip > _CLEAR_STEP
@@ -124,12 +127,8 @@ def _has_round_corners(grey: Image.Image) -> bool:
     return max(lighter, darker) >= (2 if are_alike else 3)
 
 
-def _level(grey: Image.Image, x: int, y: int) -> int:
-    return grey.crop((x, y, x + 1, y + 1)).tobytes()[0]
-
-
 def _is_measurable(image: Image.Image) -> bool:
-    return min(image.size) * _CORNER_LENGTH >= 2
+    return min(image.size) >= _LEAST_SIDE_PX
 
 
 def has_rim(thumbnail: Image.Image) -> bool:
@@ -137,7 +136,8 @@ def has_rim(thumbnail: Image.Image) -> bool:
     if not _is_measurable(thumbnail):
         return False
     grey = thumbnail.convert("L")
-    has_stripe = any(_lighter_places(side, _FAINT_STEP) or _has_dark_edge(side) for side in _sides(grey))
+    sides = _sides(grey, _THUMBNAIL_PLACES)
+    has_stripe = any(_lighter_places(side, _FAINT_STEP) or _has_dark_edge(side) for side in sides)
     return has_stripe or _has_round_corners(grey)
 
 
@@ -149,7 +149,7 @@ def measure_rim(stored: Image.Image) -> Rim | None:
     scale = min(1, _MEASURED_PX / min(pixels))
     size_px = (round(pixels.width * scale), round(pixels.height * scale))
     grey = decode_region(stored, Rect.at(0, 0, pixels), size_px).convert("L")
-    sides = _sides(grey)
+    sides = _sides(grey, _PLACES)
     if _has_white_border(sides, min(size_px)):
         return None
     left, top, right, bottom = stripes = [_stripe_px(side, min(size_px)) for side in sides]
