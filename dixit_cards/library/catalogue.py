@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from dixit_cards.cards import CARD_SIZE_MM as CARD_SIZE_MM
 from dixit_cards.cards import CardSet, pictureless_set
 from dixit_cards.text import fold
 

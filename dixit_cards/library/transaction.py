@@ -19,7 +19,9 @@ from dixit_cards.text import listed
 
 def _hide_from_git(folder: Path) -> None:
     """Pictures may be under copyright, and a library may lie in any repository."""
-    (folder / ".gitignore").write_bytes(b"*\n")
+    path = folder / ".gitignore"
+    if not path.exists() or path.stat().st_size == 0:  # a kill or a full disk may have left it empty
+        path.write_bytes(b"*\n")
 
 
 class Transaction:

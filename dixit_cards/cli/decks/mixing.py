@@ -89,7 +89,10 @@ def mixing_command(setup: Setup, help_text: str) -> Callable[..., None]:
         as_json: AsJson = False,
     ) -> None:
         if setup is Setup.REPLACE and not sets:
-            raise UsageError("name the sets whose cards replace the base's. To filter one box, see `dixit merge -h`.")
+            raise UsageError(
+                "name the sets whose cards replace the base's. "
+                "To filter one box, use `dixit merge SET --name DECK --exclude CARDS`."
+            )
         table = _table(players, rules, size)
         shaping = Shaping(include or (), exclude or (), sample or (), size, seed, without or (), table, freeze)
         _show(mix(library_of(ctx), setup, [base, *(sets or ())], name, shaping, force), table, as_json)
