@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from dixit_cards.cards import Card, CardSet
@@ -56,7 +56,9 @@ def _card_difference(before: Card | None, after: Card | None) -> str | None:
         return "Took the picture off"
     if before.picture != after.picture:
         return "Restored the picture of"
-    if before.tags != after.tags and replace(before, tags=after.tags) == after:
+    if before.crop != after.crop:
+        return "Restored the crop of"
+    if before.tags != after.tags:
         return "Restored the tags of"
     return "Restored the details of" if before != after else None
 

@@ -20,6 +20,7 @@ CHANGES = {
     "rename deck Deck": "Renamed Deck to deck.",
     "rotate mine 1": "Restored the picture of 1 card: mine/1.",
     "tag mine all --add x": "Restored the tags of 4 cards: mine/1-4.",
+    "crop mine 3 --whole": "Restored the crop of 1 card: mine/3.",
     "tag quest 7 --add x": "Restored the tags of 1 card: quest/7.",
     "declare promos --cards 3": "Removed the set promos.",
     "merge dixit quest --name deck --force": "Restored the recipe decks/deck.yaml.",
