@@ -65,15 +65,15 @@ def _round_pool(rules: RuleSet, player_count: int, chance: Random) -> list[_Roun
 
 
 def _game_length(pool: list[_RoundPoints], players: int, target: int, chance: Random) -> int:
-    scores = [0] * players
-    rounds_before = 0  # which is also how many seats the storyteller's role has moved on
+    scores = [0] * players  # from the storyteller's seat on
+    rounds = 0
     while True:
-        for seats_after, points in pool[int(chance.random() * _POOL_ROUNDS)]:
-            seat = (rounds_before + seats_after) % players
+        rounds += 1
+        for seat, points in pool[int(chance.random() * _POOL_ROUNDS)]:
             scores[seat] += points
             if scores[seat] >= target:
-                return rounds_before + 1
-        rounds_before += 1
+                return rounds
+        scores.append(scores.pop(0))  # the next seat tells
 
 
 @cache

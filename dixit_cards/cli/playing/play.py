@@ -49,9 +49,7 @@ def command(
     ctx: typer.Context,
     name: Annotated[
         str | None,
-        typer.Argument(
-            metavar="[DECK]", help="A deck, a set, an export or a share file.", autocompletion=complete_name
-        ),
+        typer.Argument(metavar="DECK", help="A deck, a set, an export or a share file.", autocompletion=complete_name),
     ] = None,
     players: Players = None,
     bots: Annotated[int | None, typer.Option(metavar="N", min=0, max=100, help="Seats for bots.")] = None,

@@ -13,7 +13,7 @@ from dixit_cards.tables.sentences.rulebook import explain, goal, hand_size, play
 
 def command(
     ctx: typer.Context,
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Default: a table of all five.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="Default: a table of all five.")] = None,
     target: Target = None,
     hand: Hand = None,
     reshuffle: Reshuffle = None,

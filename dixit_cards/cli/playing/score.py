@@ -22,7 +22,7 @@ from dixit_cards.text import shell_word
 def command(
     ctx: typer.Context,
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="Rounds that you typed. Default: ask for them.")
+        Path | None, typer.Argument(metavar="FILE", help="Rounds that you typed. Default: ask for them.")
     ] = None,
     players: Players = None,
     rules: RulesName = None,

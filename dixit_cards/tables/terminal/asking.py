@@ -93,10 +93,10 @@ class Questioner:
         self.screen.pause(self.language.gettext("Enter goes back:"))
 
     def _show_rules(self) -> None:
-        explained = rulebook.explain(self.language, self.view.rules)
-        self._show_aside(
-            [Text.assemble((f"{heading}  ", "bold"), " ".join(sentences)) for heading, sentences in explained.items()]
-        )
+        lines = []
+        for heading, sentences in rulebook.explain(self.language, self.view.rules).items():
+            lines += [Text(heading, "bold"), Text(" ".join(sentences)), Text()]
+        self._show_aside(lines)
 
     def _look(self, how: str, number: int) -> None:
         if not self._numbered([number]):

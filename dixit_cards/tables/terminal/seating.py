@@ -28,7 +28,7 @@ def _ask_names(screen: Lines) -> tuple[str, ...]:
 
 
 def _usual_bots(rules: RuleSet, people: int) -> int:
-    """None if the people are enough on their own."""
+    """No bots are offered if the people are enough on their own."""
     if people in rules.player_counts:
         return 0
     larger_tables = (count for count in rules.player_counts if count >= max(people, _GOOD_TABLE))
