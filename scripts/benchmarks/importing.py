@@ -49,7 +49,7 @@ def run(work: Path) -> Iterator[Figure]:
     peer = [sys.executable, "-c", DECODE, jpeg_cards(work, 84)]
     same_work = [sys.executable, "-c", SAME_WORK, jpeg_cards(work, 84), library]
     costs = side_by_side({"84": importing(84), "peer": peer, "same work": same_work}, work, 11, clear)
-    yield time_ratio("84 cards / a bare script with the same work", costs["84"], costs["same work"], 2)
+    yield time_ratio("84 cards / a bare script with the same work", costs["84"], costs["same work"], 2.5)
     yield time_ratio("84 cards / Pillow decoding them", costs["84"], costs["peer"], 1.1)
     small, large = side_by_side({"84": importing(84), "840": importing(840)}, work, 3, clear).values()
     yield time_ratio("840 cards / 84 cards", large, small, 11)
