@@ -53,6 +53,7 @@ def crop_window(crop: Crop, pixels: Size, card_mm: Size, art: Rect | None = None
 
     Only where `crop.keep` does not fit otherwise is it larger than the art, and then the art lies in its middle.
 
+    >>> from dixit_cards.cards import CropKind
     >>> crop_window(Crop(CropKind.FOCUS, focus_x=100), Size(400, 300), Size(80, 120))
     Rect(left=200.0, top=0.0, right=400.0, bottom=300.0)
     """
@@ -76,6 +77,7 @@ def _from_other_side(per_cent: float) -> float:
 def turned_crop(crop: Crop | None, quarter_turns: int) -> Crop | None:
     """The crop for a picture that was turned clockwise: on the same subject, and still upright.
 
+    >>> from dixit_cards.cards import CropKind
     >>> turned = turned_crop(Crop(CropKind.FOCUS, focus_x=10, focus_y=30), 1)
     >>> turned.focus_x, turned.focus_y
     (70, 10)
