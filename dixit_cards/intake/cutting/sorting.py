@@ -16,7 +16,7 @@ from dixit_cards.text import counted, listed
 
 _GREY_LEVELS = 28  # of 255, by which the red, green and blue of a grey may differ
 _SAME_COLOUR_LEVELS = 2
-_MOSTLY = 0.75  # of the pieces on a page
+_MOSTLY = 0.5  # of the pieces on a page
 _OFTEN = 3  # further copies of a card, from which on it may be a back that was missed
 
 

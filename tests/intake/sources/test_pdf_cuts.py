@@ -200,3 +200,18 @@ def test_a_pdf_without_cards_is_not_called_unreadable(dixit):
     told = dixit("import", make_pdf([text("The rules", 50, 700)], {}), status=1).err
     assert "no card" in told and "--grid" in told and "cannot be read" not in told
     assert not Path("decks/sets/cards").exists()
+
+
+def test_dashes_round_each_card_are_no_crop_marks_of_the_middle_one(dixit):
+    places = [(30 + 180 * column, 560 - 260 * row) for row in range(3) for column in range(3)]
+    art = {f"p{number}": picture(number, (100, 150)) for number in range(9)}
+    content = "".join(put(key, place, (150, 225)) for key, place in zip(art, places, strict=True))
+    for x, y in places:
+        content += "".join(
+            line(side, y + step, side, y + step + 8) for side in (x - 6, x + 156) for step in range(-6, 231, 19)
+        )
+        content += "".join(
+            line(x + step, end, x + step + 8, end) for end in (y - 6, y + 231) for step in range(-6, 156, 19)
+        )
+    assert "differ in size" not in dixit("import", make_pdf([content], art)).err
+    assert_shows(dixit, "cards", list(art.values()), within=2)

@@ -19,6 +19,9 @@ DAMAGED = "a damaged PDF"
 
 _MOST_RENDERED_PIXELS = 40_000_000
 _MOST_PAGES = 2 * limits.CARDS_PER_SET  # a front and a back for each card
+# PDFium stretches a picture out to whole pixels. One that ends exactly at the edge would gain a pixel or not, as the
+# rounding falls, so everything is drawn a trace inside the edge.
+_NUDGE_PX = 0.004
 _WHITE = (255, 255, 255, 255)
 
 
@@ -65,10 +68,10 @@ def render(page: Any, rect: Rect, pixels_per_point: float) -> Image.Image:
     """The rectangle fills the pixels exactly, so one drawing gives the same pixels wherever it is on the page."""
     scale = min(pixels_per_point, math.sqrt(_MOST_RENDERED_PIXELS / area(rect)))
     width, height = max(1, round(rect.width * scale)), max(1, round(rect.height * scale))
-    across, down = width / rect.width, height / rect.height
+    across, down = (width - 2 * _NUDGE_PX) / rect.width, (height - 2 * _NUDGE_PX) / rect.height
     with closing(pdfium.PdfBitmap.new_native(width, height, raw.FPDFBitmap_BGRx)) as bitmap:
         bitmap.fill_rect(_WHITE, 0, 0, width, height)
-        matrix = raw.FS_MATRIX(across, 0, 0, down, -rect.left * across, -rect.top * down)
+        matrix = raw.FS_MATRIX(across, 0, 0, down, _NUDGE_PX - rect.left * across, _NUDGE_PX - rect.top * down)
         flags = raw.FPDF_RENDER_LIMITEDIMAGECACHE | raw.FPDF_ANNOT
         raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, raw.FS_RECTF(0, 0, width, height), flags)
         image: Image.Image = bitmap.to_pil().convert("RGB")

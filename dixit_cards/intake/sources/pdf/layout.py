@@ -78,7 +78,7 @@ def _marked_cells(lines: Sequence[Line], shapes: Sequence[Rect]) -> list[Rect]:
     for shape in shapes:
         if cells and not is_larger_than_a_card(shape):
             marked = share_covered(shape, cells)
-            if marked < _WITHIN_MARKS and (marked > _GRAZED or same_size(shape, cells[0])):
+            if marked < _WITHIN_MARKS and (marked > _GRAZED or area(shape) > _WITHIN_MARKS * area(cells[0])):
                 return []
     return cells
 
