@@ -71,5 +71,5 @@ def side_by_side(
     }
 
 
-def time_ratio(what: str, ours: Cost, peer: Cost, most: float) -> Figure:
+def time_ratio(what: str, ours: Cost, peer: Cost, most: float | None) -> Figure:
     return Figure(what, ours.seconds / peer.seconds, most, detail=f"{ours.seconds:.2f} s / {peer.seconds:.2f} s")
