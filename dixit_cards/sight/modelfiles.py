@@ -114,13 +114,15 @@ def downloaded_folder() -> Path:
 def download() -> Path:
     """Fetch the files that are missing or damaged. The hub's library shows the progress on a terminal."""
     _keep_hub_quiet()
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 
     for file in _FILES:
         path = _in_hub_cache(file)
         if path and _is_whole(path, file):
             continue
         try:
+            # With no network this fails at once, where the download would retry in silence for half a minute.
+            get_hf_file_metadata(hf_hub_url(MODEL_NAME, file.name, revision=REVISION), token=False)
             fetched = hf_hub_download(
                 MODEL_NAME, file.name, revision=REVISION, token=False, force_download=path is not None
             )
