@@ -1,5 +1,6 @@
 """Perception by sight: a bot knows what the model makes of each picture, and the cards' tags."""
 
+import math
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
@@ -12,14 +13,15 @@ from dixit_cards.sight.repertoire import phrases
 from dixit_cards.sight.vectors import WIDTH, Vector
 from dixit_cards.text import fold
 
-# These three were tuned on free clues for the demo's set nocturne.
-# A card's standing is the number of standard deviations by which it fits a clue better than the deck's average card.
-_HALF_FIT_STANDING = 1.6  # where the fit is one half
-_STANDING_SCALE = 1.2  # this much above that, it is nearly 0.9
-_TASTE = 0.5  # how far a bot's emphasis on each of the model's numbers strays from 1
+# A card's standing is how much better it fits a clue than the deck's average card, in standard deviations.
+# These four were tuned on free clues for the demo's set nocturne, and on abstract keywords for a tarot deck.
+_HALF_FIT_STANDING = 1.1  # where the fit is one half
+_STANDING_SCALE = 0.6  # this much above that, it is nearly 0.9
+_NOISE = 0.02  # joins the standard deviation, so that a clue which hardly tells the cards apart leaves bots unsure
+_TASTE = 0.9  # how far a bot's emphasis on each of the model's numbers strays from 1
 
 _TAG_WEIGHT = 1.2  # a rare tag that the clue names outweighs anything that the model sees
-_TINY = 1e-6
+_TINY = 1e-6  # keeps a deck of equal pictures from dividing by zero
 
 # A storyteller considers only the phrases that fit a card best, since people must be able to see the link.
 _PHRASES_PER_CARD = 4
@@ -44,14 +46,14 @@ class SightPerception:
         self._places = {card.id: place for place, card in enumerate(meanings.cards)}
         # A row for each phrase, and a column for each card.
         self._phrase_scores = np.array([meanings.by_picture(phrase) for phrase in phrases()])
-        # Titles of books stir the model on any card, and moods hardly do. This puts them on a more even footing.
+        # The scores of titles and names vary far more than those of moods, and would win too often as they are.
         self._aptness = self._phrase_scores / np.sqrt(self._phrase_scores.std(axis=1, keepdims=True) + _TINY)
 
     def fits(self, clue: str, cards: Sequence[Card], luck: Luck) -> list[float]:
         if not self.understands(clue, cards):
             return [0.0] * len(cards)
         scores = self._meanings.by_picture(clue, _taste(luck.bot))
-        standing = scores / (scores.std() + _TINY)
+        standing = scores / math.hypot(scores.std(), _NOISE)
         # The curve flattens towards 1, so that even a very plain clue leaves room for a good decoy.
         by_picture = (1 + np.tanh((standing - _HALF_FIT_STANDING) / _STANDING_SCALE)) / 2
         fits = by_picture + _TAG_WEIGHT * self._meanings.by_tags(clue)
