@@ -90,6 +90,7 @@ def _looking(work: Path, library: Path, cards: Sequence[Card], model: Path) -> I
         files = [card.picture.path for card in cards]
         commands["peer"] = [python, "-c", _PEER, MODEL_NAME, REVISION, _SEARCH, peer_vectors, *files]
     with patch.dict(os.environ, HF_HUB_OFFLINE="1"):
+        os.environ.pop("OMP_NUM_THREADS", None)  # it would hold back only the peer
         costs = side_by_side(commands, work, runs=1, before=forget)
 
     yield Figure(

@@ -59,6 +59,13 @@ def test_a_wrong_command_line_is_refused(dixit, arguments):
     dixit("find", "quest", *arguments, status=2)
 
 
+def test_an_export_can_be_searched_but_not_tagged(dixit):
+    dixit("tag", "quest", 3, "--add", "spider")
+    dixit("export", "quest", "--out", "out")
+    assert found(dixit, "out", "spiders") == ["quest/003"]
+    assert "not a path" in dixit("find", "out", "spiders", "--tag", "scary", status=2).err
+
+
 def test_the_page_on_bots_runs(dixit, model, drawn_box):
     dixit("import", drawn_box, "--name", "harmonies")
     run_page(dixit, "bots.md")

@@ -10,7 +10,7 @@ from dixit_cards.cli.options import AsJson, DeckName, Force, library_of
 from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_table, warn
 from dixit_cards.cli.sets.tag import warn_of_changed_decks
 from dixit_cards.cli.sight import SightModel, meanings_for
-from dixit_cards.decks.opening import manifest_path, open_deck
+from dixit_cards.decks.opening import open_deck
 from dixit_cards.decks.tagging import tag
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library.editing import valid_tags
@@ -59,8 +59,8 @@ def command(
         raise UsageError('say what to look for, as in "spiders and skeletons".')
     if tags and not new_tags:
         raise UsageError("--tag takes a word, as in --tag scary.")
-    if new_tags and manifest_path(library, name):
-        raise UsageError("--tag changes the library, so it takes a set or a deck, not an export.")
+    if new_tags and Path(name).exists() and not library.lookup(name):
+        raise UsageError("--tag changes the library, so it takes the name of a set or a deck, not a path.")
     if sheet:
         from dixit_cards.printing.contact import sheet_format
 
