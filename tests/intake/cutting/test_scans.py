@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
-from dixit_cards.intake.cutting.photos.scans import find_cards
+from dixit_cards.intake.cutting.photos.finding import find_cards
 from tests.support.flatbed import BACKGROUNDS, compose, corner_error
 from tests.support.samples import assert_shows, cards_of, picture
+
+PLACES = [(80, 80), (480, 80), (80, 660), (480, 660)]
 
 
 def framed(seed):
@@ -12,13 +14,25 @@ def framed(seed):
     return ImageOps.expand(ImageOps.expand(picture(seed, (328, 503)), 3, "black"), 8, "white")
 
 
+def scan_of(cards, places=PLACES, size=(920, 1300), background="black"):
+    scan = Image.new("RGB", size, background)
+    for card, place in zip(cards, places, strict=False):
+        scan.paste(card, place)
+    return scan
+
+
+def imported(dixit, scan, **options):
+    scan.save("scan.png")
+    return dixit("import", "scan.png", "--scan", **options)
+
+
 @pytest.mark.parametrize("background", BACKGROUNDS)
 @pytest.mark.parametrize("seed", range(3))
 def test_corners_are_found_within_one_percent_in_reading_order(background, seed):
     scan, truth = compose([framed(f"{seed}/{index}") for index in range(4)], BACKGROUNDS[background], seed)
-    found, unclear = find_cards(np.asarray(scan))
-    assert not unclear
-    assert max(corner_error(one, true) for one, true in zip(found, truth, strict=True)) < 0.01
+    findings = find_cards(np.asarray(scan))
+    assert not findings.left_over
+    assert max(corner_error(card.corners, true) for card, true in zip(findings.cards, truth, strict=True)) < 0.01
 
 
 def test_scanned_cards_are_straightened_and_cropped(dixit):
@@ -33,9 +47,34 @@ def test_round_cards_that_lie_close_and_square_are_told_apart(dixit):
     ImageDraw.Draw(mask).rounded_rectangle((0, 0, 349, 524), 14, 255)
     for index, card in enumerate(cards):
         scan.paste(card, (40 + index % 2 * 362, 40 + index // 2 * 537), mask)
-    scan.save("scan.png")
-    dixit("import", "scan.png", "--scan")
+    imported(dixit, scan)
     assert [(card["width"], card["height"]) for card in cards_of(dixit, "scan")] == [(350, 525)] * 4
+
+
+def test_cards_from_a_lossless_scan_are_stored_without_loss(dixit):
+    imported(dixit, scan_of([framed(1)]))
+    assert cards_of(dixit, "scan")[0]["image"].endswith(".png")
+
+
+@pytest.mark.parametrize("count", [1, 4])
+@pytest.mark.parametrize("surround", ["a dark band", "a dark frame", "a lid round a dark sheet"])
+def test_what_a_scanner_shows_round_the_cards_does_not_matter(dixit, surround, count):
+    cards = [picture(index, (350, 525)) for index in range(count)]
+    if surround == "a dark band":
+        scan = scan_of(cards, background="#f0f0ec")
+        scan.paste("#101010", (0, 1230, 920, 1300))
+    elif surround == "a dark frame":
+        scan = ImageOps.expand(scan_of(cards, background="#f0f0ec"), 25, "#101010")
+    else:
+        scan = ImageOps.expand(scan_of(cards, background="#101010"), 25, "#f0f0ec")
+    assert "scan.png" not in imported(dixit, scan).err
+    assert_shows(dixit, "scan", cards)
+
+
+def test_a_card_may_be_pushed_into_the_scanners_corner(dixit):
+    cards = [picture(index, (350, 525)) for index in (1, 2)]
+    assert "may be cut off: number 1." in imported(dixit, scan_of(cards, [(0, 0), (420, 40)])).err
+    assert_shows(dixit, "scan", cards, within=9)
 
 
 def test_a_card_on_its_side_is_stood_up_with_a_word(dixit):
@@ -44,15 +83,31 @@ def test_a_card_on_its_side_is_stood_up_with_a_word(dixit):
     assert cards_of(dixit, "scan")[0]["height"] == pytest.approx(525, abs=3)
 
 
-def test_an_empty_scan_says_how_to_lay_cards(dixit):
-    Image.new("RGB", (600, 800), "white").save("scan.png")
-    assert "plain background" in dixit("import", "scan.png", "--scan", status=1).err
+@pytest.mark.parametrize("size", [(600, 800), (1, 1), (3000, 40)])
+def test_an_empty_scan_says_how_to_lay_cards(dixit, size):
+    told = imported(dixit, Image.new("RGB", size, "white"), status=1).err
+    assert "no card found" in told and "plain background" in told and "cannot be read" not in told
 
 
 def test_cards_that_touch_or_run_off_the_scan_are_reported(dixit):
-    scan = Image.new("RGB", (1300, 900))
-    for index, place in enumerate([(60, 60), (410, 60), (1000, 200)]):
-        scan.paste(framed(index), place)
-    scan.save("scan.png")
-    told = dixit("import", "scan.png", "--scan").err
+    plain = [Image.new("RGB", (350, 525), "white")] * 3
+    told = imported(dixit, scan_of(plain, [(60, 60), (410, 60), (1000, 200)], (1300, 900))).err
     assert "two cards that touch?" in told and "may be cut off: number 2" in told
+
+
+def test_cards_that_overlap_are_reported_as_left_out(dixit):
+    cards = [framed(index) for index in range(3)]
+    scan = scan_of(cards, [(60, 60), (480, 60), (60, 660)], (1500, 1300))
+    ImageDraw.Draw(scan).regular_polygon((1100, 900, 300), 3, fill="#e0c040")
+    told = imported(dixit, scan).err
+    assert "Left out" in told and "perhaps cards that touch or overlap" in told
+
+
+def test_a_card_of_another_size_is_kept_with_a_warning(dixit):
+    cards = [framed(1), framed(2), framed(3), framed(4).resize((260, 390))]
+    assert "unlike sizes: number 4" in imported(dixit, scan_of(cards)).err
+    assert len(cards_of(dixit, "scan")) == 4
+
+
+def test_a_picture_that_is_one_card_already_needs_no_scan(dixit):
+    assert "leave out --scan" in imported(dixit, ImageOps.expand(framed(1), 8, "black")).err

@@ -1,140 +1,147 @@
-"""The exact edges of a card on a scan. Seen from outside, a card begins with the first thing that is no shadow."""
+"""From the rough outlines of cards to their exact edges: which of the lines near each side is the edge."""
 
 from collections.abc import Sequence
-from itertools import combinations, pairwise
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from itertools import product
 
-import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-Corners = NDArray[np.float64]  # four points, clockwise from the top left; a pixel's middle is at +0.5
-Floats = NDArray[np.floating[Any]]
+from dixit_cards.intake.cutting.photos import quads
+from dixit_cards.intake.cutting.photos.lines import Line, Side, top_side
+from dixit_cards.intake.cutting.photos.plane import Plane
+from dixit_cards.intake.cutting.photos.quads import Array, Quad
+from dixit_cards.intake.cutting.photos.table import TableColours
 
-_WIDTH = 400  # edges are sought on a copy of the card that is at most so wide
-_REACH = 0.09  # how far from the rough edge, in card widths
-_PIECES = 10  # of each side, each with a verdict of its own
-_DEEPEST_SHADOW = 0.45  # of the background's light
-# In levels of 255.
-_LEAST_LIGHTER, _LEAST_TINT, _LEAST_STEP = 4, 8, 10
-_LUMA = np.array([0.299, 0.587, 0.114])
+_CLEAR = 0.6  # the share of a side along which a line must show
+_LEAST_FOREIGN = 0.4  # the share of a side along which the colour must stop being the table's
+_GRAIN_PERCENTILE = 75  # over the sides of all cards; grain shows only on those that run along it
+_OVER_GRAIN = 2.0  # a line so much stronger than the grain is not part of the table
 
+_ABOVE_ANY_GRAIN = 55  # levels of 255. A pattern that is so strong is told by its running on past the card
+_LEAST_AFTER_SHADOW = 0.5  # of a shadow's step, for an unbroken line
+_UNBROKEN = 0.85
 
-def _sides(corners: Corners) -> tuple[float, float]:
-    lengths = np.hypot(*(np.roll(corners, -1, axis=0) - corners).T)
-    return float(lengths[::2].mean()), float(lengths[1::2].mean())
-
-
-def _mapping(corners: Corners, width: int, height: int, border: int = 0) -> NDArray[Any]:
-    frame = np.array([(0, 0), (width, 0), (width, height), (0, height)]) + border
-    return cv2.getPerspectiveTransform((corners - 0.5).astype(np.float32), (frame - 0.5).astype(np.float32))
-
-
-def straightened(pixels: NDArray[Any], corners: Corners) -> NDArray[Any]:
-    width, height = map(round, _sides(corners))
-    mapping = _mapping(corners, width, height)
-    return cv2.warpPerspective(pixels, mapping, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+# What speaks for a line and against it, where a line that shows all along the side counts 1.
+_FIRST_CHOICE = 0.5
+_SHARPNESS = 0.2
+_SHADOW = -0.3
+_RUNNING_ON = -0.6
+_TABLE_ENDS_HERE = 0.3
+_OFF_BY_TOLERANCE = -0.35
 
 
-class _Edge(NamedTuple):
-    """Depths at which one piece of a side may have its edge."""
-
-    along: float
-    no_shadow: float | None  # the first thing that no shadow explains
-    step: float | None  # a sharp darkening before that: a grey border, or a hard shadow
-
-
-def _peak(slope: Floats, start: int, end: int) -> float:
-    at = start + int(slope[start:end].argmax())
-    near = slope[at - 1 : at + 2].clip(0) + 1e-6
-    return at + 0.5 + float((near[2] - near[0]) / near.sum())
-
-
-def _edge(along: float, profile: Floats, start: int) -> _Edge:
-    """`profile` holds colours from the outside in, and is background at `start`."""
-    ground = profile[start : start + 3].mean(axis=0) + 0.5
-    light = profile @ _LUMA
-    change = np.pad(profile[2:] - profile[:-2], ((1, 1), (0, 0)))
-    rise = change @ _LUMA
-    # Towards a card, a shadow only deepens, and keeps the background's hue.
-    shade = np.minimum.accumulate(light[start:]).clip(_DEEPEST_SHADOW * (ground @ _LUMA))
-    lighter = light[start:] - shade > _LEAST_LIGHTER
-    expected = ground * (np.maximum(light[start:], shade) / (ground @ _LUMA))[:, None]
-    odd = lighter | (np.abs(profile[start:] - expected).max(axis=1) > _LEAST_TINT)
-    found = start + 1 + np.flatnonzero(odd[1:-6] & odd[2:-5])[:1]
-    no_shadow, end = None, len(profile) - 2
-    if len(found):
-        # JPEG smears a colour some pixels beyond its edge, so the edge is the steepest place soon after.
-        end = at = int(found[0])
-        slope = rise if lighter[at - start + 1] else np.abs(change).max(axis=1)
-        no_shadow = _peak(slope, max(at - 1, 1), at + 5)
-    steps = (at for at in range(start + 3, end - 2) if -rise[at] > max(_LEAST_STEP, -3 * rise[at - 3]))
-    step = next((at for at in steps if rise[at] <= min(rise[at - 1], rise[at + 1])), None)
-    return _Edge(along, no_shadow, step and _peak(-rise, step, step + 1))
+def _merit(line: Line) -> float:
+    merit = line.clarity
+    if line.is_sharp:
+        merit += _SHARPNESS
+    if line.may_be_shadow:
+        merit += _SHADOW
+    else:
+        merit += _TABLE_ENDS_HERE * max(0, line.foreign_inside - line.foreign_outside)
+    if line.runs_on:
+        merit += _RUNNING_ON
+    return merit
 
 
-def _line(points: list[tuple[float, float]], otherwise: float) -> tuple[float, float]:
-    """Slope and offset of the line that most points agree on; of two such lines, the outer."""
-    if len(points) < 3:
-        return 0.0, otherwise
-    along, depth = np.array(points).T
-    best, most = np.ones(len(points), bool), (0, 0.0)
-    for one, other in combinations(range(len(points)), 2):
-        slope = (depth[other] - depth[one]) / (along[other] - along[one])
-        agree = np.abs(depth - depth[one] - slope * (along - along[one])) <= 1
-        if abs(slope) < 0.06 and (rank := (int(agree.sum()), -float(depth[agree].mean()))) > most:
-            best, most = agree, rank
-    slope, offset = np.polyfit(along[best], depth[best], 1)
-    return float(slope), float(offset)
+def _can_end(shadow: Line, line: Line) -> bool:
+    """If a line is too weak to be the edge after a shadow, then the shadow was none: it is a grey card's edge."""
+    least_share = _LEAST_AFTER_SHADOW if line.clarity >= _UNBROKEN else 1
+    return line.step >= least_share * shadow.step
 
 
-def _edges(strip: Floats, taken: Floats, border: int) -> list[_Edge]:
-    """For a side that lies on top. Its ends are left out, since corners may be round."""
-    edges = []
-    for left, right in pairwise(np.linspace(1.7 * border, strip.shape[1] - 1.7 * border, _PIECES + 1).astype(int)):
-        profile, start = strip[:, left:right].mean(axis=1), 0
-        if len(neighbour := np.flatnonzero(taken[: border - 4, left:right].any(axis=1))):
-            start = neighbour[-1] + int((profile[neighbour[-1] : border - 2] @ _LUMA).argmax())
-        edges.append(_edge((left + right) / 2, profile, start))
-    return edges
+def _first_choice(side: Side, opposite: Side, grain: float) -> Line:
+    """Seen from outside, the card begins at the first clear line that is neither grain nor shadow."""
+    least_step = min(_OVER_GRAIN * grain, _ABOVE_ANY_GRAIN)
+
+    def stands_out(line: Line) -> bool:
+        return line.step > least_step and (line.is_sharp or line.may_be_shadow)
+
+    def clear_lines(one: Side) -> list[Line]:
+        clear = (line for line in one.lines if line.clarity >= _CLEAR and not line.runs_on)
+        return [line for line in clear if line.foreign_inside >= _LEAST_FOREIGN or stands_out(line)]
+
+    # A shadow with a sharp edge falls one way. A grey band on opposite sides is the card's own border.
+    facing = next((line for line in clear_lines(opposite) if line.is_sharp), None)
+    has_grey_border = facing is not None and facing.may_be_shadow
+    shadow = None
+    for line in clear_lines(side):
+        if not shadow and line.foreign_outside > line.foreign_inside + _LEAST_FOREIGN:
+            continue  # the far edge of something else
+        if shadow and not shadow.thin_shadow_ends_at and not _can_end(shadow, line):
+            return shadow
+        if not line.may_be_shadow or (has_grey_border and line.is_sharp):
+            return line
+        if line.thin_shadow_ends_at and not line.thin_shadow_ends_at.may_be_shadow:
+            return line.thin_shadow_ends_at
+        shadow = line
+    return shadow or max(side.lines, key=_merit, default=side.rough)
 
 
-def reaches_edge(points: Corners, shape: tuple[int, ...]) -> NDArray[np.bool_]:
-    near = 1 + max(shape) / 500
-    return np.asarray(((points < near) | (points > np.array(shape[1::-1]) - near)).any(axis=1))
+def _corners(ends: Sequence[Array]) -> Quad:
+    """Where the four sides cross, each given by two points."""
+    points = np.array(ends)
+    starts, vectors = points[:, 0], points[:, 1] - points[:, 0]
+    return quads.crossings(starts, vectors, np.roll(starts, 1, axis=0), np.roll(vectors, 1, axis=0))
 
 
-def _on_top(image: Floats, border: int) -> list[Floats]:
-    """The band along the top, the right, the bottom and the left, each as if it lay on top."""
-    return [side[: 2 * border] for side in (image, image.swapaxes(0, 1)[::-1], image[::-1], image.swapaxes(0, 1))]
+def _inwards(ends: Array) -> Array:
+    """The unit vector from a side into its card."""
+    x, y = ends[1] - ends[0]
+    return np.asarray(np.array([-y, x]) / np.hypot(x, y))
 
 
-def exact_corners(pixels: NDArray[Any], rough: Corners, others: Sequence[Corners]) -> Corners:
-    full_width, full_height = map(round, _sides(rough))
-    shrink = max(1, round(min(full_width, full_height) / _WIDTH))
-    width, height = full_width // shrink, full_height // shrink
-    border = max(10, round(_REACH * min(width, height)))
-    mapping = _mapping(rough, width * shrink, height * shrink, border * shrink)
-    size = (width + 2 * border, height + 2 * border)
-    copy = cv2.warpPerspective(pixels, mapping, (size[0] * shrink, size[1] * shrink), borderMode=cv2.BORDER_REPLICATE)
-    copy = cv2.resize(copy, size, interpolation=cv2.INTER_AREA).astype(np.float32)
-    taken = np.zeros(copy.shape[:2], np.float32)
-    for other in others:
-        cv2.fillConvexPoly(taken, (cv2.perspectiveTransform(other[None], mapping)[0] / shrink).astype(np.int32), (1,))
+@dataclass(frozen=True)
+class CardEdges:
+    sides: list[Side]  # top, right, bottom, left
+    choices: list[Line]
 
-    sides = [_edges(*bands, border) for bands in zip(_on_top(copy, border), _on_top(taken, border), strict=True)]
-    stepped = [sum(edge.step is not None for edge in side) > 0.6 * _PIECES for side in sides]
-    lines = []
-    for index, side in enumerate(sides):
-        # A hard shadow falls one way. A grey band on opposite sides is the card's own.
-        is_border = stepped[index] and stepped[index - 2]
-        depths = ((edge.along, edge.step if is_border else edge.no_shadow or edge.step) for edge in side)
-        slope, offset = _line([(along, depth) for along, depth in depths if depth], border)
-        if np.all(reaches_edge(rough[[index, index - 3]], pixels.shape)):
-            slope, offset = 0, border  # there is no background on this side to tell the card from
-        if index in (1, 2):
-            slope, offset = -slope, size[index - 1] - offset
-        lines.append((slope, -1, offset) if index % 2 == 0 else (-1, slope, offset))
-    crossings = np.array([np.cross(lines[index - 1], lines[index]) for index in range(4)])
-    found = crossings[:, :2] / crossings[:, 2:] * shrink - 0.5
-    return np.asarray(cv2.perspectiveTransform(found[None], np.linalg.inv(mapping))[0] + 0.5, np.float64)
+    def outline(self) -> Quad:
+        """As far as the card alone tells."""
+        return _corners([side.ends(line) for side, line in zip(self.sides, self.choices, strict=True)])
+
+    def outline_of_size(self, plane: Plane, tolerance: float) -> Quad:
+        """With the lines that give it the size of the other cards, within about so many card widths."""
+        width, height = quads.width_and_height(plane.on_table(self.outline()))
+        true_width, true_height = plane.card_size if height > width else plane.card_size[::-1]
+        top, bottom = self._opposite_sides(0, true_height, tolerance, plane)
+        right, left = self._opposite_sides(1, true_width, tolerance, plane)
+        return _corners([top, right, bottom, left])
+
+    def _options(self, index: int, plane: Plane) -> list[tuple[float, Array]]:
+        """The merit of each line of a side, and its ends on the table. A soft shadow outside the card is none."""
+        side, choice = self.sides[index], self.choices[index]
+        return [
+            (_merit(line) + (_FIRST_CHOICE if line.depth == choice.depth else 0), plane.on_table(side.ends(line)))
+            for line in side.lines or [side.rough]
+            if line.is_sharp or not line.may_be_shadow or line.depth >= choice.depth
+        ]
+
+    def _opposite_sides(self, index: int, distance: float, tolerance: float, plane: Plane) -> tuple[Array, Array]:
+        """The ends of a side and of the opposite one, which should lie so far apart on the table."""
+        near, far = self._options(index, plane), self._options(index + 2, plane)
+        pairs = []
+        for (near_merit, near_ends), (far_merit, far_ends) in product(near, far):
+            error = (
+                np.abs((far_ends - near_ends[0]) @ _inwards(near_ends) - distance).max()
+                / plane.card_size[0]
+                / tolerance
+            )
+            pairs.append((near_merit + far_merit + _OFF_BY_TOLERANCE * error**2, near_ends, far_ends))
+        # Where one side does not show, the opposite one tells where it is.
+        pairs += [(merit, ends, (ends + distance * _inwards(ends))[::-1]) for merit, ends in near]
+        pairs += [(merit, (ends + distance * _inwards(ends))[::-1], ends) for merit, ends in far]
+        _, near_ends, far_ends = max(pairs, key=lambda pair: pair[0])
+        return plane.on_photo(near_ends), plane.on_photo(far_ends)
+
+
+def card_edges(pixels: Array, rough: Sequence[Quad], table: TableColours) -> list[CardEdges]:
+    all_sides = []
+    for card in rough:
+        others = [other for other in rough if other is not card]
+        all_sides.append([top_side(pixels, np.roll(card, -index, axis=0), others, table) for index in range(4)])
+    grains = [side.grain for sides in all_sides for side in sides if side.grain is not None]
+    grain = float(np.percentile(grains, _GRAIN_PERCENTILE)) if grains else 0.0
+    return [
+        CardEdges(sides, [_first_choice(side, sides[index - 2], grain) for index, side in enumerate(sides)])
+        for sides in all_sides
+    ]

@@ -1,0 +1,207 @@
+"""Choosing the cards among the proposed outlines, which also include mats, groups of cards, and frames in the art."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dixit_cards.intake.cutting.photos import quads, shapes, table
+from dixit_cards.intake.cutting.photos.completing import between_opposite_corners, cards_at_corners, straight_edges
+from dixit_cards.intake.cutting.photos.plane import Plane, fit_plane
+from dixit_cards.intake.cutting.photos.quads import Array, Quad
+from dixit_cards.intake.cutting.photos.shapes import SmallPhoto
+
+# Support is the share of an outline along which the photo has an edge.
+_CLEAR_SUPPORT, _CLEAR_SIDE_SUPPORT = 0.78, 0.55  # to be believed with no other evidence
+_LEAST_SUPPORT = 0.62  # for an outline that has the size of the other cards
+_MOST_RUNNING_ON = 0.6  # neighbours in a neat row also continue a card's edges
+_MOST_OVERLAP = 0.06  # of the smaller of two cards
+_MOST_MISFIT = 0.06  # from the size of the other cards
+_LEAST_FOREIGN, _LEAST_FOREIGN_IF_CLEAR = 0.2, 0.04  # of a card: the part whose colours are not the table's
+
+_SIZES_TRIED = 3
+_AREA_POWER = 0.7  # under 1, so that two cards outweigh one outline round both
+_CLEARLY_BETTER = 1.3  # for smaller outlines to win, which are often only the frames in the art
+
+# A shape is the long side in short sides.
+DIXIT_SHAPE = 1.5
+CARD_SHAPES = (1.25, 1.95)  # from a squat card to a tall tarot
+_SEEN_SHAPES = (1.1, 2.2)  # the same in perspective
+_INSIDE = 0.92  # of an outline's area, for it to lie within another
+_MOST_PART = 0.6  # of an outline's area; anything larger within it is its own border
+_RIM = 0.02  # in widths: the blur of an outline
+_LEAST_HELD = 0.2  # of a mat, that its cards cover if it is not plain
+_MOST_FOREIGN_IN_GAP = 0.3  # between two cards
+# A plain sheet under the cards: its share of the photo, and the share of it that one card may cover.
+_LEAST_SHEET, _MOST_ON_SHEET = 0.25, 0.25
+_FULL_SHEET, _MOST_ON_FULL_SHEET = 0.7, 0.45
+_PLAIN_SLOPE, _PLAIN_PERCENTILE = 2.5, 90  # levels per pixel
+_ODD_AREAS = (0.35, 2.6)  # of a card of another size, in usual cards
+_LEAST_ODD_FOREIGN = 0.5
+
+
+@dataclass(frozen=True)
+class RoughCards:
+    usual: list[Quad]  # of one size
+    odd: list[Quad]  # of other sizes, or cut off by the frame
+    left_over: list[Quad]  # things that may be cards, but have no clear outline
+
+
+def _overlap(one: Quad, other: Quad) -> bool:
+    return quads.shared_area(one, other) > _MOST_OVERLAP * min(float(quads.area(one)), float(quads.area(other)))
+
+
+def _apart(preferred_first: Iterable[Quad], known: Sequence[Quad] = ()) -> list[Quad]:
+    """Each quad that overlaps no known one, and none that was kept before it."""
+    kept = list(known)
+    middles = np.array([quad.mean(axis=0) for quad in kept]).reshape(-1, 2)
+    for quad in preferred_first:
+        nearest_first = np.argsort(quads.lengths(middles - quad.mean(axis=0)))
+        if not any(_overlap(quad, kept[index]) for index in nearest_first):
+            kept.append(quad)
+            middles = np.vstack([middles, quad.mean(axis=0)])
+    return kept[len(known) :]
+
+
+def _has_shape(many: Array, shapes_allowed: tuple[float, float]) -> Array:
+    short, long = np.moveaxis(quads.short_and_long(many), -1, 0)
+    return np.asarray((long > shapes_allowed[0] * short) & (long < shapes_allowed[1] * short))
+
+
+def _distance_from_dixit(quad: Quad) -> float:
+    short, long = quads.short_and_long(quad)
+    return abs(float(np.log(long / short / DIXIT_SHAPE)))
+
+
+def _parts_of(outer: Quad, largest_first: Array) -> list[Quad]:
+    middles = largest_first.mean(axis=1)
+    is_near = ((middles > outer.min(axis=0)) & (middles < outer.max(axis=0))).all(axis=1)
+    possible = largest_first[is_near & (quads.area(largest_first) < _MOST_PART * quads.area(outer))]
+    return _apart(quad for quad in possible if quads.shared_area(quad, outer) > _INSIDE * quads.area(quad))
+
+
+def _holds_cards(outer: Quad, largest_first: Array, foreign: Array, photo: SmallPhoto) -> bool:
+    """Whether an outline is that of a mat, a sheet or a group of cards, and not a card with boxes in its art."""
+    parts = _parts_of(outer, largest_first)
+    if not parts:
+        return False
+    outer_size = quads.width_and_height(outer)
+    flat_parts = quads.mapped(np.array(parts), quads.mapping_between(outer, quads.rectangle(*outer_size)))
+    shares = quads.area(flat_parts) / outer_size.prod()
+    sizes = quads.short_and_long(flat_parts)
+    are_alike = np.abs(np.log(sizes[:, None] / sizes)).max(axis=2) < _MOST_MISFIT
+    equal = are_alike[(are_alike @ shares).argmax()]
+    if equal.sum() > 2 and shares[equal].sum() > _LEAST_HELD:
+        return True
+
+    rest = quads.mask_of([quads.grown(outer, -_RIM)], photo.shape)
+    rest &= ~quads.mask_of((quads.grown(part, _RIM) for part in parts), photo.shape)
+    if equal.sum() == 2 and shares[equal].sum() > _LEAST_HELD:
+        shows_table = rest.any() and foreign[rest].mean() < _MOST_FOREIGN_IN_GAP
+        return bool(shows_table or _distance_from_dixit(flat_parts[equal][0]) < _distance_from_dixit(outer))
+
+    photo_share = quads.area(outer) / photo.slope.size
+    most_held = _MOST_ON_FULL_SHEET if photo_share > _FULL_SHEET else _MOST_ON_SHEET
+    if photo_share < _LEAST_SHEET or shares[0] > most_held or not _has_shape(flat_parts[0], CARD_SHAPES):
+        return False
+    return bool(rest.any() and np.percentile(photo.slope[rest], _PLAIN_PERCENTILE) < _PLAIN_SLOPE)
+
+
+def _clear_outlines(many: Array, photo: SmallPhoto) -> Array:
+    """Those that show clearly, the largest first."""
+    support = shapes.side_support(many, photo)
+    is_clear = (support.mean(axis=1) >= _CLEAR_SUPPORT) & (support.min(axis=1) >= _CLEAR_SIDE_SUPPORT)
+    is_clear &= _has_shape(many, _SEEN_SHAPES) & (shapes.running_on(many, photo) < _MOST_RUNNING_ON)
+    clear, mean_support = many[is_clear], support[is_clear].mean(axis=1)
+    return np.asarray(clear[np.argsort(-quads.area(clear) * mean_support**2)])
+
+
+def _outermost(largest_first: Array, all_clear: Array, foreign: Array, photo: SmallPhoto) -> list[Quad]:
+    kept: list[Quad] = []
+    for quad in largest_first:
+        if _apart([quad], kept) and not _holds_cards(quad, all_clear, foreign, photo):
+            kept.append(quad)
+    return kept
+
+
+def _merits(many: Array, foreign: Array, photo: SmallPhoto) -> Array:
+    """How much each outline looks like a card, up to 1."""
+    foreign_share = np.array([table.share_inside(foreign, quad) for quad in many])
+    support = shapes.side_support(many, photo).mean(axis=1)
+    return np.asarray(support**2 * (1 + foreign_share) / 2 * (1 - shapes.running_on(many, photo) / 2))
+
+
+def _first_cards(clear: Array, foreign: Array, photo: SmallPhoto) -> tuple[list[Quad], Plane] | None:
+    """Of the groups of outlines that have one size, the one that explains most of the photo."""
+    best, best_score, rest = None, 0.0, clear
+    for _ in range(_SIZES_TRIED):
+        outermost = np.array(_outermost(rest, clear, foreign, photo))
+        if not len(outermost) or (quads.area(outermost) ** _AREA_POWER).sum() <= best_score:
+            break
+        plane = fit_plane(outermost, photo.shape)
+        most_misfit = max(_MOST_MISFIT, plane.misfit(outermost).min())
+        fitting = clear[plane.misfit(clear) <= most_misfit]
+        group = _apart(fitting[np.argsort(plane.misfit(fitting) - _merits(fitting, foreign, photo))])
+        score = float(_merits(np.array(group), foreign, photo) @ quads.area(np.array(group)) ** _AREA_POWER)
+        if not _has_shape(quads.rectangle(*plane.card_size), CARD_SHAPES):
+            score /= 2
+        if score > _CLEARLY_BETTER * best_score:
+            best, best_score = (group, plane), score
+        rest = rest[plane.misfit(rest) > most_misfit]
+    return best
+
+
+def _card_from_corners(edges: Array, foreign: Array, photo: SmallPhoto) -> tuple[list[Quad], Plane] | None:
+    """The last resort, if no outline is closed. Loose edges combine by chance, so every side must show."""
+    many = _clear_outlines(shapes.plausible(between_opposite_corners(edges), photo), photo)
+    many = many[(shapes.side_support(many, photo).min(axis=1) >= _CLEAR_SUPPORT) & _has_shape(many, CARD_SHAPES)]
+    if not len(many):
+        return None
+    best = quads.from_top_left(many[(_merits(many, foreign, photo) * np.sqrt(quads.area(many))).argmax()])
+    return [best], fit_plane(best[None], photo.shape)
+
+
+def _of_usual_size(many: Array, plane: Plane, foreign: Array, photo: SmallPhoto, known: Sequence[Quad]) -> list[Quad]:
+    many = many[plane.misfit(many) < _MOST_MISFIT]
+    support = shapes.side_support(many, photo).mean(axis=1)
+    many, support = many[support >= _LEAST_SUPPORT], support[support >= _LEAST_SUPPORT]
+    foreign_share = np.array([table.share_inside(foreign, quad) for quad in many])
+    is_clear = (support >= _CLEAR_SUPPORT) & (shapes.running_on(many, photo) < _MOST_RUNNING_ON)
+    many = many[foreign_share >= np.where(is_clear, _LEAST_FOREIGN_IF_CLEAR, _LEAST_FOREIGN)]
+    return _apart(many[np.argsort(plane.misfit(many) - _merits(many, foreign, photo))], known)
+
+
+def _is_odd_card(quad: Quad, plane: Plane, foreign: Array) -> bool:
+    flat = plane.on_table(quad)
+    is_rectangle = np.abs(quads.corner_cosines(flat)).max() < 2 * _MOST_MISFIT
+    has_size = _ODD_AREAS[0] < quads.area(flat) / plane.card_size.prod() < _ODD_AREAS[1]
+    return bool(is_rectangle and has_size and table.share_inside(foreign, quad) > _LEAST_ODD_FOREIGN)
+
+
+def rough_cards(photo: SmallPhoto) -> RoughCards:
+    edges = straight_edges(photo)
+    proposed = shapes.plausible(shapes.quads_round(shapes.all_contours(photo), photo), photo)
+    clear = _clear_outlines(proposed, photo)
+    unlike_outer_part = table.TableColours(photo, shapes.outer_part(photo.shape)).foreign_pixels
+    first = _first_cards(clear, unlike_outer_part, photo) or _card_from_corners(edges, unlike_outer_part, photo)
+    if first is None:
+        return RoughCards([], [], [])
+    usual, plane = first
+
+    # Each card that is found tells more about the plane and the table, which may reveal further ones.
+    while True:
+        foreign = table.TableColours(photo, table.strip_round(usual, photo.shape)).foreign_pixels
+        taken = quads.mask_of((quads.grown(card, 0.01) for card in usual), photo.shape)
+        off_table = shapes.quads_round(shapes.contours_of(foreign), photo)
+        completed = cards_at_corners(edges, plane, taken)
+        completed = completed[~quads.on_frame(completed, photo.shape).any(axis=1)]
+        many = np.concatenate([proposed, shapes.plausible(off_table, photo), completed])
+        found = _of_usual_size(many, plane, foreign & unlike_outer_part, photo, usual)
+        further = [quads.from_top_left(quad) for quad in found]
+        if not further:
+            break
+        usual += further
+        plane = fit_plane(np.array(usual), photo.shape)
+
+    odd = [quad for quad in _apart(clear, usual) if _is_odd_card(quad, plane, foreign)]
+    return RoughCards(usual, odd, table.left_over(foreign, usual + odd))

@@ -1,0 +1,167 @@
+"""Proposing outlines that may be cards, and measuring how much of an outline really shows.
+
+No one threshold parts every card from every table, so many are tried. All of this works on a small copy of the photo.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from dixit_cards.intake.cutting.photos import quads
+from dixit_cards.intake.cutting.photos.quads import Array, Quad
+
+_LEAST_AREA = 0.003  # of the photo: a third of what each of 40 cards covers
+_LEAST_HULL_FILL = 0.93  # of the quad round a contour's convex hull; round corners cost under 1%, an oval 21%
+_LEAST_CONTOUR_FILL = 0.5  # of its hull: art in the table's colour takes bites out of a card
+_MOST_COSINE = 0.65  # corners of 50 to 130 degrees
+_MOST_LENGTH = 3.0  # in widths, as seen in perspective
+_SAME_CORNER = 2.0  # pixels
+
+# Thresholds, in levels of 255.
+_LIGHTNESS_LEVELS = range(16, 250, 16)
+_COLOUR_OFFSETS = (-24, -14, -8, -4, 4, 8, 14, 24)  # from the table's colour
+_TABLE_DISTANCES = (5, 8, 12, 18, 27, 40)
+_SLOPES = (1.2, 2, 3.2, 5, 8, 13)  # per pixel
+
+_SAMPLES_ALONG = np.linspace(0.1, 0.9, 16)  # the ends of a side are left out, since corners may be round
+_SAMPLES_PAST_ENDS = np.array([-0.09, -0.06, -0.03, 1.03, 1.06, 1.09])
+_SHIFTS = (-1.5, 0.0, 1.5)  # pixels by which a side may miss its edge
+_LEAST_SLOPE = 1.0  # levels per pixel
+_OVER_GRAIN = 1.6  # an edge is so much steeper than the table's grain in its direction
+_GRAIN_PERCENTILE = 75  # steeper slopes in the outer part of a photo are edges of things
+_LEAST_ACROSS_TO_ALONG = 2.0  # at an edge, the colour changes so much faster across it than along it
+_FRAME_SUPPORT = 0.7  # for a side on the photo's frame, where no edge can show
+
+
+@dataclass(frozen=True)
+class SmallPhoto:
+    lab: Array  # lightness, green to red, blue to yellow; each in levels of 255
+    slope_x: Array
+    slope_y: Array
+    slope: Array  # how fast the colour changes, in any direction
+    grain: Array  # a 2 x 2 matrix G: on the table, the usual slope in the direction d is the root of d G d
+
+    @classmethod
+    def of(cls, rgb: Array) -> "SmallPhoto":
+        lab = cv2.GaussianBlur(cv2.cvtColor(rgb, cv2.COLOR_RGB2Lab).astype(np.float32), (0, 0), 0.9)
+        slope_x = cv2.Sobel(lab, cv2.CV_32F, 1, 0, scale=1 / 8)
+        slope_y = cv2.Sobel(lab, cv2.CV_32F, 0, 1, scale=1 / 8)
+        slope = np.hypot(colour_length(slope_x), colour_length(slope_y))
+        table = outer_part(slope.shape)
+        table &= slope <= np.percentile(slope[table], _GRAIN_PERCENTILE)
+        samples = np.stack([slope_x[table].ravel(), slope_y[table].ravel()])
+        return cls(lab, slope_x, slope_y, slope, samples @ samples.T / int(table.sum()))
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(self.slope.shape)
+
+
+def outer_part(photo_shape: tuple[int, ...]) -> Array:
+    """Where the table is most likely to show, before any card is known."""
+    rim = max(photo_shape) // 20
+    mask = np.ones(photo_shape[:2], bool)
+    mask[rim:-rim, rim:-rim] = False
+    return mask
+
+
+def colour_length(colours: Array) -> Array:
+    return np.asarray(np.sqrt(np.einsum("...c,...c->...", colours, colours)))
+
+
+def _masks(photo: SmallPhoto) -> Iterator[Array]:
+    lightness, *colours = cv2.split(photo.lab)
+    for level in _LIGHTNESS_LEVELS:
+        yield lightness > level
+        yield lightness <= level
+    table = np.median(photo.lab[outer_part(photo.shape)][::7], axis=0)
+    for channel, usual in zip(colours, table[1:], strict=True):
+        for offset in _COLOUR_OFFSETS:
+            yield channel > usual + offset if offset > 0 else channel < usual + offset
+    # Lightness counts for less, since lamps and shadows change it.
+    distance = colour_length((photo.lab - table) * np.array([0.3, 1, 1], np.float32))
+    for level in _TABLE_DISTANCES:
+        yield distance > level
+    for slope in _SLOPES:
+        yield photo.slope > slope
+
+
+def contours_of(mask: Array) -> list[Array]:
+    """The outlines of the regions, and of the holes in them, that are long enough to go round a card."""
+    least_points = 3 * np.sqrt(_LEAST_AREA * mask.size)
+    found = cv2.findContours(mask.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+    return [contour for contour in found if len(contour) >= least_points]
+
+
+def all_contours(photo: SmallPhoto) -> list[Array]:
+    return [contour for mask in _masks(photo) for contour in contours_of(mask)]
+
+
+def _quad_round(contour: Array, least_area: float) -> Array | None:
+    contour_area = cv2.contourArea(contour)
+    if contour_area < _LEAST_CONTOUR_FILL * least_area:
+        return None
+    hull = cv2.convexHull(contour)
+    hull_area = cv2.contourArea(hull)
+    if len(hull) < 4 or hull_area < least_area or contour_area < _LEAST_CONTOUR_FILL * hull_area:
+        return None
+    corners = cv2.approxPolyN(hull.astype(np.float32), 4).reshape(-1, 2)
+    if len(corners) != 4 or hull_area < _LEAST_HULL_FILL * cv2.contourArea(corners):
+        return None
+    return corners + 0.5
+
+
+def without_repeats(many: Array) -> Array:
+    _, firsts = np.unique(np.round(many.reshape(-1, 8) / _SAME_CORNER), axis=0, return_index=True)
+    return np.asarray(many[np.sort(firsts)])
+
+
+def quads_round(contours: list[Array], photo: SmallPhoto) -> Array:
+    """The contours that four corners fit."""
+    fitted = (_quad_round(contour, _LEAST_AREA * photo.slope.size) for contour in contours)
+    found: list[Quad] = [quads.from_top_left(corners) for corners in fitted if corners is not None]
+    return np.array(found).reshape(-1, 4, 2)
+
+
+def plausible(many: Array, photo: SmallPhoto) -> Array:
+    """The quads that could be a card in perspective."""
+    many = without_repeats(many[quads.area(many) >= _LEAST_AREA * photo.slope.size])
+    short, long = quads.short_and_long(many).T
+    is_square_enough = np.abs(quads.corner_cosines(many)).max(axis=1) < _MOST_COSINE
+    # A card may lie in a corner of the scanner, but what has three sides on the frame is a band of lid or floor.
+    is_inside = quads.sides_on_frame(many, photo.shape).sum(axis=1) <= 2
+    return np.asarray(many[is_square_enough & is_inside & (long < _MOST_LENGTH * short)])
+
+
+def _edge_shares(many: Array, photo: SmallPhoto, places: Array) -> Array:
+    """For each side of each quad, the share of these places along it at which an edge runs in its direction."""
+    vectors = quads.sides(many)[:, :, None]
+    along = (vectors / quads.lengths(vectors)[..., None]).astype(np.float32)
+    across = along[..., ::-1] * np.array([1, -1], np.float32)
+    points = (many[:, :, None] + vectors * places[:, None] - 0.5).astype(np.float32)
+    grain = np.sqrt(np.abs(((across @ photo.grain) * across).sum(axis=3)))
+    least_slope = np.maximum(_LEAST_SLOPE, _OVER_GRAIN * grain)
+    best = np.zeros((len(many), 4))
+    for shift in _SHIFTS if len(many) else ():
+        shifted = (points + shift * across).reshape(len(many), -1, 2)
+        slope_x, slope_y = (
+            cv2.remap(slope, shifted[..., 0], shifted[..., 1], cv2.INTER_LINEAR).reshape(len(many), 4, -1, 3)
+            for slope in (photo.slope_x, photo.slope_y)
+        )
+        change_across = colour_length(slope_x * across[..., :1] + slope_y * across[..., 1:])
+        change_along = colour_length(slope_x * along[..., :1] + slope_y * along[..., 1:])
+        is_edge = change_across > np.maximum(least_slope, _LEAST_ACROSS_TO_ALONG * change_along)
+        best = np.maximum(best, is_edge.mean(axis=2))
+    return best
+
+
+def side_support(many: Array, photo: SmallPhoto) -> Array:
+    """For each side of each quad, the share of its length along which the photo has an edge in its direction."""
+    return np.where(quads.sides_on_frame(many, photo.shape), _FRAME_SUPPORT, _edge_shares(many, photo, _SAMPLES_ALONG))
+
+
+def running_on(many: Array, photo: SmallPhoto) -> Array:
+    """For each quad, the share of its sides' edges that go on past its corners, as a table's pattern does."""
+    return np.asarray(_edge_shares(many, photo, _SAMPLES_PAST_ENDS).mean(axis=1))

@@ -1,0 +1,127 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image, ImageOps
+
+from dixit_cards.intake.cutting.photos import quads
+from dixit_cards.intake.cutting.photos.finding import find_cards
+from dixit_cards.intake.cutting.photos.plane import fit_plane
+from tests.support.flatbed import corner_error
+from tests.support.samples import assert_shows, cards_of, picture, seen, write
+from tests.support.tabletop import TABLES, Scene, photograph
+
+SMALL = (1200, 900)
+
+
+def cards(count, seed=""):
+    return [picture(f"{seed}/{index}") for index in range(count)]
+
+
+def save(name, art, scene, seed=0):
+    photo, _ = photograph(art, scene, seed)
+    return write(name, photo.fp.getvalue())
+
+
+def worst_error(art, scene, seed=0):
+    photo, truth = photograph(art, scene, seed)
+    found = find_cards(np.asarray(photo)).cards
+    assert len(found) == len(art)
+    return max(corner_error(card.corners, true) for card, true in zip(found, truth, strict=True))
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_tilted_cards_are_found_on_any_table_in_reading_order(table):
+    assert worst_error(cards(6), Scene(table, tilt_degrees=28, glare=0.4, table_edge=True)) < 0.01
+
+
+def test_forty_cards_may_lie_three_millimetres_apart():
+    assert worst_error(cards(40), Scene("felt", (2400, 1800), tilt_degrees=10, gap_mm=3, askew_degrees=0.5)) < 0.01
+
+
+def test_one_card_is_enough():
+    assert worst_error(cards(1), Scene("wood", SMALL, tilt_degrees=25, askew_degrees=30)) < 0.01
+
+
+def test_a_card_whose_art_fades_into_the_table_is_placed_by_the_size_of_the_others():
+    art = cards(6)
+    fade = Image.linear_gradient("L").resize(art[4].size).point(lambda level: min(255, 2 * level))
+    art[4].paste((228, 226, 220), mask=fade)
+    assert worst_error(art, Scene("white", tilt_degrees=20)) < 0.015
+
+
+def test_a_card_with_two_panels_is_one_card():
+    card = Image.new("RGB", (400, 600), "#202030")
+    card.paste(picture(1, (340, 250)), (30, 50))
+    card.paste("#e0d8c0", (30, 360, 370, 560))
+    assert worst_error([card], Scene("cloth", SMALL)) < 0.01
+
+
+def test_dixit_cards_come_out_exactly_two_to_three(dixit):
+    art = cards(6)
+    dixit("import", save("photo.jpg", art, Scene("wood", tilt_degrees=30, falloff=0)), "--scan")
+    assert all(3 * card["width"] == 2 * card["height"] for card in cards_of(dixit, "photo"))
+    assert_shows(dixit, "photo", art)
+
+
+@pytest.mark.parametrize("size", [(252, 352), (210, 360)], ids=["poker", "tarot"])
+def test_cards_of_another_shape_keep_it(dixit, size):
+    art = [picture(index, size) for index in range(6)]
+    dixit("import", save("photo.jpg", art, Scene("felt", tilt_degrees=20, askew_degrees=8, falloff=0)), "--scan")
+    assert_shows(dixit, "photo", art)
+
+
+def test_no_table_is_left_on_the_edges_or_in_the_round_corners(dixit):
+    art = [ImageOps.expand(picture(index, (140, 240)), 30, (40, 60, 200)) for index in range(4)]
+    dixit("import", save("photo.jpg", art, Scene("wood", corner_radius_mm=6, falloff=0)), "--scan")
+    for card in cards_of(dixit, "photo"):
+        pixels = np.asarray(seen(card["image"])).astype(int)
+        red, _, blue = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]).T
+        assert (blue - red).min() > 60
+
+
+def border_levels(dixit):
+    return [np.mean(seen(card["image"]).getpixel((15, 200))) for card in cards_of(dixit, "photo")]
+
+
+def test_light_is_evened_across_the_photo(dixit):
+    art = [ImageOps.expand(picture(index, (140, 240)), 30, (200, 60, 90)) for index in range(8)]
+    dixit("import", save("photo.jpg", art, Scene("white", falloff=0.45)), "--scan")
+    assert max(border_levels(dixit)) / min(border_levels(dixit)) < 1.08
+
+
+def test_a_table_of_two_colours_is_not_taken_for_uneven_light(dixit):
+    photo = Image.new("RGB", (1700, 700), "#d8d8d0")
+    photo.paste("#607060", (850, 0, 1700, 700))
+    for index in range(4):
+        photo.paste(ImageOps.expand(picture(index, (240, 390)), 30, (200, 60, 90)), (80 + 410 * index, 120))
+    photo.save("photo.png")
+    dixit("import", "photo.png", "--scan")
+    assert max(border_levels(dixit)) / min(border_levels(dixit)) < 1.03
+
+
+def test_seven_photos_of_twelve_cards_give_a_set_to_play_and_print(dixit):
+    art = cards(84)
+    for index in range(7):
+        scene = Scene("felt", SMALL, tilt_degrees=4 * index, falloff=0.1)
+        save(f"box/IMG_{index + 7}.jpg", art[12 * index : 12 * index + 12], scene, index)
+    dixit("import", "box", "--scan", "--name", "harmonies")
+    assert_shows(dixit, "harmonies", art, within=9)
+    dixit("check", "harmonies", "--players", 6)
+    dixit("export", "harmonies", "--out", "print")
+
+
+@settings(max_examples=15)
+@given(st.floats(-0.5, 0.5), st.floats(-0.5, 0.5), st.floats(1.3, 1.8))
+def test_the_plane_gives_back_the_shape_of_turned_cards(tilt_x, tilt_y, shape):
+    def turning(angle):
+        return np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+
+    places = [(-2, -2), (1, -2), (-2, 1), (1, 1)]
+    flat = np.array([quads.rectangle(1, shape) @ turning(0.3 * turn) + place for turn, place in enumerate(places)])
+    x, y = np.moveaxis(flat, -1, 0)
+    y, z = np.moveaxis(np.stack([y, 0 * y], axis=-1) @ turning(tilt_x), -1, 0)
+    x, z = np.moveaxis(np.stack([x, z], axis=-1) @ turning(tilt_y), -1, 0)
+    on_photo = 1400 * np.stack([x, y], axis=-1) / (z[..., None] + 9) + (800, 600)
+    short, long = fit_plane(on_photo, (1200, 1600)).card_size
+    assert long / short == pytest.approx(shape, rel=0.005)
