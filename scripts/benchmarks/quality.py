@@ -10,10 +10,11 @@ from PIL import Image
 from benchmarks.material import demo_folder
 from benchmarks.measuring import Figure
 from dixit_cards.cards import Card, Picture
-from dixit_cards.intake.cutting.photos.scans import find_cards
+from dixit_cards.intake.cutting.photos.finding import find_cards
 from dixit_cards.pictures.decoding import opened
 from dixit_cards.pictures.formats import SUFFIXES
-from dixit_cards.pictures.matching.likeness import Fingerprint, alike_pairs, thumbnail_of
+from dixit_cards.pictures.matching.likeness import Fingerprint, thumbnail_of
+from dixit_cards.pictures.matching.searching import duplicates
 from dixit_cards.pictures.showing import card_image
 from tests.support.flatbed import BACKGROUNDS, compose, corner_error
 
@@ -27,7 +28,7 @@ def _scans(images: list[Image.Image]) -> Iterator[Figure]:
         errors = []
         for first in range(0, len(images), 4):
             scan, truth = compose(images[first : first + 4], background, first)
-            found = find_cards(np.asarray(scan))[0]
+            found = [card.corners for card in find_cards(np.asarray(scan)).cards]
             errors += [min((corner_error(one, true) for one in found), default=1) for true in truth]
         near = [100 * error for error in errors if error < 0.1]
         detail = f"{len(near)} of {len(errors)} found, median {np.median(near):.2f}%, worst {max(near):.2f}%"
@@ -37,15 +38,15 @@ def _scans(images: list[Image.Image]) -> Iterator[Figure]:
 def _look_alikes(paths: list[Path]) -> Iterator[Figure]:
     def fingerprint(content: bytes) -> Fingerprint:
         with opened(content) as image:
-            return Fingerprint.of(thumbnail_of(image))
+            return Fingerprint.of(thumbnail_of(image), detailed=True)
 
     def copy(path: Path) -> bytes:
         _image(path).reduce(2).save(buffer := io.BytesIO(), "JPEG", quality=60)
         return buffer.getvalue()
 
-    pairs = set(
-        alike_pairs([*(fingerprint(path.read_bytes()) for path in paths), *(fingerprint(copy(p)) for p in paths)])
-    )
+    contents = [path.read_bytes() for path in paths] + [copy(path) for path in paths]
+    prints = {Card(f"all/{index}"): [fingerprint(content)] for index, content in enumerate(contents)}
+    pairs = {(one.number, other.number) for one, other in duplicates(prints)}
     true = {(index, index + len(paths)) for index in range(len(paths))}
     yield Figure("half-size, quality-60 copies not paired", len(true - pairs), 0, detail=f"of {len(true)}")
     yield Figure("different cards paired", len(pairs - true), 0)

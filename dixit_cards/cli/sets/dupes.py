@@ -4,9 +4,9 @@ import typer
 
 from dixit_cards.cards import Card
 from dixit_cards.cli.options import AsJson, complete_name, library_of
-from dixit_cards.cli.output import progress_bar, say, say_json, say_table, warn
-from dixit_cards.decks.resolving import resolve
-from dixit_cards.pictures.matching.likeness import alike_cards, fingerprints
+from dixit_cards.cli.output import progress_bar, say, say_json, say_table
+from dixit_cards.cli.sets.comparing import prints_of
+from dixit_cards.pictures.matching.searching import duplicates
 from dixit_cards.text import counted
 
 
@@ -18,28 +18,27 @@ def command(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Pairs the cards that show the same art, though resized or saved again. Nothing is changed.
+    """Pairs the cards that show the same art, though resized, turned or photographed again. Nothing is changed.
 
     Examples:
       dixit dupes
       dixit dupes harmonies homemade
     """
-    library = library_of(ctx)
-    decks = [resolve(library, name) for name in names or [entry.name for entry in library.stored_sets()]]
-    cards = list({card.id: card for deck in decks for card in deck.cards if card.picture}.values())
+    prints = prints_of(library_of(ctx), names)
     with progress_bar("Comparing") as progress:
-        prints = fingerprints(cards, progress)
-    if len(prints) < len(cards):
-        warn(f"{counted(len(cards) - len(prints), 'picture')} cannot be read. `dixit verify` lists them.")
-    pairs = alike_cards(prints)
+        pairs = duplicates(prints, progress)
     if as_json:
-        say_json({"cards": len(prints), "pairs": [{"cards": [a.id, b.id], "exact": _exact(a, b)} for a, b in pairs]})
+        listed = [{"cards": [one.id, other.id], "exact": _have_one_file(one, other)} for one, other in pairs]
+        say_json({"cards": len(prints), "pairs": listed})
     elif pairs:
-        rows = ((a.id, a.source, b.id, b.source, "identical" if _exact(a, b) else "") for a, b in pairs)
+        rows = (
+            (one.id, one.source, other.id, other.source, "identical" if _have_one_file(one, other) else "")
+            for one, other in pairs
+        )
         say_table(["card", "source", "looks like", "source", ""], rows)
     else:
         say(f"No look-alikes among {counted(len(prints), 'picture')}.")
 
 
-def _exact(one: Card, other: Card) -> bool:
+def _have_one_file(one: Card, other: Card) -> bool:
     return bool(one.picture and other.picture and one.picture.sha256 == other.picture.sha256)

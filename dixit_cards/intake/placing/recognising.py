@@ -13,10 +13,11 @@ class Recogniser:
     def __init__(self, known: Mapping[Card, Fingerprint]) -> None:
         self._known = None
         if known:
-            from dixit_cards.pictures.matching.rescans import KnownCards
+            from dixit_cards.pictures.matching.searching import KnownCards
 
-            self._known = KnownCards(known)
+            self._known = KnownCards({card: [fingerprint] for card, fingerprint in known.items()})
 
     def match(self, arrival: Arrival) -> tuple[Card, int] | None:
         """The card, and the quarter turns that make the picture lie as that card does."""
-        return self._known.match(arrival.fingerprint) if self._known else None
+        matches = self._known.best_matches(arrival.fingerprint) if self._known else []
+        return (matches[0].card, matches[0].quarter_turns) if matches else None

@@ -1,8 +1,8 @@
-"""Telling whether two pictures show the same art."""
+"""Fingerprints of pictures, and the quick test for copies. It loads no heavy library, so every import can afford it."""
 
 import math
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -13,64 +13,59 @@ from dixit_cards import limits
 from dixit_cards.cards import Card
 from dixit_cards.pictures.decoding import opened, reduced
 from dixit_cards.pictures.formats import PictureError
-from dixit_cards.pictures.orientation import turned
 from dixit_cards.progress import Progress, no_progress
 from dixit_cards.workers import in_parallel
 
-LEAST_PIXELS = 96  # on each side of a thumbnail
+# Sides in pixels. The copies in a fingerprint are square, whatever the picture's shape.
+THUMBNAIL_SIDE = 96  # at least
+DETAIL_SIDE = 64
+TINY_SIDE = 24
+_COARSE_SIDE = 3
 
-DETAIL_SIDE = 48
-
-_SIDE, _COARSE = 24, 3
 # Differences in levels of 255. Resizing and saving again stay under these; another card is far above them.
-_MOST_MEAN, _MOST_PEAK = 6.0, 36
-_MOST_COARSE = 5.0
+_MOST_MEAN_DIFFERENCE = 6.0
+_MOST_PIXEL_DIFFERENCE = 36
+_MOST_COARSE_DIFFERENCE = 5.0
 
 
 def thumbnail_of(image: Image.Image) -> Image.Image:
-    return reduced(image, LEAST_PIXELS, aligned=True)
+    return reduced(image, THUMBNAIL_SIDE, aligned=True)
+
+
+def _square_copy(image: Image.Image, side: int) -> bytes:
+    return image.resize((side, side), Image.Resampling.BILINEAR).convert("RGB").tobytes()
 
 
 @dataclass(frozen=True)
 class Fingerprint:
-    pixels: bytes  # a tiny square copy, in RGB
-    detail: bytes = b""  # a larger one, where it was asked for
+    tiny: bytes  # a copy in RGB, for the quick test
+    detail: bytes = b""  # a larger one for `searching`, if it was asked for
 
     @classmethod
     def of(cls, image: Image.Image, detailed: bool = False) -> "Fingerprint":
-        sides = (_SIDE, DETAIL_SIDE) if detailed else (_SIDE,)
-        return cls(*(image.resize((side, side), Image.Resampling.BILINEAR).convert("RGB").tobytes() for side in sides))
+        return cls(_square_copy(image, TINY_SIDE), _square_copy(image, DETAIL_SIDE) if detailed else b"")
 
     @property
-    def detail_image(self) -> Image.Image:
-        return Image.frombytes("RGB", (DETAIL_SIDE, DETAIL_SIDE), self.detail)
-
-    @property
-    def image(self) -> Image.Image:
-        return Image.frombytes("RGB", (_SIDE, _SIDE), self.pixels)
+    def _image(self) -> Image.Image:
+        return Image.frombytes("RGB", (TINY_SIDE, TINY_SIDE), self.tiny)
 
     @cached_property
     def coarse(self) -> tuple[float, ...]:
-        return tuple(map(float, self.image.reduce(_SIDE // _COARSE).tobytes()))
+        return tuple(map(float, self._image.reduce(TINY_SIDE // _COARSE_SIDE).tobytes()))
 
-    def turned(self, quarter_turns: int) -> "Fingerprint":
-        return Fingerprint(turned(self.image, quarter_turns).tobytes())
-
-    def difference(self, other: "Fingerprint") -> tuple[float, int]:
-        """The mean and the largest."""
-        gap = ImageChops.difference(self.image, other.image)
-        return statistics.fmean(ImageStat.Stat(gap).mean), max(gap.tobytes())
-
-    def looks_like(self, other: "Fingerprint", most_peak: int = _MOST_PEAK) -> bool:
-        """The same art, resized or saved again."""
-        if math.dist(self.coarse, other.coarse) > _MOST_COARSE * math.sqrt(len(self.coarse)):
+    def is_copy_of(self, other: "Fingerprint") -> bool:
+        """The same picture, resized or saved again."""
+        if math.dist(self.coarse, other.coarse) > _MOST_COARSE_DIFFERENCE * math.sqrt(len(self.coarse)):
             return False
-        mean, peak = self.difference(other)
-        return mean <= _MOST_MEAN and peak <= most_peak
+        difference = ImageChops.difference(self._image, other._image)
+        return (
+            statistics.fmean(ImageStat.Stat(difference).mean) <= _MOST_MEAN_DIFFERENCE
+            and max(difference.tobytes()) <= _MOST_PIXEL_DIFFERENCE
+        )
 
 
 def fingerprint_of(card: Card) -> Fingerprint | None:
-    """None if it has no picture, or the file is lost or damaged."""
+    """Of its whole picture, whatever its crop. None if it has no picture, or the file is lost or damaged."""
     if card.picture is None:
         return None
     try:
@@ -83,25 +78,34 @@ def fingerprint_of(card: Card) -> Fingerprint | None:
 def fingerprints(cards: Sequence[Card], progress: Progress = no_progress) -> dict[Card, Fingerprint]:
     """Of the cards whose pictures can be read."""
     found = in_parallel(fingerprint_of, cards, progress, len(cards))
-    return {card: one for card, one in zip(cards, found, strict=True) if one}
+    return {card: fingerprint for card, fingerprint in zip(cards, found, strict=True) if fingerprint}
 
 
-def alike_pairs(prints: Sequence[Fingerprint]) -> list[tuple[int, int]]:
-    """The places of every two that look alike, in order. Cards that all look alike would give millions."""
-    brightness = [statistics.fmean(one.coarse) for one in prints]
-    order = sorted(range(len(prints)), key=brightness.__getitem__)
-
-    def pairs() -> Iterator[tuple[int, int]]:
-        for place, first in enumerate(order):
-            for later in range(place + 1, len(order)):
-                if brightness[second := order[later]] - brightness[first] > _MOST_COARSE:
-                    break
-                if prints[first].looks_like(prints[second]):
-                    yield min(first, second), max(first, second)
-
-    return sorted(islice(pairs(), limits.LOOK_ALIKE_PAIRS))
+def _copies(prints: Sequence[Fingerprint]) -> Iterator[tuple[int, int]]:
+    """The places of every two that are copies. In the order of brightness, only near neighbours can be."""
+    brightness = [statistics.fmean(fingerprint.coarse) for fingerprint in prints]
+    order = sorted(range(len(prints)), key=lambda place: brightness[place])
+    for rank, darker in enumerate(order):
+        for later_rank in range(rank + 1, len(order)):
+            lighter = order[later_rank]
+            if brightness[lighter] - brightness[darker] > _MOST_COARSE_DIFFERENCE:
+                break
+            if prints[darker].is_copy_of(prints[lighter]):
+                yield min(darker, lighter), max(darker, lighter)
 
 
-def alike_cards(prints: dict[Card, Fingerprint]) -> list[tuple[Card, Card]]:
+def alike_cards(prints: Mapping[Card, Fingerprint], look_closely_at: Collection[Card] = ()) -> list[tuple[Card, Card]]:
+    """Every two cards that are copies, in order.
+
+    The cards to look at closely are also paired with other scans and photos of their art, if their prints are detailed.
+    """
     cards = list(prints)
-    return [(cards[first], cards[second]) for first, second in alike_pairs(list(prints.values()))]
+    # Cards that all look alike would give millions of pairs.
+    pairs = set(islice(_copies(list(prints.values())), limits.LOOK_ALIKE_PAIRS))
+    detailed = {card: [fingerprint] for card, fingerprint in prints.items() if fingerprint.detail}
+    if wanted := [card for card in look_closely_at if card in detailed]:
+        from dixit_cards.pictures.matching.searching import KnownCards
+
+        places = {card: place for place, card in enumerate(cards)}
+        pairs |= {(places[one], places[other]) for one, other in KnownCards(detailed).pairs(wanted)}
+    return [(cards[first], cards[second]) for first, second in sorted(pairs)]

@@ -1,8 +1,9 @@
 from tests.support.docs import run_page
-from tests.support.flatbed import BACKGROUNDS, compose
 from tests.support.samples import encoded, picture, write
+from tests.support.tabletop import Scene, photograph
 
 
 def test_the_page_on_photos_runs(dixit):
-    write("flatbed/1.png", encoded(compose([picture(4)], BACKGROUNDS["light"], 1)[0], "PNG"))
+    for name, numbers in (("photos/1.jpg", (1, 2, 3)), ("table.jpg", (3, 9, 1))):
+        write(name, encoded(photograph([picture(number) for number in numbers], Scene(size=(1000, 750)))[0]))
     run_page(dixit, "photos.md")
