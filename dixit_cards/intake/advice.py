@@ -28,7 +28,7 @@ def _count_advice(card_set: CardSet) -> Iterator[str]:
 
 def _look_alike_advice(set_name: str, new: Sequence[Card], prints: Mapping[Card, Fingerprint]) -> Iterator[str]:
     fresh = set(new)
-    if pairs := [pair for pair in alike_cards(dict(prints)) if not fresh.isdisjoint(pair)]:
+    if pairs := [pair for pair in alike_cards(dict(prints), look_closely_at=new) if not fresh.isdisjoint(pair)]:
         named = (f"{one.id} ({one.source}) ~ {other.id} ({other.source})" for one, other in pairs)
         remove = f"dixit remove {shell_word(set_name)} NUMBER"
         yield f"Look-alikes, all kept: {listed(named, most=5)}. `{remove}` drops a card."

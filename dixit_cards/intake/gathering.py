@@ -121,7 +121,7 @@ def gather(
             checksum = sha256_of(item.content)
             if checksum in known:
                 return KnownFile(item.name, checksum)
-        return prepare(item, staging, not request.dry_run, request.changes_a_set)
+        return prepare(item, staging, write=not request.dry_run, detailed=request.changes_a_set or request.cutting.scan)
 
     gathered = Gathered(unread=[file.name for file in files if isinstance(file, Skipped) and file.why is Why.LEFT_OUT])
     if request.cutting.pages and not any(map(_has_pages, files)):
