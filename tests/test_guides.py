@@ -48,3 +48,11 @@ def test_a_prototype(dixit):
 
     guides.first_drawings()
     follow(dixit, "prototype.md", redraw_after_the_first_playtest)
+
+
+def test_your_own_box(dixit):
+    guides.photos_of_a_box()
+    guides.photo_after_the_game()
+    follow(dixit, "own-box.md")
+    named = [card["id"] for card in dixit("identify", "table.jpg", "--json").json["cards"] if card["id"]]
+    assert named == [f"harmonies/{number:03}" for number in (3, 21, 30, 48, 66)]

@@ -5,6 +5,7 @@ from pathlib import Path
 from PIL import Image
 
 from dixit_cards.demo.art import draw_card
+from tests.support.tabletop import Scene, photograph
 
 WIDTH_PX = 480
 
@@ -32,3 +33,17 @@ def second_drawings():
     for number, painting in ((7, 41), (12, 42), (41, 43)):
         _save(draw_card("nocturne", painting, WIDTH_PX), f"art/draft-{number}.jpg")
     Path("art/draft-30.jpg").unlink()
+
+
+def photos_of_a_box():
+    """Seven photos of twelve cards on a wooden table."""
+    for photo in range(7):
+        cards = [draw_card("reverie", 12 * photo + place, WIDTH_PX) for place in range(1, 13)]
+        _save(photograph(cards, Scene(), photo)[0], f"photos/IMG_{5101 + photo}.jpg")
+
+
+def photo_after_the_game():
+    """Five cards of the photographed box, among three of a box that has no pictures in the library."""
+    sets = ["reverie", "nocturne", "reverie", "reverie", "nocturne", "reverie", "nocturne", "reverie"]
+    cards = [draw_card(name, 3 + 9 * place, WIDTH_PX) for place, name in enumerate(sets)]
+    _save(photograph(cards, Scene(table="felt", size=(2000, 1500)), 9)[0], "table.jpg")
