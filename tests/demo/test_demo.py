@@ -18,6 +18,8 @@ def test_the_demo_does_the_main_job_twice_in_its_own_folder_with_a_deck_that_bot
 
     cards = read_manifest(Path(report["manifest"])).cards
     assert len({card.tags for card in cards}) == 168 and min(len(card.tags) for card in cards) >= 3
+    first_card = next(card for card in cards if card.id == "reverie/001")
+    assert {"whale", "town"} <= set(first_card.tags)
     finds, scores = bot_shares({card.id: card for card in cards}, games=30)
     assert finds >= 2 * 0.25 and scores >= 0.5
 

@@ -147,3 +147,8 @@ def test_cells_are_found_for_any_margin_and_gutter(columns, rows, margin, gutter
     with Image.open(sheet(cards, columns, rows, margin, gutter, ground, "sheet.bmp")) as image:
         cells = find_cells(image, columns, rows).rects
         assert [image.crop(cell).tobytes() for cell in cells] == [card.tobytes() for card in cards]
+
+
+def test_a_picture_too_small_for_the_grid_is_named(dixit):
+    picture(1, (40, 60)).save("icon.png")
+    assert "icon.png: 40 x 60 pixels are too few" in dixit("import", "icon.png", "--grid", "10x7", status=1).err

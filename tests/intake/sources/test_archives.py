@@ -1,10 +1,13 @@
 import io
+import stat
 import struct
 import tarfile
+import zipfile
 from pathlib import Path
 
 import pytest
 
+from dixit_cards import limits
 from tests.support.samples import assert_shows, cards_of, encoded, picture, write
 from tests.support.sources import zipped
 
@@ -109,3 +112,40 @@ def test_damage_in_the_middle_of_a_zip_costs_only_the_member_there(dixit, filler
     assert "3.jpg: damaged in the archive" in dixit("import", name, status=1).err
     dixit("import", name, "--skip-bad")
     assert_shows(dixit, "box", [picture(number) for number in (1, 2, 4, 5)])
+
+
+def test_a_zip_with_a_password_is_named(dixit):
+    content = bytearray(zipped({"1.jpg": encoded(picture(1))}))
+    content[content.index(b"PK\x01\x02") + 8] |= 1  # the flag for encryption
+    assert "box.zip has a password" in dixit("import", write("box.zip", bytes(content)), status=1).err
+
+
+def test_a_link_in_a_zip_is_left_out(dixit):
+    link = zipfile.ZipInfo("2.jpg")
+    link.external_attr = (stat.S_IFLNK | 0o777) << 16
+    assert (
+        "2.jpg: a link" in dixit("import", write("box.zip", zipped({"1.jpg": encoded(picture(1)), link: "1.jpg"}))).err
+    )
+
+
+def test_an_archive_of_too_many_files_is_refused(dixit, monkeypatch):
+    monkeypatch.setattr(limits, "FILES_PER_SOURCE", 2)
+    assert "limit of 2 files" in dixit("import", write("box.zip", zipped(MEMBERS)), status=1).err
+
+
+def test_a_third_archive_within_two_others_is_not_opened(dixit):
+    name = write("box.zip", zipped({"second.zip": zipped({"third.zip": zipped(MEMBERS)})}))
+    assert "third.zip: an archive within" in dixit("import", name, status=1).err
+
+
+def test_the_pictures_in_an_office_document_are_no_cards(dixit):
+    write("box/rules.docx", zipped({"word/media/image1.jpg": encoded(picture("figure"))}))
+    write("box/cards.zip", zipped(MEMBERS))
+    dixit("import", "box")
+    assert_shows(dixit, "box", [picture(2), picture(10)])
+
+
+def test_a_name_without_a_number_comes_before_its_numbered_fellows(dixit):
+    members = {"card 2.jpg": encoded(picture(2)), "card.png": encoded(picture(1), "PNG")}
+    dixit("import", write("box.zip", zipped(members)))
+    assert_shows(dixit, "box", [picture(1), picture(2)])

@@ -5,7 +5,7 @@ import pypdfium2
 import pytest
 from PIL import Image, ImageDraw
 
-from tests.support.pdfs import CARD, PLACES, make_pdf, put
+from tests.support.pdfs import CARD, PLACES, make_pdf, put, text
 from tests.support.samples import assert_shows, cards_of, difference, encoded, picture, picture_folder, seen, write
 from tests.support.sources import as_a_camera_stores
 
@@ -169,3 +169,21 @@ def test_pages_picks_pages(dixit, pages, keys):
 def test_pages_that_make_no_sense_are_wrong_usage(dixit, pages):
     name = make_pdf([put(key, (0, 0)) for key in "abcd"], FOUR, CARD)
     assert "--pages" in dixit("import", name, "--pages", pages, status=2).err
+
+
+def test_a_picture_with_too_many_pixels_is_refused_before_it_is_drawn(dixit):
+    with pikepdf.open(make_pdf([put("a", PLACES[0])], FOUR)) as pdf:
+        image = pdf.pages[0].Resources.XObject["/a"]
+        image.Width = image.Height = 20_000
+        pdf.save("huge.pdf")
+    assert "megapixels" in dixit("import", "huge.pdf", status=1).err
+
+
+def test_a_rendering_is_as_fine_as_the_picture_under_it(dixit):
+    dixit("import", make_pdf([put("a", (0, 0)) + text("Title", 50, 50)], {"a": picture(1, (1200, 1800))}, CARD))
+    assert cards_of(dixit, "cards")[0]["height"] == 1800
+
+
+def test_a_row_that_is_a_little_uneven_is_read_from_the_left(dixit):
+    dixit("import", make_pdf([put("a", (50, 450)) + put("b", (300, 465))], FOUR))
+    assert_shows(dixit, "cards", [FOUR["a"], FOUR["b"]])

@@ -1,4 +1,5 @@
 import pytest
+from PIL import TiffImagePlugin
 
 from dixit_cards.intake import extracting
 from tests.support.samples import assert_shows, picture
@@ -19,3 +20,12 @@ def test_pages_picks_the_pages_of_a_tiff(dixit):
     PAGES[0].save("pages.tif", save_all=True, append_images=PAGES[1:])
     dixit("import", "pages.tif", "--pages", "even")
     assert_shows(dixit, "pages", PAGES[1::2], within=1)
+
+
+def test_a_thumbnail_in_a_tiff_is_no_card(dixit):
+    with TiffImagePlugin.AppendingTiffWriter("pages.tif", new=True) as file:
+        for page, subfile_type in zip(PAGES, (0, 1), strict=False):
+            page.save(file, "TIFF", tiffinfo={254: subfile_type})
+            file.newFrame()
+    dixit("import", "pages.tif")
+    assert_shows(dixit, "pages", PAGES[:1], within=1)
