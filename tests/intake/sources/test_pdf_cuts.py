@@ -215,3 +215,11 @@ def test_dashes_round_each_card_are_no_crop_marks_of_the_middle_one(dixit):
         )
     assert "differ in size" not in dixit("import", make_pdf([content], art)).err
     assert_shows(dixit, "cards", list(art.values()), within=2)
+
+
+def test_two_cards_that_touch_on_a_last_flattened_page_are_two(dixit):
+    places = [(60 + 150 * column, 520 - 225 * row) for row in range(3) for column in range(3)]
+    art = {f"p{number}": ImageOps.expand(picture(number, (176, 276)), 12) for number in range(11)}
+    cards = [put(key, place, (150, 225)) for key, place in zip(art, places * 2, strict=False)]
+    dixit("import", flatten(make_pdf(["".join(cards[:9]), "".join(cards[9:])], art)))
+    assert_shows(dixit, "flat", list(art.values()), within=5)

@@ -58,7 +58,7 @@ def _read_page(cutter: PageCutter, contents: _Contents) -> None:
         contents.tagged[piece] = tag.is_back
     if tagged:
         return
-    layout = find_layout(cutter.pdf_page, cutter.drawn)
+    layout = find_layout(cutter.pdf_page, cutter.drawn, next(reversed(contents.layouts.values()), None))
     if layout.cards:
         contents.layouts[cutter.page] = layout
         contents.pieces += [cutter.cut(card, layout.inset) for card in layout.cards]
@@ -124,7 +124,11 @@ def _own_layouts(file: SourceFile, pages: Pages, sheets: Sheets) -> dict[int, La
     It is then more exact than a search in the pixels, and knows of crop marks and bleed.
     """
     with _open_pages(file, pages, sheets.scratch, "#") as cutters:
-        layouts = {cutter.page.index: find_layout(cutter.pdf_page, cutter.drawn) for cutter in cutters if cutter.drawn}
+        layouts: dict[int, Layout] = {}
+        for cutter in cutters:
+            if cutter.drawn:
+                previous = layouts.get(cutter.page.index - 1)
+                layouts[cutter.page.index] = find_layout(cutter.pdf_page, cutter.drawn, previous)
     fullest = max((layout.cards for layout in layouts.values()), key=len, default=[])
     if len(fullest) != sheets.columns * sheets.rows:
         return None

@@ -174,7 +174,7 @@ class PageCutter:
             if item.paint is Paint.PICTURE and touches(item.rect, card):
                 if not _KNOWN_FILTERS.issuperset(item.image.get_filters(skip_simple=True)):
                     raise PictureError(DAMAGED)
-                item.image.get_bitmap().close()
+                item.image.get_bitmap()
 
     def exported(self, item: Drawn, orientation: int) -> Piece:
         """A picture on a sheet of `dixit export`, as it was before it was turned and fitted."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any
 
-from dixit_cards.geometry import Rect, bounds
+from dixit_cards.geometry import Rect, Size, bounds
 from dixit_cards.intake.cutting import flattened
 from dixit_cards.intake.cutting.lines import Line, cells_between_marks, cells_between_rules, reach_into
 from dixit_cards.intake.cutting.reading_order import in_reading_order
@@ -157,11 +157,26 @@ def _find(page: Any, drawn: Sequence[Drawn]) -> Layout:
     return Layout(Clue.SHAPES, shapes)
 
 
-def find_layout(page: Any, drawn: Sequence[Drawn]) -> Layout:
-    """With the cards in reading order."""
+def _divided(block: Rect, card: Rect) -> list[Rect]:
+    """The block as several cards of this size, if it is a whole number of them."""
+    columns, rows = max(1, round(block.width / card.width)), max(1, round(block.height / card.height))
+    size = Size(block.width / columns, block.height / rows)
+    parts = [
+        Rect.at(block.left + x * size.width, block.top + y * size.height, size)
+        for y in range(rows)
+        for x in range(columns)
+    ]
+    return parts if same_size(card, parts[0]) else [block]
+
+
+def find_layout(page: Any, drawn: Sequence[Drawn], previous: Layout | None) -> Layout:
+    """With the cards in reading order. `previous` is that of the page before."""
     if not drawn:
         return Layout(Clue.SHAPES, [])
     layout = _find(page, drawn)
+    if previous and layout.clue is previous.clue is Clue.PIXELS:
+        # Two cards that touch on a last page look like one, but the page before has shown a card's size.
+        layout = replace(layout, cards=[card for block in layout.cards for card in _divided(block, previous.cards[0])])
     trimmed = trimmed_rect(page)
     on_paper = [item for item in drawn if share_inside(item.rect, trimmed) > 0]  # not the printer's notes
     left_out = layout.print_left_out or _has_text_outside(layout.cards, on_paper)
