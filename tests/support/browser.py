@@ -37,7 +37,7 @@ class Screens:
         if "Content Security Policy" in line.text:
             self.faults.append(line.text)
 
-    def open(self, address, size=PHONE, *, seat=None, locale="en-GB", motion="reduce", scale=1):
+    def open(self, address, size=PHONE, *, seat=None, locale="en-GB", motion="reduce", scale=1, fake_clock=False):
         """With `seat`, the page takes the place of a Phone that has joined."""
         width, height = size
         context = self.browser.new_context(
@@ -52,6 +52,8 @@ class Screens:
         if seat:
             key = f"dixit/{address.split('/')[3]}/seat"
             context.add_init_script(f"localStorage.setItem({json.dumps(key)}, {json.dumps(seat.token)})")
+        if fake_clock:
+            context.clock.install()
         page = context.new_page()
         page.on("pageerror", lambda error: self.faults.append(error))
         page.on("dialog", lambda dialog: self.faults.append(dialog.message))

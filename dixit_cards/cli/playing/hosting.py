@@ -8,7 +8,7 @@ from dixit_cards.cli.output import remark, say
 from dixit_cards.game.match import Match
 from dixit_cards.game.pending import PendingGame
 from dixit_cards.library.store import Library
-from dixit_cards.tables.language import ENGLISH, Language
+from dixit_cards.tables.language import Language
 from dixit_cards.tables.phones.evening import open_evening
 from dixit_cards.tables.phones.web.network import Place
 
@@ -35,11 +35,10 @@ def host_phones(
     bots: int,
     host: str | None,
     port: int | None,
-    library: Library | None = None,
-    language: Language = ENGLISH,
+    library: Library,
+    language: Language,
 ) -> Match | None:
     """Serve until Ctrl-C. Returns the evening's last game, or None if none began."""
-    library = library or (game.library if isinstance(game, PendingGame) else Library(game.path.parent))
     with open_evening(game, library, bots, Place(host, port), language) as evening:
         _show_qr_code(evening.address)
         for line in evening.invitation():

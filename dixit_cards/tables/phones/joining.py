@@ -34,11 +34,10 @@ def _named(seats: list[Seat], name: str) -> Seat:
     raise RoomRefusal(translatable("{name} has no seat."), name=quoted(name))
 
 
-def _new_name(room: Room, typed: str, own: Seat | None = None) -> str:
-    """A name stays reserved while its seat can still be given back."""
-    others = [seat for seat in room.seating.everybody if seat is not own]
-    formers = [seat.former for seat in others if seat.former]
-    return player_name(typed, [seat.name for seat in (*others, *formers)])
+def _new_name(room: Room, typed: str, token: str | None) -> str:
+    """A name stays reserved for its player while their seat can still be given back."""
+    formers = [seat.former for seat in room.seats if seat.former]
+    return player_name(typed, [seat.name for seat in (*room.seating.everybody, *formers) if seat.token != token])
 
 
 def _new_colour(room: Room, wanted: object) -> str:
@@ -67,7 +66,7 @@ def join(room: Room, typed: str, colour: object, nonce: str, may_wait: bool) -> 
         raise RoomRefusal(translatable("The game has begun. The host can free a seat for you."))
     else:
         _refuse_if_full(room)
-        newcomer = Seat(_new_name(room, typed), _new_colour(room, colour), token)
+        newcomer = Seat(_new_name(room, typed, token), _new_colour(room, colour), token)
         if room.match:
             seating.latecomers.append(newcomer)
         else:
@@ -115,7 +114,7 @@ def edit(room: Room, own: Seat, typed: str, colour: object) -> None:
     """Mend one's name and colour, in the lobby or as a latecomer."""
     if own in room.seats:
         room.lobby()
-    own.name = _new_name(room, typed, own)
+    own.name = _new_name(room, typed, own.token)
     if isinstance(colour, str) and colour in room.seating.free_colours:
         own.colour = colour
     room.seats_changed()

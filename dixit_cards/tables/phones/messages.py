@@ -7,7 +7,6 @@ from dixit_cards.rules.rulesets import HOUSE_HANDS, HOUSE_TARGETS, HOUSE_TELLS, 
 from dixit_cards.tables.colours import COLOURS
 from dixit_cards.tables.language import Language
 from dixit_cards.tables.phones.joining import is_full
-from dixit_cards.tables.phones.names import short_names
 from dixit_cards.tables.phones.presence import Visitor
 from dixit_cards.tables.phones.room import Room
 from dixit_cards.tables.phones.rounds import game_document
@@ -60,7 +59,7 @@ def _settings(room: Room, language: Language) -> dict[str, Any]:
 
 
 def _seats(room: Room, seats: list[Seat]) -> list[dict[str, Any]]:
-    short = short_names([seat.name for seat in room.seating.everybody])
+    short = room.short_names()
     return [
         {
             "name": seat.name,

@@ -13,6 +13,7 @@ from dixit_cards.game.players import bot_names
 from dixit_cards.library.store import Library
 from dixit_cards.rules.rulesets import HouseRules, RuleSet
 from dixit_cards.tables.language import translatable
+from dixit_cards.tables.phones.names import short_names
 from dixit_cards.tables.phones.presence import Presence, Visitor
 from dixit_cards.tables.phones.seating import Seat, Seating, save_seating
 from dixit_cards.tables.phones.sentences import RoomRefusal
@@ -84,6 +85,9 @@ class Room:
                 save_seating(self.match.path, self.seating)
         finally:
             self.changed()
+
+    def short_names(self) -> dict[str, str]:
+        return short_names([seat.name for seat in self.seating.everybody])
 
     def unseated_visitors(self) -> list[Visitor]:
         """One page for each browser that has the players' address open and holds no seat."""

@@ -8,7 +8,6 @@ from dixit_cards.game.state import Reveal
 from dixit_cards.game.view import View
 from dixit_cards.rules.ending import leaders
 from dixit_cards.tables.language import Language
-from dixit_cards.tables.phones.names import short_names
 from dixit_cards.tables.phones.room import Room
 from dixit_cards.tables.phones.seating import Seat
 from dixit_cards.tables.sentences import points, turn
@@ -115,7 +114,7 @@ def _status(room: Room, view: View, seat: Seat | None, language: Language) -> st
         return language.gettext("It is your move.")
     if len(view.awaited_sides) > _MOST_NAMED:
         return language.ngettext("Waiting for {count} player.", "Waiting for {count} players.", len(view.awaited_sides))
-    short = short_names([other.name for other in room.seating.everybody])
+    short = room.short_names()
     sides = tuple(tuple(short[player] for player in side) for side in view.awaited_sides)
     return turn.waiting(language, replace(view, awaited_sides=sides))
 
@@ -124,6 +123,7 @@ def game_document(room: Room, seat: Seat | None, language: Language) -> dict[str
     view = room.running().view(seat.name if seat else None)
     reader = _Reader(room, view, language)
     may_move = seat is not None and not seat.bot and view.may_move
+    short = room.short_names()
     choices = view.choices if may_move else ()
     return {
         "id": room.game_id,
@@ -138,7 +138,7 @@ def game_document(room: Room, seat: Seat | None, language: Language) -> dict[str
         "lastRound": turn.last_round(language, view),
         "scores": [{"name": player, "score": score} for player, score in view.scores.items()],
         "goal": max(view.rules.target or 1, *view.scores.values()),  # the far end of the score track
-        "pairs": turn.pairs(language, view.rules, view.players),
+        "pairs": turn.pairs(language, view.rules, [short[player] for player in view.players]),
         "partner": view.partner,
         "ownMark": turn.own_mark(language, view),
         "hand": reader.cards_in_play(view.hand, choices),

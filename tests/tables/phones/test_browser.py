@@ -2,6 +2,7 @@
 
 import signal
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import TELEVISION, button, choose, confirm, join
@@ -264,3 +265,18 @@ def test_a_stopped_game_says_so_and_comes_back_and_an_old_address_gets_a_page(mi
     expect(page.get_by_role("heading")).to_have_text("The host has stopped the game")
     hosting("--resume", "game.jsonl")
     expect(page.locator(".card.chosen")).to_have_count(1)
+
+
+@pytest.mark.parametrize(("locale", "heading"), [("fr-BE", "Rejoins la partie"), ("de-DE", "Join the game")])
+def test_a_phone_follows_its_browsers_language_and_can_switch(mine, hosting, visit, locale, heading):
+    host = hosting("mine", *LOG)
+    page = visit(host.address, locale=locale)
+    expect(page.get_by_role("heading")).to_have_text(heading)
+    page.locator("#name").fill("Ana")
+    page.get_by_role("combobox").select_option(label="Nederlands")
+    expect(page.get_by_label("Je naam")).to_have_value("Ana")
+    confirm(page, "Meedoen")
+    host.order("start")
+    page.reload()
+    expect(page.get_by_label("Je hint")).to_be_visible()
+    expect(page.locator("html")).to_have_attribute("lang", "nl")

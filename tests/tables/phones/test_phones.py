@@ -42,10 +42,19 @@ def test_a_whole_game_in_which_no_message_gives_a_secret_away(dixit, mine, hosti
     for phone in phones:
         for state in (state for _, state in phone.heard if state["game"] and not state["game"]["result"]):
             now, truth = {**state["game"], "last": None}, game["rounds"][state["game"]["round"] - 1]
-            known = truth["hands"].get(phone.name, []) + truth["table"] * (now["phase"] == "vote")
+            table = truth["table"] if now["phase"] == "vote" else []
+            known = truth["hands"].get(phone.name, []) + table
             assert set(re.findall(r"\b[0-9a-f]{32}\b", json.dumps({**state, "game": now}))) <= handles_of_cards(known)
             assert not re.search("owner|voters|mine/|token|seed", json.dumps({**state, "game": now}))
             assert (state["game"]["last"] or {"round": 0})["round"] == now["round"] - 1
+
+
+def test_the_look_back_holds_only_rounds_that_were_revealed(hosting):
+    host = hosting("dixit", *LOG)
+    phones = started(host, 4)
+    while phones[0].game()["phase"] != "vote":
+        play_one_move(phones)
+    assert host.client.get("rounds").json() == []
 
 
 def test_the_shell_shows_a_code_that_a_camera_reads(hosting):
@@ -163,7 +172,8 @@ def test_a_game_of_only_bots_waits_and_the_keyboard_takes_over_the_seats_as_they
     host = hosting("dixit", *LOG)
     started(host, 1)
     host.order("bot", "A")
-    time.sleep(1)  # several of the bots' turns
+    assert "Paused" in host.state()["game"]["status"]
+    time.sleep(1)  # several of the bots' turns, in which nothing may happen
     assert recorded_moves() == []
     host.order("free", "Bot 1")
     Phone(host, "Bot 1")

@@ -53,8 +53,8 @@ function chooseScreen() {
   if (!game && hasPlace) return { name: "lobby", inputs: [host, state.rules], build: lobbyScreen };
   if (!game) return { name: "join", inputs: [host, state.rules, full], build: joinScreen };
 
-  if (!hasPlace && !host) return { name: "late", inputs: [full, game.result], build: lateScreen };
-  if (!hasPlace && !game.result) return { name: "late", inputs: [full], build: lateScreen };
+  const mayPlayAgain = host && game.result;
+  if (!hasPlace && !mayPlayAgain) return { name: "late", inputs: [full, game.result], build: lateScreen };
   const names = state.seats.map((seat) => [seat.name, seat.colour]);
   if (isRevealing(game)) {
     return { name: revealName(game), inputs: [names, you], build: () => revealScreen(state, closeReveal) };
@@ -77,6 +77,7 @@ function showScreen({ name, inputs, build }) {
   if (name === shownScreen) return;
   shownScreen = name;
   clearNotice();
+  if (byId("sheet").querySelector(".person")) closeDialog("sheet"); // too late to change a name
   byId("stage").scrollTo(0, 0);
   byId("stage").querySelector("h1").focus({ preventScroll: true });
   clearTimeout(finalRevealTimer);

@@ -4,6 +4,7 @@ import asyncio
 import socket
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from copy import copy
 from types import FrameType
 
@@ -15,6 +16,7 @@ from dixit_cards.game.state import Phase
 from dixit_cards.tables.phones.room import Room
 from dixit_cards.tables.phones.web.routes import make_app
 from dixit_cards.tables.phones.web.streams import Streams
+from dixit_cards.tables.phones.web.thumbnails import thumbnail
 
 _BOT_PAUSE_SECONDS = 0.3  # long enough to see a step of the round before the next
 _TELEVISION_REVEAL_SECONDS = 8  # a new clue ends the reveal on the television, so a bot waits this long to tell
@@ -41,6 +43,10 @@ class _Bots:
         before = match.state
         # The thread gets a copy, which other players' moves do not change under it.
         move = await asyncio.to_thread(copy(match).bot_move, name)
+        # People's phones have fetched their cards already. A picture that came later would betray a bot's card.
+        with suppress(DixitError):
+            for card_id in move.cards:
+                await asyncio.to_thread(thumbnail, match.cards[card_id], "small")
         # While it thought, a person may have taken the seat and played on.
         is_same_step = (match.state.round_number, match.state.phase) == (before.round_number, before.phase)
         if self.room.match is match and is_same_step and name in self.room.waiting_bots():

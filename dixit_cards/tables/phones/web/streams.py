@@ -44,9 +44,11 @@ class Streams:
     def __init__(self, room: Room) -> None:
         self.room = room
         self._listeners: list[_Listener] = []
-        room.listeners.append(self._wake_all)
+        self._current: dict[tuple[Visitor, str], News] = {}  # by page and language, since a page asks again at once
+        room.listeners.append(self._room_changed)
 
-    def _wake_all(self) -> None:
+    def _room_changed(self) -> None:
+        self._current.clear()
         for listener in self._listeners:
             listener.wake.set()
 
@@ -87,8 +89,11 @@ class Streams:
 
     def _news(self, listener: _Listener, language: Language) -> News:
         listener.wake.clear()
-        text = json.dumps(snapshot(self.room, listener.visitor, language))
-        return News(text, hashlib.sha256(text.encode()).hexdigest()[:_VERSION_LENGTH])
+        key = (listener.visitor, language.code)
+        if key not in self._current:
+            text = json.dumps(snapshot(self.room, listener.visitor, language))
+            self._current[key] = News(text, hashlib.sha256(text.encode()).hexdigest()[:_VERSION_LENGTH])
+        return self._current[key]
 
     async def next_news(self, visitor: Visitor, language: Language, known_version: str) -> News | None:
         """The snapshot, as soon as it differs from the one that the page has. None if it stays the same."""

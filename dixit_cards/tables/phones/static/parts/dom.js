@@ -64,6 +64,7 @@ export function keepNoticeOnTop() {
 export function notify(text, { lasting = false } = {}) {
   clearTimeout(noticeTimer);
   keepNoticeOnTop();
+  notice.classList.toggle("passing", !lasting);
   setText(notice, text);
   if (!lasting) noticeTimer = setTimeout(() => setText(notice, ""), NOTICE_MS);
 }

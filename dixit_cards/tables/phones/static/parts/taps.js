@@ -22,7 +22,7 @@ function checkTap(event) {
   const isFromKeyboard = event.detail === 0;
   if (isFromKeyboard) return;
   const name = event.target.closest("[data-deliberate]")?.dataset.deliberate;
-  const tap = { name, x: event.clientX, y: event.clientY, time: event.timeStamp };
+  const tap = { name, x: event.clientX, y: event.clientY, time: Date.now() };
   if (name && repeats(tap, lastTap) && name !== lastTap.name) {
     event.preventDefault();
     event.stopPropagation();

@@ -8,6 +8,7 @@ import { say } from "../parts/words.js";
 import { playAgainBar } from "./host.js";
 import { title } from "./lobby.js";
 import { revealedCards } from "./reveal.js";
+import { fitTelevision } from "./television.js";
 
 const RETRY_MS = 2000;
 
@@ -29,8 +30,12 @@ function pastRound(state, reveal) {
 
 async function lookBack(state, list) {
   const reply = await request("rounds");
-  if (reply?.ok) fill(list, reply.content.map((reveal) => pastRound(state, reveal)));
-  else if (list.isConnected) setTimeout(() => lookBack(state, list), RETRY_MS);
+  if (reply?.ok) {
+    fill(list, reply.content.map((reveal) => pastRound(state, reveal)));
+    fitTelevision();
+  } else if (list.isConnected) {
+    setTimeout(() => lookBack(state, list), RETRY_MS);
+  }
 }
 
 export function endingScreen(state) {

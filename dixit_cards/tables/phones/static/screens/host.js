@@ -66,7 +66,7 @@ function replaceBotButton(latecomer, bot, options) {
 
 function seatRow(state, seat, controls) {
   const who = make("span", { class: "who" }, fullChip(state, seat.name), make("small", {}, seatNote(seat)));
-  return make("li", {}, who, controls);
+  return make("li", {}, who, make("div", { class: "controls" }, controls));
 }
 
 function latecomerRow(state, latecomer) {

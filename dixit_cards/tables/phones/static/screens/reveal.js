@@ -1,7 +1,7 @@
 // The end of a round: votes land on the cards, their owners show, the storyteller's last, and the track moves.
 
 import { grid } from "../parts/cards.js";
-import { make } from "../parts/dom.js";
+import { classes, make } from "../parts/dom.js";
 import { isTelevision } from "../parts/link.js";
 import { chip, scoreTrack, story } from "../parts/people.js";
 import { settling } from "../parts/taps.js";
@@ -13,7 +13,7 @@ function caption(state, card) {
     "div",
     { class: "caption" },
     make("p", { class: "owner" }, sentence(card.told ? "toldBy" : "playedBy", { name: chip(state, card.owner) })),
-    make("p", { class: "votes" }, card.votes),
+    make("p", { class: classes({ votes: true, none: voters.length === 0 }) }, card.votes),
     make("ul", { class: "voters" }, voters),
   );
 }
@@ -31,8 +31,8 @@ export function revealScreen(state, goOn) {
   const stage = [
     story(state, reveal),
     make("p", { class: "verdict" }, reveal.verdict),
-    make("div", { class: "table reveal" }, revealedCards(state, reveal)),
     reveal.guesses.map((text) => make("p", { class: "guess faint" }, text)),
+    make("div", { class: "table reveal" }, revealedCards(state, reveal)),
     scoreTrack(state, reveal.points),
   ];
   const waiting = make("p", { id: "waiting" });

@@ -12,9 +12,11 @@ const PAST_ROUNDS_AT_ONCE = 4;
 const PAST_ROUNDS_MS = 8000;
 
 // Sizes are in hundredths of the screen's height.
-const CLUE = { smallest: 2.6, largest: 7, height: 17 };
+const CLUE = { smallest: 2.6, largest: 7, height: 17, heightAtReveal: 11.5 };
+const TEXT = { smallest: 1.4, largest: 2.8 };
 const CARD = { smallest: 6, largest: 52, goodEnough: 17 };
-const CAPTION_SIZES = [2.7, 2.3, 2]; // a smaller one is used only if the cards would not be good enough
+const CAPTION_SIZES = [2.7, 2.3]; // the smaller is used only if the cards would not be good enough
+const SMALLEST_CAPTION = 1.6; // where nothing else fits
 const SIDE = { smallest: 1.6, largest: 2.9 };
 
 // Where a card's caption goes, and how many voters stand under each other before another column starts.
@@ -38,12 +40,13 @@ function largestThatFits({ smallest, largest }, apply, fits) {
   return good;
 }
 
-function sizeSetter(element, variable) {
-  return (size) => element.style.setProperty(variable, `${size}vh`);
+function sizeSetter(element, property) {
+  return (size) => element.style.setProperty(property, `${size}vh`);
 }
 
 function fitClue(heading) {
-  const fits = () => heading.offsetHeight <= (CLUE.height * innerHeight) / 100;
+  const height = document.querySelector(".reveal") ? CLUE.heightAtReveal : CLUE.height;
+  const fits = () => heading.offsetHeight <= (height * innerHeight) / 100;
   largestThatFits(CLUE, sizeSetter(heading, "--clue-size"), fits);
 }
 
@@ -63,10 +66,19 @@ function fitCards(list) {
     const best = ARRANGEMENTS[heights.indexOf(Math.max(...heights))];
     if (cardHeightWith(best) >= CARD.goodEnough) break;
   }
+  if (!fits()) {
+    const sizes = { smallest: SMALLEST_CAPTION, largest: Math.min(...CAPTION_SIZES) };
+    largestThatFits(sizes, sizeSetter(list, "--caption-size"), fits);
+  }
   // The widest margins that add no row make the rows equally long.
   const height = list.offsetHeight;
   const keepsItsRows = () => list.offsetHeight <= height && fits();
   largestThatFits({ smallest: 0, largest: 50 }, sizeSetter(list, "--margin"), keepsItsRows);
+}
+
+function fitText(element) {
+  const fits = () => element.offsetHeight <= element.parentElement.clientHeight;
+  largestThatFits(TEXT, sizeSetter(element, "font-size"), fits);
 }
 
 // The reasons for the points are shown only where there is room for them in large type.
@@ -86,6 +98,7 @@ export function fitTelevision() {
   const cards = document.querySelector(".table .cards");
   if (heading) fitClue(heading);
   if (cards) fitCards(cards);
+  document.querySelectorAll("#awaited, #stage > .column").forEach(fitText);
   fitSide(byId("side"));
 }
 
@@ -119,6 +132,7 @@ function turnPastRounds() {
   const list = byId("past-rounds");
   if (!list || !document.body.classList.contains("television") || list.children.length <= PAST_ROUNDS_AT_ONCE) return;
   list.append(...[...list.children].slice(0, PAST_ROUNDS_AT_ONCE));
+  fitTelevision();
 }
 
 export function startTelevision() {

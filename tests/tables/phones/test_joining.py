@@ -1,0 +1,72 @@
+"""However seats change hands, each has one name and one phone, and the game can be resumed."""
+
+import tempfile
+from contextlib import closing, suppress
+from pathlib import Path
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dixit_cards.decks.opening import open_deck
+from dixit_cards.errors import DixitError
+from dixit_cards.game.pending import PendingGame
+from dixit_cards.game.record import read_record
+from dixit_cards.library.store import Library
+from dixit_cards.rules.rulesets import CLASSIC, HouseRules
+from dixit_cards.tables.phones import joining
+from dixit_cards.tables.phones.room import Room
+from dixit_cards.tables.phones.seating import Seating, load_seating
+
+PHONES = ("a" * 16, "b" * 16, "c" * 16, "d" * 16)
+NAMES = ("Ana", "Ben", "Cy", "Dan", "Bot 1")
+HOST_ACTIONS = {"free": joining.free, "give back": joining.give_back, "to a bot": joining.hand_to_bot}
+
+steps = st.tuples(
+    st.sampled_from(["join", "join", "leave", "take", "seat", "seat", *HOST_ACTIONS]),
+    st.sampled_from(PHONES),
+    st.sampled_from(NAMES),
+    st.integers(0, 2),
+)
+
+
+def game_of_ana_ben_and_a_bot(folder):
+    library = Library(folder)
+    room = Room(PendingGame(library, open_deck(library, "dixit"), CLASSIC, HouseRules(), seed=1), Seating(), library)
+    for name, nonce in zip(NAMES[:2], PHONES, strict=False):
+        joining.join(room, name, None, nonce, may_wait=False)
+    room.start()
+    joining.join(room, "Cy", None, PHONES[2], may_wait=True)
+    return room
+
+
+def take_step(room, action, nonce, name, place):
+    token, seat_name = room.seating.signed("seat", nonce), room.seats[place].name
+    own = room.seating.seat_of(token) or room.seating.latecomer_of(token)
+    if action == "join":
+        joining.join(room, name, None, nonce, may_wait=True)
+    elif action == "leave" and own:
+        joining.leave(room, own)
+    elif action == "take" and own:
+        joining.take_freed_seat(room, own, seat_name)
+    elif action == "seat" and room.seating.latecomers:
+        joining.seat_latecomer(room, room.seating.latecomers[0].name, seat_name)
+    elif action in HOST_ACTIONS:
+        HOST_ACTIONS[action](room, seat_name)
+
+
+@given(st.lists(steps, min_size=8, max_size=25))
+def test_no_order_of_changes_gives_a_phone_two_seats_or_parts_the_seats_from_the_record(steps):
+    room = game_of_ana_ben_and_a_bot(Path(tempfile.mkdtemp(dir=".")))
+    with closing(room.match) as match:
+        for step in steps:
+            with suppress(DixitError):
+                take_step(room, *step)
+            everybody = room.seating.everybody
+            tokens = [seat.token for seat in everybody if seat.token]
+            assert len(set(tokens)) == len(tokens)
+            assert len({seat.name for seat in everybody}) == len(everybody)
+            assert len({seat.colour for seat in room.seats}) == len(room.seats)
+            assert all(seat.token or seat.bot or seat.open for seat in room.seats)
+        room.seating.host, room.seating.port = "127.0.0.1", 0
+        room.seats_changed()
+        assert load_seating(match.path, read_record(match.path).header) == room.seating
