@@ -27,7 +27,7 @@ from dixit_cards.text import listed, plain
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".pdf": "PDF"}
 _PAGE_PX = 1400  # the long side of a page, where there is room
 _WHOLE_PICTURE_PX = 400  # enough where nothing was cut
-_MOST_PIXELS = 30_000_000  # of one PNG or JPEG. Many pages are drawn smaller, to bound the memory
+_MOST_PIXELS = 20_000_000  # of one PNG or JPEG. Many pages are drawn smaller, to bound the memory
 _PDF_DPI = 130
 _CAPTION_SHARE = 0.035  # of a page's long side
 _GAP_SHARE = 0.02
