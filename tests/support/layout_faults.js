@@ -8,7 +8,8 @@
   const name = (element) => `${element.tagName}.${element.className} "${element.textContent.slice(0, 30)}"`;
 
   const page = document.documentElement;
-  if (page.scrollWidth > innerWidth || page.scrollHeight > innerHeight) faults.push("the page is larger than the screen");
+  if (page.scrollWidth > innerWidth || page.scrollHeight > innerHeight)
+    faults.push("the page is larger than the screen");
 
   // The part of a box that is drawn. Only a phone's scrolling area or an ellipsis may hide the rest.
   function visiblePart(element, { left, right, top, bottom }, slack) {
@@ -18,8 +19,10 @@
       if (style.overflowY === "visible" && !isScreen) continue;
       const frame = parent.getBoundingClientRect();
       const mayHide = style.webkitLineClamp !== "none" || (!isTelevision && parent.matches("#stage, .contents"));
-      if (left < frame.left - SLACK_PX - slack || right > frame.right + SLACK_PX + slack) faults.push(`too wide: ${name(element)}`);
-      if (!mayHide && (top < frame.top - SLACK_PX || bottom > frame.bottom + SLACK_PX)) faults.push(`too high: ${name(element)}`);
+      if (left < frame.left - SLACK_PX - slack || right > frame.right + SLACK_PX + slack)
+        faults.push(`too wide: ${name(element)}`);
+      if (!mayHide && (top < frame.top - SLACK_PX || bottom > frame.bottom + SLACK_PX))
+        faults.push(`too high: ${name(element)}`);
       [top, bottom] = [Math.max(top, frame.top), Math.min(bottom, frame.bottom)];
       if (bottom <= top) return null;
       if (isScreen) break;
@@ -34,7 +37,8 @@
     const element = node.nodeType === Node.TEXT_NODE ? node.parentElement : node;
     if (!element.checkVisibility() || element.closest(".unseen, .language")) continue;
     if (node === element) {
-      if (element.matches("button, input, select, img, .chip")) boxes.push(visiblePart(element, element.getBoundingClientRect(), 0));
+      if (element.matches("button, input, select, img, .chip"))
+        boxes.push(visiblePart(element, element.getBoundingClientRect(), 0));
     } else if (!element.closest(".card")) {
       const range = document.createRange();
       range.selectNodeContents(node);
@@ -51,11 +55,12 @@
       const width = Math.min(one.right, other.right) - Math.max(one.left, other.left);
       const height = Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top);
       const isNested = one.element.contains(other.element) || other.element.contains(one.element);
-      if (width > SLACK_PX && height > SLACK_PX && !isNested) faults.push(`${name(one.element)} overlaps ${name(other.element)}`);
+      if (width > SLACK_PX && height > SLACK_PX && !isNested)
+        faults.push(`${name(one.element)} overlaps ${name(other.element)}`);
     }
   });
   for (const control of root.querySelectorAll("button:not(.card)")) {
     if (control.scrollWidth > control.clientWidth + SLACK_PX) faults.push(`text leaves its button: ${name(control)}`);
   }
   return [...new Set(faults)];
-}
+};

@@ -100,7 +100,9 @@ function show(newest) {
   const screen = chooseScreen();
   const revealing = screen.name.startsWith("reveal");
   const toolbarInputs = [state.host, Boolean(game?.last), game?.progress, game?.lastRound, game?.result];
-  renew(byId("toolbar"), toolbarInputs, () => toolbar(state, { reopenReveal, openHostControls: () => openHostControls(state) }));
+  renew(byId("toolbar"), toolbarInputs, () =>
+    toolbar(state, { reopenReveal, openHostControls: () => openHostControls(state) }),
+  );
   showScreen(screen);
   if (game) updateGame(game, revealing);
   updateLobby(state);

@@ -45,7 +45,11 @@ function enlarge(cards, index, options) {
     viewer,
     make("header", {}, make("bdi", { class: "clue" }, options.clue), closeButton(viewer)),
     make("div", { class: "picture" }, face(card, "large")),
-    make("div", { class: "row actions" }, actions.map((action) => actionButton(viewer, action))),
+    make(
+      "div",
+      { class: "row actions" },
+      actions.map((action) => actionButton(viewer, action)),
+    ),
     make(
       "div",
       { class: "stepper" },
@@ -58,7 +62,12 @@ function enlarge(cards, index, options) {
 
 // Shows on a card of a grid what it is to this player: their own, their vote, chosen, or the red card.
 export function markCard(entry, card, { ownMark, isChosen = false, isRed = card.red }) {
-  const marks = [card.own && ownMark, card.voted && say("yourVote"), isChosen && say("chosen"), isRed && say("redCard")];
+  const marks = [
+    card.own && ownMark,
+    card.voted && say("yourVote"),
+    isChosen && say("chosen"),
+    isRed && say("redCard"),
+  ];
   entry.querySelector(".marks").replaceChildren(...marks.filter(Boolean).map((text) => make("span", {}, text)));
   entry.classList.toggle("red", Boolean(isRed));
   entry.querySelector(".card").className = classes({

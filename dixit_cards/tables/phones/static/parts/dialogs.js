@@ -38,7 +38,11 @@ export function askFirst(sentences, yesText, proceed) {
   };
   showDialog(
     question,
-    make("div", { id: "question-text" }, sentences.map((text) => make("p", {}, text))),
+    make(
+      "div",
+      { id: "question-text" },
+      sentences.map((text) => make("p", {}, text)),
+    ),
     make(
       "div",
       { class: "row" },

@@ -26,7 +26,9 @@ export function fill(element, ...children) {
 
 // classes({ card: true, chosen: false }) is "card".
 export function classes(wanted) {
-  return Object.keys(wanted).filter((name) => wanted[name]).join(" ");
+  return Object.keys(wanted)
+    .filter((name) => wanted[name])
+    .join(" ");
 }
 
 const shownInputs = new WeakMap();

@@ -39,7 +39,13 @@ function presence(state, name) {
 
 export function scoreStrip(state) {
   const entries = state.game.scores.map(({ name, score }) =>
-    make("li", { class: classes({ you: name === state.you }) }, chip(state, name), make("b", {}, score), presence(state, name)),
+    make(
+      "li",
+      { class: classes({ you: name === state.you }) },
+      chip(state, name),
+      make("b", {}, score),
+      presence(state, name),
+    ),
   );
   return make("ul", { "aria-label": say("scores") }, entries);
 }
@@ -49,7 +55,11 @@ export function scoreTrack(state, rows, { withPresence = false } = {}) {
   const share = (score) => `${(100 * score) / state.game.goal}%`;
   const ranked = [...rows].sort((one, other) => other.score - one.score);
   const entries = ranked.map(({ name, score, gain = 0, why }) => {
-    const runner = make("i", { "--colour": colourOf(state, name), "--from": share(score - gain), "--to": share(score) });
+    const runner = make("i", {
+      "--colour": colourOf(state, name),
+      "--from": share(score - gain),
+      "--to": share(score),
+    });
     return make(
       "li",
       {},

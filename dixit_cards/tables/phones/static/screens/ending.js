@@ -20,7 +20,12 @@ function cardOfRound({ cards }) {
 // Opening a round shows all its cards.
 function pastRound(state, reveal) {
   const clue = make("p", { class: "clue", dir: "auto" }, reveal.clue);
-  const summary = make("summary", {}, face(cardOfRound(reveal), "small"), make("div", {}, roundLine(state, reveal), clue));
+  const summary = make(
+    "summary",
+    {},
+    face(cardOfRound(reveal), "small"),
+    make("div", {}, roundLine(state, reveal), clue),
+  );
   const ontoggle = () => {
     if (details.children.length === 1) details.append(revealedCards(state, reveal));
   };
@@ -31,7 +36,10 @@ function pastRound(state, reveal) {
 async function lookBack(state, list) {
   const reply = await request("rounds");
   if (reply?.ok) {
-    fill(list, reply.content.map((reveal) => pastRound(state, reveal)));
+    fill(
+      list,
+      reply.content.map((reveal) => pastRound(state, reveal)),
+    );
     fitTelevision();
   } else if (list.isConnected) {
     setTimeout(() => lookBack(state, list), RETRY_MS);

@@ -32,7 +32,11 @@ export function startBar() {
 }
 
 export function playAgainBar() {
-  return make("div", { class: "row" }, control(say("playAgain"), () => order("again"), { main: true }));
+  return make(
+    "div",
+    { class: "row" },
+    control(say("playAgain"), () => order("again"), { main: true }),
+  );
 }
 
 function seatControls(state, seat, place) {
@@ -78,9 +82,17 @@ function latecomerRow(state, latecomer) {
 function seatRows(state) {
   return [
     make("h3", {}, say("players")),
-    make("ol", {}, state.seats.map((seat, place) => seatRow(state, seat, seatControls(state, seat, place)))),
+    make(
+      "ol",
+      {},
+      state.seats.map((seat, place) => seatRow(state, seat, seatControls(state, seat, place))),
+    ),
     state.latecomers.length > 0 && make("h3", {}, say("nextGamePlayers")),
-    make("ol", {}, state.latecomers.map((latecomer) => latecomerRow(state, latecomer))),
+    make(
+      "ol",
+      {},
+      state.latecomers.map((latecomer) => latecomerRow(state, latecomer)),
+    ),
   ];
 }
 
@@ -102,7 +114,12 @@ function rulesForm(state) {
     event.preventDefault();
     if (!form.reportValidity()) return;
     // Another rule set starts from its own values.
-    const house = { target: number("target"), tells: number("tells"), hand: number("hand"), reshuffle: reshuffle.checked };
+    const house = {
+      target: number("target"),
+      tells: number("tells"),
+      hand: number("hand"),
+      reshuffle: reshuffle.checked,
+    };
     const isSaved = await order("rules", { rules: ruleSet.value, ...(event.target === ruleSet ? {} : house) });
     if (!isSaved) form.reset();
   }
@@ -133,7 +150,12 @@ function arrival(state, latecomer) {
   };
   return [
     make("p", {}, sentence("hasArrived", { name: chip(state, latecomer.name) })),
-    make("div", { class: "row" }, bot && replaceBotButton(latecomer, bot, { main: true }), control(say("keepForNextGame"), keep)),
+    make(
+      "div",
+      { class: "row" },
+      bot && replaceBotButton(latecomer, bot, { main: true }),
+      control(say("keepForNextGame"), keep),
+    ),
   ];
 }
 

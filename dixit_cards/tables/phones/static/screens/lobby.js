@@ -64,7 +64,9 @@ function personForm(state, person, submitText, submit) {
 // Colours go as others join, while the form keeps what is typed in it.
 function markTakenColours(state) {
   const ownName = state.you ?? state.latecomer;
-  const taken = [...state.seats, ...state.latecomers].filter((seat) => seat.name !== ownName).map((seat) => seat.colour);
+  const taken = [...state.seats, ...state.latecomers]
+    .filter((seat) => seat.name !== ownName)
+    .map((seat) => seat.colour);
   const radios = [...document.querySelectorAll("input[name=colour]")];
   for (const radio of radios) radio.disabled = taken.includes(radio.value);
   const free = radios.filter((radio) => !radio.disabled);
@@ -172,5 +174,9 @@ export function updateLobby(state) {
   markTakenColours(state);
   renew(byId("seats"), [state.seats, state.you], () => seatList(state));
   renew(byId("advice"), state.advice, () => state.advice.map((text) => make("p", { class: "advice" }, text)));
-  renew(byId("free-seats"), state.seats.map((seat) => seat.open && [seat.name, seat.bot]), () => freeSeatButtons(state));
+  renew(
+    byId("free-seats"),
+    state.seats.map((seat) => seat.open && [seat.name, seat.bot]),
+    () => freeSeatButtons(state),
+  );
 }

@@ -23,7 +23,12 @@ export function revealedCards(state, reveal) {
 }
 
 function ownPoints({ gain, reasons }) {
-  return make("div", { class: "yours" }, make("b", {}, gain), reasons.map((text) => make("p", {}, text)));
+  return make(
+    "div",
+    { class: "yours" },
+    make("b", {}, gain),
+    reasons.map((text) => make("p", {}, text)),
+  );
 }
 
 export function revealScreen(state, goOn) {
@@ -38,7 +43,17 @@ export function revealScreen(state, goOn) {
   const waiting = make("p", { id: "waiting" });
   if (isTelevision) return { stage, bar: waiting };
   // The waiting line keeps Continue out of the bottom row, where the vote was confirmed a moment ago.
-  const continueButton = make("button", { class: "main", "data-deliberate": "continue", onclick: goOn }, say("continue"));
-  const bar = make("div", { class: "after-round" }, reveal.yours && ownPoints(reveal.yours), settling(continueButton), waiting);
+  const continueButton = make(
+    "button",
+    { class: "main", "data-deliberate": "continue", onclick: goOn },
+    say("continue"),
+  );
+  const bar = make(
+    "div",
+    { class: "after-round" },
+    reveal.yours && ownPoints(reveal.yours),
+    settling(continueButton),
+    waiting,
+  );
   return { stage, bar };
 }

@@ -53,7 +53,8 @@ function fitClue(heading) {
 function fitCards(list) {
   const area = list.parentElement;
   const entries = [...list.children];
-  const fits = () => list.offsetHeight <= area.clientHeight && entries.every((entry) => entry.offsetWidth <= area.clientWidth);
+  const fits = () =>
+    list.offsetHeight <= area.clientHeight && entries.every((entry) => entry.offsetWidth <= area.clientWidth);
   const cardHeightWith = ({ beside, stack }) => {
     list.classList.toggle("beside", beside);
     list.style.setProperty("--stack", stack);

@@ -39,7 +39,12 @@ export function toolbar(state, { reopenReveal, openHostControls }) {
       state.host && button("host", openHostControls),
       languagePicker(),
     ),
-    isPlaying && make("ul", { class: "progress" }, game.progress.map((text) => make("li", {}, text))),
+    isPlaying &&
+      make(
+        "ul",
+        { class: "progress" },
+        game.progress.map((text) => make("li", {}, text)),
+      ),
     isPlaying && game.lastRound && make("p", { class: "last-round" }, game.lastRound),
   ];
 }

@@ -120,7 +120,11 @@ class Choice {
     const { game } = this.state;
     remember("draft", JSON.stringify(draft));
     shownCards(game).forEach((card, index) => {
-      const marks = { ownMark: game.ownMark, isChosen: draft.cards.includes(card.handle), isRed: card.handle === draft.red };
+      const marks = {
+        ownMark: game.ownMark,
+        isChosen: draft.cards.includes(card.handle),
+        isRed: card.handle === draft.red,
+      };
       markCard(this.grid.children[index], card, marks);
     });
     this.task.textContent = this.needsRed ? this.move.redTask : this.move.task;
@@ -181,7 +185,11 @@ export function turnScreen(state, currentState) {
     state.latecomer && latecomerNote(state, currentState),
     make("div", { id: "players", class: game.scores.length > FEW_PLAYERS && "many" }),
     story(state, game),
-    make("div", { class: "table" }, showsWhoIsAwaited ? make("ul", { id: "awaited" }) : (choice?.grid ?? cardGrid(game))),
+    make(
+      "div",
+      { class: "table" },
+      showsWhoIsAwaited ? make("ul", { id: "awaited" }) : (choice?.grid ?? cardGrid(game)),
+    ),
     game.pairs.map((text) => make("p", { class: "pairs faint" }, text)),
     hasTakenSeat(state) && giveBackLink(state),
   ];
