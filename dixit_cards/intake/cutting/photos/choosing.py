@@ -1,6 +1,7 @@
 """Choosing the cards among the proposed outlines, which also include mats, groups of cards, and frames in the art."""
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,8 @@ from dixit_cards.intake.cutting.photos.shapes import SmallPhoto
 _CLEAR_SUPPORT, _CLEAR_SIDE_SUPPORT = 0.78, 0.55  # to be believed with no other evidence
 _LEAST_SUPPORT = 0.62  # for an outline that has the size of the other cards
 _MOST_RUNNING_ON = 0.6  # neighbours in a neat row also continue a card's edges
+_LITTLE_RUNNING_ON = 0.3
+_FAINT_SUPPORT = 0.6
 _MOST_OVERLAP = 0.06  # of the smaller of two cards
 _MOST_MISFIT = 0.06  # from the size of the other cards
 _LEAST_FOREIGN, _LEAST_FOREIGN_IF_CLEAR = 0.2, 0.04  # of a card: the part whose colours are not the table's
@@ -27,6 +30,7 @@ _CLEARLY_BETTER = 1.3  # for smaller outlines to win, which are often only the f
 DIXIT_SHAPE = 1.5
 CARD_SHAPES = (1.25, 1.95)  # from a squat card to a tall tarot
 _SEEN_SHAPES = (1.1, 2.2)  # the same in perspective
+_STEEP = 0.15  # a card whose opposite sides differ by this share may even look square
 _INSIDE = 0.92  # of an outline's area, for it to lie within another
 _MOST_PART = 0.6  # of an outline's area; anything larger within it is its own border
 _RIM = 0.02  # in widths: the blur of an outline
@@ -48,6 +52,8 @@ class RoughCards:
 
 
 def _overlap(one: Quad, other: Quad) -> bool:
+    if quads.contains(other, one.mean(axis=0)):
+        return True
     return quads.shared_area(one, other) > _MOST_OVERLAP * min(float(quads.area(one)), float(quads.area(other)))
 
 
@@ -97,8 +103,11 @@ def _holds_cards(outer: Quad, largest_first: Array, foreign: Array, photo: Small
     rest = quads.mask_of([quads.grown(outer, -_RIM)], photo.shape)
     rest &= ~quads.mask_of((quads.grown(part, _RIM) for part in parts), photo.shape)
     if equal.sum() == 2 and shares[equal].sum() > _LEAST_HELD:
-        shows_table = rest.any() and foreign[rest].mean() < _MOST_FOREIGN_IN_GAP
-        return bool(shows_table or _distance_from_dixit(flat_parts[equal][0]) < _distance_from_dixit(outer))
+        if rest.any() and foreign[rest].mean() < _MOST_FOREIGN_IN_GAP:
+            return True
+        # Two cards that touch, or one card with two panels: the reading that is nearer to a Dixit card wins.
+        true_outer, true_part = fit_plane(outer[None], photo.shape).on_table(np.array([outer, parts[equal.argmax()]]))
+        return _distance_from_dixit(true_part) < _distance_from_dixit(true_outer)
 
     photo_share = quads.area(outer) / photo.slope.size
     most_held = _MOST_ON_FULL_SHEET if photo_share > _FULL_SHEET else _MOST_ON_SHEET
@@ -111,7 +120,10 @@ def _clear_outlines(many: Array, photo: SmallPhoto) -> Array:
     """Those that show clearly, the largest first."""
     support = shapes.side_support(many, photo)
     is_clear = (support.mean(axis=1) >= _CLEAR_SUPPORT) & (support.min(axis=1) >= _CLEAR_SIDE_SUPPORT)
-    is_clear &= _has_shape(many, _SEEN_SHAPES) & (shapes.running_on(many, photo) < _MOST_RUNNING_ON)
+    side_lengths = quads.lengths(quads.sides(many))
+    is_steep = np.abs(np.log(side_lengths[:, :2] / side_lengths[:, 2:])).max(axis=1) > _STEEP
+    is_clear &= _has_shape(many, _SEEN_SHAPES) | (is_steep & _has_shape(many, (1, _SEEN_SHAPES[1])))
+    is_clear &= shapes.running_on(many, photo) < _MOST_RUNNING_ON
     clear, mean_support = many[is_clear], support[is_clear].mean(axis=1)
     return np.asarray(clear[np.argsort(-quads.area(clear) * mean_support**2)])
 
@@ -166,9 +178,19 @@ def _of_usual_size(many: Array, plane: Plane, foreign: Array, photo: SmallPhoto,
     support = shapes.side_support(many, photo).mean(axis=1)
     many, support = many[support >= _LEAST_SUPPORT], support[support >= _LEAST_SUPPORT]
     foreign_share = np.array([table.share_inside(foreign, quad) for quad in many])
-    is_clear = (support >= _CLEAR_SUPPORT) & (shapes.running_on(many, photo) < _MOST_RUNNING_ON)
-    many = many[foreign_share >= np.where(is_clear, _LEAST_FOREIGN_IF_CLEAR, _LEAST_FOREIGN)]
+    running_on = shapes.running_on(many, photo)
+    is_clear = (support >= _CLEAR_SUPPORT) & (running_on < _MOST_RUNNING_ON)
+    is_foreign = foreign_share >= np.where(is_clear, _LEAST_FOREIGN_IF_CLEAR, _LEAST_FOREIGN)
+    many = many[is_foreign | (is_clear & (running_on < _LITTLE_RUNNING_ON))]
     return _apart(many[np.argsort(plane.misfit(many) - _merits(many, foreign, photo))], known)
+
+
+def _faint_outlines(many: Array, plane: Plane, photo: SmallPhoto, known: Sequence[Quad]) -> list[Quad]:
+    """Those of the cards' size that are too unsure to be taken, but too good to be passed over in silence."""
+    many = many[plane.misfit(many) < _MOST_MISFIT]
+    many = many[shapes.running_on(many, photo) < _LITTLE_RUNNING_ON]
+    support = shapes.side_support(many, photo).mean(axis=1)
+    return _apart((many[index] for index in np.argsort(-support) if support[index] >= _FAINT_SUPPORT), known)
 
 
 def _is_odd_card(quad: Quad, plane: Plane, foreign: Array) -> bool:
@@ -179,9 +201,11 @@ def _is_odd_card(quad: Quad, plane: Plane, foreign: Array) -> bool:
 
 
 def rough_cards(photo: SmallPhoto) -> RoughCards:
-    edges = straight_edges(photo)
-    proposed = shapes.plausible(shapes.quads_round(shapes.all_contours(photo), photo), photo)
-    clear = _clear_outlines(proposed, photo)
+    with ThreadPoolExecutor(1) as pool:
+        coming_edges = pool.submit(straight_edges, photo)
+        proposed = shapes.plausible(shapes.quads_round(shapes.all_contours(photo), photo), photo)
+        clear = _clear_outlines(proposed, photo)
+        edges = coming_edges.result()
     unlike_outer_part = table.TableColours(photo, shapes.outer_part(photo.shape)).foreign_pixels
     first = _first_cards(clear, unlike_outer_part, photo) or _card_from_corners(edges, unlike_outer_part, photo)
     if first is None:
@@ -204,4 +228,5 @@ def rough_cards(photo: SmallPhoto) -> RoughCards:
         plane = fit_plane(np.array(usual), photo.shape)
 
     odd = [quad for quad in _apart(clear, usual) if _is_odd_card(quad, plane, foreign)]
-    return RoughCards(usual, odd, table.left_over(foreign, usual + odd))
+    left_over = table.left_over(photo, foreign, usual + odd)
+    return RoughCards(usual, odd, left_over + _faint_outlines(many, plane, photo, usual + odd + left_over))

@@ -28,6 +28,7 @@ _MOST_SLANT = 0.05  # of a line against the rough edge, in card widths from end 
 _MARGIN_ROWS = 4  # that are looked at on either side of a line
 _BESIDE = np.array([[-1], [0], [1]])  # added to rows, gives the rows above, those rows, and the rows below
 _MOST_LINES = 7
+_MOST_INNER_LINES = 5  # the rest are sought further out, or busy art would hide a faint edge
 _NEAR_MISS = 0.6  # what a step counts for a line that passes one row beside it
 _SAME_DIRECTION = 0.4  # what steps count more if they all lighten, or all darken
 _COMMON_SLANT = 0.3  # what a line counts more if it is parallel to most others
@@ -121,7 +122,10 @@ def _line_near(strip: _Strip, rows: Array, peaks: Array) -> Line:
     tint = colour_length(inside - light[:, None] * outside)
     keeps_hue = tint < LEAST_STEP + _SHADOW_TINT * colour_length(inside - outside)
     is_shade = keeps_hue & (light > _SHADOW_LIGHT) & (light < 1)
-    wide_step = colour_length(strip.colours[rows - 3, _EACH_PIECE] - strip.colours[rows + 3, _EACH_PIECE])
+    # The change over six rows. The outer four stand in for them where another line follows closely.
+    far_outside = strip.colours[rows - 3, _EACH_PIECE]
+    over_six, over_four = (colour_length(far_outside - strip.colours[rows + inner, _EACH_PIECE]) for inner in (3, 1))
+    wide_step = np.minimum(over_six, over_four * 6 / 4)
     usual_step = float(np.sort(step)[_PIECES // 2])
     return Line(
         depth,
@@ -157,7 +161,10 @@ def _lines(strip: _Strip, first_row: int, most_slant: int) -> list[Line]:
     cells = rows * _PIECES + _EACH_PIECE
     lines: list[Line] = []
     preference = np.ones(len(rows))
-    for _ in range(_MOST_LINES):
+    for count in range(_MOST_LINES):
+        if count == _MOST_INNER_LINES:
+            outermost = min((line.depth for line in lines if line.clarity > _HALF_SHOWN), default=last_row)
+            peaks[round(outermost) + _MARGIN_ROWS :] = 0
         votes = peaks.copy()
         votes[1:-1] = np.maximum(peaks[1:-1], _NEAR_MISS * np.maximum(peaks[:-2], peaks[2:]))
         signed_votes = (votes * direction).take(cells)

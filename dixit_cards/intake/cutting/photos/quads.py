@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Quad = NDArray[np.float64]
 
+_NUDGE_PIXELS = np.array([0.037, 0.023])
 _FRAME_MARGIN = 0.003  # of the photo's longer side: a corner so near the frame is on it
 
 
@@ -67,8 +68,14 @@ def from_top_left(corners: Array) -> Quad:
     return np.roll(ring, -int(rightwards.argmax()), axis=0)
 
 
+def contains(quad: Quad, point: Array) -> bool:
+    return bool((cross(sides(quad), point - quad) > 0).all())
+
+
 def shared_area(one: Quad, other: Quad) -> float:
-    return float(cv2.intersectConvexConvex(one.astype(np.float32), other.astype(np.float32))[0])
+    # OpenCV can miss the overlap of quads that share corners or sides exactly.
+    nudged = other + _NUDGE_PIXELS
+    return float(cv2.intersectConvexConvex(one.astype(np.float32), nudged.astype(np.float32))[0])
 
 
 def mapping_between(source: Quad, target: Quad) -> Array:

@@ -18,6 +18,8 @@ _RARE = 0.01  # of the table, in a colour's bin and those next to it
 
 _LEAST_LEFT_OVER, _MOST_LEFT_OVER = 0.3, 12  # in card areas
 _MOST_LEFT_OVER_AT_FRAME = 1.2  # anything larger there is the floor or the lid
+_SHARP_SLOPE = 5  # levels per pixel
+_NEARBY_PIXELS = 7
 _LEAST_THICKNESS = 0.3  # in card widths
 
 
@@ -58,7 +60,15 @@ def share_inside(mask: Array, quad: Quad) -> float:
     return float(quads.straightened(mask.view(np.uint8), quads.grown(quad, -0.05), (24, 24), cv2.INTER_NEAREST).mean())
 
 
-def left_over(foreign: Array, cards: Sequence[Quad]) -> list[Quad]:
+def _has_sharp_outline(contour: Array, photo: SmallPhoto) -> bool:
+    """Glare and shadows fade out, and things do not."""
+    points = contour[:, 0]
+    x, y = points[~quads.on_frame(points, photo.shape)].T
+    steepest_nearby = cv2.dilate(photo.slope, np.ones((_NEARBY_PIXELS, _NEARBY_PIXELS), np.uint8))
+    return bool(len(x) and np.median(steepest_nearby[y, x]) > _SHARP_SLOPE)
+
+
+def left_over(photo: SmallPhoto, foreign: Array, cards: Sequence[Quad]) -> list[Quad]:
     """Things on the table that are about as large as a card, or as a few, but were not taken for one."""
     card_area = float(np.median(quads.area(np.array(cards))))
     thickness = max(3, round(_LEAST_THICKNESS * float(np.median(quads.short_and_long(np.array(cards))[:, 0]))))
@@ -66,11 +76,12 @@ def left_over(foreign: Array, cards: Sequence[Quad]) -> list[Quad]:
     solid = cv2.blur(rest.astype(np.float32), (thickness // 2, thickness // 2)) > 0.5
     thick = cv2.morphologyEx(solid.view(np.uint8), cv2.MORPH_OPEN, np.ones((thickness, thickness), np.uint8))
     found = []
-    for contour in cv2.findContours(thick, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+    for contour in cv2.findContours(thick, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
         at_frame = quads.on_frame(contour, foreign.shape).any()
         most = _MOST_LEFT_OVER_AT_FRAME if at_frame else _MOST_LEFT_OVER
         outline = quads.from_top_left(cv2.boxPoints(cv2.minAreaRect(contour)))
         is_band = quads.sides_on_frame(outline, foreign.shape).sum() > 2
-        if _LEAST_LEFT_OVER < cv2.contourArea(contour) / card_area < most and not is_band:
+        has_size = _LEAST_LEFT_OVER < cv2.contourArea(contour) / card_area < most
+        if has_size and not is_band and _has_sharp_outline(contour, photo):
             found.append(outline)
     return found
