@@ -20,6 +20,8 @@ _LITTLE_RUNNING_ON = 0.3
 _FAINT_SUPPORT = 0.6
 _MOST_OVERLAP = 0.06  # of the smaller of two cards
 _MOST_MISFIT = 0.06  # from the size of the other cards
+_BORDER_MISFIT = 0.2  # of an outline that may be a card's, with a border more or less
+_NEAREST_NEIGHBOUR = 0.8  # card widths between the middles of two cards
 _LEAST_FOREIGN, _LEAST_FOREIGN_IF_CLEAR = 0.2, 0.04  # of a card: the part whose colours are not the table's
 
 _SIZES_TRIED = 3
@@ -185,6 +187,15 @@ def _of_usual_size(many: Array, plane: Plane, foreign: Array, photo: SmallPhoto,
     return _apart(many[np.argsort(plane.misfit(many) - _merits(many, foreign, photo))], known)
 
 
+def _lie_across(many: Array, outlines: Sequence[Quad]) -> Array:
+    """Whether each quad lies partly over one of the outlines."""
+    across = np.zeros(len(many), bool)
+    for outline in outlines:
+        distances = quads.lengths(many.mean(axis=1) - outline.mean(axis=0)) / quads.short_and_long(outline).min()
+        across |= (distances > _BORDER_MISFIT) & (distances < _NEAREST_NEIGHBOUR)
+    return across
+
+
 def _faint_outlines(many: Array, plane: Plane, photo: SmallPhoto, known: Sequence[Quad]) -> list[Quad]:
     """Those of the cards' size that are too unsure to be taken, but too good to be passed over in silence."""
     many = many[plane.misfit(many) < _MOST_MISFIT]
@@ -212,6 +223,7 @@ def rough_cards(photo: SmallPhoto) -> RoughCards:
         return RoughCards([], [], [])
     usual, plane = first
 
+    nearly_fitting = _apart(clear[plane.misfit(clear) < _BORDER_MISFIT], usual)
     # Each card that is found tells more about the plane and the table, which may reveal further ones.
     while True:
         foreign = table.TableColours(photo, table.strip_round(usual, photo.shape)).foreign_pixels
@@ -219,6 +231,7 @@ def rough_cards(photo: SmallPhoto) -> RoughCards:
         off_table = shapes.quads_round(shapes.contours_of(foreign), photo)
         completed = cards_at_corners(edges, plane, taken)
         completed = completed[~quads.on_frame(completed, photo.shape).any(axis=1)]
+        completed = completed[~_lie_across(completed, nearly_fitting)]
         many = np.concatenate([proposed, shapes.plausible(off_table, photo), completed])
         found = _of_usual_size(many, plane, foreign & unlike_outer_part, photo, usual)
         further = [quads.from_top_left(quad) for quad in found]

@@ -27,7 +27,8 @@ _TOLERATED_MISFITS = 2.5  # times the usual misfit
 _SIZE_TOLERANCES = (0.006, 0.03)  # in card widths, from a flatbed to a wide lens and bent cards
 
 _CLEAR_SUPPORT = 0.6  # the share of a card's outline that must show, or else its cut is doubtful
-_CLEAR_MISFIT = 0.04
+_CLEAR_MISFIT = 0.04  # from the common size
+_OTHER_SIZE = 0.1
 
 # A shape that is near enough to Dixit's is taken for it.
 _SQUATTEST_DIXIT = 1.44  # anything less is nearer to a poker card's 1.4
@@ -70,12 +71,24 @@ def _true_shape(measured: float, plane: Plane) -> float:
     return DIXIT_SHAPE if is_dixit else measured
 
 
-def _seen_card(corners: Quad, plane: Plane, support: float, has_usual_size: bool) -> SeenCard:
+def _common_shape(usual: Array, plane: Plane, photo_shape: tuple[int, ...]) -> float:
+    short, long = plane.card_size
+    shape = _true_shape(float(long / short), plane)
+    if shape != DIXIT_SHAPE and len(usual) >= _LEAST_FOR_COMMON_SIZE:
+        short, long = fit_plane(usual, photo_shape, may_be_edited=True).card_size
+        if abs(long / short / DIXIT_SHAPE - 1) <= _LEAST_SHAPE_TOLERANCE:
+            return DIXIT_SHAPE
+    return shape
+
+
+def _seen_card(corners: Quad, plane: Plane, common_shape: float, support: float, was_usual: bool) -> SeenCard:
     width, height = quads.width_and_height(plane.on_table(corners))
-    fits = bool(plane.misfit(corners) < _CLEAR_MISFIT)
-    short, long = plane.card_size if fits else sorted((width, height))
-    is_clear = support >= _CLEAR_SUPPORT and (fits or not has_usual_size)
-    return SeenCard(corners, _true_shape(float(long / short), plane), bool(width > height), has_usual_size, is_clear)
+    misfit = float(plane.misfit(corners))
+    fits = misfit < _CLEAR_MISFIT
+    shape = common_shape if fits else _true_shape(float(max(width, height) / min(width, height)), plane)
+    has_usual_size = was_usual or misfit < _OTHER_SIZE
+    is_clear = bool(support >= _CLEAR_SUPPORT) and (fits or not has_usual_size)
+    return SeenCard(corners, shape, bool(width > height), has_usual_size, is_clear)
 
 
 def _in_rows(cards: list[SeenCard], plane: Plane) -> list[SeenCard]:
@@ -116,9 +129,10 @@ def find_cards(pixels: Array) -> Findings:
         usual = [card.outline_of_size(plane, tolerance) for card in usual_edges]
         plane = fit_plane(np.array(usual), pixels.shape)
     exact = np.array(usual + [card.outline() for card in odd_edges])
+    shape = _common_shape(np.array(usual), plane, pixels.shape)
     supports = side_support(exact / scale, photo).mean(axis=1)
     cards = [
-        _seen_card(corners, plane, support, has_usual_size=index < len(usual))
+        _seen_card(corners, plane, shape, support, was_usual=index < len(usual))
         for index, (corners, support) in enumerate(zip(exact, supports, strict=True))
     ]
     return Findings(_in_rows(cards, plane), [quad * scale for quad in rough.left_over], plane.tilt_degrees)

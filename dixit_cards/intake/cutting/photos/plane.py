@@ -15,16 +15,20 @@ from dixit_cards.intake.cutting.photos.quads import Array
 #   two for the shift of the lens's axis from the photo's middle, in diagonals, which cropping causes;
 #   a stretch in the direction of the tilt, which a phone's or an editor's correction of the perspective causes.
 _CAMERA_SPREADS = np.array([0.6, 0.6, 0.35, 0.06, 0.06, 0.12])
+_EDITED_SPREADS = np.array([0.6, 0.6, 0.35, 0.06, 0.06, 0.5])
 _USUAL_FOCAL_LENGTH = 0.72  # in diagonals: 31 mm on film, a little over a phone's main lens
 _TILTS = np.radians(np.arange(-48, 49, 6))
 _LEVEL = 0.05  # radians: a smaller tilt has no direction to speak of
 _SEARCH_TOLERANCE = 0.07  # of a side's length, between cards that count as alike while the tilt is only roughly known
+_LEAST_AGREEMENT = 0.08  # for a quad to take part in the exact fit
+_AREA_POWER = 0.75  # under 1, so that several cards outweigh one larger thing
 _TILT_PENALTY = 0.1  # per squared radian: of two tilts that fit, the smaller wins
 # The usual error of a side's length or a corner's cosine. Only many cards can show that it is as small as the least.
 _LEAST_ERROR, _ERROR_OF_ONE_CARD = 0.0008, 0.006
 _MEDIANS = 3.5  # the usual error in median errors: generous, since a shadow moves the edges of all cards alike
 _OUTLIER_ERRORS = 1.5  # an error of so many usual ones counts half
 _FITTING_STEPS = 8
+_LONGEST_STEP = 0.5  # in spreads
 _NUDGE = 1e-5
 
 
@@ -71,9 +75,9 @@ def _search(many: Array, photo_shape: tuple[int, ...]) -> tuple[Array, Array]:
     gaps = ((sizes[:, :, None] - sizes[:, None]) ** 2).sum(axis=3)
     # For each camera, and each quad as the model, how well each other quad agrees.
     agreement = np.exp(-gaps / _SEARCH_TOLERANCE**2 / 2) * squareness[:, None]
-    scores = (agreement @ quads.area(many) ** 0.75) * (1 - _TILT_PENALTY * (cameras**2).sum(axis=1))[:, None]
+    scores = (agreement @ quads.area(many) ** _AREA_POWER) * (1 - _TILT_PENALTY * (cameras**2).sum(axis=1))[:, None]
     camera, model = np.unravel_index(scores.argmax(), scores.shape)
-    return cameras[camera], agreement[camera, model] >= 0.3 * agreement[camera, model].max()
+    return cameras[camera], agreement[camera, model] >= _LEAST_AGREEMENT * agreement[camera, model].max()
 
 
 def _errors(camera: Array, many: Array, photo_shape: tuple[int, ...]) -> tuple[Array, Array]:
@@ -85,19 +89,20 @@ def _errors(camera: Array, many: Array, photo_shape: tuple[int, ...]) -> tuple[A
     return errors, usual
 
 
-def fit_plane(many: Array, photo_shape: tuple[int, ...]) -> Plane:
+def fit_plane(many: Array, photo_shape: tuple[int, ...], may_be_edited: bool = False) -> Plane:
     """Quads that are unlike the others are passed over."""
     camera, is_alike = _search(many, photo_shape)
     alike = many[is_alike]
+    spreads = _EDITED_SPREADS if may_be_edited else _CAMERA_SPREADS
     for _ in range(_FITTING_STEPS):  # Gauss-Newton, with less weight on outliers
         errors, size = _errors(camera, alike, photo_shape)
         nudged = [_errors(camera + nudge, alike, photo_shape) for nudge in _NUDGE * np.eye(len(camera))]
         slopes = np.array([(other_errors - errors) / _NUDGE for other_errors, _ in nudged])
         usual_error = max(_LEAST_ERROR, _ERROR_OF_ONE_CARD / len(alike), _MEDIANS * float(np.median(np.abs(errors))))
         weighted = slopes / (usual_error**2 + (errors / _OUTLIER_ERRORS) ** 2)
-        covariance = np.linalg.inv(weighted @ slopes.T + np.diag(_CAMERA_SPREADS**-2))
-        step = covariance @ (weighted @ errors + camera / _CAMERA_SPREADS**2)
-        camera = camera - step / max(1.0, 2 * float(np.abs(step / _CAMERA_SPREADS).max()))
+        covariance = np.linalg.inv(weighted @ slopes.T + np.diag(spreads**-2))
+        step = covariance @ (weighted @ errors + camera / spreads**2)
+        camera = camera - step / max(1.0, float(np.abs(step / spreads).max()) / _LONGEST_STEP)
     shape_slopes = np.array([np.diff(other_size - size)[0] / _NUDGE for _, other_size in nudged])
     shape_error = float(np.sqrt(shape_slopes @ covariance @ shape_slopes))
     card_size = np.exp(_errors(camera, alike, photo_shape)[1])
