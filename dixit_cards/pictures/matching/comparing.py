@@ -51,7 +51,7 @@ _MOST_EXPOSURE = 0.9  # the same for overall brightness
 
 _LEAST_CORRELATION = 0.9
 _LEAST_HUE_CORRELATION = 0.6
-_MOST_DIFFERENCE = 1.5
+_MOST_DIFFERENCE = 1.25
 # Noise lowers the correlation of faint art, which then has to agree more closely instead.
 _LEAST_CORRELATION_OF_FAINT_ART = 0.82
 _TINY_DIFFERENCE = 0.8

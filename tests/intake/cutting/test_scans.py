@@ -73,7 +73,7 @@ def test_what_a_scanner_shows_round_the_cards_does_not_matter(dixit, surround, c
 
 def test_a_card_may_be_pushed_into_the_scanners_corner(dixit):
     cards = [picture(index, (350, 525)) for index in (1, 2)]
-    assert "may be cut off: number 1." in imported(dixit, scan_of(cards, [(0, 0), (420, 40)])).err
+    assert "may be cut off: number 1 on it" in imported(dixit, scan_of(cards, [(0, 0), (420, 40)])).err
     assert_shows(dixit, "scan", cards, within=9)
 
 
@@ -95,7 +95,7 @@ def test_cards_that_touch_or_run_off_the_scan_are_reported(dixit):
     assert "two cards that touch?" in told and "may be cut off: number 2" in told
 
 
-def test_cards_that_overlap_are_reported_as_left_out(dixit):
+def test_a_thing_with_no_cards_outline_is_reported_as_left_out(dixit):
     cards = [framed(index) for index in range(3)]
     scan = scan_of(cards, [(60, 60), (480, 60), (60, 660)], (1500, 1300))
     ImageDraw.Draw(scan).regular_polygon((1100, 900, 300), 3, fill="#e0c040")

@@ -20,6 +20,7 @@ _OVER_GRAIN = 2.0  # a line so much stronger than the grain is not part of the t
 _ABOVE_ANY_GRAIN = 55  # levels of 255. A pattern that is so strong is told by its running on past the card
 _LEAST_AFTER_SHADOW = 0.5  # of a shadow's step, for an unbroken line
 _UNBROKEN = 0.85
+_LEAST_TRUSTED = 3  # cards, to tell the size of all
 
 # What speaks for a line and against it, where a line that shows all along the side counts 1.
 _FIRST_CHOICE = 0.5
@@ -28,6 +29,7 @@ _SHADOW = -0.3
 _RUNNING_ON = -0.6
 _TABLE_ENDS_HERE = 0.3
 _OFF_BY_TOLERANCE = -0.35
+_TOO_LARGE = 1.5  # what an error counts if it makes the card larger
 
 
 def _merit(line: Line) -> float:
@@ -121,17 +123,35 @@ class CardEdges:
         near, far = self._options(index, plane), self._options(index + 2, plane)
         pairs = []
         for (near_merit, near_ends), (far_merit, far_ends) in product(near, far):
-            error = (
-                np.abs((far_ends - near_ends[0]) @ _inwards(near_ends) - distance).max()
-                / plane.card_size[0]
-                / tolerance
-            )
+            excess = ((far_ends - near_ends[0]) @ _inwards(near_ends) - distance) / plane.card_size[0]
+            # A dark card merges with its shadow, so too large is more often wrong than too small.
+            error = max(_TOO_LARGE * excess.max(), -excess.min()) / tolerance
             pairs.append((near_merit + far_merit + _OFF_BY_TOLERANCE * error**2, near_ends, far_ends))
         # Where one side does not show, the opposite one tells where it is.
         pairs += [(merit, ends, (ends + distance * _inwards(ends))[::-1]) for merit, ends in near]
         pairs += [(merit, (ends + distance * _inwards(ends))[::-1], ends) for merit, ends in far]
         _, near_ends, far_ends = max(pairs, key=lambda pair: pair[0])
         return plane.on_photo(near_ends), plane.on_photo(far_ends)
+
+
+def trusted_size(cards: Sequence[CardEdges], plane: Plane) -> Array:
+    """The cards' short and long side, from the opposite edges that are both sharp and cannot be shadows."""
+    shorts: list[float] = []
+    longs: list[float] = []
+    for card in cards:
+        width, height = quads.width_and_height(plane.on_table(card.outline()))
+        top, right, bottom, left = (line.is_sharp and not line.may_be_shadow for line in card.choices)
+        widths, heights = (shorts, longs) if height > width else (longs, shorts)
+        if left and right:
+            widths.append(width)
+        if top and bottom:
+            heights.append(height)
+    return np.array(
+        [
+            np.median(lengths) if len(lengths) >= _LEAST_TRUSTED else usual
+            for lengths, usual in zip((shorts, longs), plane.card_size, strict=True)
+        ]
+    )
 
 
 def card_edges(pixels: Array, rough: Sequence[Quad], table: TableColours) -> list[CardEdges]:

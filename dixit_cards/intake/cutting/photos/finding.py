@@ -5,14 +5,14 @@
 3. `edges` makes each outline exact on the photo itself.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from dixit_cards.intake.cutting.photos import quads
 from dixit_cards.intake.cutting.photos.choosing import DIXIT_SHAPE, rough_cards
-from dixit_cards.intake.cutting.photos.edges import card_edges
+from dixit_cards.intake.cutting.photos.edges import card_edges, trusted_size
 from dixit_cards.intake.cutting.photos.plane import Plane, fit_plane
 from dixit_cards.intake.cutting.photos.quads import Array, Quad
 from dixit_cards.intake.cutting.photos.shapes import SmallPhoto, side_support
@@ -23,7 +23,8 @@ _SMALL_SIDE = 800  # pixels; each of 40 cards is then about 60 wide
 _LEAST_SIDE = 64
 _LEAST_FOR_COMMON_SIZE = 3  # cards; of two that disagree, either may be right
 _MOST_USUAL_MISFIT = 0.03  # if half the cards are further from the common size, it cannot be trusted
-_TOLERATED_MISFITS = 2.5  # times the usual misfit
+_TOLERATED_MISFITS = 3  # times the usual misfit
+_MANY_CARDS = 12
 _SIZE_TOLERANCES = (0.006, 0.03)  # in card widths, from a flatbed to a wide lens and bent cards
 
 _CLEAR_SUPPORT = 0.6  # the share of a card's outline that must show, or else its cut is doubtful
@@ -125,7 +126,10 @@ def find_cards(pixels: Array) -> Findings:
     plane = fit_plane(np.array(usual), pixels.shape)
     usual_misfit = float(np.median(plane.misfit(np.array(usual))))
     if len(usual) >= _LEAST_FOR_COMMON_SIZE and usual_misfit < _MOST_USUAL_MISFIT:
-        tolerance = float(np.clip(_TOLERATED_MISFITS * usual_misfit, *_SIZE_TOLERANCES))
+        # The more cards there are, the surer their common size is.
+        misfits = _TOLERATED_MISFITS * np.sqrt(_LEAST_FOR_COMMON_SIZE / min(len(usual), _MANY_CARDS))
+        tolerance = float(np.clip(misfits * usual_misfit, *_SIZE_TOLERANCES))
+        plane = replace(plane, card_size=trusted_size(usual_edges, plane))
         usual = [card.outline_of_size(plane, tolerance) for card in usual_edges]
         plane = fit_plane(np.array(usual), pixels.shape)
     exact = np.array(usual + [card.outline() for card in odd_edges])

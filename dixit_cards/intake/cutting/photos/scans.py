@@ -38,18 +38,19 @@ def _outline(quad: Quad) -> tuple[tuple[float, float], ...]:
 
 def _doubts(findings: Findings, photo_shape: tuple[int, ...]) -> Iterator[str]:
     def which(is_meant: Callable[[SeenCard], object]) -> str:
-        return listed(str(number) for number, card in enumerate(findings.cards, 1) if is_meant(card))
+        numbers = [str(number) for number, card in enumerate(findings.cards, 1) if is_meant(card)]
+        return f"number {listed(numbers)} on it" if numbers else ""
 
     if which(lambda card: quads.area(card.corners) > _WHOLE_PHOTO * photo_shape[0] * photo_shape[1]):
         yield f"its one card is nearly the whole picture. {_WITHOUT_SCAN}; if it is a sheet, use --grid COLSxROWS."
     elif numbers := which(lambda card: quads.on_frame(card.corners, photo_shape).any()):
-        yield f"cards that reach the picture's edge may be cut off: number {numbers}. Leave room round the cards."
+        yield f"cards that reach the picture's edge may be cut off: {numbers}. Leave room round the cards."
     if numbers := which(lambda card: not card.has_usual_size):
-        yield f"the cards are of unlike sizes: number {numbers} may be something else. {_SEE_CUTS}."
+        yield f"the cards are of unlike sizes: {numbers} may be something else. {_SEE_CUTS}."
     if numbers := which(lambda card: not _USUAL_SHAPES[0] < card.shape < _USUAL_SHAPES[1]):
-        yield f"an odd shape for a card: number {numbers}. Part of a card, or two cards that touch? {_SEE_CUTS}."
+        yield f"an odd shape for a card: {numbers}. Part of a card, or two cards that touch? {_SEE_CUTS}."
     if numbers := which(lambda card: not card.is_clear):
-        yield f"edges that are hard to see may be cut wrongly: number {numbers}. {_SEE_CUTS}. {LAY_APART}."
+        yield f"edges that are hard to see may be cut wrongly: {numbers}. {_SEE_CUTS}. {LAY_APART}."
     if findings.tilt_degrees > _STEEP_DEGREES:
         yield "it was taken at a steep angle, so the cards may come out stretched. Hold the camera above them."
     if sideways := sum(card.lies_sideways for card in findings.cards):
