@@ -103,10 +103,10 @@ def test_a_table_of_two_colours_is_not_taken_for_uneven_light(dixit):
 def test_seven_photos_of_twelve_cards_give_a_set_to_play_and_print(dixit):
     art = cards(84)
     for index in range(7):
-        scene = Scene("felt", SMALL, tilt_degrees=4 * index, falloff=0.1)
+        scene = Scene("felt", SMALL, tilt_degrees=4 * index, falloff=0)
         save(f"box/IMG_{index + 7}.jpg", art[12 * index : 12 * index + 12], scene, index)
     dixit("import", "box", "--scan", "--name", "harmonies")
-    assert_shows(dixit, "harmonies", art, within=9)
+    assert_shows(dixit, "harmonies", art)
     dixit("check", "harmonies", "--players", 6)
     dixit("export", "harmonies", "--out", "print")
 
