@@ -182,3 +182,12 @@ def test_a_shop_gets_ids_too(dixit):
     corner = (70, 1370, 270, 1420)
     assert difference(*(seen(f"{out}/shop/mine-001.jpg").crop(corner) for out in ("with", "without"))) > 30
     assert seen("with/shop/back.jpg") == seen("without/shop/back.jpg")
+
+
+def test_a_reprint_that_lacks_the_boxs_back_is_warned_of_and_can_be_made_again(dixit, mine, changed):
+    dixit("export", "mine", "--out", "out", "--back-text", "Hi", "--ids")
+    redraw(dixit, 2)
+    warned = dixit("export", "mine", "--out", "out", "--changed").err
+    assert "get no back" in warned and "get no id" in warned
+    assert changed("--back-text", "Hi") == ([2], [2])
+    assert changed("--back-text", "Hi") == ([], [])

@@ -10,6 +10,8 @@ from dataclasses import dataclass, replace
 from dixit_cards.geometry import Rect
 from dixit_cards.printing.faces.face import Face
 
+BLANK_BACK = "blank"  # of a card that was printed with no back, for a box whose other cards have one
+
 _ALL_OF_IT = Rect(0, 0, 100, 100)
 _SAME_VIEW = 0.2  # per cent of the picture: a smaller move does not show
 _NEARLY_ALL = 2.5  # per cent: a card without a crop may lose this much at a side
@@ -70,7 +72,7 @@ def shared_difference(old: PrintedCard, new: PrintedCard) -> str | None:
     if old.style and old.style != new.style:
         return f"were {old.style}"
     if old.back and new.back and old.back != new.back:
-        return "had another back"
+        return "had no back" if old.back == BLANK_BACK else "had another back"
     if old.shows_id and new.shows_id and old.id != new.id:
         return "show an id that is no longer theirs"
     return None
@@ -112,6 +114,8 @@ def compare(box: Sequence[PrintedCard], deck: Sequence[PrintedCard], wanted: Col
     waiting_keys = {key for new in missing if new.id not in wanted for key in (new.id, new.picture)}
     waiting = [old for old in outdated if {old.id, old.picture} & waiting_keys]
     to_print = [new for new in missing if new.id in wanted]
+    if any(old.back not in ("", BLANK_BACK) for old in serving):
+        to_print = [replace(new, back=new.back or BLANK_BACK) for new in to_print]
     return Changes(
         new=[new for new in to_print if not {new.id, new.picture} & outdated_keys],
         different=[new for new in to_print if {new.id, new.picture} & outdated_keys],

@@ -6,7 +6,7 @@ from pathlib import Path
 from dixit_cards.cards import Card
 from dixit_cards.decks.deck import Deck
 from dixit_cards.pictures.quality import GOOD_DPI
-from dixit_cards.printing.export.changes import Changes, PrintedCard, shared_difference
+from dixit_cards.printing.export.changes import BLANK_BACK, Changes, PrintedCard, shared_difference
 from dixit_cards.printing.faces.face import Face
 from dixit_cards.printing.options import Options
 from dixit_cards.text import counted, indented, listed, natural_key, ranges, shell_word
@@ -88,5 +88,12 @@ def change_warnings(changes: Changes, box: Sequence[PrintedCard], shows_ids: boo
     reasons = [reason for old, new in pairs if (reason := shared_difference(old, new))]
     for reason in dict.fromkeys(reasons):
         yield f"Printed again, because the earlier ones {reason}: {counted(reasons.count(reason), 'card')}."
+    if any(card.back == BLANK_BACK for card in changes.to_print):
+        yield (
+            "These cards get no back, but the others in the box have one, so they would stand out. "
+            "To give them the same back, export again with --changed and the earlier --backs, --back or --back-text."
+        )
+    if changes.to_print and not shows_ids and any(card.shows_id for card in changes.kept):
+        yield "These cards get no id, but others in the box have one. For ids, export them with --only and --ids."
     if shows_ids and (bare := sum(not card.shows_id for card in changes.kept)):
         yield f"Printed earlier without an id: {counted(bare, 'card')}. To print those again, leave out --changed."
