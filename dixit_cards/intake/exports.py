@@ -15,6 +15,7 @@ from dixit_cards.intake.found import Skipped, Why
 from dixit_cards.intake.sources.listing import SourceFile
 from dixit_cards.text import tidy
 
+_CARD_FOLDER = "cards"
 _BACK_FOLDER = "backs"  # holds the back as it is cut; a shop's copy of it has bleed
 _MOST_DEPTH = 2  # a zipped export has its manifest at the top, or in the one folder that was zipped
 
@@ -31,7 +32,7 @@ def _manifest_in_zip(source: Path, scratch: Path) -> Path | None:
 
 def _manifest_of(source: Path, scratch: Path) -> Path | None:
     if source.is_dir():
-        places = [source, source.resolve().parent] if source.resolve().name == "cards" else [source]
+        places = [source, source.resolve().parent] if source.resolve().name == _CARD_FOLDER else [source]
         return next((place / FILE_NAME for place in places if (place / FILE_NAME).is_file()), None)
     return _manifest_in_zip(source, scratch) if source.suffix.lower() == ".zip" else None
 
@@ -44,6 +45,17 @@ def exported_cards(sources: Sequence[Path], scratch: Path) -> dict[str, Card]:
             if manifest := _manifest_of(source, scratch):
                 cards |= {tidy(card.picture.path.name): card for card in read_manifest(manifest).cards if card.picture}
     return cards
+
+
+def without_inner_exports(files: Sequence[SourceFile | Skipped]) -> list[SourceFile | Skipped]:
+    """Leave out exports that lie in a folder of other pictures, since they hold old copies of those."""
+    paths = [PurePosixPath(file.name) for file in files]
+    with_manifest = {path.parent for path in paths if path.name == FILE_NAME and path.parent.name}
+    exports = with_manifest & {path.parent.parent for path in paths if path.parent.name == _CARD_FOLDER}
+    outside = [file for file, path in zip(files, paths, strict=True) if exports.isdisjoint(path.parents)]
+    if not any(isinstance(file, SourceFile) for file in outside):
+        return list(files)
+    return [*outside, *(Skipped(str(folder), "an export; import it by itself") for folder in sorted(exports))]
 
 
 def without_printed_copies(

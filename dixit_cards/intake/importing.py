@@ -2,15 +2,15 @@
 
 import re
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dixit_cards.cards import Card, CardSet, Crop, CropKind, Picture, card_id
-from dixit_cards.decks.upkeep import newly_broken
+from dixit_cards.decks.upkeep import deck_outcomes, new_errors, newly_broken
 from dixit_cards.errors import DixitError, UsageError
-from dixit_cards.intake.advice import advice, lost_edits_warning
-from dixit_cards.intake.exports import exported_cards, with_exported_tags, without_printed_copies
+from dixit_cards.intake.advice import advice, lost_edits_warning, redrawn_deck_warnings
+from dixit_cards.intake.exports import exported_cards, with_exported_tags, without_inner_exports, without_printed_copies
 from dixit_cards.intake.found import Skipped, Why
 from dixit_cards.intake.gathering import Gathered, Request, check_count, gather, refuse_unusable, source_files
 from dixit_cards.intake.placing import updating
@@ -141,13 +141,18 @@ def _report(
     )
 
 
-def _refuse_breaking(library: Library, after: CardSet, removed: Sequence[Card]) -> None:
-    if removed and (errors := newly_broken(library, after)):
-        gone = listed((f"{card.id} ({source_path(card)})" for card in removed), most=5)
+def _check_decks(library: Library, before: CardSet, after: CardSet, change: SetChange) -> None:
+    """Refuse a removal that breaks a recipe, and warn of a deck whose draw changes."""
+    if {card.id for card in before.cards} == {card.id for card in after.cards} or not before.cards:
+        return
+    old, new = deck_outcomes(library), deck_outcomes(library, [after])
+    if change.removed and (errors := new_errors(old, new)):
+        gone = listed((f"{card.id} ({source_path(card)})" for card in change.removed), most=5)
         raise DixitError(
             f"nothing was changed, since a recipe would break without {gone}. "
             f"Edit the recipe, or put the file back.{indented(errors)}"
         )
+    change.warnings += redrawn_deck_warnings(old, new, change.removed)
 
 
 def _is_new_back(back: Arrival, card_set: CardSet) -> bool:
@@ -178,7 +183,9 @@ def _work_out(library: Library, request: Request, staging: Path, progress: Progr
     files = source_files(request, library.root, staging)
     exported = exported_cards(request.sources, staging)
     unchanged = {checksum for card in intact for checksum in card.checksums} if request.sync else set()
-    gathered = gather(request, without_printed_copies(files, exported), staging, unchanged, progress)
+    gathered = gather(
+        request, without_printed_copies(without_inner_exports(files), exported), staging, unchanged, progress
+    )
     if request.preview:
         _draw_preview(request.preview, gathered)  # first, since it helps most when no card was found
     refuse_unusable(request, gathered)
@@ -202,7 +209,7 @@ def _work_out(library: Library, request: Request, staging: Path, progress: Progr
         raise DixitError("the only picture is the back, so there are no cards to import. Name the cards too.")
     if box_of(after) and not request.update and library.find(after.name).path is None:
         after = _without_spare_blanks(library, after)
-    _refuse_breaking(library, after, change.removed)
+    _check_decks(library, before, after, change)
     if back and _is_new_back(back, before):
         after = replace(after, back=back.picture)
     after = with_exported_tags(after, change.placements, exported)

@@ -7,7 +7,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.samples import assert_shows, cards_of, encoded, picture, picture_folder, snapshot, write
+from tests.support.samples import (
+    assert_shows,
+    cards_of,
+    difference,
+    encoded,
+    picture,
+    picture_folder,
+    seen,
+    snapshot,
+    write,
+)
 
 
 @pytest.fixture
@@ -196,3 +206,45 @@ def test_a_sync_is_undone_whole(dixit, art):
     sync(dixit)
     assert "import art --sync" in dixit("undo").out
     assert snapshot("decks") == before
+
+
+def test_a_retouched_file_of_an_upside_down_card_is_turned_too_and_other_art_is_not(dixit, art):
+    dixit("rotate", "art", "1-2", "--by", 180)
+    retouched = picture("art/1", (40, 60))
+    retouched.paste("white", (2, 2, 14, 14))
+    retouched.save("art/1.jpg", quality=90)
+    draw("art/2.jpg", "redrawn")
+    assert "No longer turned, but shown as their new files lie: art/002." in dixit("import", "art", "--sync").err
+    first, second = (seen(card["image"]) for card in cards_of(dixit, "art")[:2])
+    assert difference(first, retouched.rotate(180)) < 6 and difference(second, picture("redrawn", (40, 60))) < 6
+
+
+def test_an_edit_inside_the_library_outlasts_a_sync_of_its_unchanged_file(dixit, art):
+    edited = write(cards_of(dixit, "art")[1]["image"], content := encoded(picture("retouched", (40, 60))))
+    assert "verify --accept" in dixit("import", "art", "--sync").err
+    assert edited.read_bytes() == content
+
+
+def test_a_card_that_comes_back_without_its_tags_is_named(dixit, art):
+    dixit("remove", "art", 3, "--yes")
+    assert "without tags or crops: 3.jpg" in dixit("import", "art", "--sync").err
+
+
+def test_a_deck_whose_draw_changes_is_named(dixit, art):
+    dixit("merge", "art", "--name", "few", "--size", 5, "--seed", 1)
+    dixit("merge", "art", "--name", "whole")
+    for number in range(7, 20):
+        draw(f"art/{number}.jpg", number)
+    warned = dixit("import", "art", "--sync").err
+    assert "The deck few now draws other cards" in warned and "deck whole" not in warned
+
+
+def test_an_export_inside_the_folder_is_no_source(dixit, art):
+    dixit("export", "art", "--out", "art/print")
+    draw("art/2.jpg", "redrawn")
+    Path("art/3.jpg").unlink()
+    assert sync(dixit) == [[], [2], [3]]
+
+
+def test_other_art_under_all_the_same_names_is_warned_of(dixit, art):
+    assert "Is it the right one?" in dixit("import", picture_folder("other", 6), "--name", "art", "--sync").err

@@ -15,11 +15,12 @@ from dixit_cards.intake.placing.changes import (
     with_original,
     with_source,
 )
-from dixit_cards.intake.placing.recognising import Recogniser
 from dixit_cards.intake.preparing import Arrival
 from dixit_cards.pictures.formats import SUFFIXES
-from dixit_cards.pictures.matching.likeness import fingerprints
-from dixit_cards.text import tidy
+from dixit_cards.pictures.matching.likeness import fingerprint_of
+from dixit_cards.text import listed, tidy
+
+_CLEARLY_NEARER = 0.7  # unrelated art is about as far from a picture whichever way it lies
 
 
 @dataclass(frozen=True)
@@ -116,12 +117,15 @@ class _Pairing:
 def _turns_for(card: Card, arrival: Arrival) -> int:
     """How to turn the new picture of a card that was turned by hand."""
     assert card.picture
-    if match := Recogniser(fingerprints([card])).match(arrival):
-        _, quarter_turns = match
-        return quarter_turns
     was_wide, is_wide = (picture.width > picture.height for picture in (card.picture, arrival.picture))
-    lies_as_the_old_file_did = card.quarter_turns % 2 == 1 and was_wide != is_wide
-    return card.quarter_turns if lies_as_the_old_file_did else 0
+    if card.quarter_turns % 2 == 1:
+        return card.quarter_turns if was_wide != is_wide else 0
+    # Its shape cannot tell whether the new file is upside down too, but a retouched picture still resembles the old.
+    old = fingerprint_of(card)
+    if old is None:
+        return card.quarter_turns
+    as_it_lies, when_turned = (old.distance_to(arrival.fingerprint, turns) for turns in (0, card.quarter_turns))
+    return card.quarter_turns if when_turned < _CLEARLY_NEARER * as_it_lies else 0
 
 
 def _came_from(card: Card, unread: Collection[str]) -> bool:
@@ -130,36 +134,67 @@ def _came_from(card: Card, unread: Collection[str]) -> bool:
     return any(_same_place(name, own) for name in unread for own in (path, path.rpartition("#")[0]) if own and name)
 
 
-def sync(card_set: CardSet, files: Sequence[Incoming], faulty: Collection[Card], unread: Collection[str]) -> SetChange:
-    """`faulty` cards have lost or changed pictures. A card is kept if its file is among the `unread`."""
-    change, pairing = SetChange(), _Pairing(card_set.cards, files)
-    unchanged = pairing.by_bytes()
-    for card, file in unchanged:
-        if card in faulty and isinstance(file, Arrival):
+def _keep_unchanged(change: SetChange, pairs: Sequence[tuple[Card, Incoming]], faulty: Collection[Card]) -> None:
+    edited = []
+    for card, file in pairs:
+        assert card.picture
+        if card in faulty and card.picture.path.is_file():
+            edited.append(card.id)
+        elif card in faulty and isinstance(file, Arrival):
             change.placements[card.number] = restored(card, file)
             continue
         change.skipped.append(Skipped(file.name, f"already in the set as {card.id}", Why.KNOWN))
-        relabelled = with_source(card, file.name)
-        change.relabelled.append(
-            relabelled if file.original in card.checksums else with_original(relabelled, file.original)
+        card = with_source(card, file.name)
+        change.relabelled.append(card if file.original in card.checksums else with_original(card, file.original))
+    if edited:
+        change.warnings.append(
+            f"Edited inside the library, and left as they are: {listed(edited, most=5)}. "
+            "`dixit verify --accept` keeps the edits, and --update in place of --sync brings back the originals."
         )
-    change.skipped += pairing.drop_duplicates(unchanged)
 
-    for card, file in pairing.by_name():
+
+def _replace_changed(change: SetChange, pairs: Sequence[tuple[Card, Incoming]]) -> None:
+    unturned = []
+    for card, file in pairs:
         assert isinstance(file, Arrival)  # every known file is paired by now, or is a duplicate
         turns = _turns_for(card, file) if card.quarter_turns else 0
         change.placements[card.number] = Placement(file, replaces=True, quarter_turns=turns)
+        if turns != card.quarter_turns:
+            unturned.append(card.id)
+    if unturned:
+        change.warnings.append(f"No longer turned, but shown as their new files lie: {listed(unturned, most=5)}.")
 
-    # A file that was in the set before gets its number back, unless another file has that number now.
+
+def _add_new(change: SetChange, card_set: CardSet, pairing: _Pairing) -> None:
+    """A file that was in the set before gets its number back, unless another file has that number now."""
     former = {checksum: number for number, checksum in card_set.former}
     taken = {card.number for card in card_set.cards} - set(pairing.cards)
-    numbers = Numbers(card_set)
+    numbers, returned = Numbers(card_set), []
     for file in pairing.files:
         assert isinstance(file, Arrival)
         own = next((former[checksum] for checksum in _checksums(file) if checksum in former), None)
         number = numbers.take() if own is None or own in taken else own
         taken.add(number)
-        change.placements[number] = Placement(file, replaces=pairing.cards.pop(number, None) is not None)
+        replaces = pairing.cards.pop(number, None) is not None
+        change.placements[number] = Placement(file, replaces)
+        if number == own and not replaces:
+            returned.append(file.name)
+    if returned:
+        change.warnings.append(
+            f"Removed before, and back under their old numbers but without tags or crops: {listed(returned, most=5)}. "
+            "To keep a card out, take its file out of the folder."
+        )
 
+
+def sync(card_set: CardSet, files: Sequence[Incoming], faulty: Collection[Card], unread: Collection[str]) -> SetChange:
+    """`faulty` cards have lost or changed pictures. A card is kept if its file is among the `unread`."""
+    change, pairing = SetChange(), _Pairing(card_set.cards, files)
+    unchanged = pairing.by_bytes()
+    _keep_unchanged(change, unchanged, faulty)
+    change.skipped += pairing.drop_duplicates(unchanged)
+    _replace_changed(change, pairing.by_name())
+    _add_new(change, card_set, pairing)
     change.removed = [card for card in pairing.cards.values() if not _came_from(card, unread)]
+    if not unchanged and card_set.pictured > 1:
+        change.warnings.append(f"No picture of {card_set.name} is in this source. Is it the right one?")
     return change

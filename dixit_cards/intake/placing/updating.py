@@ -104,6 +104,6 @@ def place_all(card_set: CardSet, arrivals: Sequence[Arrival], intact: Mapping[Ca
     if redrawn := _redrawn_files(card_set, update.change):
         update.change.warnings.append(
             f"Known file names with new art, added as new cards: {listed(redrawn, most=5)}. "
-            "If they are to replace the old cards, run `dixit undo` and import with --sync in place of --update."
+            "To replace the old cards, use --sync in place of --update. `dixit undo` takes an import back."
         )
     return update.change
