@@ -12,7 +12,7 @@ from dixit_cards.library import setfile
 from dixit_cards.library.catalogue import CATALOGUE, Box, box_of, find_box, set_of_box
 from dixit_cards.library.names import RECIPE_SUFFIXES
 from dixit_cards.storage.files import locked_folder
-from dixit_cards.text import did_you_mean, fold, listed, quoted, tidy
+from dixit_cards.text import did_you_mean, fold, listed, quoted, shell_word, tidy
 
 _locked_here: set[Path] = set()  # the libraries whose lock this process holds, and must not wait for
 
@@ -162,6 +162,8 @@ class Library:
                 f"{box.title} cannot be used while {box.name} names a set or deck of your own. "
                 f"Free the name with `dixit rename {box.name} NEW`."
             )
+        if name.lower().endswith(".zip") and Path(name).is_file():
+            raise DixitError(f"{name} is not in the library yet. First: dixit import {shell_word(name)}")
         from dixit_cards.library.location import nearby_hint
 
         near = did_you_mean(name, [entry.name for entry in (*self.sets(), *self.decks())])

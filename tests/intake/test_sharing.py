@@ -209,3 +209,17 @@ def test_the_catalogues_box_is_not_taken_for_a_friends_own_set_of_that_name(dixi
     rows = "".join(f"- number: {number}\n" for number in range(1, 85))
     write("friend/sets/disney/set.yaml", f"format: dixit-set/1\ncards:\n{rows}")
     assert '"disney"' in friend(dixit, "import", "out/films.zip", status=1).err
+
+
+def test_newer_tags_and_crops_are_named_and_not_forced_on_the_friend(dixit):
+    assert friend(dixit, "import", FILE).err == ""
+    dixit("crop", "mine", 5, "--zoom", 2)
+    dixit("tag", "mine", 6, "--add", "sea")
+    dixit("export", "gift", "--out", "out", "--for", "share")
+    before = snapshot("friend")
+    assert "other tags or crops for 2 cards of mine" in friend(dixit, "import", FILE).err
+    assert snapshot("friend") == before
+
+
+def test_a_command_that_needs_the_import_says_so(dixit):
+    assert f"dixit import {FILE}" in friend(dixit, "show", FILE, status=1).err

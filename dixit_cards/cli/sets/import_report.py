@@ -106,8 +106,16 @@ def _document(report: Report, dry_run: bool) -> dict[str, Any]:
 def show_received(received: "Received", dry_run: bool, as_json: bool) -> None:
     deck, homes = received.deck, received.homes
     added = [card for home in homes.values() for card in home.added if card.picture]
+    warnings = [
+        f"The file has other tags or crops for {counted(home.differing, 'card')} of {home.card_set.name}. "
+        f"Yours are kept. To take the file's, remove your {home.card_set.name} first."
+        for home in homes.values()
+        if home.differing
+    ]
+    for warning in warnings:
+        warn(warning)
     if as_json:
-        as_an_import = Report(deck.sets[0], added, [], [], [], None, [], [])
+        as_an_import = Report(deck.sets[0], added, [], [], [], None, [], warnings)
         sets = {name: home.card_set.name for name, home in homes.items()}
         say_json({**_document(as_an_import, dry_run), "cards": len(deck.cards), "deck": deck.name, "sets": sets})
         return

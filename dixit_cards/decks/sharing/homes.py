@@ -18,6 +18,7 @@ class Home:
     card_set: CardSet  # as it will be stored
     numbers: dict[int, int]  # of each card that the deck uses: its number in the share file, and its number here
     added: tuple[Card, ...] = ()  # the cards that bring something new
+    differing: int = 0  # cards that the library has already, with other tags or another crop
 
 
 def _renamed(card_set: CardSet, name: str) -> CardSet:
@@ -25,6 +26,11 @@ def _renamed(card_set: CardSet, name: str) -> CardSet:
         return card_set
     cards = tuple(replace(card, id=card_id(name, card.number)) for card in card_set.cards)
     return replace(card_set, name=name, cards=cards, box=None)
+
+
+def _has_other_details(own: Card, incoming: Card) -> bool:
+    has_other_crop = incoming.picture is not None and incoming.crop != own.crop
+    return has_other_crop or not set(incoming.tags) <= set(own.tags)
 
 
 class Homes:
@@ -78,7 +84,9 @@ class Homes:
             last_number=max(own.last_number, *cards),
             back=own.back or incoming.back,
         )
-        return Home(filled, self._same_numbers(incoming), tuple(added))
+        pairs = [(cards[card.number], card) for card in incoming.cards if card.number in cards]
+        differing = sum(_has_other_details(mine, theirs) for mine, theirs in pairs)
+        return Home(filled, self._same_numbers(incoming), tuple(added), differing)
 
     def _same_numbers(self, incoming: CardSet) -> dict[int, int]:
         return {card.number: card.number for card in self._used(incoming)}
