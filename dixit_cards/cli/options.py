@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from dixit_cards.cli.output import warn
 from dixit_cards.errors import DixitError, UsageError
+from dixit_cards.text import shell_word
 
 if TYPE_CHECKING:
     from dixit_cards.library.store import Library
@@ -30,10 +32,13 @@ def language_flag(ctx: typer.Context) -> str | None:
 
 
 def library_of(ctx: typer.Context) -> "Library":
-    from dixit_cards.library.location import locate
+    from dixit_cards.library.location import Reason, enclosing_library, locate
     from dixit_cards.library.store import Library
 
-    return Library(locate(library_flag(ctx)).root)
+    location = locate(library_flag(ctx))
+    if location.reason is Reason.NEW and not ctx.resilient_parsing and (outer := enclosing_library()):
+        warn(f"You are inside the library {outer}, but it is not in use. Choose it: dixit library {shell_word(outer)}")
+    return Library(location.root)
 
 
 def complete_name(ctx: typer.Context, incomplete: str) -> list[str]:

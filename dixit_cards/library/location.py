@@ -20,6 +20,7 @@ USUAL_FOLDER = Path("decks")
 VARIABLE = "DIXIT_LIBRARY"
 
 _MOST_ENTRIES = 200  # looked at in each folder while searching for a library nearby
+_DEEPEST_INSIDE = 3  # the library, its sets folder, and a set's folder
 _RECIPE_HEAD_BYTES = 200
 
 
@@ -101,6 +102,9 @@ def locate(flag: Path | None) -> Location:
     """`flag` is the value of --library."""
     location = _first_choice(flag)
     _refuse_file(location.root)
+    sets = location.root / "sets"
+    if sets.is_symlink() and not sets.exists():
+        raise DixitError(f"{sets} is a link to {sets.readlink()}, which is not there. Connect its disk.")
     if location.reason is Reason.REMEMBERED and not location.root.exists():
         # Making it anew would split the user's sets between two libraries.
         raise DixitError(
@@ -149,6 +153,12 @@ def _places_nearby() -> Iterator[Path]:
 def library_nearby(root: Path) -> Path | None:
     """Another library than `root` that holds something."""
     return next((one for one in _places_nearby() if one.resolve() != root.resolve() and holds_library(one)), None)
+
+
+def enclosing_library() -> Path | None:
+    """The library that the current folder lies in, if any."""
+    here = Path.cwd()
+    return next((folder for folder in (here, *here.parents)[:_DEEPEST_INSIDE] if holds_library(folder)), None)
 
 
 def nearby_hint(root: Path) -> str:

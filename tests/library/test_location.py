@@ -74,3 +74,22 @@ def test_a_damaged_setting_is_named_and_can_be_replaced(dixit):
     assert "config.yaml:1" in dixit("list", status=1).err
     dixit("library", "kept")
     assert in_use(dixit) == ("kept", "remembered")
+
+
+@pytest.mark.parametrize("standing_in", ["decks", "decks/sets/promos"])
+def test_a_command_inside_a_library_that_is_not_in_use_says_so(dixit, monkeypatch, standing_in):
+    dixit("declare", "promos", "--cards", 3)
+    enter(monkeypatch, standing_in)
+    assert "You are inside the library" in dixit("verify").err
+
+
+def test_a_mistyped_library_is_said_to_be_empty_with_the_way_back(dixit):
+    dixit("declare", "promos", "--cards", 3)
+    assert dixit("library", "decks").err == ""
+    assert f"To go back: dixit library {Path('decks').absolute()}" in dixit("library", "dekcs").err
+
+
+def test_sets_on_a_disk_that_is_not_connected_are_not_taken_for_none(dixit):
+    Path("decks").mkdir()
+    Path("decks/sets").symlink_to(Path("stick/sets").absolute())
+    assert "Connect its disk" in dixit("list", status=1).err

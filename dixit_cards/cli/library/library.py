@@ -1,13 +1,15 @@
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from dixit_cards.cli.options import AsJson, library_flag
-from dixit_cards.cli.output import say, say_json
-from dixit_cards.errors import UsageError
+from dixit_cards.cli.output import say, say_json, warn
+from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library import location
 from dixit_cards.library.location import Reason
+from dixit_cards.text import shell_word
 
 _REASONS = {
     Reason.FLAG: "--library names it.",
@@ -36,7 +38,7 @@ def command(
     if forget:
         location.forget()
     if path:
-        location.remember(path)
+        _remember(path)
     in_use, remembered = location.locate(library_flag(ctx)), location.remembered()
     root = in_use.root.absolute()
     if as_json:
@@ -50,3 +52,13 @@ def command(
         say(f"That comes before the remembered library, {remembered}.")
     elif not remembered and in_use.reason is Reason.HERE:
         say("To use it from any folder: dixit library decks")
+
+
+def _remember(path: Path) -> None:
+    earlier = None
+    with suppress(DixitError):  # a damaged setting is about to be replaced
+        earlier = location.remembered()
+    root = location.remember(path)
+    if not location.holds_library(root):
+        back = f" To go back: dixit library {shell_word(earlier)}" if earlier and earlier != root else ""
+        warn(f"{root} holds no sets or decks, so this library is empty.{back}")
