@@ -13,7 +13,6 @@ from dixit_cards import limits
 from dixit_cards.cards import Card
 from dixit_cards.pictures.decoding import opened, reduced
 from dixit_cards.pictures.formats import PictureError
-from dixit_cards.pictures.orientation import turned
 from dixit_cards.progress import Progress, no_progress
 from dixit_cards.workers import in_parallel
 
@@ -53,11 +52,6 @@ class Fingerprint:
     @cached_property
     def coarse(self) -> tuple[float, ...]:
         return tuple(map(float, self._image.reduce(TINY_SIDE // _COARSE_SIDE).tobytes()))
-
-    def distance_to(self, other: "Fingerprint", quarter_turns: int) -> float:
-        """The mean difference in levels of 255, once the other picture is turned."""
-        difference = ImageChops.difference(self._image, turned(other._image, quarter_turns))
-        return statistics.fmean(ImageStat.Stat(difference).mean)
 
     def is_copy_of(self, other: "Fingerprint") -> bool:
         """The same picture, resized or saved again."""
