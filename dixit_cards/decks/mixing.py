@@ -11,7 +11,7 @@ from dixit_cards.decks.deck import Deck
 from dixit_cards.decks.opening import spare_cards
 from dixit_cards.decks.recipe import Choice, Number, Part, Recipe, Setup, dump_recipe
 from dixit_cards.decks.resolving import Resolver
-from dixit_cards.decks.upkeep import changed_decks, deck_outcomes, free_name, new_errors
+from dixit_cards.decks.upkeep.changing import changed_decks, deck_outcomes, free_name, new_errors
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library.selection import read_selectors
 from dixit_cards.library.selection.selectors import parse_selectors

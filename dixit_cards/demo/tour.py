@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dixit_cards.cards import Card, CardSet
-from dixit_cards.decks.upkeep import change_cards
+from dixit_cards.decks.upkeep.changing import change_cards
 from dixit_cards.demo.art import SET_NAMES, set_tags
 from dixit_cards.errors import DixitError
 from dixit_cards.library.store import Library

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from dixit_cards.cards import CARD_SIZE_MM, Card, CardSet
 from dixit_cards.decks.deck import Deck
-from dixit_cards.decks.upkeep import Outcomes
+from dixit_cards.decks.upkeep.changing import Outcomes
 from dixit_cards.geometry import MM_PER_INCH, Size
 from dixit_cards.library.catalogue import CARDS_PER_BOX, box_of
 from dixit_cards.pictures.matching.likeness import Fingerprint, alike_cards

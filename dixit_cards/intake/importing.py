@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dixit_cards.cards import Card, CardSet, Crop, CropKind, Picture, card_id
-from dixit_cards.decks.upkeep import deck_outcomes, new_errors, newly_broken
+from dixit_cards.decks.upkeep.changing import deck_outcomes, new_errors, newly_broken
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.intake.advice import advice, lost_edits_warning, redrawn_deck_warnings
 from dixit_cards.intake.exports import exported_cards, with_exported_tags, without_inner_exports, without_printed_copies

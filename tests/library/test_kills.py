@@ -10,7 +10,7 @@ import pytest
 
 from dixit_cards.cards import pictureless_set
 from dixit_cards.cli import main
-from dixit_cards.decks.undo import history_of, undo
+from dixit_cards.decks.upkeep.undo import history_of, undo
 from dixit_cards.library.editing import rotated, without
 from dixit_cards.library.store import Library
 from dixit_cards.library.transaction import transaction

@@ -11,7 +11,7 @@ from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_tabl
 from dixit_cards.cli.sets.tag import warn_of_changed_decks
 from dixit_cards.cli.sight import SightModel, meanings_for
 from dixit_cards.decks.opening import open_deck
-from dixit_cards.decks.tagging import tag
+from dixit_cards.decks.upkeep.tagging import tag
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library.editing import valid_tags
 from dixit_cards.sight.finding import Found, find_by_meaning, find_by_tags

@@ -7,7 +7,7 @@ import typer
 from dixit_cards.cards import Card, CardSet
 from dixit_cards.cli.options import AnyName, AsJson, library_of
 from dixit_cards.cli.output import say_changed, say_result
-from dixit_cards.decks.upkeep import change_cards, remove
+from dixit_cards.decks.upkeep.changing import change_cards, remove
 from dixit_cards.errors import DixitError
 from dixit_cards.library.editing import without
 from dixit_cards.text import counted, plain

@@ -4,7 +4,7 @@ import typer
 
 from dixit_cards.cli.options import AnyName, AsJson, library_of
 from dixit_cards.cli.output import say_result
-from dixit_cards.decks.upkeep import rename
+from dixit_cards.decks.upkeep.changing import rename
 
 
 def command(

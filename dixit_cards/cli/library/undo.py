@@ -4,7 +4,7 @@ import typer
 
 from dixit_cards.cli.options import AsJson, library_of
 from dixit_cards.cli.output import say, say_json, say_result, say_table
-from dixit_cards.decks.undo import history_of, undo
+from dixit_cards.decks.upkeep.undo import history_of, undo
 from dixit_cards.errors import UsageError
 from dixit_cards.library.history import Step
 from dixit_cards.text import counted, indented

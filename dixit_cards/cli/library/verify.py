@@ -6,7 +6,7 @@ import typer
 
 from dixit_cards.cli.options import AsJson, library_of
 from dixit_cards.cli.output import say_result, warn
-from dixit_cards.decks.verifying import Acceptance, Converted, Problem, accept_edits, verify
+from dixit_cards.decks.upkeep.verifying import Acceptance, Converted, Problem, accept_edits, verify
 from dixit_cards.errors import DixitError
 from dixit_cards.library.store import Library
 from dixit_cards.text import counted, indented, listed

@@ -4,7 +4,7 @@ import typer
 
 from dixit_cards.cli.options import AsJson, library_of
 from dixit_cards.cli.output import say_result
-from dixit_cards.decks.upkeep import declare
+from dixit_cards.decks.upkeep.changing import declare
 from dixit_cards.text import counted
 
 

@@ -6,7 +6,7 @@ import typer
 from dixit_cards.cards import Card, CardSet
 from dixit_cards.cli.options import AsJson, Cards, SetName, library_of
 from dixit_cards.cli.output import say_changed
-from dixit_cards.decks.upkeep import change_cards
+from dixit_cards.decks.upkeep.changing import change_cards
 from dixit_cards.errors import UsageError
 from dixit_cards.library.editing import rotated
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dixit_cards.cards import Card, CardSet
-from dixit_cards.decks.upkeep import broken_decks
+from dixit_cards.decks.upkeep.changing import broken_decks
 from dixit_cards.errors import DixitError
 from dixit_cards.library.history import Step, read_step, steps_in
 from dixit_cards.library.names import RECIPE_SUFFIXES

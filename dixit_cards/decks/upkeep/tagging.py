@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from dixit_cards.cards import Card
 from dixit_cards.decks.resolving import Resolver
-from dixit_cards.decks.upkeep import Outcomes, changed_decks, deck_outcomes, new_errors
+from dixit_cards.decks.upkeep.changing import Outcomes, changed_decks, deck_outcomes, new_errors
 from dixit_cards.errors import DixitError
 from dixit_cards.library.editing import require_tags, tagged
 from dixit_cards.library.selection import choose

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from dixit_cards.cards import Card, CardSet, Picture
-from dixit_cards.decks.upkeep import broken_decks
+from dixit_cards.decks.upkeep.changing import broken_decks
 from dixit_cards.errors import DixitError
 from dixit_cards.library.store import Library
 from dixit_cards.library.transaction import transaction
