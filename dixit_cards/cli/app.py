@@ -61,13 +61,6 @@ SECTIONS = {
         "library": "Tell which library is in use, or choose one.",
     },
 }
-# Only commands whose module exists are offered.
-SECTIONS = {
-    section: {
-        name: text for name, text in commands.items() if (Path(__file__).parent / section / f"{name}.py").exists()
-    }
-    for section, commands in SECTIONS.items()
-}
 COMMANDS = {name: summary for commands in SECTIONS.values() for name, summary in commands.items()}
 _SECTION_OF = {name: section for section, commands in SECTIONS.items() for name in commands}
 
