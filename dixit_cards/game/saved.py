@@ -15,6 +15,7 @@ from typing import Any, TypedDict
 
 from dixit_cards import limits
 from dixit_cards.errors import DixitError
+from dixit_cards.library.location import nearby_hint
 from dixit_cards.storage.files import read_limited, write_atomic
 
 RECORD_FORMAT = "dixit-game/2"
@@ -170,7 +171,7 @@ def latest_game(folder: Path, command: str, deck: str | None = None) -> Path:
     games = unfinished_games(folder)
     own = [game for game in games if game.command == command]
     if not own:
-        mend = "Name its file after --resume, if it was saved elsewhere."
+        mend = "Name its file after --resume, if it was saved elsewhere." + nearby_hint(folder.parent)
         if games:
             mend = f"There is one of another kind: dixit {games[0].command} --resume"
         raise DixitError(f"{folder} holds no unfinished game of `dixit {command}`. {mend}")

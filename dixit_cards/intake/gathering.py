@@ -147,7 +147,7 @@ def refuse_unusable(request: Request, gathered: Gathered) -> None:
     has_pictures = bool(gathered.fronts or gathered.backs)
     if bad := [f"{one.name}: {one.reason}" for one in gathered.skipped if one.why is Why.BAD]:
         if not (request.skip_bad and has_pictures):
-            mend = "Mend or remove them, or add --skip-bad to go on without them" if has_pictures else "Mend them"
+            mend = "Mend or remove what is listed" + (", or add --skip-bad to go on without it" if has_pictures else "")
             raise DixitError(
                 f"{counted(len(bad), 'file')} cannot be read, so nothing was imported. {mend}.{indented(bad)}"
             )
