@@ -32,11 +32,11 @@ def language_flag(ctx: typer.Context) -> str | None:
 
 
 def library_of(ctx: typer.Context) -> "Library":
-    from dixit_cards.library.location import Reason, enclosing_library, locate
+    from dixit_cards.library.location import ChosenBy, enclosing_library, locate
     from dixit_cards.library.store import Library
 
     location = locate(library_flag(ctx))
-    if location.reason is Reason.NEW and not ctx.resilient_parsing and (outer := enclosing_library()):
+    if location.reason is ChosenBy.NEW and not ctx.resilient_parsing and (outer := enclosing_library()):
         warn(f"You are inside the library {outer}, but it is not in use. Choose it: dixit library {shell_word(outer)}")
     return Library(location.root)
 

@@ -20,23 +20,25 @@ _RECORD = "game.jsonl"
 
 
 @dataclass(frozen=True)
-class Step:
+class TourStep:
     purpose: str
     arguments: Sequence[str]
     tags_for: str | None = None  # the set that the step imports
 
 
-def steps() -> list[Step]:
+def steps() -> list[TourStep]:
     """Each runs inside the demo's folder."""
     first, second = SET_NAMES
     return [
-        Step("Import each folder of pictures as a set.", ["import", f"pictures/{first}", "--name", first], first),
-        Step("", ["import", f"pictures/{second}", "--name", second], second),
-        Step("Is one set enough for six players?", ["check", first, "--players", "6"]),
-        Step("Merge the two, and ask again.", ["merge", first, second, "--name", DECK, "--force"]),
-        Step("", ["check", DECK, "--players", "6"]),
-        Step("Make sheets to print, and a manifest to play.", ["export", DECK, "--out", "out", "--backs", "long-edge"]),
-        Step(
+        TourStep("Import each folder of pictures as a set.", ["import", f"pictures/{first}", "--name", first], first),
+        TourStep("", ["import", f"pictures/{second}", "--name", second], second),
+        TourStep("Is one set enough for six players?", ["check", first, "--players", "6"]),
+        TourStep("Merge the two, and ask again.", ["merge", first, second, "--name", DECK, "--force"]),
+        TourStep("", ["check", DECK, "--players", "6"]),
+        TourStep(
+            "Make sheets to print, and a manifest to play.", ["export", DECK, "--out", "out", "--backs", "long-edge"]
+        ),
+        TourStep(
             "Let four bots play a short game.",
             ["play", "out/manifest.yaml", "--bots", "4", "--target", "8", "--seed", "1", "--log", _RECORD],
         ),

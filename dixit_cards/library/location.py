@@ -24,7 +24,7 @@ _DEEPEST_INSIDE = 3  # the library, its sets folder, and a set's folder
 _RECIPE_HEAD_BYTES = 200
 
 
-class Reason(StrEnum):
+class ChosenBy(StrEnum):
     """In the order in which they are tried."""
 
     FLAG = "flag"
@@ -37,7 +37,7 @@ class Reason(StrEnum):
 @dataclass(frozen=True)
 class Location:
     root: Path
-    reason: Reason
+    reason: ChosenBy
 
 
 def config_path() -> Path:
@@ -88,14 +88,14 @@ def forget() -> None:
 
 def _first_choice(flag: Path | None) -> Location:
     if flag:
-        return Location(_expanded(flag), Reason.FLAG)
+        return Location(_expanded(flag), ChosenBy.FLAG)
     if named := os.environ.get(VARIABLE):
-        return Location(_expanded(named), Reason.VARIABLE)
+        return Location(_expanded(named), ChosenBy.VARIABLE)
     if USUAL_FOLDER.is_dir():
-        return Location(USUAL_FOLDER, Reason.HERE)
+        return Location(USUAL_FOLDER, ChosenBy.HERE)
     if root := remembered():
-        return Location(root, Reason.REMEMBERED)
-    return Location(USUAL_FOLDER, Reason.NEW)
+        return Location(root, ChosenBy.REMEMBERED)
+    return Location(USUAL_FOLDER, ChosenBy.NEW)
 
 
 def locate(flag: Path | None) -> Location:
@@ -105,7 +105,7 @@ def locate(flag: Path | None) -> Location:
     sets = location.root / "sets"
     if sets.is_symlink() and not sets.exists():
         raise DixitError(f"{sets} is a link to {sets.readlink()}, which is not there. Connect its disk.")
-    if location.reason is Reason.REMEMBERED and not location.root.exists():
+    if location.reason is ChosenBy.REMEMBERED and not location.root.exists():
         # Making it anew would split the user's sets between two libraries.
         raise DixitError(
             f"the remembered library {location.root} is gone. Connect its disk, name its new place with "

@@ -17,7 +17,7 @@ _MOST_SUBJECTS = 12
 
 
 @dataclass(frozen=True)
-class Found:
+class RankedCard:
     card: Card
     score: float
 
@@ -37,18 +37,18 @@ def _fitting_tags(card: Card, subjects: Sequence[str]) -> int:
     return sum(any(mentions(subject, tag) or mentions(tag, subject) for subject in subjects) for tag in card.tags)
 
 
-def _best_first(found: Sequence[Found]) -> list[Found]:
+def _best_first(found: Sequence[RankedCard]) -> list[RankedCard]:
     return sorted(found, key=lambda one: one.score, reverse=True)
 
 
-def find_by_tags(cards: Sequence[Card], search: str) -> list[Found]:
+def find_by_tags(cards: Sequence[Card], search: str) -> list[RankedCard]:
     """Only the cards with a tag that fits."""
     subjects = _subjects(search)
-    found = (Found(card, float(_fitting_tags(card, subjects))) for card in cards)
+    found = (RankedCard(card, float(_fitting_tags(card, subjects))) for card in cards)
     return _best_first([one for one in found if one.score > 0])
 
 
-def find_by_meaning(meanings: "Meanings", search: str) -> list[Found]:
+def find_by_meaning(meanings: "Meanings", search: str) -> list[RankedCard]:
     """Every card that the model has seen, and any other with a tag that fits."""
     subjects = _subjects(search)
     scores_by_subject = [meanings.by_picture(subject) for subject in subjects]
@@ -57,5 +57,5 @@ def find_by_meaning(meanings: "Meanings", search: str) -> list[Found]:
         tags = _fitting_tags(card, subjects)
         if tags or card.id in meanings.seen_ids:
             picture = max(float(scores[place]) for scores in scores_by_subject)
-            found.append(Found(card, tags + _PICTURE_SCALE * picture))
+            found.append(RankedCard(card, tags + _PICTURE_SCALE * picture))
     return _best_first(found)

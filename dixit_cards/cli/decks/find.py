@@ -14,7 +14,7 @@ from dixit_cards.decks.opening import open_deck
 from dixit_cards.decks.upkeep.tagging import tag
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library.editing import valid_tags
-from dixit_cards.sight.finding import Found, find_by_meaning, find_by_tags
+from dixit_cards.sight.finding import RankedCard, find_by_meaning, find_by_tags
 from dixit_cards.sight.modelfiles import DOWNLOAD_SIZE
 from dixit_cards.storage.files import refuse_existing
 from dixit_cards.text import counted, listed, quoted, tidy
@@ -87,7 +87,7 @@ def command(
 
 def _search(
     cards: Sequence[Card], search: str, top: int | None, sight: bool | None, model: Path | None
-) -> tuple[list[Found], bool]:
+) -> tuple[list[RankedCard], bool]:
     """The cards, and whether the model found them."""
     if sight is not False:
         try:
@@ -99,7 +99,7 @@ def _search(
     return find_by_tags(cards, search)[:top], False
 
 
-def _show(found: Sequence[Found]) -> None:
+def _show(found: Sequence[RankedCard]) -> None:
     if sys.stdout.isatty() and any(one.card.picture for one in found):
         _show_pictures([one.card for one in found])
     rows = ((rank, one.card.id, f"{one.score:.2f}", ", ".join(one.card.tags)) for rank, one in enumerate(found, 1))
@@ -119,7 +119,7 @@ def _show_pictures(cards: Sequence[Card]) -> None:
         draw_gallery(graphics, exhibits[start : start + _PICTURES_PER_LINE], graphics.console.width, _ROWS_PER_LINE)
 
 
-def _draw(found: Sequence[Found], search: str, sheet: Path, force: bool) -> None:
+def _draw(found: Sequence[RankedCard], search: str, sheet: Path, force: bool) -> None:
     from dixit_cards.printing.contact import Group, id_caption, write_card_sheet
 
     captions = {one.card: [*id_caption(one.card), f"score {one.score:.2f}"] for one in found}

@@ -34,7 +34,7 @@ Without = Annotated[
     _which(metavar="DECK", help="Leave out another deck's cards. May be repeated.", autocompletion=complete_name),
 ]
 Sample = Annotated[list[str] | None, _draw(metavar="SET=N", help="Take N cards of one set. May be repeated.")]
-Size = Annotated[int | None, _draw(metavar="N", min=1, help="Draw N cards, evenly from all sets.")]
+DeckSize = Annotated[int | None, _draw(metavar="N", min=1, help="Draw N cards, evenly from all sets.")]
 Seed = Annotated[int | None, _draw(metavar="N", help="The same seed gives the same draw. Default: a fresh one.")]
 
 
@@ -83,7 +83,7 @@ def mixing_command(setup: Setup, help_text: str) -> Callable[..., None]:
         exclude: Exclude = None,
         without: Without = None,
         sample: Sample = None,
-        size: Size = None,
+        size: DeckSize = None,
         seed: Seed = None,
         force: Force = False,
         as_json: AsJson = False,

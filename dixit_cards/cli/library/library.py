@@ -8,15 +8,15 @@ from dixit_cards.cli.options import AsJson, library_flag
 from dixit_cards.cli.output import say, say_json, warn
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library import location
-from dixit_cards.library.location import Reason
+from dixit_cards.library.location import ChosenBy
 from dixit_cards.text import shell_word
 
 _REASONS = {
-    Reason.FLAG: "--library names it.",
-    Reason.VARIABLE: f"The variable {location.VARIABLE} names it.",
-    Reason.HERE: "It is the decks folder of the folder that you are in.",
-    Reason.REMEMBERED: "It is the one that you chose with `dixit library PATH`.",
-    Reason.NEW: "It does not exist yet. The first import or merge makes it.",
+    ChosenBy.FLAG: "--library names it.",
+    ChosenBy.VARIABLE: f"The variable {location.VARIABLE} names it.",
+    ChosenBy.HERE: "It is the decks folder of the folder that you are in.",
+    ChosenBy.REMEMBERED: "It is the one that you chose with `dixit library PATH`.",
+    ChosenBy.NEW: "It does not exist yet. The first import or merge makes it.",
 }
 
 
@@ -50,7 +50,7 @@ def command(
     say(_REASONS[in_use.reason] + location.nearby_hint(in_use.root))
     if remembered and remembered.resolve() != root.resolve():
         say(f"That comes before the remembered library, {remembered}.")
-    elif not remembered and in_use.reason is Reason.HERE:
+    elif not remembered and in_use.reason is ChosenBy.HERE:
         say("To use it from any folder: dixit library decks")
 
 

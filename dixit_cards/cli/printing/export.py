@@ -15,7 +15,7 @@ from dixit_cards.printing.layout.sheet import REACH_MM
 from dixit_cards.printing.options import Arrangement, Options
 from dixit_cards.printing.targets.presets import PRESETS
 from dixit_cards.printing.targets.table import TARGETS, choose_target, run_target
-from dixit_cards.printing.targets.target import Request
+from dixit_cards.printing.targets.target import ExportRequest
 from dixit_cards.text import listed
 
 _Value = TypeVar("_Value")
@@ -154,7 +154,7 @@ def command(
     library = library_of(ctx)
     deck = resolve(library, name)
     with progress_bar("Exporting") as progress:
-        result = run_target(target_name, Request(library, deck, options, force, progress), out)
+        result = run_target(target_name, ExportRequest(library, deck, options, force, progress), out)
     for warning in result.warnings:
         warn(warning)
     counts = {"pages": result.pages, "cards": len(deck.cards), "printed": result.printed}

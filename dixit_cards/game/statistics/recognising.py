@@ -16,7 +16,7 @@ class Recognised:
     had_other_picture: bool
 
 
-class Recogniser:
+class RecordMatcher:
     """A picture's checksum decides, since a name can pass to other art. Ids decide only where a picture is lacking."""
 
     def __init__(self, deck: Deck) -> None:

@@ -10,7 +10,7 @@ from dixit_cards.errors import DixitError
 from dixit_cards.game.record import read_record
 from dixit_cards.game.saved import RECORD_SUFFIX
 from dixit_cards.game.statistics.counting import Figures, count_game
-from dixit_cards.game.statistics.recognising import Recogniser
+from dixit_cards.game.statistics.recognising import RecordMatcher
 from dixit_cards.progress import Progress, no_progress
 
 DEALS_TO_TRUST = 10  # a rule of thumb: with fewer, the luck of the deal outweighs the card
@@ -77,7 +77,7 @@ def summarise(deck: Deck, paths: Sequence[Path], with_bots: bool, progress: Prog
     """A game counts if it was played with any of the deck's cards, whatever its deck was called."""
     cards = {card.id: CardSummary(card) for card in deck.cards}
     summary = Summary(list(cards.values()))
-    recogniser = Recogniser(deck)
+    recogniser = RecordMatcher(deck)
     for done, path in enumerate(paths):
         progress(done, len(paths))
         try:

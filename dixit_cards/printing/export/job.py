@@ -30,7 +30,7 @@ _WIDEST_BORDER = 1 / 4  # of the card's shorter side
 
 
 @dataclass(frozen=True)
-class Piece:
+class CardToMake:
     """One card to be made."""
 
     front: StagedFace
@@ -40,7 +40,7 @@ class Piece:
 @dataclass(frozen=True)
 class Job:
     name: str
-    pieces: Sequence[Piece]
+    pieces: Sequence[CardToMake]
     spec: CardSpec
     with_ids: bool
     staging: Path  # where the target writes

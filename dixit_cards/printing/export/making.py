@@ -23,7 +23,7 @@ from dixit_cards.printing.export.staging import (
     travelling_back,
 )
 from dixit_cards.printing.faces.files import DEFAULT_DPI
-from dixit_cards.printing.targets.target import Request, Result, Target
+from dixit_cards.printing.targets.target import ExportRequest, Result, Target
 from dixit_cards.storage.files import locked_folder, staging_folder
 from dixit_cards.text import counted, listed
 
@@ -36,7 +36,7 @@ class _Choice:
     staying: Sequence[str] = ()  # files of the last export that are neither replaced nor removed
 
 
-def _wanted(request: Request) -> list[Card]:
+def _wanted(request: ExportRequest) -> list[Card]:
     deck, only = request.deck, request.options.only
     return choose(only, deck.sets, among=deck.cards) if only else list(deck.cards)
 
@@ -47,7 +47,7 @@ def _files_of_target(record: FolderRecord, out: Path) -> list[str]:
 
 
 def _choose(
-    request: Request, maker: Maker, wanted: Sequence[Card], staged: StagedDeck, before: FolderRecord, out: Path
+    request: ExportRequest, maker: Maker, wanted: Sequence[Card], staged: StagedDeck, before: FolderRecord, out: Path
 ) -> _Choice:
     ids = [card.id for card in wanted if card.picture]
     if not maker.is_on_paper:
@@ -70,7 +70,9 @@ def _places(names: Sequence[str], out: Path) -> str:
     return listed(dict.fromkeys(str(out / name.split("/")[0]) for name in names))
 
 
-def _lines(request: Request, out: Path, staged: StagedDeck, choice: _Choice, written: Written | None) -> Iterator[str]:
+def _lines(
+    request: ExportRequest, out: Path, staged: StagedDeck, choice: _Choice, written: Written | None
+) -> Iterator[str]:
     if choice.staying:
         yield f"Left as the earlier export wrote it: {_places(choice.staying, out)}. --only prints any card again."
     if written:
@@ -85,7 +87,7 @@ def _lines(request: Request, out: Path, staged: StagedDeck, choice: _Choice, wri
         yield from written.next_steps
 
 
-def _export(request: Request, maker: Maker, out: Path) -> Result:
+def _export(request: ExportRequest, maker: Maker, out: Path) -> Result:
     options, wanted, lines = request.options, _wanted(request), []
     if options.preview:
         from dixit_cards.printing.export.preview import check_preview, write_preview
@@ -132,10 +134,10 @@ def _export(request: Request, maker: Maker, out: Path) -> Result:
     )
 
 
-def card_target(maker_for: Callable[[Request], Maker], own_options: frozenset[str]) -> Target:
+def card_target(maker_for: Callable[[ExportRequest], Maker], own_options: frozenset[str]) -> Target:
     """A target that makes cards. `maker_for` reads the options, and refuses at once what cannot work."""
 
-    def preview(request: Request, path: Path) -> Result:
+    def preview(request: ExportRequest, path: Path) -> Result:
         from dixit_cards.printing.export.preview import preview_alone
 
         return preview_alone(request, maker_for(request), _wanted(request), path)

@@ -17,7 +17,7 @@ from dixit_cards.printing.export.staging import backs_of, naming_every_fault, pi
 from dixit_cards.printing.faces.face import Face
 from dixit_cards.printing.faces.files import unstaged_face
 from dixit_cards.printing.faces.rendering import cut_out, draw_id, render, round_corners
-from dixit_cards.printing.targets.target import Request, Result
+from dixit_cards.printing.targets.target import ExportRequest, Result
 from dixit_cards.progress import Progress
 from dixit_cards.storage.files import refuse_existing, write_atomic
 from dixit_cards.text import counted
@@ -80,12 +80,12 @@ def _draw(fronts: Sequence[Face], backs: Sequence[Face], with_ids: bool, path: P
     return contact_sheet([cards], sheet_format(path, "--preview"), progress, captions, tile, (width, height))
 
 
-def check_preview(request: Request, path: Path) -> None:
+def check_preview(request: ExportRequest, path: Path) -> None:
     sheet_format(path, "--preview")
     refuse_existing(path, request.overwrite)
 
 
-def write_preview(request: Request, path: Path, fronts: Sequence[Face], backs: Sequence[Face]) -> str:
+def write_preview(request: ExportRequest, path: Path, fronts: Sequence[Face], backs: Sequence[Face]) -> str:
     """Returns a line for the user."""
     content = _draw(fronts, backs, request.options.ids, path, request.progress)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -93,7 +93,7 @@ def write_preview(request: Request, path: Path, fronts: Sequence[Face], backs: S
     return f"Drew {path}: {counted(len(fronts), 'card')} as cut. What matters should lie inside the dashed line."
 
 
-def preview_alone(request: Request, maker: Maker, wanted: Sequence[Card], path: Path) -> Result:
+def preview_alone(request: ExportRequest, maker: Maker, wanted: Sequence[Card], path: Path) -> Result:
     """A preview with no export."""
     if request.options.changed:
         raise UsageError("--changed compares with the last export into a folder. Name that folder with --out DIR.")

@@ -11,7 +11,7 @@ from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import UsageError
 from dixit_cards.pictures.checking import require_pictures
 from dixit_cards.printing.export.changes import PrintedCard, describe
-from dixit_cards.printing.export.job import Maker, Piece
+from dixit_cards.printing.export.job import CardToMake, Maker
 from dixit_cards.printing.faces.backs import Back, choose_backs, make_backs
 from dixit_cards.printing.faces.files import (
     DEFAULT_DPI,
@@ -21,7 +21,7 @@ from dixit_cards.printing.faces.files import (
     UnusablePictureError,
     stage_face,
 )
-from dixit_cards.printing.targets.target import Request
+from dixit_cards.printing.targets.target import ExportRequest
 from dixit_cards.workers import in_parallel
 
 CARDS_FOLDER, BACK_FOLDER = "cards", "backs"  # within the export's folder
@@ -38,9 +38,9 @@ class StagedDeck:
         """How many heavy pictures were reduced."""
         return sum(face.is_reduced for face in (*self.fronts.values(), *self.back_faces.values()))
 
-    def piece(self, card_id: str) -> Piece:
+    def piece(self, card_id: str) -> CardToMake:
         back = self.backs.get(Card(card_id).set_name)
-        return Piece(self.fronts[card_id], self.back_faces[back] if back else None)
+        return CardToMake(self.fronts[card_id], self.back_faces[back] if back else None)
 
 
 def pictured(cards: Sequence[Card], has_bleed_mm: float | None) -> list[Card]:
@@ -50,7 +50,7 @@ def pictured(cards: Sequence[Card], has_bleed_mm: float | None) -> list[Card]:
     return [replace(card, picture=replace(card.picture, bleed_mm=has_bleed_mm)) for card in cards if card.picture]
 
 
-def backs_of(request: Request, maker: Maker, scratch: Path) -> dict[str, Back]:
+def backs_of(request: ExportRequest, maker: Maker, scratch: Path) -> dict[str, Back]:
     options = request.options
     if options.back is not None and options.back_text is not None:
         raise UsageError("--back and --back-text each give the back. Keep one of them.")
@@ -70,7 +70,7 @@ def naming_every_fault(deck: Deck) -> Iterator[None]:
         raise
 
 
-def stage_deck(request: Request, maker: Maker, staging: Path, scratch: Path) -> StagedDeck:
+def stage_deck(request: ExportRequest, maker: Maker, staging: Path, scratch: Path) -> StagedDeck:
     """Write `cards/`. What only the target needs goes into `scratch`."""
     (staging / CARDS_FOLDER).mkdir(parents=True)
     scratch.mkdir()
@@ -91,7 +91,7 @@ def stage_deck(request: Request, maker: Maker, staging: Path, scratch: Path) -> 
     return StagedDeck(fronts, backs, back_faces)
 
 
-def as_printed(request: Request, staged: StagedDeck) -> list[PrintedCard]:
+def as_printed(request: ExportRequest, staged: StagedDeck) -> list[PrintedCard]:
     back_names = {
         set_name: f"drawn: {back.design.words or ''}" if back.design else staged.back_faces[back].checksum
         for set_name, back in staged.backs.items()

@@ -5,12 +5,12 @@ from pathlib import Path
 from dixit_cards.decks.sharing.packing import pack
 from dixit_cards.decks.sharing.sharefile import is_share_file
 from dixit_cards.limits import MIB
-from dixit_cards.printing.targets.target import Request, Result, Target
+from dixit_cards.printing.targets.target import ExportRequest, Result, Target
 from dixit_cards.storage.files import refuse_existing
 from dixit_cards.text import counted, shell_word
 
 
-def _export(request: Request, out: Path) -> Result:
+def _export(request: ExportRequest, out: Path) -> Result:
     deck = request.deck
     path = out / f"{deck.name}.zip"
     refuse_existing(path, request.overwrite or is_share_file(path))

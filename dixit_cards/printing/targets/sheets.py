@@ -19,7 +19,7 @@ from dixit_cards.printing.pdf import drawing
 from dixit_cards.printing.pdf.images import draft_image, pdf_image
 from dixit_cards.printing.pdf.writer import PdfFile, PdfImage
 from dixit_cards.printing.sizes import PAPERS
-from dixit_cards.printing.targets.target import Request
+from dixit_cards.printing.targets.target import ExportRequest
 from dixit_cards.text import counted
 from dixit_cards.workers import in_parallel
 
@@ -152,7 +152,7 @@ def _flip(options: Options) -> Flip:
     return options.backs or (Flip.LONG_EDGE if about_backs else Flip.NONE)
 
 
-def _maker(request: Request) -> Maker:
+def _maker(request: ExportRequest) -> Maker:
     options = request.options
     spec, flip = card_spec(options), _flip(options)
     sheet = SheetSpec(

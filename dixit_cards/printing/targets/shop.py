@@ -16,7 +16,7 @@ from dixit_cards.printing.faces.rendering import render_finished
 from dixit_cards.printing.layout.fitting import CardSpec
 from dixit_cards.printing.options import Options, flag_of
 from dixit_cards.printing.targets.presets import Preset, find_preset
-from dixit_cards.printing.targets.target import Request
+from dixit_cards.printing.targets.target import ExportRequest
 from dixit_cards.text import counted
 from dixit_cards.workers import in_parallel
 
@@ -75,7 +75,7 @@ def _spec_of_preset(preset: Preset, options: Options) -> CardSpec:
     return replace(card_spec(options, preset.card_size, bleed_mm), safe_mm=preset.in_mm(preset.safe_px))
 
 
-def _maker(request: Request) -> Maker:
+def _maker(request: ExportRequest) -> Maker:
     options = request.options
     if options.shop is not None:
         preset = find_preset(options.shop)

@@ -7,12 +7,12 @@ from pathlib import Path
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library.store import Library
 from dixit_cards.printing.options import Options, flag_of
-from dixit_cards.printing.targets.target import Request, Result, Target
+from dixit_cards.printing.targets.target import ExportRequest, Result, Target
 from dixit_cards.text import listed, quoted
 
 
 @dataclass(frozen=True)
-class Row:
+class TargetRow:
     module: str  # has a `Target` called TARGET, and is loaded only when it is asked for
     purpose: str  # for the help
     chosen_by: str | None = None  # an option that asks for this target when --for is not given
@@ -20,10 +20,10 @@ class Row:
 
 # By the name that --for takes. The first is the default.
 TARGETS = {
-    "print": Row("sheets", "your printer"),
-    "shop": Row("shop", "a print shop", chosen_by="shop"),
-    "tts": Row("tts", "Tabletop Simulator"),
-    "share": Row("share", "a friend's library"),
+    "print": TargetRow("sheets", "your printer"),
+    "shop": TargetRow("shop", "a print shop", chosen_by="shop"),
+    "tts": TargetRow("tts", "Tabletop Simulator"),
+    "share": TargetRow("share", "a friend's library"),
 }
 
 
@@ -45,7 +45,7 @@ def _refuse_unfit_folder(library: Library, out: Path) -> None:
         raise DixitError(f"--out {out} is a file. Name a folder.")
 
 
-def run_target(name: str, request: Request, out: Path | None) -> Result:
+def run_target(name: str, request: ExportRequest, out: Path | None) -> Result:
     """With no folder, only a preview is drawn."""
     target: Target = import_module(f"{__package__}.{TARGETS[name].module}").TARGET
     idle = [option for option in request.options.given() if option not in target.options]

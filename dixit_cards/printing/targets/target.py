@@ -11,7 +11,7 @@ from dixit_cards.progress import Progress
 
 
 @dataclass(frozen=True)
-class Request:
+class ExportRequest:
     library: Library
     deck: Deck
     options: Options  # only those that the target takes
@@ -32,6 +32,6 @@ class Result:
 
 @dataclass(frozen=True)
 class Target:
-    export: Callable[[Request, Path], Result]  # into this folder
+    export: Callable[[ExportRequest, Path], Result]  # into this folder
     options: frozenset[str] = frozenset()  # the fields of `Options` that it takes. Any other gets a warning
-    preview: Callable[[Request, Path], Result] | None = None  # for --preview without --out
+    preview: Callable[[ExportRequest, Path], Result] | None = None  # for --preview without --out

@@ -15,11 +15,11 @@ from urllib.parse import quote
 from PIL import Image
 
 from dixit_cards.pictures.encoding import encode
-from dixit_cards.printing.export.job import Job, Maker, Piece, Written, card_spec
+from dixit_cards.printing.export.job import CardToMake, Job, Maker, Written, card_spec
 from dixit_cards.printing.export.making import card_target
 from dixit_cards.printing.faces.files import StagedFace
 from dixit_cards.printing.faces.rendering import render_finished
-from dixit_cards.printing.targets.target import Request
+from dixit_cards.printing.targets.target import ExportRequest
 from dixit_cards.text import counted
 from dixit_cards.workers import in_parallel
 
@@ -41,7 +41,7 @@ _FACE_DOWN = {
 }
 
 
-def _batches(job: Job) -> Iterator[tuple[StagedFace, Sequence[Piece]]]:
+def _batches(job: Job) -> Iterator[tuple[StagedFace, Sequence[CardToMake]]]:
     """The cards of each sheet. A sheet has one back."""
     per_sheet = _MOST_COLUMNS * _MOST_ROWS
     for back in job.backs:
@@ -64,7 +64,7 @@ def _cell_px(job: Job, columns: int, rows: int) -> tuple[int, int]:
     return int(width * per_mm), int(height * per_mm)
 
 
-def _sheet(job: Job, pieces: Sequence[Piece], columns: int, rows: int) -> Image.Image:
+def _sheet(job: Job, pieces: Sequence[CardToMake], columns: int, rows: int) -> Image.Image:
     width, height = cell = _cell_px(job, columns, rows)
     sheet = Image.new("RGB", (columns * width, rows * height))
     faces = [piece.front.face for piece in pieces]
@@ -147,7 +147,7 @@ def _write(base_url: str | None, job: Job) -> Written:
     return Written(summary, files, next_steps, pages=len(sheets))
 
 
-def _maker(request: Request) -> Maker:
+def _maker(request: ExportRequest) -> Maker:
     return Maker(card_spec(request.options), partial(_write, request.options.url), is_on_paper=False)
 
 

@@ -58,7 +58,7 @@ class Exhibit:
         return [Text.assemble(number, (plain(self._label(width - len(number))), "not bold")), *self.notes[1:]]
 
 
-class Arrangement(NamedTuple):
+class GalleryShape(NamedTuple):
     """Columns and rows are those of the terminal."""
 
     per_line: int  # cards side by side
@@ -71,7 +71,7 @@ class Arrangement(NamedTuple):
         return self.per_line * self.pitch
 
 
-def arrange(count: int, width: int, height: int, caption_rows: int, cell_px: tuple[int, int]) -> Arrangement:
+def arrange(count: int, width: int, height: int, caption_rows: int, cell_px: tuple[int, int]) -> GalleryShape:
     """The one with the largest cards.
 
     >>> arrange(12, 80, 19, 1, (1, 2))
@@ -80,13 +80,13 @@ def arrange(count: int, width: int, height: int, caption_rows: int, cell_px: tup
     cell_width, cell_height = cell_px
     rows_per_column = (CARD_SIZE_MM.height / cell_height) / (CARD_SIZE_MM.width / cell_width)
 
-    def on_lines(lines: int) -> Arrangement:
+    def on_lines(lines: int) -> GalleryShape:
         per_line = ceil(count / lines)
         most_pitch = width // per_line
         most_rows = height // ceil(count / per_line) - caption_rows
         rows = int(min(most_rows, (most_pitch - 1) * rows_per_column))
         columns = min(round(rows / rows_per_column), most_pitch - 1)
-        return Arrangement(per_line, columns, rows, min(most_pitch, max(columns + _GAP_COLUMNS, _CAPTION_COLUMNS)))
+        return GalleryShape(per_line, columns, rows, min(most_pitch, max(columns + _GAP_COLUMNS, _CAPTION_COLUMNS)))
 
     return max(map(on_lines, range(1, count + 1)), key=lambda arrangement: arrangement.card_rows)
 
@@ -95,7 +95,7 @@ def _caption_rows(exhibits: Sequence[Exhibit]) -> int:
     return max(1, *(len(exhibit.notes) for exhibit in exhibits))
 
 
-def arrange_exhibits(graphics: Graphics, exhibits: Sequence[Exhibit], width: int, height: int) -> Arrangement:
+def arrange_exhibits(graphics: Graphics, exhibits: Sequence[Exhibit], width: int, height: int) -> GalleryShape:
     return arrange(len(exhibits), width, height, _caption_rows(exhibits), graphics.cell_px)
 
 

@@ -17,7 +17,7 @@ from dixit_cards.intake.sources.pages import page_indexes
 from dixit_cards.intake.sources.pdf.document import open_pdf, page_rect, trimmed_rect
 from dixit_cards.intake.sources.pdf.doubts import doubts, page_numbers
 from dixit_cards.intake.sources.pdf.extraction import PageCutter
-from dixit_cards.intake.sources.pdf.layout import Clue, Layout, find_layout
+from dixit_cards.intake.sources.pdf.layout import Clue, PageLayout, find_layout
 from dixit_cards.intake.sources.pdf.objects import drawn_on
 from dixit_cards.text import counted
 
@@ -31,7 +31,7 @@ Pages = Sequence[range] | None
 @dataclass
 class _Contents:
     pieces: list[Piece] = field(default_factory=list)
-    layouts: dict[Page, Layout] = field(default_factory=dict)
+    layouts: dict[Page, PageLayout] = field(default_factory=dict)
     empty_pages: list[Skipped] = field(default_factory=list)
     tagged: dict[Piece, bool] = field(default_factory=dict)  # by `dixit export`; True for a back
 
@@ -118,13 +118,13 @@ def find_cards(file: SourceFile, pages: Pages, no_back: bool, scratch: Path) -> 
         yield from doubts(file.name, sorting, contents.layouts, no_back)
 
 
-def _own_layouts(file: SourceFile, pages: Pages, sheets: Sheets) -> dict[int, Layout] | None:
+def _own_layouts(file: SourceFile, pages: Pages, sheets: Sheets) -> dict[int, PageLayout] | None:
     """The layout of each page by its index, if the PDF itself shows the grid that the user names.
 
     It is then more exact than a search in the pixels, and knows of crop marks and bleed.
     """
     with _open_pages(file, pages, sheets.scratch, "#") as cutters:
-        layouts: dict[int, Layout] = {}
+        layouts: dict[int, PageLayout] = {}
         for cutter in cutters:
             if cutter.drawn:
                 previous = layouts.get(cutter.page.index - 1)

@@ -8,7 +8,7 @@ from dixit_cards.intake.cutting.pieces import Piece
 from dixit_cards.intake.cutting.rects import POINTS_PER_MM, area, is_larger_than_a_card, of_the_main_size, same_size
 from dixit_cards.intake.cutting.sorting import Sorting
 from dixit_cards.intake.found import Page, Remark
-from dixit_cards.intake.sources.pdf.layout import Clue, Layout
+from dixit_cards.intake.sources.pdf.layout import Clue, PageLayout
 from dixit_cards.text import counted, ranges
 
 _MOST_OF_A_PAGE = 0.4
@@ -58,7 +58,7 @@ def _are_folded_pairs(cards: Sequence[Piece]) -> bool:
     return all(area(one.rect.grown(_FOLD_GAP * one.rect.width).overlap(other.rect)) > 0 for one, other in pairs)
 
 
-def _cuts(sorting: Sorting, layouts: Mapping[Page, Layout]) -> Iterator[str]:
+def _cuts(sorting: Sorting, layouts: Mapping[Page, PageLayout]) -> Iterator[str]:
     used = {piece.page: layouts[piece.page] for piece in sorting.kept}
     for clue, how in _CUTS.items():
         if pages := [page for page, layout in used.items() if layout.clue is clue]:
@@ -70,7 +70,7 @@ def _cuts(sorting: Sorting, layouts: Mapping[Page, Layout]) -> Iterator[str]:
         )
 
 
-def doubts(file_name: str, sorting: Sorting, layouts: Mapping[Page, Layout], no_back: bool) -> Iterator[Remark]:
+def doubts(file_name: str, sorting: Sorting, layouts: Mapping[Page, PageLayout], no_back: bool) -> Iterator[Remark]:
     cards = sorting.cards
     if not cards:
         return

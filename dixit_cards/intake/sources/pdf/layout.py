@@ -46,25 +46,25 @@ class Clue(Enum):
 
 
 @dataclass(frozen=True)
-class Layout:
+class PageLayout:
     clue: Clue
     cards: list[Rect]
     inset: float = 0  # by which a rendering stays inside each card, to leave out the cut lines
     print_left_out: bool = False  # text, or any print on a flattened page, lies outside the cards
 
 
-def _small_page(page: Rect, shapes: Sequence[Rect], drawn: Sequence[Drawn]) -> Layout:
+def _small_page(page: Rect, shapes: Sequence[Rect], drawn: Sequence[Drawn]) -> PageLayout:
     """A page of a card's size is one card, unless it is plainly made of cards or has only a margin round one."""
     main = [shape for shape in shapes if area(shape) > _ORNAMENT * area(shapes[0])]
     tiles = of_the_main_size(main)
     if len(tiles) >= _LEAST_TILES and share_covered(page, tiles) > _TILED:
-        return Layout(Clue.SHAPES, tiles)
+        return PageLayout(Clue.SHAPES, tiles)
     only_pictures = all(lone_picture(shape, drawn) for shape in main) and not _has_text_outside(main, drawn)
     several_alike = len(tiles) == len(main) > 1
     one_with_margin = len(main) == 1 and area(main[0]) > _FILLS_SMALL_PAGE * area(page)
     if only_pictures and (several_alike or one_with_margin):
-        return Layout(Clue.SHAPES, main)
-    return Layout(Clue.PAGE, [page])
+        return PageLayout(Clue.SHAPES, main)
+    return PageLayout(Clue.PAGE, [page])
 
 
 def _has_text_outside(cards: Sequence[Rect], drawn: Sequence[Drawn]) -> bool:
@@ -111,20 +111,20 @@ def _ruled_cells(lines: Sequence[Line], shapes: Sequence[Rect], drawn: Sequence[
     return cells if holders else []
 
 
-def _between_lines(clue: Clue, cells: list[Rect], lines: Sequence[Line], shapes: Sequence[Rect]) -> Layout:
+def _between_lines(clue: Clue, cells: list[Rect], lines: Sequence[Line], shapes: Sequence[Rect]) -> PageLayout:
     reach = max(reach_into(cell, lines) for cell in cells)
     outside = [shape for shape in shapes if area(shape.overlap(bounds(cells))) == 0]
-    return Layout(clue, cells + outside, reach + _BLUR if reach else 0)
+    return PageLayout(clue, cells + outside, reach + _BLUR if reach else 0)
 
 
-def _flattened(page: Any, rect: Rect) -> Layout | None:
+def _flattened(page: Any, rect: Rect) -> PageLayout | None:
     # A picture that was saved as a PDF without its resolution gives a huge page. It was most likely A4.
     enlarged = long_side(rect) / _A4_LONG if long_side(rect) > _A3_LONG else 1
     found = flattened.find_flat_cards(render(page, rect, flattened.PIXELS_PER_POINT / enlarged))
     if found is None:
         return None
     cards = [Rect(*(side * enlarged for side in cell)).moved(rect.left, rect.top) for cell in found.cells]
-    return Layout(Clue.PIXELS, cards, print_left_out=found.ink_left_out)
+    return PageLayout(Clue.PIXELS, cards, print_left_out=found.ink_left_out)
 
 
 def _is_flattened(shapes: Sequence[Rect], drawn: Sequence[Drawn], page: Rect) -> bool:
@@ -136,13 +136,13 @@ def _is_flattened(shapes: Sequence[Rect], drawn: Sequence[Drawn], page: Rect) ->
     return len(strips) == len(pictures) > 1 and share_covered(page, strips) > _PAGE_PICTURE
 
 
-def _find(page: Any, drawn: Sequence[Drawn]) -> Layout:
+def _find(page: Any, drawn: Sequence[Drawn]) -> PageLayout:
     whole, trimmed = page_rect(page), trimmed_rect(page)
     shapes = card_shapes(drawn, trimmed)
     lines = [line for item in drawn for line in item.lines]
     is_small = not is_larger_than_a_card(trimmed)
     if is_small and long_side(whole) - long_side(trimmed) > _LEAST_BLEED:
-        return Layout(Clue.PAGE, [trimmed])
+        return PageLayout(Clue.PAGE, [trimmed])
     marked = _marked_cells(lines, shapes)
     ruled = [] if is_small else _ruled_cells(lines, shapes, drawn, trimmed)
     # The inner rules of a table also pass for crop marks, but only round its inner cells.
@@ -154,7 +154,7 @@ def _find(page: Any, drawn: Sequence[Drawn]) -> Layout:
         return _small_page(trimmed, shapes, drawn)
     if _is_flattened(shapes, drawn, trimmed) and (layout := _flattened(page, trimmed)):
         return layout
-    return Layout(Clue.SHAPES, shapes)
+    return PageLayout(Clue.SHAPES, shapes)
 
 
 def _divided(block: Rect, card: Rect) -> list[Rect]:
@@ -169,10 +169,10 @@ def _divided(block: Rect, card: Rect) -> list[Rect]:
     return parts if same_size(card, parts[0]) else [block]
 
 
-def find_layout(page: Any, drawn: Sequence[Drawn], previous: Layout | None) -> Layout:
+def find_layout(page: Any, drawn: Sequence[Drawn], previous: PageLayout | None) -> PageLayout:
     """With the cards in reading order. `previous` is that of the page before."""
     if not drawn:
-        return Layout(Clue.SHAPES, [])
+        return PageLayout(Clue.SHAPES, [])
     layout = _find(page, drawn)
     if previous and layout.clue is previous.clue is Clue.PIXELS:
         # Two cards that touch on a last page look like one, but the page before has shown a card's size.

@@ -25,7 +25,7 @@ class _Point(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Lines:
+class DrawnLines:
     lines: tuple[Line, ...] = ()
     is_all: bool = False  # the path is nothing but these lines, and none of them closes a frame
 
@@ -77,13 +77,13 @@ def _line_along(rect: Rect, width: float) -> Line:
     return Line(upright, (level.top + level.bottom) / 2, level.left, level.right, max(width, _HAIRLINE))
 
 
-def stroked_lines(item: Any, matrix: Any) -> Lines:
+def stroked_lines(item: Any, matrix: Any) -> DrawnLines:
     """`matrix` leads from the path's coordinates to the page as it is shown."""
     own_width = ctypes.c_float()
     raw.FPDFPageObj_GetStrokeWidth(item, own_width)
     width = own_width.value * abs(matrix.a * matrix.d - matrix.b * matrix.c) ** 0.5
     if width > _THICKEST_LINE:
-        return Lines()
+        return DrawnLines()
     lines, is_all = [], True
     for points in _subpaths(item, matrix):
         in_frame = len(set(points)) > 2 and points[0] == points[-1]
@@ -92,13 +92,13 @@ def stroked_lines(item: Any, matrix: Any) -> Lines:
                 is_all = False
             if short_side(side) <= _ASKEW and long_side(side) >= _SHORTEST_LINE:
                 lines.append(replace(_line_along(side, width), in_frame=in_frame))
-    return Lines(tuple(lines), is_all and bool(lines))
+    return DrawnLines(tuple(lines), is_all and bool(lines))
 
 
-def filled_lines(item: Any, matrix: Any) -> Lines:
+def filled_lines(item: Any, matrix: Any) -> DrawnLines:
     """Browsers and word processors draw a rule as a thin, filled rectangle."""
     parts = [_extent(points) for points in _subpaths(item, matrix) if len(points) > 1]
     if not parts or any(short_side(part) > _THICKEST_LINE for part in parts):
-        return Lines()
+        return DrawnLines()
     lines = (_line_along(part, short_side(part)) for part in parts if long_side(part) >= _SHORTEST_LINE)
-    return Lines(tuple(lines), is_all=True)
+    return DrawnLines(tuple(lines), is_all=True)
