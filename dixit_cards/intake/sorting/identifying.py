@@ -18,7 +18,7 @@ from dixit_cards.intake.sources.listing import Kind, SourceFile, list_sources
 from dixit_cards.pictures.decoding import decoded
 from dixit_cards.pictures.formats import FORMAT_NAMES, PictureError
 from dixit_cards.pictures.matching.likeness import Fingerprint
-from dixit_cards.pictures.matching.searching import KnownCards
+from dixit_cards.pictures.matching.searching import KnownCards, too_close_to_call
 from dixit_cards.progress import Progress, no_progress
 from dixit_cards.text import counted, indented, natural_key
 
@@ -53,13 +53,14 @@ class SortedPhoto:
 
 
 def _answer(source: str, corners: Quad, picture: Image.Image, known: KnownCards) -> Answer:
-    cards = [match.card for match in known.best_matches(Fingerprint.of(picture, detailed=True))]
-    if not cards:
+    matches = known.matches(Fingerprint.of(picture, detailed=True))
+    if not matches:
         return Answer(source, corners, None)
-    best, *rivals = cards
-    if not all(known.show_same_art(best, rival) for rival in rivals):
+    best = matches[0].card
+    also = tuple(match.card for match in matches[1:] if known.show_same_art(best, match.card))
+    if any(match.card not in (best, *also) for match in too_close_to_call(matches)):
         return Answer(source, corners, None)  # the photo does not show what tells them apart
-    return Answer(source, corners, best, tuple(rivals))
+    return Answer(source, corners, best, also)
 
 
 def _sorted_photo(file: SourceFile, known: KnownCards, copy_side: int | None) -> SortedPhoto:

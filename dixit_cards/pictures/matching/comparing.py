@@ -108,6 +108,16 @@ _MOVES_X = np.stack([_ALL, _X, _Y, _NONE, _NONE, _NONE, _X * _X, _X * _Y])
 _MOVES_Y = np.stack([_NONE, _NONE, _NONE, _ALL, _Y, _X, _X * _Y, _Y * _Y])
 
 
+# Broad patches, whose sum can stand for glare anywhere on the picture.
+_PATCH_MIDDLES, _PATCH_RADIUS = (-0.9, -0.3, 0.3, 0.9), 0.6
+_PATCHES = np.stack(
+    [np.exp(-((_X - x) ** 2 + (_Y - y) ** 2) / _PATCH_RADIUS**2) for x in _PATCH_MIDDLES for y in _PATCH_MIDDLES]
+)
+# How much brightness, contrast, the curve's bend, saturation and each patch are held back in a fit.
+# Unrestrained, they could turn one colour into another.
+_RESTRAINTS = [0, 1e-6, 1e-4, 2e-3, *[1e-4] * len(_PATCHES)]
+
+
 def _warped(planes: Array, warp: Array) -> tuple[Array, Array]:
     """The planes as the warp moves them, and where they have something to show."""
     x, y = _X + np.tensordot(warp, _MOVES_X, 1), _Y + np.tensordot(warp, _MOVES_Y, 1)
@@ -148,15 +158,15 @@ def _alignment(known: Array, new: Array, zoom: Zoom) -> Array | None:
 
 
 def _in_light_of(known: Array, new: Array, is_shown: Array) -> Array:
-    """The known picture with the new one's tone curves and saturation."""
+    """The known picture with the new one's tone curves, saturation and broad glare."""
     grey = known.mean(axis=0)
     lit = []
     for known_plane, new_plane in zip(known, new, strict=True):
         centred = (known_plane - known_plane[is_shown].mean()) / 255
         terms = np.stack([np.ones_like(grey), centred, centred**2, (grey - known_plane) / 255])
+        terms = np.concatenate([terms, _PATCHES * (1 - known_plane / 255)])
         samples = terms[:, is_shown]
-        # The last two terms are held back, or they could turn one colour into another.
-        restraint = np.diag([0, 1e-6, 1e-4, 2e-3]) * samples.shape[1]
+        restraint = np.diag(_RESTRAINTS) * samples.shape[1]
         weights = np.linalg.solve(samples @ samples.T + restraint, samples @ new_plane[is_shown])
         lit.append(np.tensordot(weights, terms, 1))
     return np.array(lit, np.float32)

@@ -51,6 +51,12 @@ def _sketch(detail: Array, zoom: Zoom) -> Array:
     return np.asarray(planes.ravel() / (np.linalg.norm(planes) + 1e-6))
 
 
+def too_close_to_call(closest_first: Sequence[Match]) -> list[Match]:
+    """The closest match, and any that are too near it to tell apart."""
+    most = _CLEARLY_BETTER * closest_first[0].agreement.worst_difference if closest_first else 0
+    return [match for match in closest_first if match.agreement.worst_difference <= most]
+
+
 class KnownCards:
     """Each card has one detailed fingerprint, or several if its cardboard may look several ways."""
 
@@ -59,7 +65,7 @@ class KnownCards:
         self._entries = [(card, _detail(fingerprint)) for card, own in prints.items() for fingerprint in own]
         self._sketches = np.array([_sketch(detail, (1, 1)) for _, detail in self._entries])
 
-    def _matches(self, new: Fingerprint, is_candidate: Array | bool = True) -> list[Match]:
+    def matches(self, new: Fingerprint, is_candidate: Array | bool = True) -> list[Match]:
         """The cards that show the same art, the closest first. `is_candidate` has a place for each entry."""
         turned = [np.rot90(_detail(new), -quarter_turns) for quarter_turns in range(4)]
         views = [(quarter_turns, zoom) for quarter_turns in range(4) for zoom in _ZOOMS]
@@ -79,10 +85,7 @@ class KnownCards:
         return list(closest.values())
 
     def best_matches(self, new: Fingerprint) -> list[Match]:
-        """The closest match, and any that are too near it to tell apart."""
-        found = self._matches(new)
-        most = _CLEARLY_BETTER * found[0].agreement.worst_difference if found else 0
-        return [match for match in found if match.agreement.worst_difference <= most]
+        return too_close_to_call(self.matches(new))
 
     def show_same_art(self, one: Card, other: Card) -> bool:
         only_one = KnownCards({one: self._prints[one]})
@@ -96,7 +99,7 @@ class KnownCards:
         for done, card in enumerate(cards, 1):
             is_candidate &= entry_places != places[card]  # so each pair is looked at once
             for fingerprint in self._prints[card]:
-                for match in self._matches(fingerprint, is_candidate):
+                for match in self.matches(fingerprint, is_candidate):
                     yield (card, match.card) if places[card] < places[match.card] else (match.card, card)
             progress(done, len(cards))
 

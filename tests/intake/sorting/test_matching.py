@@ -88,3 +88,26 @@ def test_cards_that_differ_only_in_a_number_keep_their_own_ids(dixit, one, other
     import_as(dixit, "mine", [card(one, 1)])
     new = write("new.png", encoded(card(other, 2), "PNG"))
     assert dixit("import", new, "--name", "mine", "--update", "--json").json["added_ids"] == ["mine/002"]
+
+
+def test_broad_glare_over_half_a_card_does_not_hide_it():
+    card = picture(1)
+    washed = card.copy()
+    washed.paste("white", mask=Image.radial_gradient("L").resize(card.size).point(lambda level: max(0, 170 - level)))
+    known = KnownCards({Card("mine/001"): [Fingerprint.of(card, detailed=True)]})
+    assert [match.card.id for match in known.matches(Fingerprint.of(washed, detailed=True))] == ["mine/001"]
+
+
+def test_a_copy_with_a_small_spot_is_no_look_alike(dixit):
+    spotted = picture(1)
+    spotted.paste("white", (90, 140, 110, 160))
+    write("mine/1.png", encoded(picture(1), "PNG"))
+    write("mine/2.png", encoded(spotted, "PNG"))
+    assert "Look-alikes" not in dixit("import", "mine").err
+
+
+def test_a_card_that_is_on_two_photos_is_reported(dixit):
+    for seed, numbers in enumerate([(1, 2), (2, 3)]):
+        photo, _ = photograph([picture(n) for n in numbers], Scene(size=(1000, 750), gamma=1 + seed / 4), seed)
+        write(f"box/{seed}.jpg", encoded(photo))
+    assert "box/002 (0.jpg#2) ~ box/003 (1.jpg#1)" in dixit("import", "box", "--scan").err
