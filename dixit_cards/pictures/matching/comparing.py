@@ -157,16 +157,17 @@ def _alignment(known: Array, new: Array, zoom: Zoom) -> Array | None:
     return warp if max(shear_x, shear_y, *perspective) <= _MOST_SKEW else None
 
 
-def _in_light_of(known: Array, new: Array, is_shown: Array) -> Array:
-    """The known picture with the new one's tone curves, saturation and broad glare."""
+def _in_light_of(known: Array, new: Array, is_shown: Array, broad_glare: bool) -> Array:
+    """The known picture with the new one's tone curves and saturation, and its broad glare if that is asked for."""
     grey = known.mean(axis=0)
     lit = []
     for known_plane, new_plane in zip(known, new, strict=True):
         centred = (known_plane - known_plane[is_shown].mean()) / 255
         terms = np.stack([np.ones_like(grey), centred, centred**2, (grey - known_plane) / 255])
-        terms = np.concatenate([terms, _PATCHES * (1 - known_plane / 255)])
+        if broad_glare:
+            terms = np.concatenate([terms, _PATCHES * (1 - known_plane / 255)])
         samples = terms[:, is_shown]
-        restraint = np.diag(_RESTRAINTS) * samples.shape[1]
+        restraint = np.diag(_RESTRAINTS[: len(terms)]) * samples.shape[1]
         weights = np.linalg.solve(samples @ samples.T + restraint, samples @ new_plane[is_shown])
         lit.append(np.tensordot(weights, terms, 1))
     return np.array(lit, np.float32)
@@ -203,13 +204,20 @@ def compare(known_detail: Array, new_detail: Array, zoom: Zoom = (1, 1)) -> Agre
     new, is_shown = _warped(new, warp)
     if is_shown.mean() < _LEAST_OVERLAP * _INNER**2:
         return _UNLIKE
+    # Broad patches fit a small patch of glare badly, so they are only the second try.
+    agreement = _agreement(known, new, is_shown, broad_glare=False)
+    return agreement if agreement.is_same_art else _agreement(known, new, is_shown, broad_glare=True)
+
+
+def _agreement(known: Array, new: Array, is_shown: Array, broad_glare: bool) -> Agreement:
+    """Of two pictures that are aligned."""
 
     def local_mean(planes: Array, sigma: float) -> Array:
         return np.asarray(blurred(planes * is_shown, sigma) / (blurred(is_shown.astype(np.float32), sigma) + 1e-6))
 
     known, new = local_mean(known, _FINE_BLUR), local_mean(new, _FINE_BLUR)
     hue_correlation = _hue_correlation(known[:, is_shown], new[:, is_shown])
-    lit = _in_light_of(known, new, is_shown)
+    lit = _in_light_of(known, new, is_shown, broad_glare)
     lit_mean, new_mean = local_mean(lit, _LIGHT_BLUR), local_mean(new, _LIGHT_BLUR)
     expected, seen = lit - lit_mean, new - new_mean
 

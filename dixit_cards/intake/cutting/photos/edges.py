@@ -29,6 +29,8 @@ _SHADOW = -0.3
 _RUNNING_ON = -0.6
 _TABLE_ENDS_HERE = 0.3
 _OFF_BY_TOLERANCE = -0.35
+_MOST_ERROR = 2.5  # tolerances: beyond this the size favours no pair of lines over another
+_FLAT_CARDS = 0.008  # a tolerance under this means that the cards agree too well for any to be bent
 _TOO_LARGE = 1.5  # what an error counts if it makes the card larger
 
 
@@ -79,6 +81,17 @@ def _first_choice(side: Side, opposite: Side, grain: float) -> Line:
     return shadow or max(side.lines, key=_merit, default=side.rough)
 
 
+def _choices(sides: Sequence[Side], grain: float) -> list[Line]:
+    choices = [_first_choice(side, sides[index - 2], grain) for index, side in enumerate(sides)]
+    # A border in the table's colour goes all round a card. On one side alone, such a line lies on the table.
+    pale = [index for index, line in enumerate(choices) if line.foreign_inside < _LEAST_FOREIGN]
+    if len(pale) == 1:
+        (index,) = pale
+        ends_of_table = (line for line in sides[index].lines if line.foreign_inside - line.foreign_outside > _UNBROKEN)
+        choices[index] = next((line for line in ends_of_table if line.clarity >= _UNBROKEN), choices[index])
+    return choices
+
+
 def _corners(ends: Sequence[Array]) -> Quad:
     """Where the four sides cross, each given by two points."""
     points = np.array(ends)
@@ -126,10 +139,19 @@ class CardEdges:
             excess = ((far_ends - near_ends[0]) @ _inwards(near_ends) - distance) / plane.card_size[0]
             # A dark card merges with its shadow, so too large is more often wrong than too small.
             error = max(_TOO_LARGE * excess.max(), -excess.min()) / tolerance
-            pairs.append((near_merit + far_merit + _OFF_BY_TOLERANCE * error**2, near_ends, far_ends))
-        # Where one side does not show, the opposite one tells where it is.
-        pairs += [(merit, ends, (ends + distance * _inwards(ends))[::-1]) for merit, ends in near]
-        pairs += [(merit, (ends + distance * _inwards(ends))[::-1], ends) for merit, ends in far]
+            pairs.append(
+                (near_merit + far_merit + _OFF_BY_TOLERANCE * min(error, _MOST_ERROR) ** 2, near_ends, far_ends)
+            )
+        # Where one side does not show, the opposite one tells where it is. But a bent card looks smaller than the
+        # others, so a side never moves out past an unbroken edge, where the table would be.
+        near_choice, far_choice = self.choices[index], self.choices[index + 2]
+        near_start, far_start = (plane.on_table(self.sides[at].ends(self.choices[at])) for at in (index, index + 2))
+        is_small = ((far_start - near_start[0]) @ _inwards(near_start)).mean() < distance
+        may_be_bent = is_small and tolerance > _FLAT_CARDS
+        if not (may_be_bent and far_choice.clarity >= _UNBROKEN):
+            pairs += [(merit, ends, (ends + distance * _inwards(ends))[::-1]) for merit, ends in near]
+        if not (may_be_bent and near_choice.clarity >= _UNBROKEN):
+            pairs += [(merit, (ends + distance * _inwards(ends))[::-1], ends) for merit, ends in far]
         _, near_ends, far_ends = max(pairs, key=lambda pair: pair[0])
         return plane.on_photo(near_ends), plane.on_photo(far_ends)
 
@@ -161,7 +183,4 @@ def card_edges(pixels: Array, rough: Sequence[Quad], table: TableColours) -> lis
         all_sides.append([top_side(pixels, np.roll(card, -index, axis=0), others, table) for index in range(4)])
     grains = [side.grain for sides in all_sides for side in sides if side.grain is not None]
     grain = float(np.percentile(grains, _GRAIN_PERCENTILE)) if grains else 0.0
-    return [
-        CardEdges(sides, [_first_choice(side, sides[index - 2], grain) for index, side in enumerate(sides)])
-        for sides in all_sides
-    ]
+    return [CardEdges(sides, _choices(sides, grain)) for sides in all_sides]
