@@ -1,11 +1,8 @@
 """--sync: the set is made to match its folder. A file is known first by its bytes, and then by its name."""
 
-import math
 from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
-
-from PIL import Image
 
 from dixit_cards.cards import Card, CardSet
 from dixit_cards.intake.found import Skipped, Why
@@ -18,10 +15,10 @@ from dixit_cards.intake.placing.changes import (
     with_original,
     with_source,
 )
+from dixit_cards.intake.placing.recognising import colour_distance
 from dixit_cards.intake.preparing import Arrival
 from dixit_cards.pictures.formats import SUFFIXES
-from dixit_cards.pictures.matching.likeness import TINY_SIDE, Fingerprint, fingerprint_of
-from dixit_cards.pictures.orientation import turned
+from dixit_cards.pictures.matching.likeness import fingerprint_of
 from dixit_cards.text import listed, tidy
 
 _CLEARLY_NEARER = 0.7  # unrelated art is about as far from a picture whichever way it lies
@@ -118,12 +115,6 @@ class _Pairing:
         return skipped
 
 
-def _distance(old: Fingerprint, new: Fingerprint, quarter_turns: int) -> float:
-    """Between their colours, once the new picture is turned."""
-    turned_new = turned(Image.frombytes("RGB", (TINY_SIDE, TINY_SIDE), new.tiny), quarter_turns)
-    return math.dist(old.tiny, turned_new.tobytes())
-
-
 def _turns_for(card: Card, arrival: Arrival) -> int:
     """How to turn the new picture of a card that was turned by hand."""
     assert card.picture
@@ -134,7 +125,7 @@ def _turns_for(card: Card, arrival: Arrival) -> int:
     old = fingerprint_of(card)
     if old is None:
         return card.quarter_turns
-    as_it_lies, when_turned = (_distance(old, arrival.fingerprint, turns) for turns in (0, card.quarter_turns))
+    as_it_lies, when_turned = (colour_distance(old, arrival.fingerprint, turns) for turns in (0, card.quarter_turns))
     return card.quarter_turns if when_turned < _CLEARLY_NEARER * as_it_lies else 0
 
 

@@ -9,7 +9,7 @@ from dixit_cards.cards import Card, CardSet, Picture
 from dixit_cards.errors import DixitError
 from dixit_cards.intake.found import Skipped, Why
 from dixit_cards.intake.placing.changes import Numbers, Placement, SetChange, restored, source_path
-from dixit_cards.intake.placing.recognising import Recogniser
+from dixit_cards.intake.placing.recognising import Recogniser, colour_distance
 from dixit_cards.intake.preparing import Arrival
 from dixit_cards.library.catalogue import CARDS_PER_BOX, box_of
 from dixit_cards.pictures.matching.likeness import Fingerprint
@@ -18,6 +18,7 @@ from dixit_cards.text import listed, tidy
 # A file that is scanned or saved again counts as no worse if it keeps this share of its pixels and of its bytes.
 _SAME_PIXELS = 0.95
 _SAME_BYTES = 0.8
+_OTHER_COLOURS = 15  # levels of 255: more than two scans differ by, and plain to see
 
 
 def place_one(card_set: CardSet, arrivals: Sequence[Arrival], number: int) -> SetChange:
@@ -40,6 +41,7 @@ def _pixels(picture: Picture) -> int:
 class _Update:
     def __init__(self, card_set: CardSet, intact: Mapping[Card, Fingerprint]) -> None:
         self.change = SetChange()
+        self.recoloured: list[str] = []  # ids of cards whose new picture has visibly other colours
         self._intact = intact
         self._recogniser = Recogniser(intact)
         self._numbers = Numbers(card_set)
@@ -71,6 +73,8 @@ class _Update:
     def _place_rescan(self, arrival: Arrival, card: Card, quarter_turns: int) -> None:
         if self._is_better(arrival, card, quarter_turns):
             self.change.placements[card.number] = Placement(arrival, replaces=True, quarter_turns=quarter_turns)
+            if colour_distance(self._intact[card], arrival.fingerprint, quarter_turns) > _OTHER_COLOURS:
+                self.recoloured.append(card.id)
         else:
             self._skip(arrival, f"no better than the picture of {card.id}; --as {card.number} takes it anyway")
 
@@ -105,5 +109,10 @@ def place_all(card_set: CardSet, arrivals: Sequence[Arrival], intact: Mapping[Ca
         update.change.warnings.append(
             f"Known file names with new art, added as new cards: {listed(redrawn, most=5)}. "
             "To replace the old cards, use --sync in place of --update. `dixit undo` takes an import back."
+        )
+    if update.recoloured:
+        update.change.warnings.append(
+            f"Replaced by pictures in other light or colours: {listed(update.recoloured, most=5)}. "
+            "Look at them; `dixit undo` takes an import back."
         )
     return update.change
