@@ -17,6 +17,7 @@ from dixit_cards import __version__
 from dixit_cards.cli.building import build_command
 from dixit_cards.cli.options import LIBRARY_HELP
 from dixit_cards.cli.output import complain, say
+from dixit_cards.cli.shortcuts import skip_needless_validation
 from dixit_cards.errors import DixitError
 from dixit_cards.text import did_you_mean, quoted
 
@@ -73,6 +74,10 @@ _MENDS = {
 
 class LazyGroup(TyperGroup):
     """Loads only the command that is run, so that it does not wait for the libraries of the others."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        skip_needless_validation(self, ctx)
+        return super().parse_args(ctx, args)
 
     def list_commands(self, ctx: Any) -> list[str]:
         return list(COMMANDS)

@@ -9,6 +9,7 @@ import typer
 from typer.core import TyperCommand
 
 from dixit_cards.cli.options import LIBRARY_HELP
+from dixit_cards.cli.shortcuts import skip_needless_validation
 
 
 class _Command(TyperCommand):
@@ -20,6 +21,7 @@ class _Command(TyperCommand):
             has_value = place + 1 < len(words) and not words[place + 1].startswith("-")
             if word.startswith("--") and word in may_stand_alone and not has_value:
                 words[place] = f"{word}="
+        skip_needless_validation(self, ctx)
         return super().parse_args(ctx, words)
 
     def format_options(self, ctx: Any, formatter: Any) -> None:

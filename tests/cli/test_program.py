@@ -58,3 +58,16 @@ def test_a_closed_stream_is_no_error(dixit, command, closing):
     dixit("import", picture_folder("mine", 1))
     done = subprocess.run(["sh", "-c", f'"$@" {command} {closing}', "sh", *DIXIT], capture_output=True, text=True)
     assert (done.returncode, "Traceback" in done.stderr) == (0, False)
+
+
+@pytest.mark.parametrize("arguments", [["import", "mine", "--update"], ["export", "mine", "--out", "out"]])
+def test_text_and_paths_are_read_without_loading_pydantic(dixit, arguments):
+    dixit("import", picture_folder("mine", 1))
+    command = [sys.executable, "-X", "importtime", *DIXIT[1:], "--library", "decks", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0 and "pydantic" not in done.stderr
+
+
+@pytest.mark.parametrize("arguments", [["show"], ["check", "dixit", "--players", "x"], ["tag"], ["declare", "x"]])
+def test_a_missing_or_mistyped_value_is_still_wrong_usage(dixit, arguments):
+    dixit(*arguments, status=2)
