@@ -1,6 +1,7 @@
 """Running the command line in a pseudo-terminal, and reading its screen."""
 
 import os
+import signal
 
 import pyte
 import pytest
@@ -13,6 +14,11 @@ pexpect = pytest.importorskip("pexpect")
 PROMPT = r"\x1b\[1m[^\r\n\x1b]{5,}[:?\]]\x1b\[0m $"
 
 
+def _heed_ctrl_c():
+    """Tests that a shell runs in the background would pass on that Ctrl-C is ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 class Terminal:
     """It keeps all that scrolls away, as a terminal without a second screen would."""
 
@@ -23,7 +29,12 @@ class Terminal:
         base = {key: value for key, value in os.environ.items() if "TERM" not in key}
         environment = {**base, "TERM": "tmux-256color", "COLORTERM": "truecolor", **environment}
         self.child = pexpect.spawn(
-            DIXIT[0], [*DIXIT[1:], *map(str, arguments)], env=environment, encoding="utf-8", dimensions=(rows, columns)
+            DIXIT[0],
+            [*DIXIT[1:], *map(str, arguments)],
+            env=environment,
+            encoding="utf-8",
+            dimensions=(rows, columns),
+            preexec_fn=_heed_ctrl_c,
         )
         self.child.delaybeforesend = None
         if answer:
