@@ -29,7 +29,10 @@ class _Command(TyperCommand):
         groups: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
         for parameter in self.get_params(ctx):
             if row := parameter.get_help_record(ctx):
-                usual = "Arguments" if parameter.param_type_name == "argument" else "Options"
+                usual = "Options"
+                if parameter.param_type_name == "argument":
+                    name, text = row
+                    usual, row = "Arguments", (name.partition(" <")[0], text)  # without its Python type
                 groups.setdefault(getattr(parameter, "rich_help_panel", None) or usual, []).append(row)
         for heading, rows in groups.items():
             if rows:

@@ -29,7 +29,7 @@ def command(
     ctx: typer.Context,
     sources: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="SOURCE...", help="Pictures, folders, archives, PDFs, or a share file."),
+        typer.Argument(metavar="SOURCE", help="Pictures, folders, archives, PDFs, or a share file."),
     ] = None,
     name: Annotated[
         str | None, typer.Option(metavar="SET", help="The set's name. Default: the first source's.")
