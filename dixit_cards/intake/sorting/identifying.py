@@ -9,10 +9,11 @@ from PIL import Image
 
 from dixit_cards.cards import Card
 from dixit_cards.errors import DixitError
-from dixit_cards.intake.cutting.photos.finding import find_cards, shrunk
+from dixit_cards.intake.cutting.photos.doubts import LAY_APART, Advice, doubts, why_left_over
+from dixit_cards.intake.cutting.photos.finding import Findings, find_cards, shrunk
 from dixit_cards.intake.cutting.photos.finishing import card_pictures
 from dixit_cards.intake.cutting.photos.quads import Quad
-from dixit_cards.intake.cutting.photos.scans import LAY_APART, pixels_of
+from dixit_cards.intake.cutting.photos.scans import pixels_of
 from dixit_cards.intake.found import Skipped, Why
 from dixit_cards.intake.sources.listing import Kind, SourceFile, list_sources
 from dixit_cards.pictures.decoding import decoded
@@ -24,6 +25,11 @@ from dixit_cards.text import counted, indented, natural_key
 
 _SHEET_PIXELS = 1600  # a photo's longer side on the sheet
 _WHOLE_SHEET_PIXELS = 6000  # with many photos, each is smaller
+_ADVICE = Advice(
+    see_cuts="--sheet FILE shows the cuts",
+    if_one_card="Take the photo with some table showing all round the cards",
+    if_sheet="Cards must lie a few millimetres apart",
+)
 
 
 @dataclass(frozen=True)
@@ -41,15 +47,14 @@ class SortedPhoto:
     answers: list[Answer]  # in reading order
     unclear: list[Quad]  # things that may be cards, but have no clear outline
     small_copy: Image.Image | None  # for the sheet
+    warnings: list[str]
 
-    @property
-    def warnings(self) -> list[str]:
-        if not self.answers:
-            return [f"{self.name}: no card found on it. {LAY_APART}."]
-        if self.unclear:
-            things = counted(len(self.unclear), "thing")
-            return [f"{self.name}: {things} with no clear outline, perhaps cards that touch or overlap. {LAY_APART}."]
-        return []
+
+def _warnings(name: str, findings: Findings, photo_shape: tuple[int, ...]) -> list[str]:
+    if not findings.cards:
+        return [f"{name}: no card found on it. {LAY_APART}."]
+    left_over = [f"{name}: {reason}." for reason in why_left_over(findings, photo_shape, _ADVICE)]
+    return [*doubts(name, findings, photo_shape, _ADVICE), *left_over]
 
 
 def _answer(source: str, corners: Quad, picture: Image.Image, known: KnownCards) -> Answer:
@@ -76,7 +81,8 @@ def _sorted_photo(file: SourceFile, known: KnownCards, copy_side: int | None) ->
         for number, (seen, picture) in enumerate(zip(findings.cards, pictures, strict=True), 1)
     ]
     small_copy = Image.fromarray(shrunk(pixels, copy_side)) if copy_side else None
-    return SortedPhoto(file.name, image.size, answers, findings.left_over, small_copy)
+    warnings = _warnings(file.name, findings, pixels.shape)
+    return SortedPhoto(file.name, image.size, answers, findings.left_over, small_copy, warnings)
 
 
 def _photos(listed: Sequence[SourceFile | Skipped]) -> list[SourceFile]:

@@ -7,6 +7,7 @@ from tests.support.flatbed import BACKGROUNDS, compose, corner_error
 from tests.support.samples import assert_shows, cards_of, picture
 
 PLACES = [(80, 80), (480, 80), (80, 660), (480, 660)]
+COUNTED = "(counted row by row on that photo)"
 
 
 def framed(seed):
@@ -73,7 +74,8 @@ def test_what_a_scanner_shows_round_the_cards_does_not_matter(dixit, surround, c
 
 def test_a_card_may_be_pushed_into_the_scanners_corner(dixit):
     cards = [picture(index, (350, 525)) for index in (1, 2)]
-    assert "may be cut off: number 1 on it" in imported(dixit, scan_of(cards, [(0, 0), (420, 40)])).err
+    told = imported(dixit, scan_of(cards, [(0, 0), (420, 40)])).err
+    assert f"scan.png#1 {COUNTED}: cards that reach the picture's edge may be cut off" in told
     assert_shows(dixit, "scan", cards, within=9)
 
 
@@ -92,7 +94,7 @@ def test_an_empty_scan_says_how_to_lay_cards(dixit, size):
 def test_cards_that_touch_or_run_off_the_scan_are_reported(dixit):
     plain = [Image.new("RGB", (350, 525), "white")] * 3
     told = imported(dixit, scan_of(plain, [(60, 60), (410, 60), (1000, 200)], (1300, 900))).err
-    assert "two cards that touch?" in told and "may be cut off: number 2" in told
+    assert "or cards that touch?" in told and f"scan.png#2 {COUNTED}: cards that reach" in told
 
 
 def test_a_thing_with_no_cards_outline_is_reported_as_left_out(dixit):
@@ -105,9 +107,30 @@ def test_a_thing_with_no_cards_outline_is_reported_as_left_out(dixit):
 
 def test_a_card_of_another_size_is_kept_with_a_warning(dixit):
     cards = [framed(1), framed(2), framed(3), framed(4).resize((260, 390))]
-    assert "unlike sizes: number 4" in imported(dixit, scan_of(cards)).err
+    assert f"scan.png#4 {COUNTED}: the cards are of unlike sizes" in imported(dixit, scan_of(cards)).err
     assert len(cards_of(dixit, "scan")) == 4
 
 
 def test_a_picture_that_is_one_card_already_needs_no_scan(dixit):
     assert "leave out --scan" in imported(dixit, ImageOps.expand(framed(1), 8, "black")).err
+
+
+def test_shapes_in_the_art_of_one_borderless_card_are_not_called_cards_in_silence(dixit):
+    art = Image.new("RGB", (400, 600), "skyblue")
+    ImageDraw.Draw(art).rectangle((60, 80, 140, 180), "gold")
+    ImageDraw.Draw(art).rectangle((220, 380, 300, 480), "maroon")
+    assert "scraps of a picture, not cards. If the picture is one card already, leave out" in imported(dixit, art).err
+
+
+def test_a_card_that_lies_partly_under_another_is_named(dixit):
+    cards = [picture(index, (350, 525)) for index in range(5, 10)]
+    places = [(150, 80), (400, 100), (80, 700), (480, 700), (880, 700)]
+    told = imported(dixit, scan_of(cards, places, (1320, 1320))).err
+    assert f"scan.png#1 and #2 {COUNTED}: cards that touch or overlap" in told
+
+
+def test_each_card_that_runs_off_the_picture_is_placed_and_room_is_advised(dixit):
+    cards = [picture(index, (350, 525)) for index in range(6)]
+    told = imported(dixit, scan_of(cards, [*PLACES, (880, 80), (880, 660)], (1030, 1300))).err
+    assert "top right runs off the picture" in told and "bottom right runs off the picture" in told
+    assert "Leave room" in told and "touch" not in told
