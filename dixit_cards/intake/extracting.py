@@ -137,7 +137,7 @@ def _grid_cells(
             if isinstance(file, Skipped):
                 yield file
             elif file.kind is Kind.PDF:
-                from dixit_cards.intake.sources.pdf.cards import add_sheets
+                from dixit_cards.intake.sources.pdf.sheets import add_sheets
 
                 yield from grid_cards(pictures, count, cutting.no_back)
                 pictures, pages = Sheets(*grid, scratch), Sheets(*grid, scratch)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 
 import numpy as np
@@ -40,6 +41,9 @@ _LONE_CARD_SHARE = 0.5  # of the page. A larger block alone may be a picture wit
 _MARKED_SHARE = 0.6  # of a block lies within its crop marks; the rest is bleed
 _STRAY_INK_PX = 12 * _PX_PER_MM**2  # about one small word
 _BLEED_PX = round(_PX_PER_MM)
+_PALE_CARD_INK = 0.05  # of a pale card is ink, at least
+_PALE_CARD_REACH = 0.7  # of its width and of its height lies between the outermost ink
+_GRAZED = 0.05  # of a cell may lie in its neighbours
 
 
 @dataclass(frozen=True)
@@ -145,6 +149,10 @@ def _in_points(rect: Rect) -> Rect:
     return Rect(*(side / PIXELS_PER_POINT for side in rect))
 
 
+def _in_pixels(rect: Rect) -> Rect:
+    return Rect(*(side * PIXELS_PER_POINT for side in rect))
+
+
 def _made_equal(cells: Sequence[Rect]) -> list[Rect]:
     """All at one size, and a pixel smaller than they were found, since the outermost pixel is partly paper."""
     short, long = (median(map(side, cells)) - 2 / PIXELS_PER_POINT for side in (short_side, long_side))
@@ -155,6 +163,39 @@ def _made_equal(cells: Sequence[Rect]) -> list[Rect]:
             Rect.at(cell.left + (cell.width - size.width) / 2, cell.top + (cell.height - size.height) / 2, size)
         )
     return equal
+
+
+def _grid_starts(starts: Sequence[float], side: float) -> list[float]:
+    """Where the columns or rows begin, with those that are missing between two that were found."""
+    found: list[float] = []
+    for start in sorted(starts):
+        if not found or start - found[-1] > side / 2:
+            found.append(start)
+    missing = []
+    for before, after in pairwise(found):
+        steps = int((after - before) / side + _GRAZED)
+        missing += [before + (after - before) * step / steps for step in range(1, steps)]
+    return found + missing
+
+
+def _holds_a_card(ink: Mask) -> bool:
+    across, down = _extent(ink.any(axis=0)), _extent(ink.any(axis=1))
+    if not across or not down or ink.mean() < _PALE_CARD_INK:
+        return False
+    height, width = ink.shape
+    return bool(min(across.length / width, down.length / height) >= _PALE_CARD_REACH)
+
+
+def _pale_cards(cells: Sequence[Rect], ink: Mask) -> list[Rect]:
+    """The gaps in the grid of `cells` that hold ink. A card with much white at its edge has no outline to find."""
+    size = Size(median(cell.width for cell in cells), median(cell.height for cell in cells))
+    pale: list[Rect] = []
+    for top in _grid_starts([cell.top for cell in cells], size.height):
+        for left in _grid_starts([cell.left for cell in cells], size.width):
+            gap = Rect.at(left, top, size)
+            if share_covered(gap, [*cells, *pale]) < _GRAZED and _holds_a_card(ink[_slices(_in_pixels(gap))]):
+                pale.append(gap)
+    return pale
 
 
 def find_flat_cards(page: Image.Image) -> FlatCards | None:
@@ -181,7 +222,11 @@ def find_flat_cards(page: Image.Image) -> FlatCards | None:
     if len(cells) == 1 and (len(blocks) > 1 or area(cells[0]) > _LONE_CARD_SHARE * page_area):
         return None
 
+    pale = _pale_cards(cells, ink)
+    cells = cells + pale
     stray = ink & ~upright_marks & ~level_marks.T
+    for card in pale:
+        stray[_slices(_in_pixels(card).grown(_BLEED_PX))] = False
     for block in blocks:
         if share_covered(_in_points(block), cells) > 0:
             stray[_slices(block.grown(_BLEED_PX))] = False

@@ -7,11 +7,14 @@ from pathlib import Path
 
 from PIL import Image
 
-from dixit_cards.geometry import Rect
-from dixit_cards.intake.cutting.gutters import find_cells
+from dixit_cards.geometry import Rect, Size
+from dixit_cards.intake.cutting.fullest import like_the_fullest
+from dixit_cards.intake.cutting.gutters import Cells, find_cells
 from dixit_cards.intake.cutting.pieces import Piece, check_piece_count, make_piece
+from dixit_cards.intake.cutting.rects import of_the_main_size, same_size, scaled
+from dixit_cards.intake.cutting.seams import checked_by_seams
 from dixit_cards.intake.cutting.sorting import Sorting, blank_pieces, guess_backs, is_same_colour, results
-from dixit_cards.intake.found import Page, Remark, Why, Yielded
+from dixit_cards.intake.found import Page, Remark, Skipped, Why, Yielded
 from dixit_cards.pictures.encoding import encode
 from dixit_cards.pictures.formats import PictureError
 from dixit_cards.text import listed
@@ -39,7 +42,10 @@ class Sheets:
     file_names: dict[Path, str] = field(default_factory=dict)
     unfitting: list[str] = field(default_factory=list)  # the names of sheets, as are the titled
     titled: list[str] = field(default_factory=list)
+    swapped: list[str] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)  # whole sheets
     bare_paper: set[Piece] = field(default_factory=set)
+    fullest: dict[Size, Cells] = field(default_factory=dict)  # so far, by the sheets' size in pixels
 
     def add(self, file_name: str, page: Page, pieces: list[Piece]) -> None:
         """A sheet that is cut already."""
@@ -47,17 +53,28 @@ class Sheets:
         self.cells.append(pieces)
         check_piece_count(sum(map(len, self.cells)))
 
-    def cut(self, file_name: str, page: Page, image: Image.Image, lossy: bool, place: Rect | None = None) -> None:
-        """`place` is the part of the page that `image` shows, if that is not all of it."""
+    def cells_of(self, image: Image.Image) -> Cells:
+        """A sheet with margins and a whole grid is remembered, and later ones of its size are cut like it."""
         if min(image.width / self.columns, image.height / self.rows) < _SMALLEST_CELL_PX:
             raise PictureError(f"{image.width} x {image.height} pixels are too few for a grid of {self}")
-        cells = find_cells(_on_white(image), self.columns, self.rows)
+        cells = checked_by_seams(image, find_cells(image, self.columns, self.rows), self.columns, self.rows)
+        size = Size(*image.size)
+        if size in self.fullest:
+            cells = like_the_fullest(image, cells, self.fullest[size])
+        is_whole_grid = cells.fits and not cells.is_swapped and len(cells.rects) == self.columns * self.rows
+        if is_whole_grid and cells.paper is not None:
+            self.fullest.setdefault(size, cells)
+        return cells
+
+    def cut(self, file_name: str, page: Page, image: Image.Image, lossy: bool, place: Rect | None = None) -> None:
+        """`place` is the part of the page that `image` shows, if that is not all of it."""
+        cells = self.cells_of(_on_white(image))
         place = place or Rect.at(0, 0, page.size)
         scale = place.width / image.width
 
         def piece_of(rect: Rect) -> Piece:
             pixels = image.crop(rect)
-            on_page = Rect(*(side * scale for side in rect)).moved(place.left, place.top)
+            on_page = scaled(rect, scale).moved(place.left, place.top)
             content = encode(pixels, lossy and pixels.mode != "RGBA")  # import fills transparent corners later
             return make_piece(page, on_page, content, _on_white(pixels), lossy, self.scratch)
 
@@ -68,7 +85,9 @@ class Sheets:
             colour = piece.flat_colour
             if colour is not None and cells.paper is not None and is_same_colour(colour, cells.paper):
                 self.bare_paper.add(piece)
-        if not cells.fits:
+        if cells.is_swapped:
+            self.swapped.append(page.name)
+        elif not cells.fits:
             self.unfitting.append(page.name)
         if cells.title_left_out:
             self.titled.append(page.name)
@@ -127,7 +146,18 @@ def _apply_count(sheets: Sheets, sorting: Sorting, count: CellCount) -> None:
     count.left = max(0, count.left - len(counted))
 
 
-def _doubts(sheets: Sheets) -> Iterator[Remark]:
+def _doubts(sheets: Sheets, cards: Sequence[Piece]) -> Iterator[Remark]:
+    usual = of_the_main_size([card.rect for card in cards])
+    if odd_sheets := dict.fromkeys(card.page.name for card in cards if not same_size(usual[0], card.rect)):
+        yield Remark(
+            f"{listed(odd_sheets, most=3)}: the cards differ in size from the others, so the cuts may be wrong. "
+            "--preview FILE shows them."
+        )
+    if sheets.swapped:
+        yield Remark(
+            f"{listed(sheets.swapped, most=3)}: the cuts seem to run through the cards. "
+            f"Columns come first, so try --grid {sheets.rows}x{sheets.columns}."
+        )
     if sheets.unfitting:
         yield Remark(
             f"{listed(sheets.unfitting, most=3)}: no {sheets} grid fits within the margins, so the cuts are even. "
@@ -158,4 +188,5 @@ def grid_cards(sheets: Sheets, count: CellCount, no_back: bool) -> Iterator[Yiel
     _apply_count(sheets, sorting, count)
     source = listed(sheets.file_names.values(), most=2)
     yield from results(source, sorting, lambda piece, _: names[piece], sheets.file_names)
-    yield from _doubts(sheets)
+    yield from sheets.skipped
+    yield from _doubts(sheets, sorting.cards)

@@ -46,6 +46,7 @@ class Cells:
     paper: Colour | None  # the colour of the margins and gutters, if there are any
     fits: bool = True  # False if the sheet has margins, but this grid does not fit between them
     title_left_out: bool = False
+    is_swapped: bool = False  # the sheet seems to have as many columns as rows were named, and the reverse
 
 
 @dataclass(frozen=True)

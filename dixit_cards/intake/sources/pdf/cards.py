@@ -7,21 +7,20 @@ from pathlib import Path
 from statistics import median_high
 
 from dixit_cards.geometry import Size
-from dixit_cards.intake.cutting.grids import Sheets
 from dixit_cards.intake.cutting.pieces import Piece, check_piece_count
-from dixit_cards.intake.cutting.rects import area, is_larger_than_a_card, same_size
+from dixit_cards.intake.cutting.rects import area, is_larger_than_a_card
 from dixit_cards.intake.cutting.sorting import Sorting, blank_pieces, guess_backs, results
 from dixit_cards.intake.found import Found, Page, Skipped, Why, Yielded
 from dixit_cards.intake.sources.listing import SourceFile
 from dixit_cards.intake.sources.pages import page_indexes
-from dixit_cards.intake.sources.pdf.document import open_pdf, page_rect, trimmed_rect
+from dixit_cards.intake.sources.pdf.document import open_pdf, page_rect
 from dixit_cards.intake.sources.pdf.doubts import doubts, page_numbers
 from dixit_cards.intake.sources.pdf.extraction import PageCutter
-from dixit_cards.intake.sources.pdf.layout import Clue, PageLayout, find_layout
+from dixit_cards.intake.sources.pdf.layout import PageLayout, find_layout
 from dixit_cards.intake.sources.pdf.objects import drawn_on
 from dixit_cards.text import counted
 
-_FAR_SMALLER = 0.25  # of the usual card's area
+FAR_SMALLER = 0.25  # of the usual card's area
 _FAR_LARGER = 2.5
 _FEW = 1 / 3  # if no more of the pictures than this have a card's size, the cards are simply large
 
@@ -37,7 +36,7 @@ class _Contents:
 
 
 @contextmanager
-def _open_pages(file: SourceFile, pages: Pages, scratch: Path, separator: str) -> Iterator[Iterator[PageCutter]]:
+def open_pages(file: SourceFile, pages: Pages, scratch: Path, separator: str) -> Iterator[Iterator[PageCutter]]:
     """One page is open at a time. Its name is that of the file, the separator and its number."""
 
     def cutters() -> Generator[PageCutter, None, None]:
@@ -76,7 +75,7 @@ def _leave_out_odd_sizes(file_name: str, sorting: Sorting) -> None:
         return
     typical = card_sized if len(card_sized) > _FEW * len(distinct) else distinct
     usual = median_high(area(piece.rect) for piece in typical)
-    small = [piece for piece in sorting.kept if area(piece.rect) < _FAR_SMALLER * usual]
+    small = [piece for piece in sorting.kept if area(piece.rect) < FAR_SMALLER * usual]
     large = [piece for piece in sorting.kept if area(piece.rect) > _FAR_LARGER * usual]
     for pieces, looks in (
         (small, "far smaller than the cards, like a logo or a token"),
@@ -106,7 +105,7 @@ def _sorted_pieces(file: SourceFile, contents: _Contents, no_back: bool) -> Sort
 
 def find_cards(file: SourceFile, pages: Pages, no_back: bool, scratch: Path) -> Iterator[Yielded]:
     contents = _Contents()
-    with _open_pages(file, pages, scratch, ", page ") as cutters:
+    with open_pages(file, pages, scratch, ", page ") as cutters:
         for cutter in cutters:
             _read_page(cutter, contents)
             check_piece_count(len(contents.pieces))
@@ -118,49 +117,9 @@ def find_cards(file: SourceFile, pages: Pages, no_back: bool, scratch: Path) -> 
         yield from doubts(file.name, sorting, contents.layouts, no_back)
 
 
-def _own_layouts(file: SourceFile, pages: Pages, sheets: Sheets) -> dict[int, PageLayout] | None:
-    """The layout of each page by its index, if the PDF itself shows the grid that the user names.
-
-    It is then more exact than a search in the pixels, and knows of crop marks and bleed.
-    """
-    with _open_pages(file, pages, sheets.scratch, "#") as cutters:
-        layouts: dict[int, PageLayout] = {}
-        for cutter in cutters:
-            if cutter.drawn:
-                previous = layouts.get(cutter.page.index - 1)
-                layouts[cutter.page.index] = find_layout(cutter.pdf_page, cutter.drawn, previous)
-    fullest = max((layout.cards for layout in layouts.values()), key=len, default=[])
-    if len(fullest) != sheets.columns * sheets.rows:
-        return None
-    if sum(1 for card in fullest if card.top < fullest[0].bottom - card.height / 2) != sheets.columns:
-        return None
-    for layout in layouts.values():
-        may_lose_captions = layout.print_left_out and layout.clue in (Clue.SHAPES, Clue.PIXELS)
-        if may_lose_captions or not layout.cards or not all(same_size(card, fullest[0]) for card in layout.cards):
-            return None
-    return layouts
-
-
-def add_sheets(file: SourceFile, pages: Pages, sheets: Sheets) -> None:
-    """Cut each page into the grid. A grid of one cell is the whole page."""
-    takes_whole_pages = sheets.columns == sheets.rows == 1
-    layouts = None if takes_whole_pages else _own_layouts(file, pages, sheets)
-    with _open_pages(file, pages, sheets.scratch, "#") as cutters:
-        for cutter in cutters:
-            trimmed = trimmed_rect(cutter.pdf_page)
-            if takes_whole_pages:
-                sheets.add(file.name, cutter.page, [cutter.cut(trimmed)])
-            elif layouts is None:
-                sheets.cut(file.name, cutter.page, cutter.render(trimmed), cutter.is_lossy, trimmed)
-            elif layout := layouts.get(cutter.page.index):
-                sheets.add(file.name, cutter.page, [cutter.cut(card, layout.inset) for card in layout.cards])
-                if layout.print_left_out:
-                    sheets.titled.append(cutter.page.name)
-
-
 def whole_pages(file: SourceFile, pages: Pages, scratch: Path) -> Iterator[Found]:
     """Each page as a picture, for a PDF that holds scans."""
-    with _open_pages(file, pages, scratch, "#") as cutters:
+    with open_pages(file, pages, scratch, "#") as cutters:
         for cutter in cutters:
             image = cutter.render(page_rect(cutter.pdf_page))
             yield Found(cutter.page.name, image, cutter.is_lossy, page=replace(cutter.page, size=Size(*image.size)))
