@@ -126,7 +126,7 @@ def test_json_and_records_are_the_same_in_every_language_and_only_bots_clues_are
     bots_clue = english.json["rounds"][1]["clue"]
     in_french = best_language(["fr"]).pgettext("clue", bots_clue)
     shown = french.err.replace("\N{NO-BREAK SPACE}", " ")
-    assert "Ana conte : « moon »" in shown and f"Bot 1 conte : « {in_french} »" in shown and in_french != bots_clue
+    assert "Ana raconte : « moon »" in shown and f"Bot 1 raconte : « {in_french} »" in shown and in_french != bots_clue
     assert "La pioche dure 2 manches" in shown
 
 

@@ -2,10 +2,12 @@
 
 import pytest
 
+from dixit_cards.rules.ending import Ending
 from dixit_cards.rules.rulesets import HARMONIES, ODYSSEY, PARTY, TEAM
 from dixit_cards.rules.scoring import score_round
 from dixit_cards.tables.language import ENGLISH
-from dixit_cards.tables.sentences.points import reasons
+from dixit_cards.tables.sentences.points import reasons, result
+from dixit_cards.tables.terminal.scoreboard import Scoreboard
 
 ANY_MOVE = "1\n2\n"
 
@@ -84,3 +86,18 @@ def test_bots_say_that_they_guessed_and_sight_is_named_once(dixit):
     assert "Bot 1, Bot 2 and Bot 3 did not understand the clue, and guessed." in text
     assert text.count("guessed") > 1 and text.count("--sight") == 1
     assert "guessed" not in dixit("play", "odyssey", "--bots", 4).out
+
+
+def test_one_pair_wins_and_two_pairs_share_the_win():
+    def won(*scores):
+        return result(ENGLISH, TEAM, dict(zip("ABCDEF", scores * 2, strict=True)), Ending.PILE)
+
+    assert won(3, 9, 5).startswith("The pair B and E wins with 9 points.")
+    assert "share the win" in won(9, 9, 5)
+
+
+def test_the_standings_keep_apart_names_that_differ_late():
+    scores = {"Marie-Christine Dupont": 3, "Marie-Christine Devos": 2, "Al": 1}
+    rows = Scoreboard(ENGLISH, HARMONIES, list(scores)).standing(scores, None)[:3]
+    assert [row.plain.split()[0] for row in rows] == ["Mari…Dupont", "Mari…Devos", "Al"]
+    assert len({row.cell_len for row in rows}) == 1

@@ -15,9 +15,7 @@ _NOT_WITH_THIS_SEAT = translatable("That cannot be done with this seat.")
 
 
 def is_full(room: Room) -> bool:
-    """During a game the bots do not count, since they give way to latecomers."""
-    if room.match is None:
-        return len(room.seats) >= room.most_players
+    """The bots do not count, since they give way to people."""
     people = [seat for seat in room.seating.everybody if seat.token or not seat.bot]
     return len(people) >= room.most_players
 
@@ -41,8 +39,7 @@ def _new_name(room: Room, typed: str, token: str | None) -> str:
 
 
 def _new_colour(room: Room, wanted: object) -> str:
-    # Only a latecomer to a table of twelve finds none free, and gets a bot's colour with its seat.
-    choices = room.seating.free_colours or list(COLOURS)
+    choices = room.seating.colours_on_offer or list(COLOURS)
     return wanted if isinstance(wanted, str) and wanted in choices else choices[0]
 
 
@@ -70,7 +67,7 @@ def join(room: Room, typed: str, colour: object, nonce: str, may_wait: bool) -> 
         if room.match:
             seating.latecomers.append(newcomer)
         else:
-            seating.add_person(newcomer)
+            seating.add_person(newcomer, room.most_players)
     room.seats_changed()
     return token
 
@@ -87,9 +84,8 @@ def _occupy(room: Room, seat: Seat, person: Seat) -> None:
     _rename(room, seat, person.name)
     if not (seat.open and seat.former):
         seat.former = before
-    if all(other.colour != person.colour for other in room.seats):
-        seat.colour = person.colour
     seat.token, seat.bot, seat.open = person.token, False, False
+    room.seating.give_colour(seat, person.colour)
     room.seating.latecomers = [other for other in room.seating.latecomers if other.token != person.token]
 
 
@@ -115,8 +111,11 @@ def edit(room: Room, own: Seat, typed: str, colour: object) -> None:
     if own in room.seats:
         room.lobby()
     own.name = _new_name(room, typed, own.token)
-    if isinstance(colour, str) and colour in room.seating.free_colours:
-        own.colour = colour
+    if isinstance(colour, str) and colour in room.seating.colours_on_offer:
+        if own in room.seats:
+            room.seating.give_colour(own, colour)
+        else:
+            own.colour = colour
     room.seats_changed()
 
 
@@ -150,7 +149,8 @@ def seat_latecomer(room: Room, name: str, bot_name: str) -> None:
 
 def add_bot(room: Room) -> None:
     room.lobby()
-    _refuse_if_full(room)
+    if len(room.seats) >= room.most_players:
+        raise RoomRefusal(TABLE_IS_FULL, rules=room.rules.name, most=room.most_players)
     room.seating.add_bot(bot_names(1, [seat.name for seat in room.seats])[0])
     room.seats_changed()
 

@@ -9,7 +9,7 @@ from dixit_cards.tables.language import Language
 from dixit_cards.tables.phones.joining import is_full
 from dixit_cards.tables.phones.presence import Visitor
 from dixit_cards.tables.phones.room import Room
-from dixit_cards.tables.phones.rounds import game_document
+from dixit_cards.tables.phones.rounds import game_document, last_game
 from dixit_cards.tables.phones.seating import Seat
 from dixit_cards.tables.phones.sentences import TABLE_IS_FULL
 from dixit_cards.tables.sentences import notices, rulebook, turn
@@ -51,7 +51,7 @@ def _settings(room: Room, language: Language) -> dict[str, Any]:
         "ruleSets": [
             {"name": name, "summary": rulebook.summary(language, rule_set)} for name, rule_set in RULE_SETS.items()
         ],
-        "target": _number_setting(rules.target, HOUSE_TARGETS) if rules.target else None,
+        "target": _number_setting(rules.target, HOUSE_TARGETS),
         "tells": _number_setting(rules.tells, HOUSE_TELLS) if rules.tells else None,
         "hand": _number_setting(room.lobby().house.hand, HOUSE_HANDS),
         "reshuffle": rules.pile_end is PileEnd.RESHUFFLE,
@@ -95,6 +95,7 @@ def snapshot(room: Room, visitor: Visitor, language: Language) -> dict[str, Any]
         "advice": _advice(room, language) if prepares_the_game else [],
         "reasonsToWait": reasons_to_wait(room, language) if prepares_the_game else [],
         "settings": _settings(room, language) if prepares_the_game else None,
+        "lastGame": last_game(room, language),
         "game": game_document(room, seat, language) if room.match else None,
     }
 

@@ -13,7 +13,7 @@ from dixit_cards.game.players import bot_names
 from dixit_cards.library.store import Library
 from dixit_cards.rules.rulesets import HouseRules, RuleSet
 from dixit_cards.tables.language import translatable
-from dixit_cards.tables.phones.names import short_names
+from dixit_cards.tables.names import short_names
 from dixit_cards.tables.phones.presence import Presence, Visitor
 from dixit_cards.tables.phones.seating import Seat, Seating, save_seating
 from dixit_cards.tables.phones.sentences import RoomRefusal
@@ -149,14 +149,9 @@ class Room:
         seating.seats = [replace(seat, open=False, former=None) for seat in kept]
         latecomers, seating.latecomers = seating.latecomers, []
         for latecomer in latecomers:
-            if len(seating.seats) >= self.most_players:
-                bots = [seat for seat in seating.seats if seat.token is None]
-                if not bots:
-                    continue  # a seat was given back to its player meanwhile; this phone is told that the table is full
-                seating.seats.remove(bots[-1])
-            if latecomer.colour not in seating.free_colours:
-                latecomer.colour = seating.free_colours[0]
-            seating.add_person(latecomer)
+            if len(seating.seats) >= self.most_players and not seating.spare_bots:
+                continue  # a seat was given back to its player meanwhile; this phone is told that the table is full
+            seating.add_person(latecomer, self.most_players)
 
     def play(self, seat: Seat, request: Mapping[str, Any]) -> None:
         """A request names its game and round, so that one held up by a bad connection cannot count in a later one."""

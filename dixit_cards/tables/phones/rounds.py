@@ -53,6 +53,7 @@ class _Reader:
             "least": self.view.least_cards,
             "most": self.view.cards_to_play,
             "redTask": turn.red_task(self.language) if self.view.marks_red else None,
+            "redPurpose": turn.red_purpose(self.language) if self.view.marks_red else None,
         }
 
     def revealed_card(self, reveal: Reveal, card_id: str) -> dict[str, Any]:
@@ -125,6 +126,8 @@ def game_document(room: Room, seat: Seat | None, language: Language) -> dict[str
     may_move = seat is not None and not seat.bot and view.may_move
     short = room.short_names()
     choices = view.choices if may_move else ()
+    partner = [language.gettext("Your partner: {name}", name=short[view.partner])] if view.partner else []
+    at_reveal = replace(view, round_number=view.last.number) if view.last else view
     return {
         "id": room.game_id,
         "round": view.round_number,
@@ -134,7 +137,8 @@ def game_document(room: Room, seat: Seat | None, language: Language) -> dict[str
         "awaited": view.awaited,
         "mayMove": [player for side in view.awaited_sides for player in side],
         "status": _status(room, view, seat, language),
-        "progress": turn.progress(language, view),
+        "progress": turn.progress(language, view) + partner,
+        "revealProgress": turn.progress(language, at_reveal) + partner,
         "lastRound": turn.last_round(language, view),
         "scores": [{"name": player, "score": score} for player, score in view.scores.items()],
         "goal": max(view.rules.target or 1, *view.scores.values()),  # the far end of the score track
@@ -147,6 +151,20 @@ def game_document(room: Room, seat: Seat | None, language: Language) -> dict[str
         "last": reader.reveal(view.last) if view.last else None,
         "result": points.result(language, view.rules, view.scores, view.ended_by) if view.ended_by else None,
         "winners": leaders(view.scores) if view.ended_by else [],
+    }
+
+
+def last_game(room: Room, language: Language) -> dict[str, Any] | None:
+    """How the game before this lobby ended, for those who were still at its last reveal."""
+    if room.match or room.last_match is None:
+        return None
+    view = room.last_match.view(None)
+    if view.ended_by is None:
+        return None
+    ranked = sorted(view.scores, key=lambda player: -view.scores[player])
+    return {
+        "result": points.result(language, view.rules, view.scores, view.ended_by),
+        "scores": [{"name": player, "score": view.scores[player]} for player in ranked],
     }
 
 

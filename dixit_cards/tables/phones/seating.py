@@ -67,6 +67,25 @@ class Seating:
         taken = {seat.colour for seat in self.everybody}
         return [colour for colour in COLOURS if colour not in taken]
 
+    @property
+    def spare_bots(self) -> list[Seat]:
+        """The bots that do not stand in for a person, and so give way to one."""
+        return [seat for seat in self.seats if seat.bot and seat.token is None]
+
+    @property
+    def colours_on_offer(self) -> list[str]:
+        """The free ones or, when there are none, those of the bots."""
+        waiting_for = {latecomer.colour for latecomer in self.latecomers}
+        return self.free_colours or [bot.colour for bot in self.spare_bots if bot.colour not in waiting_for]
+
+    def give_colour(self, seat: Seat, colour: str) -> None:
+        """A bot that has the colour swaps with the seat. Another person keeps it."""
+        for bot in self.spare_bots:
+            if bot.colour == colour:
+                bot.colour = seat.colour
+        if all(other.colour != colour for other in self.seats):
+            seat.colour = colour
+
     def seat_of(self, token: str | None) -> Seat | None:
         return next((seat for seat in self.seats if same_secret(token, seat.token)), None)
 
@@ -77,10 +96,14 @@ class Seating:
         """A bot takes the last free colour, and leaves the favourites to people."""
         self.seats.append(Seat(name, self.free_colours[-1], bot=True))
 
-    def add_person(self, seat: Seat) -> None:
-        """People sit before the bots, so that a person tells first."""
+    def add_person(self, seat: Seat, most_players: int) -> None:
+        """People sit before the bots, so that a person tells first. At a full table, the last bot gives way."""
+        if len(self.seats) >= most_players:
+            self.seats.remove(self.spare_bots[-1])
+        wanted, seat.colour = seat.colour, self.free_colours[0]
         places_after_people = [place + 1 for place, other in enumerate(self.seats) if not other.bot]
         self.seats.insert(max(places_after_people, default=0), seat)
+        self.give_colour(seat, wanted)
 
 
 def seats_path(record: Path) -> Path:

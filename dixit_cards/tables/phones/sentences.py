@@ -29,7 +29,7 @@ _EVERY_SCREEN = {
     "language": translatable("Language"),
     "close": translatable("Close"),
     "cancel": translatable("Cancel"),
-    "tapAgain": translatable("Tap again to confirm."),
+    "tapAgain": translatable("Tap again to confirm: {action}"),
     "yourMoveTitle": translatable("Your move · Dixit"),
     "players": translatable("Players"),
     "scores": translatable("Scores"),
@@ -104,6 +104,7 @@ _PLAYING = {
     "wholeClue": translatable("Read the whole clue"),
     "yourHand": translatable("Your hand"),
     "theTable": translatable("The table"),
+    "moreCards": translatable("More cards below"),
     "enlargedCard": translatable("Enlarged card"),
     "cardOf": translatable("Card {number} of {count}"),
     "previousCard": translatable("Previous card"),
@@ -111,6 +112,7 @@ _PLAYING = {
     "choose": translatable("Choose this card"),
     "putBack": translatable("Put it back"),
     "markRed": translatable("Mark it red"),
+    "takeVoteBack": translatable("Take my vote back"),
     "unmark": translatable("Remove the red mark"),
     "notForYou": translatable("You cannot vote for this card"),
     "chosen": translatable("✓ Chosen"),
@@ -138,6 +140,7 @@ _REVEALING = {
     "youWin": translatable("You win!"),
     "theEnd": translatable("The end"),
     "lookBack": translatable("The game's clues and cards"),
+    "lastGame": translatable("The last game"),
     "hostMayRestart": translatable("Stay here: the host can start another game."),
 }
 

@@ -160,6 +160,10 @@ def result(language: Language, rules: RuleSet, scores: Mapping[str, int], ended_
     best, names = scores[winners[0]], language.listed(winners)
     if len(winners) == 1:
         won = language.ngettext("{name} wins with {count} point.", "{name} wins with {count} points.", best, name=names)
+    elif set(winners) == set(rules.side(list(scores), winners[0])):
+        won = language.ngettext(
+            "The pair {names} wins with {count} point.", "The pair {names} wins with {count} points.", best, names=names
+        )
     else:
         won = language.ngettext(
             "{names} share the win with {count} point.", "{names} share the win with {count} points.", best, names=names

@@ -56,6 +56,10 @@ def red_task(language: Language) -> str:
     return language.gettext("Mark one card red. A vote on it scores nothing.")
 
 
+def red_purpose(language: Language) -> str:
+    return language.gettext("It is a secret trap: pick a card that others will vote for.")
+
+
 def own_mark(language: Language, view: View) -> str:
     """The label of the cards in `view.own`."""
     shares_a_card = view.partner is not None and view.storyteller not in (view.player, view.partner)

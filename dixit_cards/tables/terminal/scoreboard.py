@@ -14,12 +14,13 @@ from dixit_cards.rules.rulesets import RuleSet
 from dixit_cards.rules.scoring import Tally
 from dixit_cards.tables.colours import COLOURS
 from dixit_cards.tables.language import Language
+from dixit_cards.tables.names import short_names
 from dixit_cards.tables.sentences import points, turn
 from dixit_cards.tables.terminal.screen import SEPARATOR
 from dixit_cards.text import plain
 
 _TRACK_CELLS = 10
-_NAME_CELLS = 14
+_LONGEST_NAME = 14  # characters
 
 
 def styled(sentence: str, **values: Text | str) -> Text:
@@ -73,9 +74,9 @@ class Scoreboard:
         return Text(SEPARATOR, "dim").join(labels)
 
     def _track(self, player: str, scores: Mapping[str, int]) -> Text:
-        name = self.name(player)
-        longest_name = max(cell_len(plain(one)) for one in self.players)
-        name.truncate(min(_NAME_CELLS, longest_name), overflow="ellipsis", pad=True)
+        short = short_names(self.players, _LONGEST_NAME)
+        name = Text.assemble((plain(short[player]), f"bold {self._colour(player)}"))
+        name.align("left", max(cell_len(plain(form)) for form in short.values()))
         goal = max(self.rules.target or 1, *scores.values())
         whole_cells, half_cells = divmod(2 * _TRACK_CELLS * scores[player] // goal, 2)
         behind = "━" * whole_cells + "╸" * half_cells

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import TELEVISION, button, choose, confirm, join
-from tests.support.hosting import LOG, play_one_move, recorded_moves, started
+from tests.support.hosting import LOG, Phone, play_one_move, recorded_moves, started
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -103,7 +103,12 @@ def test_a_party_storyteller_sees_their_vote_and_red_mark_and_why_they_score_not
     expect(page.locator(".task")).to_contain_text("Vote")
     choose(page)
     expect(button(page, "Tap a card to mark it red")).to_be_disabled()
+    expect(page.locator(".purpose")).to_contain_text("secret trap")
     page.locator(".card.chosen").tap()
+    expect(page.locator("#viewer .main")).to_have_text(["Mark it red"])
+    button(page, "Next card").tap()
+    expect(page.locator("#viewer .actions button")).to_have_text(["Mark it red"])
+    button(page, "Previous card").tap()
     button(page, "Mark it red").tap()
     confirm(page, "Vote")
     expect(page.locator(".marks span")).to_contain_text(["Your vote", "Red card"])
@@ -204,7 +209,9 @@ def test_the_lobby_mends_a_name_changes_the_rules_and_asks_before_an_early_start
 
 
 def test_a_full_table_says_so_before_the_form_until_somebody_leaves(mine, hosting, visit):
-    host = hosting("mine", "--rules", "classic", "--bots", 7)
+    host = hosting("mine", "--rules", "classic")
+    for name in "CDEFGHI":
+        Phone(host, name)
     ana, ben = join(visit(host.address), "Ana"), visit(host.address)
     expect(ben.get_by_role("heading")).to_have_text("The table is full")
     expect(ben.get_by_label("Your name")).to_have_count(0)
@@ -280,3 +287,30 @@ def test_a_phone_follows_its_browsers_language_and_can_switch(mine, hosting, vis
     page.reload()
     expect(page.get_by_label("Je hint")).to_be_visible()
     expect(page.locator("html")).to_have_attribute("lang", "nl")
+
+
+def test_a_person_at_a_table_of_twelve_can_have_a_bots_colour(hosting, visit):
+    host = hosting("odyssey", "--bots", 12)
+    page = visit(host.address)
+    page.get_by_label("indigo").tap()
+    join(page, "Ana")
+    seats = host.state()["seats"]
+    assert (seats[0]["name"], seats[0]["colour"]) == ("Ana", "indigo")
+    assert len({seat["colour"] for seat in seats}) == len(seats) == 12
+
+
+def test_a_team_player_sees_their_partner_the_revealed_round_and_the_result_in_the_next_lobby(mine, hosting, visit):
+    host = hosting("mine", "--rules", "team", *LOG)
+    assert host.state()["settings"]["target"]["value"] is None
+    phones = started(host, 6)
+    play_until(phones, lambda game: game["last"])
+    page = visit(host.address, seat=phones[0])
+    expect(page.locator(".progress")).to_contain_text("Your partner: D")
+    expect(page.locator(".progress")).to_contain_text("Round 1 of 6")
+    expect(page.locator(".told .card")).to_be_in_viewport(ratio=1)
+    confirm(page, "Continue")
+    expect(page.locator(".progress")).to_contain_text("Round 2 of 6")
+    play_until(phones, lambda game: game["result"])
+    result = phones[0].game()["result"]
+    host.order("again").raise_for_status()
+    expect(page.locator(".last-game")).to_contain_text(result)

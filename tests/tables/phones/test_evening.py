@@ -19,8 +19,8 @@ from dixit_cards.game.match import Match, resume
 from dixit_cards.library.store import Library
 from dixit_cards.tables import phones as phones_package
 from dixit_cards.tables.language import ENGLISH
+from dixit_cards.tables.names import short_names
 from dixit_cards.tables.phones.evening import open_evening
-from dixit_cards.tables.phones.names import short_names
 from dixit_cards.tables.phones.sentences import page_words
 from dixit_cards.tables.phones.web.network import Place
 from dixit_cards.tables.phones.web.server import Server
@@ -53,8 +53,11 @@ def test_the_lobby_keeps_names_apart_and_its_order_and_size(hosting):
     assert [(seat["name"], seat["colour"]) for seat in host.state()["seats"]] == [("BEN", "blue"), ("Ana", "red")]
     for _ in range(6):
         host.order("add").raise_for_status()
-    assert "The table is full" in join_error(host, "Cy")
     assert host.order("add").status_code == 409
+    for name in "CDEFGH":
+        Phone(host, name)
+    assert names(host) == ["BEN", "Ana", *"CDEFGH"]  # the bots gave way
+    assert "The table is full" in join_error(host, "Cy")
     ana.change_seat("leave")
     assert host.state()["full"] is None and "Ana" not in names(host)
 

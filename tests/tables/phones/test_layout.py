@@ -131,3 +131,14 @@ def test_on_its_side_a_phone_keeps_its_height_enlarges_a_card_and_avoids_the_not
         assert box["x"] >= 44 and box["x"] + box["width"] <= 640 - 44
     page.locator(".card").first.tap()
     assert page.locator("#viewer .face").bounding_box()["height"] > 1.5 * small["height"]
+
+
+def test_a_phone_points_to_the_cards_under_its_bar(mine, hosting, visit):
+    host = hosting("mine", "--rules", "odyssey", *LOG)
+    phones = started(host, 12)
+    while phones[0].game()["phase"] != "vote":
+        play_one_move(phones)
+    page = visit(host.address, (360, 560), seat=phones[1])
+    expect(page.locator("body")).to_have_attribute("data-more", "More cards below")
+    page.locator(".card").last.scroll_into_view_if_needed()
+    expect(page.locator("body[data-more]")).to_have_count(0)

@@ -106,5 +106,5 @@ def test_a_button_that_slides_under_the_finger_asks_for_another_tap(mine, hostin
     page.touchscreen.tap(*spot)
     expect(button(page, "Remove: Bot 1")).to_have_count(0)
     tap_again(page, spot, 500)
-    expect(page.get_by_role("alert")).to_have_text("Tap again to confirm.")
+    expect(page.get_by_role("alert")).to_have_text("Tap again to confirm: Remove: Bot 2")
     assert [seat["name"] for seat in host.state()["seats"]] == ["Ana", "Bot 2", "Bot 3"]

@@ -1,5 +1,6 @@
 // Shows the screen that the newest snapshot calls for.
 
+import { pointToHiddenCards } from "./parts/cards.js";
 import { closeDialog } from "./parts/dialogs.js";
 import { announce, byId, clearNotice, fill, renew, setText } from "./parts/dom.js";
 import { isTelevision, listen, reconnect } from "./parts/link.js";
@@ -50,7 +51,7 @@ function chooseScreen() {
   const { game, you, latecomer, host, full } = state;
   const hasPlace = you || latecomer || isTelevision;
   if (state.stopped && !game?.result) return { name: "stopped", build: stoppedScreen };
-  if (!game && hasPlace) return { name: "lobby", inputs: [host, state.rules], build: lobbyScreen };
+  if (!game && hasPlace) return { name: "lobby", inputs: [host, state.rules, state.lastGame], build: lobbyScreen };
   if (!game) return { name: "join", inputs: [host, state.rules, full], build: joinScreen };
 
   const mayPlayAgain = host && game.result;
@@ -99,15 +100,18 @@ function show(newest) {
   const { game } = state;
   const screen = chooseScreen();
   const revealing = screen.name.startsWith("reveal");
-  const toolbarInputs = [state.host, Boolean(game?.last), game?.progress, game?.lastRound, game?.result];
+  const progress = revealing ? game.revealProgress : game?.progress;
+  const lastRound = !revealing && game?.lastRound;
+  const toolbarInputs = [state.host, Boolean(game?.last), progress, lastRound, game?.result];
   renew(byId("toolbar"), toolbarInputs, () =>
-    toolbar(state, { reopenReveal, openHostControls: () => openHostControls(state) }),
+    toolbar(state, { progress, lastRound, reopenReveal, openHostControls: () => openHostControls(state) }),
   );
   showScreen(screen);
   if (game) updateGame(game, revealing);
   updateLobby(state);
   updateHost(state);
   updateTelevision(state, revealing);
+  pointToHiddenCards();
   document.title = game?.move ? say("yourMoveTitle") : "Dixit";
 }
 
@@ -123,5 +127,7 @@ function takeHostToken() {
 addEventListener("hashchange", takeHostToken);
 takeHostToken();
 watchTaps();
+byId("stage").addEventListener("scroll", pointToHiddenCards);
+new ResizeObserver(pointToHiddenCards).observe(byId("stage"));
 if (isTelevision) startTelevision();
 listen(show);

@@ -5,6 +5,7 @@ import { byId, classes, make } from "./dom.js";
 import { say } from "./words.js";
 
 const PICTURE_RETRY_MS = 2000;
+const FEW_CARDS = 6; // more than this stand closer together on a phone
 const ZERO_WIDTH_SPACE = "\u200b";
 
 export function face(card, size) {
@@ -17,13 +18,13 @@ export function face(card, size) {
   return image;
 }
 
-// An action has a `text` and a function `run`. Without `run` its button is disabled.
-function actionButton(viewer, { text, run }) {
+// An action has a `text` and a function `run`. Without `run` its button is disabled. With `isMinor` it is plain.
+function actionButton(viewer, { text, run, isMinor }) {
   const onclick = () => {
     viewer.close();
     run();
   };
-  return make("button", { class: "main", disabled: !run, autofocus: true, onclick }, text);
+  return make("button", { class: !isMinor && "main", disabled: !run, autofocus: !isMinor, onclick }, text);
 }
 
 function enlarge(cards, index, options) {
@@ -96,5 +97,17 @@ export function grid(cards, options) {
     markCard(entry, card, options);
     return entry;
   });
-  return make("ul", { class: "cards", "aria-label": options.label, "--count": cards.length }, entries);
+  const listClass = classes({ cards: true, crowded: cards.length > FEW_CARDS });
+  return make("ul", { class: listClass, "aria-label": options.label, "--count": cards.length }, entries);
+}
+
+// The bar may start just where a row ends, and the rows under it would then go unnoticed.
+export function pointToHiddenCards() {
+  const edge = byId("stage").getBoundingClientRect().bottom;
+  const isHidden = [...document.querySelectorAll(".table .card")].some((card) => {
+    const { top, height } = card.getBoundingClientRect();
+    return top + height / 2 > edge;
+  });
+  if (isHidden) document.body.dataset.more = say("moreCards");
+  else delete document.body.dataset.more;
 }

@@ -21,12 +21,13 @@ function repeats(tap, earlier) {
 function checkTap(event) {
   const isFromKeyboard = event.detail === 0;
   if (isFromKeyboard) return;
-  const name = event.target.closest("[data-deliberate]")?.dataset.deliberate;
+  const button = event.target.closest("[data-deliberate]");
+  const name = button?.dataset.deliberate;
   const tap = { name, x: event.clientX, y: event.clientY, time: Date.now() };
   if (name && repeats(tap, lastTap) && name !== lastTap.name) {
     event.preventDefault();
     event.stopPropagation();
-    notify(say("tapAgain"));
+    notify(say("tapAgain", { action: button.getAttribute("aria-label") ?? button.textContent }));
   }
   lastTap = tap;
 }

@@ -4,7 +4,7 @@ import { closeDialog, openSheet } from "../parts/dialogs.js";
 import { byId, make, renew, setText } from "../parts/dom.js";
 import { contentOf, isTelevision, reconnect, request, send } from "../parts/link.js";
 import { randomOnce, remember } from "../parts/memory.js";
-import { fullChip, seatNamed, seatNote } from "../parts/people.js";
+import { chip, fullChip, seatNamed, seatNote } from "../parts/people.js";
 import { say, sentence, words } from "../parts/words.js";
 import { openHostControls, startBar } from "./host.js";
 
@@ -64,8 +64,10 @@ function personForm(state, person, submitText, submit) {
 // Colours go as others join, while the form keeps what is typed in it.
 function markTakenColours(state) {
   const ownName = state.you ?? state.latecomer;
-  const taken = [...state.seats, ...state.latecomers]
-    .filter((seat) => seat.name !== ownName)
+  const everybody = [...state.seats, ...state.latecomers];
+  const botsGiveWay = everybody.length >= Object.keys(state.colours).length; // as in Seating.colours_on_offer
+  const taken = everybody
+    .filter((seat) => seat.name !== ownName && !(botsGiveWay && seat.bot && !seat.claimed))
     .map((seat) => seat.colour);
   const radios = [...document.querySelectorAll("input[name=colour]")];
   for (const radio of radios) radio.disabled = taken.includes(radio.value);
@@ -147,10 +149,23 @@ export function invitation() {
   );
 }
 
+function lastGameNote(state) {
+  const { result, scores } = state.lastGame;
+  const entries = scores.map(({ name, score }) => make("li", {}, chip(state, name), " ", make("b", {}, score)));
+  return make(
+    "div",
+    { class: "note last-game" },
+    make("h2", {}, say("lastGame")),
+    make("p", {}, result),
+    make("ol", { class: "seats", "aria-label": say("scores") }, entries),
+  );
+}
+
 export function lobbyScreen(state, currentState) {
   const stage = make(
     "div",
     { class: "column lobby" },
+    state.lastGame && lastGameNote(state),
     title(state, say(isTelevision ? "scanToJoin" : "youAreIn")),
     make("ol", { id: "seats", class: "seats", "aria-label": say("players") }),
     make("div", { id: "advice", class: "stack" }),

@@ -26,7 +26,7 @@ function languagePicker() {
   );
 }
 
-export function toolbar(state, { reopenReveal, openHostControls }) {
+export function toolbar(state, { progress, lastRound, reopenReveal, openHostControls }) {
   const { game } = state;
   const button = (key, onclick) => make("button", { onclick, "data-key": key }, say(key));
   const isPlaying = game && !game.result;
@@ -43,8 +43,8 @@ export function toolbar(state, { reopenReveal, openHostControls }) {
       make(
         "ul",
         { class: "progress" },
-        game.progress.map((text) => make("li", {}, text)),
+        progress.map((text) => make("li", {}, text)),
       ),
-    isPlaying && game.lastRound && make("p", { class: "last-round" }, game.lastRound),
+    isPlaying && lastRound && make("p", { class: "last-round" }, lastRound),
   ];
 }

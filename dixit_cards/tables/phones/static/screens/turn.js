@@ -63,6 +63,7 @@ class Choice {
 
     this.grid = cardGrid(state.game, (card) => this.actionsFor(card));
     this.task = make("p", { class: "task", "aria-live": "polite" });
+    this.purpose = make("p", { class: "purpose" });
     this.confirm = make("button", { class: "main", "data-deliberate": "move" });
     this.clueInput = make("input", {
       value: this.draft.clue,
@@ -96,13 +97,17 @@ class Choice {
     if (!card.choosable) return [{ text: say("notForYou") }];
     const { cards, red } = this.draft;
     const action = (key, changes) => ({ text: say(key), run: () => this.change(changes) });
+    if (this.needsRed) {
+      const markRed = action("markRed", { red: card.handle });
+      const takeBack = { ...action("takeVoteBack", { cards: [] }), isMinor: true };
+      return cards.includes(card.handle) ? [takeBack, markRed] : [markRed];
+    }
     const isChosen = cards.includes(card.handle);
     // One card too many takes the place of the one that was chosen first.
     const choose = action("choose", { cards: [...cards, card.handle].slice(-this.move.most) });
     const putBack = action("putBack", { cards: cards.filter((handle) => handle !== card.handle) });
     const actions = [isChosen ? putBack : choose];
-    if (card.handle === red) actions.unshift(action("unmark", { red: null }));
-    else if (this.needsRed) actions.unshift(action("markRed", { red: card.handle }));
+    if (card.handle === red) actions.unshift({ ...action("unmark", { red: null }), isMinor: true });
     return actions;
   }
 
@@ -128,6 +133,7 @@ class Choice {
       markCard(this.grid.children[index], card, marks);
     });
     this.task.textContent = this.needsRed ? this.move.redTask : this.move.task;
+    this.purpose.textContent = this.needsRed ? this.move.redPurpose : this.move.purpose;
     this.spoken.setAttribute("aria-checked", String(draft.isSpoken));
     this.confirm.textContent = this.confirmText();
     this.confirm.disabled = this.isSending || !this.isComplete;
@@ -149,7 +155,7 @@ class Choice {
       "form",
       { onsubmit: (event) => this.submit(event) },
       clue && make("bdi", { class: "clue reminder", "aria-hidden": "true" }, clue),
-      make("div", { class: "prompt" }, this.task, make("p", { class: "purpose" }, this.move.purpose)),
+      make("div", { class: "prompt" }, this.task, this.purpose),
       this.needsClue && this.clueInput,
       make("div", { class: "row" }, this.needsClue && this.spoken, this.confirm),
     );

@@ -8,11 +8,11 @@ _HEAD = 4  # kept from the start of a name that differs from another only later
 _ELLIPSIS = "…"
 
 
-def _shortened(name: str, others: Sequence[str]) -> str:
-    if len(name) <= LONGEST:
+def _shortened(name: str, others: Sequence[str], longest: int) -> str:
+    if len(name) <= longest:
         return name
     shared = max((len(commonprefix([name, other])) for other in others), default=0)  # noqa: RUF071
-    kept = LONGEST - len(_ELLIPSIS)
+    kept = longest - len(_ELLIPSIS)
     if shared < kept:
         return name[:kept].rstrip() + _ELLIPSIS
     # Show the first letter that differs, from the start of its word if that is near.
@@ -25,12 +25,12 @@ def _shortened(name: str, others: Sequence[str]) -> str:
     return name[:_HEAD].rstrip() + _ELLIPSIS + rest
 
 
-def short_names(names: Sequence[str]) -> dict[str, str]:
+def short_names(names: Sequence[str], longest: int = LONGEST) -> dict[str, str]:
     """Different names stay different: those that cannot be told apart when short are left whole.
 
     >>> list(short_names(["Ana", "Grandmother Josephine", "Grandmother Marie", "Maximiliana Smith"]).values())
     ['Ana', 'Gran…Josephi…', 'Gran…Marie', 'Maximiliana…']
     """
-    short = {name: _shortened(name, [other for other in names if other != name]) for name in names}
+    short = {name: _shortened(name, [other for other in names if other != name], longest) for name in names}
     forms = list(short.values())
     return {name: form if forms.count(form) == 1 else name for name, form in short.items()}
