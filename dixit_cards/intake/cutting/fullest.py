@@ -8,7 +8,7 @@ from PIL import Image
 
 from dixit_cards.geometry import Rect, bounds
 from dixit_cards.intake.cutting.gutters import Cells, Mask, border_colour, ink_mask
-from dixit_cards.intake.cutting.rects import same_size, scaled
+from dixit_cards.intake.cutting.rects import area, same_size, scaled
 
 _SEARCHED_SIDE_PX = 800
 _BLUR_PX = 3
@@ -69,6 +69,8 @@ def like_the_fullest(image: Image.Image, own: Cells, fullest: Cells) -> Cells:
     if own.paper is not None and _stands_alone(own.rects, fullest.rects):
         return own
     fit = fit_of(image, fullest.rects)
-    if not fit.holds_the_cards:
+    is_whole_grid = own.paper is not None and own.fits and len(own.rects) == len(fullest.rects)
+    is_fuller = is_whole_grid and fit.leaves_print_out and area(own.rects[0]) > area(fullest.rects[0])
+    if is_fuller or not fit.holds_the_cards:
         return own
     return Cells(fullest.rects, border_colour(image), title_left_out=fit.leaves_print_out)

@@ -46,7 +46,7 @@ def _filled_count(shares: _Shares, count: int, room: float) -> int:
     """How many of the `count` columns or rows the block is. `room` runs from its start to the sheet's far edge."""
     if any(share >= _SEAM for share in _at_cuts(shares, count)):
         return count
-    fitting = (fewer for fewer in range(2, count) if len(shares) / fewer * count <= room)
+    fitting = (fewer for fewer in range(1, count) if len(shares) / fewer * count <= room)
     return max((fewer for fewer in fitting if _has_seams(shares, fewer)), default=count)
 
 
@@ -62,6 +62,8 @@ def checked_by_seams(image: Image.Image, cells: Cells, columns: int, rows: int) 
     gutter = max(block.width / columns - first.width, block.height / rows - first.height)
     if cells.paper is None or gutter > _TOUCHING_PX:
         return cells
+    if not any(share >= _SEAM for share in _at_cuts(across, columns) + _at_cuts(down, rows)):
+        return cells  # these cards show no seams, perhaps since their borders are alike
     filled_columns = _filled_count(across, columns, image.width - block.left)
     filled_rows = _filled_count(down, rows, image.height - block.top)
     if (filled_columns, filled_rows) == (columns, rows):

@@ -1,7 +1,7 @@
 """Sheets whose own ink does not show the whole grid."""
 
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from tests.support.pdfs import make_pdf, page_of, put, text
 from tests.support.samples import assert_shows, cards_of, picture
@@ -37,10 +37,21 @@ def test_a_last_picture_file_gets_the_cells_of_the_one_before(dixit):
     assert_shows(dixit, "both", CARDS[:11], within=1)
 
 
-def test_two_rows_in_the_corner_of_a_lone_sheet_are_not_cut_into_three(dixit):
-    page(CARDS[:6], corner=(20, 20)).save("sheet.png")
+def test_a_full_sheet_does_not_get_the_cells_of_an_emptier_one(dixit):
+    cards = [ImageOps.expand(picture(number, (90, 140)), 5, "black") for number in range(22)]
+    for name, group in (("1.png", cards[:10]), ("2.png", cards[10:])):
+        paper = Image.new("RGB", (240, 1100), "white")
+        paper.paste(Image.open(sheet(group, 2, 6)), (20, 20))
+        paper.save(name)
+    dixit("import", "1.png", "2.png", "--grid", "2x6", "--name", "both")
+    assert [(card["width"], card["height"]) for card in cards_of(dixit, "both")[-12:]] == [(100, 150)] * 12
+
+
+@pytest.mark.parametrize("count", [3, 6])
+def test_rows_in_the_corner_of_a_lone_sheet_are_not_cut_into_three(dixit, count):
+    page(CARDS[:count], corner=(20, 20)).save("sheet.png")
     dixit("import", "sheet.png", "--grid", "3x3")
-    assert_shows(dixit, "sheet", CARDS[:6], within=1)
+    assert_shows(dixit, "sheet", CARDS[:count], within=1)
 
 
 def test_cells_of_unlike_sizes_are_doubted(dixit):
