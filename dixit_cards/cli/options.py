@@ -55,9 +55,7 @@ SetName = Annotated[str, typer.Argument(metavar="SET", help="A set.", autocomple
 AnyName = Annotated[str, typer.Argument(metavar="NAME", help="A set or a deck.", autocompletion=complete_name)]
 Cards = Annotated[
     list[str],
-    typer.Argument(
-        metavar="CARDS...", help="Numbers, ranges, tags or file names, as in 3 17-20 spider fox.jpg; or all."
-    ),
+    typer.Argument(metavar="CARDS", help="Numbers, ranges, tags or file names, as in 3 17-20 spider fox.jpg; or all."),
 ]
 Paper = Annotated[
     str, typer.Option(metavar="NAME|WxH", help="a4, letter, legal, a3, a5, tabloid, or a size such as 8x10in.")

@@ -31,7 +31,7 @@ def command(
     name: SetName,
     cards: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[CARDS]...", help="Numbers, ranges, tags or file names. Default: all."),
+        typer.Argument(metavar="CARDS", help="Numbers, ranges, tags or file names. Default: all."),
     ] = None,
     auto: Annotated[bool, typer.Option("--auto", help="Keep the faces, or else the subject. The default.")] = False,
     focus: Annotated[

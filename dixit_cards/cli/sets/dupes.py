@@ -14,7 +14,7 @@ def command(
     ctx: typer.Context,
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME]...", help="Sets or decks. Default: every set.", autocompletion=complete_name),
+        typer.Argument(metavar="NAME", help="Sets or decks. Default: every set.", autocompletion=complete_name),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
