@@ -44,6 +44,7 @@ _FULL_SHEET, _MOST_ON_FULL_SHEET = 0.7, 0.45
 _PLAIN_SLOPE, _PLAIN_PERCENTILE = 2.5, 90  # levels per pixel
 _ODD_AREAS = (0.35, 2.6)  # of a card of another size, in usual cards
 _LEAST_ODD_FOREIGN = 0.5
+_MOST_COVERED_IN_STRIP = 0.15  # the share of the strip round all cards that one colour of a covered card may take
 
 
 @dataclass(frozen=True)
@@ -241,5 +242,8 @@ def rough_cards(photo: SmallPhoto) -> RoughCards:
         plane = fit_plane(np.array(usual), photo.shape)
 
     odd = [quad for quad in _apart(clear, usual) if _is_odd_card(quad, plane, foreign)]
+    # A card that lies partly under another shows in the strip round that one, where it would pass for table.
+    uncommon = table.TableColours(photo, table.strip_round(usual, photo.shape), _MOST_COVERED_IN_STRIP).foreign_pixels
     left_over = table.left_over(photo, foreign, usual + odd)
+    left_over += _apart(table.left_over(photo, uncommon & unlike_outer_part, usual + odd), left_over)
     return RoughCards(usual, odd, left_over + _faint_outlines(many, plane, photo, usual + odd + left_over))

@@ -41,14 +41,14 @@ def _bins_of(lab: Array) -> Array:
 class TableColours:
     """A colour is foreign if it is rare on the table."""
 
-    def __init__(self, photo: SmallPhoto, bare_table: Array) -> None:
+    def __init__(self, photo: SmallPhoto, bare_table: Array, rare_share: float = _RARE) -> None:
         """`bare_table` is true where the photo shows mostly table."""
         bins = _bins_of(photo.lab)
         samples = bins[bare_table]
         counts = np.bincount(samples, minlength=np.prod(_BINS)).reshape(_BINS)
         for axis in range(3):
             counts = counts + np.roll(counts, 1, axis) + np.roll(counts, -1, axis)
-        self._is_foreign = counts.ravel() <= _RARE * len(samples)
+        self._is_foreign = counts.ravel() <= rare_share * len(samples)
         self.foreign_pixels: Array = self._is_foreign[bins]
 
     def are_foreign_rgb(self, colours: Array) -> Array:
