@@ -1,6 +1,7 @@
 """The flags for sight, and all that `play` and `find` say while the model gets ready."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,9 +10,20 @@ import typer
 from dixit_cards.cards import Card
 from dixit_cards.cli.output import progress_bar, remark, warn
 from dixit_cards.errors import DixitError
-from dixit_cards.sight.modelfiles import DOWNLOAD_SIZE, MODEL_NAME, NotDownloaded, download
+from dixit_cards.progress import Progress
+from dixit_cards.sight.modelfiles import (
+    DOWNLOAD_SIZE,
+    MODEL_NAME,
+    DamagedDownload,
+    NoConnection,
+    NotDownloaded,
+    download,
+    is_download_forbidden,
+)
 from dixit_cards.sight.opening import model_folder, open_meanings, remember
 from dixit_cards.sight.settings import read_settings
+from dixit_cards.tables.language import ENGLISH, Language
+from dixit_cards.tables.sentences import sight as sentences
 from dixit_cards.text import counted, listed
 
 if TYPE_CHECKING:
@@ -32,23 +44,45 @@ SightModel = Annotated[
 ]
 
 
-def _ready_model(named: Path | None, may_download: bool) -> Path:
+def _ready_model(named: Path | None, may_download: bool, language: Language) -> Path:
     try:
         return model_folder(named)
     except NotDownloaded as error:
         if not may_download:
-            raise NotDownloaded(f"{error} Add --sight to download it ({DOWNLOAD_SIZE}).") from None
-    remark(f"Downloading the model that sees pictures: {DOWNLOAD_SIZE}, once ({MODEL_NAME} from huggingface.co).")
-    remark("After that it works offline. No picture or clue leaves this computer.")
-    return download()
+            fault = str(error) if isinstance(error, DamagedDownload) else language.gettext(sentences.NO_MODEL)
+            raise NotDownloaded(f"{fault} {language.gettext(sentences.HOW_TO_DOWNLOAD, size=DOWNLOAD_SIZE)}") from None
+    if is_download_forbidden():
+        raise DixitError(language.gettext(sentences.DOWNLOAD_FORBIDDEN))
+    remark(language.gettext(sentences.DOWNLOADING, size=DOWNLOAD_SIZE, model=MODEL_NAME))
+    remark(language.gettext(sentences.STAYS_PRIVATE))
+    try:
+        return download()
+    except NoConnection:
+        raise DixitError(language.gettext(sentences.NO_CONNECTION)) from None
 
 
-def meanings_for(cards: Sequence[Card], named: Path | None, may_download: bool, for_bots: bool = False) -> "Meanings":
+@contextmanager
+def _bar_once_needed(label: str) -> Iterator[Progress]:
+    """A progress bar that appears with the first report, and so not at all if there is nothing to do."""
+    with ExitStack() as stack:
+        bar: Progress | None = None
+
+        def report(done: int, total: int) -> None:
+            nonlocal bar
+            bar = bar or stack.enter_context(progress_bar(label))
+            bar(done, total)
+
+        yield report
+
+
+def meanings_for(
+    cards: Sequence[Card], named: Path | None, may_download: bool, for_bots: bool = False, language: Language = ENGLISH
+) -> "Meanings":
     """Let the model look at the cards. A DixitError says why it cannot."""
     if not any(card.picture for card in cards):
-        raise DixitError("These cards have no pictures to look at.")
-    folder = _ready_model(named, may_download)
-    with progress_bar("Looking at new cards") as progress:
+        raise DixitError(language.gettext(sentences.NO_PICTURES))
+    folder = _ready_model(named, may_download, language)
+    with _bar_once_needed(language.gettext(sentences.LOOKING)) as progress:
         meanings = open_meanings(cards, folder, progress)
     if unseen := [card.id for card in cards if card.id not in meanings.seen_ids]:
         warn(
@@ -62,9 +96,12 @@ def meanings_for(cards: Sequence[Card], named: Path | None, may_download: bool, 
     return meanings
 
 
-def perception_for(cards: Iterable[Card], sight: bool | None, model: Path | None, has_people: bool) -> "Perception":
+def perception_for(
+    cards: Iterable[Card], sight: bool | None, model: Path | None, has_people: bool, language: Language
+) -> "Perception":
     """Whatever goes wrong with sight, the game goes on with bots that play by words."""
     from dixit_cards.game.bots.words import BY_WORDS
+    from dixit_cards.tables.sentences.notices import AFTER_SIGHT_FAILED, warning
 
     deck = list(cards)
     if sight is False:
@@ -72,10 +109,10 @@ def perception_for(cards: Iterable[Card], sight: bool | None, model: Path | None
     try:
         if not (sight or model or _sees_by_default(deck, has_people)):
             return BY_WORDS
-        meanings = meanings_for(deck, model, may_download=sight is True, for_bots=True)
+        meanings = meanings_for(deck, model, may_download=sight is True, for_bots=True, language=language)
     except DixitError as error:
-        warn(f"{error}\nIn this game, the bots go by tags and colours.")
-        return BY_WORDS
+        remark(warning(language, f"{error}\n{language.gettext(sentences.WITHOUT_SIGHT)}"))
+        return AFTER_SIGHT_FAILED
 
     from dixit_cards.game.bots.seeing import SightPerception
 

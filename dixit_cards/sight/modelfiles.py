@@ -37,6 +37,14 @@ class NotDownloaded(DixitError):
     """The model is not in the usual cache, or is damaged there. A download mends that."""
 
 
+class DamagedDownload(NotDownloaded):
+    """A file of the model is in the cache, but is not whole."""
+
+
+class NoConnection(DixitError):
+    """The hub could not be reached, or did not give the file."""
+
+
 def cache_folder() -> Path:
     """Where this program keeps what it has worked out with the model. All of it can be worked out again."""
     import platformdirs
@@ -106,9 +114,16 @@ def downloaded_folder() -> Path:
         if path is None:
             raise NotDownloaded("The model that sees pictures has not been downloaded.")
         if not _is_whole(path, file):
-            raise NotDownloaded(f"The model's file {path} is damaged.")
+            raise DamagedDownload(f"The model's file {path} is damaged.")
         folder = path.parent
     return folder
+
+
+def is_download_forbidden() -> bool:
+    _keep_hub_quiet()
+    from huggingface_hub import constants
+
+    return bool(constants.HF_HUB_OFFLINE)
 
 
 def download() -> Path:
@@ -127,21 +142,19 @@ def download() -> Path:
                 MODEL_NAME, file.name, revision=REVISION, token=False, force_download=path is not None
             )
         except Exception as error:  # the library lets errors of its HTTP and Xet clients through, of many types
-            raise DixitError(f"The model could not be downloaded. {_advice(error)}") from None
+            raise _download_error(error) from None
         if not _is_whole(Path(fetched), file):
             raise DixitError(f"The model's file {file.name} arrived damaged. Try again with --sight.")
     return downloaded_folder()
 
 
-def _advice(error: Exception) -> str:
+def _download_error(error: Exception) -> DixitError:
     from huggingface_hub import constants
 
-    if constants.HF_HUB_OFFLINE:
-        return "HF_HUB_OFFLINE forbids it. Unset that variable, or name a copy with --sight-model DIR."
     is_disk_fault = isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError | TimeoutError)
     if is_disk_fault:
-        return (
-            f"It needs {DOWNLOAD_SIZE} in {constants.HF_HUB_CACHE}, which is full or cannot be written to. "
-            "Make room there, or set HF_HOME to another folder."
+        return DixitError(
+            f"The model could not be downloaded. It needs {DOWNLOAD_SIZE} in {constants.HF_HUB_CACHE}, "
+            "which is full or cannot be written to. Make room there, or set HF_HOME to another folder."
         )
-    return "Check the internet connection and try again, or name a copy with --sight-model DIR."
+    return NoConnection("The model could not be downloaded.")

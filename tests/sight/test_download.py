@@ -101,3 +101,12 @@ def test_a_named_folder_is_used_and_remembered(elsewhere, model, dixit):
 def test_a_wrong_folder_is_explained(dixit, file, message):
     write(file, "something else")
     assert message in dixit(*PLAY, "--sight", "--sight-model", "model").err
+
+
+def test_a_forbidden_download_is_not_announced_and_is_explained_in_the_players_language(elsewhere):
+    said = elsewhere(*PLAY, "--sight", "--lang", "nl").stderr
+    assert "HF_HUB_OFFLINE verbiedt" in said and "In dit spel gaan de bots" in said and "1.5 GB" not in said
+
+
+def test_find_says_that_it_tagged_nothing(dixit):
+    assert "Nothing was tagged." in dixit("find", "mine", "zeppelin", "--no-sight", "--tag", "sky").out

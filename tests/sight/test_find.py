@@ -4,7 +4,8 @@ import pytest
 from PIL import Image
 
 from tests.support.docs import run_page
-from tests.support.samples import cards_of
+from tests.support.samples import cards_of, picture_folder
+from tests.support.terminal import Terminal
 
 
 def found(dixit, *arguments):
@@ -69,3 +70,10 @@ def test_an_export_can_be_searched_but_not_tagged(dixit):
 def test_the_page_on_bots_runs(dixit, model, drawn_box):
     dixit("import", drawn_box, "--name", "harmonies")
     run_page(dixit, "bots.md")
+
+
+def test_the_bar_shows_only_while_cards_are_new(dixit, model):
+    dixit("import", picture_folder("few", 2, (40, 60)))
+    find = ["find", "few", "circles", "--sight-model", model, "--json"]
+    assert "Looking at new cards" in Terminal(*find).raw
+    assert "Looking at new cards" not in Terminal(*find).raw

@@ -101,3 +101,9 @@ def test_the_standings_keep_apart_names_that_differ_late():
     rows = Scoreboard(ENGLISH, HARMONIES, list(scores)).standing(scores, None)[:3]
     assert [row.plain.split()[0] for row in rows] == ["Mari…Dupont", "Mari…Devos", "Al"]
     assert len({row.cell_len for row in rows}) == 1
+
+
+def test_sight_is_not_advised_in_a_game_in_which_it_failed(dixit):
+    play = ["play", "odyssey", "--players", "Ana", "--bots", 3, "--seed", 1, "--sight"]
+    done = dixit(*play, typed="1 xqzzy\n2 xqzzy\n" + ANY_MOVE * 100)
+    assert "no pictures" in done.err and "guessed" in done.out and "--sight" not in done.out

@@ -71,6 +71,8 @@ def command(
     tell = remark if as_json else say
     if not found:
         tell(f"No card of {name} has a tag that fits {quoted(search)}.")
+        if new_tags:
+            tell("Nothing was tagged.")
     elif not as_json:
         _show(found)
     if sheet and found:

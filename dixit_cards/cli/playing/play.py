@@ -108,13 +108,13 @@ def command(
             raise UsageError("name a deck to play with, or go on with a game with --resume.")
 
         if phones:
-            game = _with_sight(game, sight, sight_model, has_people=True)
+            game = _with_sight(game, sight, sight_model, language, has_people=True)
             match = _host_phones(game, bots or 0, host, port, library, language, as_json)
         else:
             match = game if isinstance(game, Match) else _seated(game, players, bots, language, as_json)
             with closing(match):
                 if sight or sight_model or (match.bots and not match.state.ended_by):
-                    _with_sight(match, sight, sight_model, has_people=bool(match.people))
+                    _with_sight(match, sight, sight_model, language, has_people=bool(match.people))
                 _play_here(match, pictures, language, as_json)
     if match:
         show_result(language, match.state, as_json)
@@ -140,10 +140,10 @@ def _resumed(record: Path, library: Library, deck_name: str | None) -> Match:
     return match
 
 
-def _with_sight(game: Game, sight: bool | None, model: Path | None, has_people: bool) -> Game:
+def _with_sight(game: Game, sight: bool | None, model: Path | None, language: Language, has_people: bool) -> Game:
     if isinstance(game, PendingGame):
-        return replace(game, perception=perception_for(game.deck.cards, sight, model, has_people))
-    game.perception = perception_for(game.cards.values(), sight, model, has_people)
+        return replace(game, perception=perception_for(game.deck.cards, sight, model, has_people, language))
+    game.perception = perception_for(game.cards.values(), sight, model, has_people, language)
     return game
 
 

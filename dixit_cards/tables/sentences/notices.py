@@ -1,11 +1,15 @@
 """What players are told about the deck, the record and the bots."""
 
 from dixit_cards.decks.check import Finding, Level, Verdict, percent
+from dixit_cards.game.bots.words import WordPerception
 from dixit_cards.game.match import Match
 from dixit_cards.rules.legality import count_refusal, deal_refusal
 from dixit_cards.tables.language import ENGLISH, Language
 from dixit_cards.tables.sentences.refusals import refusal_text
 from dixit_cards.text import shell_word
+
+AFTER_SIGHT_FAILED = WordPerception()
+"""For bots that were meant to see. The players have been told why they cannot, so --sight is not advised again."""
 
 
 def _short_pile(language: Language, verdict: Verdict) -> str:
@@ -95,6 +99,8 @@ def warning(language: Language, text: str) -> str:
 
 def sight_hint(language: Language, match: Match) -> list[str]:
     """After the first round in which a bot without sight did not understand a typed clue, and only then."""
+    if match.perception is AFTER_SIGHT_FAILED:
+        return []
     puzzling = [reveal for reveal in match.view(None).reveals if reveal.guessers and reveal.clue]
     if match.perception.has_sight or not puzzling or puzzling[0].number != len(match.state.history):
         return []

@@ -237,7 +237,7 @@ def test_a_latecomer_is_shown_to_the_host_and_gets_a_bots_seat_and_the_host_play
     confirm(hosts_page, "Continue")
     confirm(hosts_page, "Play again")
     expect(television.locator("#seats .chip")).to_have_text(["A", "B", "Dan"])
-    expect(dan.get_by_role("heading")).to_have_text("You are in")
+    expect(dan.get_by_role("heading", level=1)).to_have_text("You are in")
     confirm(hosts_page, "Start")
     expect(hosts_page.locator(".task")).to_contain_text("You tell")
 
