@@ -60,14 +60,26 @@ def test_a_closed_stream_is_no_error(dixit, command, closing):
     assert (done.returncode, "Traceback" in done.stderr) == (0, False)
 
 
-@pytest.mark.parametrize("arguments", [["import", "mine", "--update"], ["export", "mine", "--out", "out"]])
-def test_text_and_paths_are_read_without_loading_pydantic(dixit, arguments):
+@pytest.mark.parametrize(
+    "arguments", ["import mine --update", "export mine --out out --backs long-edge", "check dixit --players 4"]
+)
+def test_valid_values_are_read_without_loading_pydantic(dixit, arguments):
     dixit("import", picture_folder("mine", 1))
-    command = [sys.executable, "-X", "importtime", *DIXIT[1:], "--library", "decks", *arguments]
+    command = [sys.executable, "-X", "importtime", *DIXIT[1:], "--library", "decks", *arguments.split()]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0 and "pydantic" not in done.stderr
 
 
-@pytest.mark.parametrize("arguments", [["show"], ["check", "dixit", "--players", "x"], ["tag"], ["declare", "x"]])
-def test_a_missing_or_mistyped_value_is_still_wrong_usage(dixit, arguments):
-    dixit(*arguments, status=2)
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "show",
+        "declare x",
+        "declare x --cards 0",
+        "check dixit --players x",
+        "play dixit --bots 101",
+        "export dixit --out out --backs sideways",
+    ],
+)
+def test_a_missing_or_invalid_value_is_wrong_usage(dixit, arguments):
+    dixit(*arguments.split(), status=2)
