@@ -21,8 +21,9 @@ from dixit_cards.tables import phones as phones_package
 from dixit_cards.tables.language import ENGLISH
 from dixit_cards.tables.names import short_names
 from dixit_cards.tables.phones.evening import open_evening
+from dixit_cards.tables.phones.seating import Seating
 from dixit_cards.tables.phones.sentences import page_words
-from dixit_cards.tables.phones.web.network import Place
+from dixit_cards.tables.phones.web.network import Place, listen_for_phones
 from dixit_cards.tables.phones.web.server import Server
 from tests.support.docs import commands
 from tests.support.hosting import LOG, PATIENCE_SECONDS, Phone, play_one_move, recorded_moves, started
@@ -303,3 +304,9 @@ def test_short_names_stay_different(names):
 def test_names_that_differ_late_keep_their_difference():
     short = short_names(["Alexandra Montgomery A", "Alexandra Montgomery B", "Alexandrina"])
     assert list(short.values()) == ["Alex…A", "Alex…B", "Alexandrina"]
+
+
+def test_a_response_is_sent_without_waiting_for_an_acknowledgement():
+    (listener,) = listen_for_phones(Seating(), Place("127.0.0.1", 0))
+    with listener, socket.create_connection(listener.getsockname()), listener.accept()[0] as connection:
+        assert connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
