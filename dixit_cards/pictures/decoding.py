@@ -39,6 +39,7 @@ _SMALL_FILE_BYTES = 4 * limits.MIB
 _PNG_TEXT = (b"tEXt", b"zTXt", b"iTXt")
 _PNG_PROFILE_BYTES = 16 * limits.MIB
 _HEIF_HEADER_BYTES = 64 * 1024
+_PLAINLY_SHRUNK = 1.25  # times the wanted size
 _REDUCING_GAP = 1.5  # times the wanted size. Down to there, averaging whole pixels is quicker and looks the same.
 
 # Two phone photos are decoded at a time, however many cores there are. A JPEG needs half the memory at most.
@@ -162,7 +163,9 @@ def decode_region(image: Image.Image, region: Rect, size_px: tuple[int, int]) ->
     needed = (math.ceil(full.width * width / box.width), math.ceil(full.height * height / box.height))
     pixels, scale = _decode_at_least(image, needed)
     box = Rect(*(side * scale for side in box)).overlap(Rect.at(0, 0, Size(*pixels.size)))
-    small = pixels.resize((width, height), Image.Resampling.BICUBIC, box, reducing_gap=_REDUCING_GAP)
+    # Hamming's filter shrinks about as well as the bicubic one and is quicker, but enlarges badly.
+    resampling = Image.Resampling.HAMMING if box.width > _PLAINLY_SHRUNK * width else Image.Resampling.BICUBIC
+    small = pixels.resize((width, height), resampling, box, reducing_gap=_REDUCING_GAP)
     return oriented(in_srgb(small, image.info.get("icc_profile")), orientation)
 
 

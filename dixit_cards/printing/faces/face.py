@@ -1,6 +1,7 @@
 """One side of a card: which part of its picture lies where, and what colour lies round it."""
 
 import statistics
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from PIL import Image
@@ -95,8 +96,13 @@ def _sample(face: Face, decoded: Image.Image | None) -> Image.Image:
     else:
         whole = Rect.at(0, 0, Size(*decoded.size))
         box = region.mapped(Rect.at(0, 0, face.pixels), whole).overlap(whole)
-        sample = decoded.resize(size_px, Image.Resampling.BOX, box)
+        sample = decoded.resize(size_px, Image.Resampling.NEAREST, box)
     return turned(sample, face.quarter_turns)
+
+
+def _share_near(levels: bytes, usual: int) -> float:
+    near = sum(count for level, count in Counter(levels).items() if abs(level - usual) <= _FRAME_LEVELS)
+    return near / len(levels)
 
 
 def with_coloured_bars(face: Face, decoded: Image.Image | None = None) -> Face:
@@ -109,8 +115,7 @@ def with_coloured_bars(face: Face, decoded: Image.Image | None = None) -> Face:
     red, green, blue = colour = [statistics.median_low(levels) for levels in beside_bars]
     # A picture with a frame all round is continued by that frame, not by a mirror image of what it frames.
     has_frame = all(
-        sum(abs(level - usual) <= _FRAME_LEVELS for level in levels) > _FRAME_SHARE * len(levels)
-        for levels, usual in zip(other_edges, colour, strict=True)
+        _share_near(levels, usual) > _FRAME_SHARE for levels, usual in zip(other_edges, colour, strict=True)
     )
     fitting = replace(face.fitting, reflections=()) if has_frame else face.fitting
     return replace(face, fitting=fitting, ground=(red, green, blue))
