@@ -75,7 +75,7 @@ def arrange(count: int, width: int, height: int, caption_rows: int, cell_px: tup
     """The one with the largest cards.
 
     >>> arrange(12, 80, 19, 1, (1, 2))
-    Arrangement(per_line=6, card_columns=11, card_rows=8, pitch=13)
+    GalleryShape(per_line=6, card_columns=11, card_rows=8, pitch=13)
     """
     cell_width, cell_height = cell_px
     rows_per_column = (CARD_SIZE_MM.height / cell_height) / (CARD_SIZE_MM.width / cell_width)
