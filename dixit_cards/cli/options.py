@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from dixit_cards.library.store import Library
     from dixit_cards.rules.rulesets import HouseRules, RuleSet
 
-DEFAULT_LIBRARY = Path("decks")
 LIBRARY_HELP = "The folder of sets and recipes. `dixit library` tells the default."
 
 

@@ -17,6 +17,7 @@ from dixit_cards import limits
 from dixit_cards.errors import DixitError
 from dixit_cards.library.location import nearby_hint
 from dixit_cards.storage.files import read_limited, write_atomic
+from dixit_cards.storage.userfolders import user_cache
 
 RECORD_FORMAT = "dixit-game/2"
 ENDING_KEY = "ends"
@@ -98,10 +99,9 @@ def _summary_by_replay(path: Path) -> _Summary | None:
 
 
 def _cache_path(folder: Path) -> Path:
-    from platformdirs import user_cache_path
 
     name = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:16]
-    return user_cache_path("dixit-cards", appauthor=False) / "games" / f"{name}.json"
+    return user_cache() / "games" / f"{name}.json"
 
 
 def _read_cache(path: Path) -> dict[str, Any]:

@@ -20,11 +20,10 @@ from dixit_cards.intake.found import Found, Outline, Page, Remark, Why, Yielded,
 from dixit_cards.intake.sources.listing import Kind, kind_of
 from dixit_cards.pictures.colour import as_seen
 from dixit_cards.pictures.decoding import opened
-from dixit_cards.pictures.formats import PictureError
+from dixit_cards.pictures.formats import SHEET_FORMATS, PictureError
 from dixit_cards.storage.files import atomic_writer
 from dixit_cards.text import listed, plain
 
-_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".pdf": "PDF"}
 _PAGE_PX = 1400  # the long side of a page, where there is room
 _WHOLE_PICTURE_PX = 400  # enough where nothing was cut
 _MOST_PIXELS = 20_000_000  # of one PNG or JPEG. Many pages are drawn smaller, to bound the memory
@@ -66,7 +65,7 @@ class _Mark:
 
 
 def check_preview_path(target: Path) -> None:
-    if target.suffix.lower() not in _FORMATS:
+    if target.suffix.lower() not in SHEET_FORMATS:
         raise UsageError(f"--preview {target}: the name must end in {listed(['.png', '.jpg', '.pdf'], last='or')}.")
 
 
@@ -222,7 +221,7 @@ def write_preview(target: Path, cuts: Sequence[Cut], numbers: Mapping[str, int] 
     Without it, the cards count from 1. The files that the cuts came from must still exist.
     """
     check_preview_path(target)
-    file_format = _FORMATS[target.suffix.lower()]
+    file_format = SHEET_FORMATS[target.suffix.lower()]
     marks = _marks_by_page(cuts, numbers)
     if not marks:
         return []

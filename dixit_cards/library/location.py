@@ -13,6 +13,7 @@ from dixit_cards.library import setfile
 from dixit_cards.library.names import RECIPE_SUFFIXES
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.files import write_atomic
+from dixit_cards.storage.userfolders import user_config
 from dixit_cards.text import shell_word
 
 FORMAT = "dixit-config/1"
@@ -41,9 +42,8 @@ class Location:
 
 
 def config_path() -> Path:
-    import platformdirs
 
-    return platformdirs.user_config_path("dixit-cards", appauthor=False) / "config.yaml"
+    return user_config() / "config.yaml"
 
 
 def _expanded(typed: str | Path) -> Path:

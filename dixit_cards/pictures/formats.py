@@ -34,6 +34,8 @@ SUFFIXES = (
     ".heic",
     ".heif",
 )
+# What previews and contact sheets are written as, by the ending of the file's name.
+SHEET_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".pdf": "PDF"}
 HEAD_BYTES = 64
 DECODER_ERRORS = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, LookupError, TypeError, struct.error)
 

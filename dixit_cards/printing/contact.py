@@ -13,6 +13,7 @@ from dixit_cards.decks.deck import Deck
 from dixit_cards.decks.pulling import what_to_pull
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library.catalogue import title_of
+from dixit_cards.pictures.formats import SHEET_FORMATS
 from dixit_cards.pictures.showing import card_image
 from dixit_cards.printing.lettering import draw_centred, draw_text, shortened_id, wrapped
 from dixit_cards.progress import Progress, no_progress
@@ -26,7 +27,6 @@ Captions = Callable[[Card], Sequence[str]]
 Tile = Callable[[Card, tuple[int, int]], Image.Image]
 """A card's picture, at exactly this size in pixels."""
 
-_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".pdf": "PDF"}
 _TILE_PX = (200, 300)
 _SHEET_PIXELS = 1200 * 200 * 300  # of all tiles. More cards than that are drawn smaller, to bound the memory
 _COLUMNS_TO_ROWS = 1.7  # gives a picture about the shape of a screen
@@ -144,9 +144,9 @@ def _draw_page(rows: Sequence[_Row], grid: _Grid, tiles: Iterator[Image.Image], 
 
 def sheet_format(path: Path, flag: str = "--sheet") -> str:
     """The file format that a sheet's name asks for."""
-    if path.suffix.lower() not in _FORMATS:
-        raise UsageError(f"{flag} takes a file that ends in {listed(_FORMATS, 'or')}, not {path}.")
-    return _FORMATS[path.suffix.lower()]
+    if path.suffix.lower() not in SHEET_FORMATS:
+        raise UsageError(f"{flag} takes a file that ends in {listed(SHEET_FORMATS, 'or')}, not {path}.")
+    return SHEET_FORMATS[path.suffix.lower()]
 
 
 def contact_sheet(

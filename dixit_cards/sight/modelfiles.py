@@ -10,6 +10,7 @@ from pathlib import Path
 
 from dixit_cards.errors import DixitError
 from dixit_cards.storage.files import sha256_of, write_atomic
+from dixit_cards.storage.userfolders import user_cache
 
 MODEL_NAME = "google/siglip2-base-patch16-224"
 REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
@@ -47,9 +48,8 @@ class NoConnection(DixitError):
 
 def cache_folder() -> Path:
     """Where this program keeps what it has worked out with the model. All of it can be worked out again."""
-    import platformdirs
 
-    return platformdirs.user_cache_path("dixit-cards", appauthor=False) / "sight"
+    return user_cache() / "sight"
 
 
 def require_libraries() -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from dixit_cards.errors import DixitError
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.files import write_atomic
+from dixit_cards.storage.userfolders import user_config
 
 FORMAT = "dixit-sight/1"
 
@@ -17,9 +18,8 @@ class Settings:
 
 
 def settings_path() -> Path:
-    import platformdirs
 
-    return platformdirs.user_config_path("dixit-cards", appauthor=False) / "sight.yaml"
+    return user_config() / "sight.yaml"
 
 
 def read_settings() -> Settings:

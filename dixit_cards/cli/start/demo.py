@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 
 from dixit_cards.cli.app import app
-from dixit_cards.cli.options import DEFAULT_LIBRARY, AsJson
+from dixit_cards.cli.options import AsJson
 from dixit_cards.cli.output import progress_bar, say, say_json
 from dixit_cards.demo import tour
 from dixit_cards.demo.art import SET_NAMES, WIDTH_PX, draw_sets
+from dixit_cards.library.location import USUAL_FOLDER
 from dixit_cards.library.store import Library
 from dixit_cards.text import listed, shell_word
 
@@ -37,12 +38,12 @@ def command(
             for step in tour.steps():
                 say(f"\n# {step.purpose}" if step.purpose else "")
                 say(f"$ dixit {' '.join(step.arguments)}")
-                if status := app(["--library", str(DEFAULT_LIBRARY), *step.arguments], standalone_mode=False):
+                if status := app(["--library", str(USUAL_FOLDER), *step.arguments], standalone_mode=False):
                     raise typer.Exit(status)
                 if step.tags_for:
-                    tour.tag_cards(Library(DEFAULT_LIBRARY), step.tags_for)
+                    tour.tag_cards(Library(USUAL_FOLDER), step.tags_for)
         say(f"\n# Your turn. Print {sheets}, or play:")
         say(f"  dixit play {shell_word(manifest)} --players You --bots 3")
         say(f"  dixit play {shell_word(manifest)} --phones")
     if as_json:
-        say_json({"library": out / DEFAULT_LIBRARY, "deck": tour.DECK, "manifest": manifest, "sheets": [sheets]})
+        say_json({"library": out / USUAL_FOLDER, "deck": tour.DECK, "manifest": manifest, "sheets": [sheets]})

@@ -5,13 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-import platformdirs
-
 from dixit_cards.decks.deck import Deck
 from dixit_cards.decks.sharing.sharefile import INDEX_NAME, read_unpacked, unpack
 from dixit_cards.errors import DixitError
 from dixit_cards.pictures.checking import faulty_cards
 from dixit_cards.storage.files import locked_folder, sha256_of, staging_folder
+from dixit_cards.storage.userfolders import user_cache
 
 _KEPT = 3  # share files that stay unpacked, so that a game with one can be resumed
 
@@ -30,7 +29,7 @@ def _drop_oldest(cache: Path) -> None:
 
 
 def borrow(source: Path) -> Deck:
-    cache = platformdirs.user_cache_path("dixit-cards", appauthor=False) / "shared"
+    cache = user_cache() / "shared"
     folder = cache / sha256_of(source / INDEX_NAME if source.is_dir() else source)
     with locked_folder(cache):
         if (deck := _intact_deck(folder)) is None:

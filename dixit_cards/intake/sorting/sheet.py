@@ -12,10 +12,10 @@ from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.intake.cutting.photos import quads
 from dixit_cards.intake.cutting.photos.quads import Quad
 from dixit_cards.intake.sorting.identifying import Answer, SortedPhoto, by_set
+from dixit_cards.pictures.formats import SHEET_FORMATS
 from dixit_cards.storage.files import atomic_writer, refuse_existing
 from dixit_cards.text import plain
 
-_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".pdf": "PDF"}
 # Dark enough for white text. The first few differ for colour-blind eyes too.
 _BOX_COLOURS = ("#0072b2", "#c85200", "#007f5f", "#a0287d", "#7a6000", "#4b3bb0", "#b3122b", "#00707f", "#5c3a21")
 _UNKNOWN_COLOUR = "#202020"
@@ -26,7 +26,7 @@ _SMALLEST_TEXT_PX = 9
 
 
 def check_sheet_path(path: Path, photos: Iterable[Path], overwrite: bool) -> None:
-    if path.suffix.lower() not in _FORMATS:
+    if path.suffix.lower() not in SHEET_FORMATS:
         raise UsageError(f"--sheet {path}: the name must end in .png, .jpg or .pdf.")
     if path.exists() and any(path.resolve().is_relative_to(photo.resolve()) for photo in photos):
         raise DixitError(f"--sheet {path} is one of the photos. Pick another name, outside their folder.")
@@ -74,7 +74,7 @@ def write_sheet(path: Path, photos: Sequence[SortedPhoto]) -> None:
     """A PDF has a page for each photo. In a picture they lie side by side."""
     colours = dict(zip(by_set(photos), cycle(_BOX_COLOURS), strict=False))
     marked = [_marked(photo, colours) for photo in photos]
-    file_format = _FORMATS[path.suffix.lower()]
+    file_format = SHEET_FORMATS[path.suffix.lower()]
     with atomic_writer(path) as file:
         if file_format == "PDF":
             marked[0].save(file, file_format, save_all=True, append_images=marked[1:], resolution=150, quality=85)

@@ -10,14 +10,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from platformdirs import user_cache_path
-
 from dixit_cards.cards import Card
 from dixit_cards.errors import DixitError
 from dixit_cards.pictures.matching.likeness import DETAIL_SIDE, THUMBNAIL_SIDE, TINY_SIDE, Fingerprint, fingerprint_of
 from dixit_cards.pictures.showing import card_image
 from dixit_cards.progress import Progress, no_progress
 from dixit_cards.storage.files import write_atomic
+from dixit_cards.storage.userfolders import user_cache
 from dixit_cards.workers import in_parallel
 
 _HEADER = b"dixit-cards fingerprints, format 1\n"
@@ -81,7 +80,7 @@ def library_prints(
 ) -> dict[Card, list[Fingerprint]]:
     """For each card whose picture can be read: the fingerprint of all of it, then that of its crop if it has one."""
     library_key = hashlib.sha256(bytes(library_root.resolve())).hexdigest()[:16]
-    path = user_cache_path("dixit-cards", appauthor=False) / "fingerprints" / f"{library_key}.bin"
+    path = user_cache() / "fingerprints" / f"{library_key}.bin"
     remembered = _read(path)
     views = [view for card in cards for view in _views(card)]
     missing = [view for view in views if view.key not in remembered]
