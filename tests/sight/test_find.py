@@ -72,7 +72,8 @@ def test_the_page_on_bots_runs(dixit, model, drawn_box):
     run_page(dixit, "bots.md")
 
 
-def test_the_bar_shows_only_while_cards_are_new(dixit, model):
+def test_the_bar_shows_only_while_cards_are_new(dixit, model, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "unshared"))
     dixit("import", picture_folder("few", 2, (40, 60)))
     find = ["find", "few", "circles", "--sight-model", model, "--json"]
     assert "Looking at new cards" in Terminal(*find).raw
