@@ -28,6 +28,7 @@ class Scene:
     tint: tuple[float, float, float] = (1, 1, 1)
     gamma: float = 1
     table_edge: bool = False  # the floor shows along one side
+    bend_mm: float = 0  # how far corners usually seem to lie from their place, as those of curled cards do
 
 
 def random_scene(seed, **fixed):
@@ -93,7 +94,7 @@ def _lay_out(cards, scene, chance):
         turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
         outline = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * card_mm / 2
         laid.append(outline @ turn + cell * (index % columns, index // columns))
-    return np.array(laid)
+    return np.array(laid) + (chance.normal(0, scene.bend_mm, np.shape(laid)) if scene.bend_mm else 0)
 
 
 def _camera(laid_mm, scene, chance):

@@ -39,6 +39,16 @@ def test_forty_cards_may_lie_three_millimetres_apart():
     assert worst_error(cards(40), Scene("felt", (2400, 1800), tilt_degrees=10, gap_mm=3, askew_degrees=0.5)) < 0.01
 
 
+@pytest.mark.parametrize(("table", "seed"), [("wood", 2), ("checks", 1)])
+def test_dark_cards_are_not_cut_along_their_shadows(table, seed):
+    dark = [card.point(lambda level: 0.6 * level) for card in cards(12)]
+    assert worst_error(dark, Scene(table), seed) < 0.01
+
+
+def test_curled_cards_are_not_forced_into_rectangles():
+    assert worst_error(cards(12), Scene("felt", bend_mm=0.6), seed=3) < 0.01
+
+
 def test_one_card_is_enough():
     assert worst_error(cards(1), Scene("wood", SMALL, tilt_degrees=25, askew_degrees=30)) < 0.01
 

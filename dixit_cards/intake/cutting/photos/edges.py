@@ -92,19 +92,6 @@ def _choices(sides: Sequence[Side], grain: float) -> list[Line]:
     return choices
 
 
-def _corners(ends: Sequence[Array]) -> Quad:
-    """Where the four sides cross, each given by two points."""
-    points = np.array(ends)
-    starts, vectors = points[:, 0], points[:, 1] - points[:, 0]
-    return quads.crossings(starts, vectors, np.roll(starts, 1, axis=0), np.roll(vectors, 1, axis=0))
-
-
-def _inwards(ends: Array) -> Array:
-    """The unit vector from a side into its card."""
-    x, y = ends[1] - ends[0]
-    return np.asarray(np.array([-y, x]) / np.hypot(x, y))
-
-
 @dataclass(frozen=True)
 class CardEdges:
     sides: list[Side]  # top, right, bottom, left
@@ -112,7 +99,7 @@ class CardEdges:
 
     def outline(self) -> Quad:
         """As far as the card alone tells."""
-        return _corners([side.ends(line) for side, line in zip(self.sides, self.choices, strict=True)])
+        return quads.between([side.ends(line) for side, line in zip(self.sides, self.choices, strict=True)])
 
     def outline_of_size(self, plane: Plane, tolerance: float) -> Quad:
         """With the lines that give it the size of the other cards, within about so many card widths."""
@@ -120,7 +107,7 @@ class CardEdges:
         true_width, true_height = plane.card_size if height > width else plane.card_size[::-1]
         top, bottom = self._opposite_sides(0, true_height, tolerance, plane)
         right, left = self._opposite_sides(1, true_width, tolerance, plane)
-        return _corners([top, right, bottom, left])
+        return quads.between([top, right, bottom, left])
 
     def _options(self, index: int, plane: Plane) -> list[tuple[float, Array]]:
         """The merit of each line of a side, and its ends on the table. A soft shadow outside the card is none."""
@@ -136,7 +123,7 @@ class CardEdges:
         near, far = self._options(index, plane), self._options(index + 2, plane)
         pairs = []
         for (near_merit, near_ends), (far_merit, far_ends) in product(near, far):
-            excess = ((far_ends - near_ends[0]) @ _inwards(near_ends) - distance) / plane.card_size[0]
+            excess = ((far_ends - near_ends[0]) @ quads.inwards(near_ends) - distance) / plane.card_size[0]
             # A dark card merges with its shadow, so too large is more often wrong than too small.
             error = max(_TOO_LARGE * excess.max(), -excess.min()) / tolerance
             pairs.append(
@@ -146,12 +133,12 @@ class CardEdges:
         # others, so a side never moves out past an unbroken edge, where the table would be.
         near_choice, far_choice = self.choices[index], self.choices[index + 2]
         near_start, far_start = (plane.on_table(self.sides[at].ends(self.choices[at])) for at in (index, index + 2))
-        is_small = ((far_start - near_start[0]) @ _inwards(near_start)).mean() < distance
+        is_small = ((far_start - near_start[0]) @ quads.inwards(near_start)).mean() < distance
         may_be_bent = is_small and tolerance > _FLAT_CARDS
         if not (may_be_bent and far_choice.clarity >= _UNBROKEN):
-            pairs += [(merit, ends, (ends + distance * _inwards(ends))[::-1]) for merit, ends in near]
+            pairs += [(merit, ends, (ends + distance * quads.inwards(ends))[::-1]) for merit, ends in near]
         if not (may_be_bent and near_choice.clarity >= _UNBROKEN):
-            pairs += [(merit, (ends + distance * _inwards(ends))[::-1], ends) for merit, ends in far]
+            pairs += [(merit, (ends + distance * quads.inwards(ends))[::-1], ends) for merit, ends in far]
         _, near_ends, far_ends = max(pairs, key=lambda pair: pair[0])
         return plane.on_photo(near_ends), plane.on_photo(far_ends)
 

@@ -3,6 +3,7 @@
 1. `shapes` proposes outlines on a small copy.
 2. `choosing` keeps those that are cards, and finds the rest from the `plane` and the size that they share.
 3. `edges` makes each outline exact on the photo itself.
+4. `settling` corrects each side by the other three.
 """
 
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ from dixit_cards.intake.cutting.photos.choosing import DIXIT_SHAPE, rough_cards
 from dixit_cards.intake.cutting.photos.edges import card_edges, trusted_size
 from dixit_cards.intake.cutting.photos.plane import Plane, fit_plane
 from dixit_cards.intake.cutting.photos.quads import Array, Quad
+from dixit_cards.intake.cutting.photos.settling import settled
 from dixit_cards.intake.cutting.photos.shapes import SmallPhoto, side_support
 from dixit_cards.intake.cutting.photos.table import TableColours, strip_round
 from dixit_cards.intake.cutting.reading_order import in_reading_order
@@ -131,6 +133,7 @@ def find_cards(pixels: Array) -> Findings:
         tolerance = float(np.clip(misfits * usual_misfit, *_SIZE_TOLERANCES))
         plane = replace(plane, card_size=trusted_size(usual_edges, plane))
         usual = [card.outline_of_size(plane, tolerance) for card in usual_edges]
+        usual = settled(pixels, usual, fit_plane(np.array(usual), pixels.shape))
         plane = fit_plane(np.array(usual), pixels.shape)
     exact = np.array(usual + [card.outline() for card in odd_edges])
     shape = _common_shape(np.array(usual), plane, pixels.shape)

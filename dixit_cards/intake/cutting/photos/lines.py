@@ -42,7 +42,7 @@ _SURE_STEP = 10.0  # a larger one counts on any table
 _TEXTURE_STEPS = 2.0  # between those two, a step must be so many times the usual one in the strip
 _GRAIN_PERCENTILE = 80
 
-_SHADOW_LIGHT = 0.42  # the least share of the table's light that a shadow leaves
+SHADOW_LIGHT = 0.42  # the least share of the table's light that a shadow leaves
 _SHADOW_TINT = 0.25  # the change of hue that a shadow may bring, as a share of its darkening
 _SHADOW_SHARE = 0.7  # of a line's pieces
 _THIN_SHADOW = 0.016  # in card widths: a dark band that is thinner is no printed border
@@ -121,7 +121,7 @@ def _line_near(strip: _Strip, rows: Array, peaks: Array) -> Line:
     light = (inside * outside).sum(axis=1) / (outside * outside).sum(axis=1)
     tint = colour_length(inside - light[:, None] * outside)
     keeps_hue = tint < LEAST_STEP + _SHADOW_TINT * colour_length(inside - outside)
-    is_shade = keeps_hue & (light > _SHADOW_LIGHT) & (light < 1)
+    is_shade = keeps_hue & (light > SHADOW_LIGHT) & (light < 1)
     # The change over six rows. The outer four stand in for them where another line follows closely.
     far_outside = strip.colours[rows - 3, _EACH_PIECE]
     over_six, over_four = (colour_length(far_outside - strip.colours[rows + inner, _EACH_PIECE]) for inner in (3, 1))

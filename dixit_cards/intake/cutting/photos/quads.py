@@ -4,7 +4,7 @@ A quad is an array of four corners (x, y), clockwise from the top left. A pixel'
 Side 0 runs from corner 0 to corner 1, and so on. Most functions also take an array of many quads.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import cv2
@@ -35,6 +35,19 @@ def crossings(points: Array, directions: Array, other_points: Array, other_direc
     """Where lines cross, each given by a point and a direction."""
     distances = cross(other_points - points, other_directions) / cross(directions, other_directions)
     return np.asarray(points + distances[..., None] * directions)
+
+
+def between(ends: Sequence[Array]) -> Quad:
+    """Where four sides cross, each given by two points."""
+    points = np.array(ends)
+    starts, vectors = points[:, 0], points[:, 1] - points[:, 0]
+    return crossings(starts, vectors, np.roll(starts, 1, axis=0), np.roll(vectors, 1, axis=0))
+
+
+def inwards(ends: Array) -> Array:
+    """The unit vector from a side into its quad."""
+    x, y = ends[1] - ends[0]
+    return np.asarray(np.array([-y, x]) / np.hypot(x, y))
 
 
 def area(quads: Array) -> Array:
