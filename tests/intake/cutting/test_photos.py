@@ -53,6 +53,10 @@ def test_one_card_is_enough():
     assert worst_error(cards(1), Scene("wood", SMALL, tilt_degrees=25, askew_degrees=30)) < 0.01
 
 
+def test_the_squares_of_a_checked_cloth_are_not_cards():
+    assert worst_error([picture("7/0", (210, 360))], Scene("checks", tilt_degrees=28), seed=7) < 0.01
+
+
 def test_a_card_whose_art_fades_into_the_table_is_placed_by_the_size_of_the_others():
     art = cards(6)
     fade = Image.linear_gradient("L").resize(art[4].size).point(lambda level: min(255, 2 * level))

@@ -159,7 +159,8 @@ def _first_cards(clear: Array, foreign: Array, photo: SmallPhoto) -> tuple[list[
         group = _apart(fitting[np.argsort(plane.misfit(fitting) - _merits(fitting, foreign, photo))])
         score = float(_merits(np.array(group), foreign, photo) @ quads.area(np.array(group)) ** _AREA_POWER)
         if not _has_shape(quads.rectangle(*plane.card_size), CARD_SHAPES):
-            score /= 2
+            is_pattern = np.median([table.share_inside(foreign, quad) for quad in group]) < _LEAST_FOREIGN
+            score = 0 if is_pattern else score / 2  # the squares of a checked cloth would outnumber a few cards
         if score > _CLEARLY_BETTER * best_score:
             best, best_score = (group, plane), score
         rest = rest[plane.misfit(rest) > most_misfit]
