@@ -24,6 +24,7 @@ _BORDER_MISFIT = 0.2  # of an outline that may be a card's, with a border more o
 _NEAREST_NEIGHBOUR = 0.8  # card widths between the middles of two cards
 _LEAST_FOREIGN, _LEAST_FOREIGN_IF_CLEAR = 0.2, 0.04  # of a card: the part whose colours are not the table's
 
+_LARGE = 0.08  # of the photo. Beside so large an outline lie too few cards to show that its size is wrong
 _SIZES_TRIED = 3
 _AREA_POWER = 0.7  # under 1, so that two cards outweigh one outline round both
 _CLEARLY_BETTER = 1.3  # for smaller outlines to win, which are often only the frames in the art
@@ -119,7 +120,7 @@ def _holds_cards(outer: Quad, largest_first: Array, foreign: Array, photo: Small
     return bool(rest.any() and np.percentile(photo.slope[rest], _PLAIN_PERCENTILE) < _PLAIN_SLOPE)
 
 
-def _clear_outlines(many: Array, photo: SmallPhoto) -> Array:
+def _clear_outlines(many: Array, foreign: Array, photo: SmallPhoto) -> Array:
     """Those that show clearly, the largest first."""
     support = shapes.side_support(many, photo)
     is_clear = (support.mean(axis=1) >= _CLEAR_SUPPORT) & (support.min(axis=1) >= _CLEAR_SIDE_SUPPORT)
@@ -127,6 +128,8 @@ def _clear_outlines(many: Array, photo: SmallPhoto) -> Array:
     is_steep = np.abs(np.log(side_lengths[:, :2] / side_lengths[:, 2:])).max(axis=1) > _STEEP
     is_clear &= _has_shape(many, _SEEN_SHAPES) | (is_steep & _has_shape(many, (1, _SEEN_SHAPES[1])))
     is_clear &= shapes.running_on(many, photo) < _MOST_RUNNING_ON
+    is_large = is_clear & (quads.area(many) > _LARGE * photo.slope.size)
+    is_clear[is_large] = ~table.take_in_table(many[is_large], foreign, photo)
     clear, mean_support = many[is_clear], support[is_clear].mean(axis=1)
     return np.asarray(clear[np.argsort(-quads.area(clear) * mean_support**2)])
 
@@ -146,6 +149,10 @@ def _merits(many: Array, foreign: Array, photo: SmallPhoto) -> Array:
     return np.asarray(support**2 * (1 + foreign_share) / 2 * (1 - shapes.running_on(many, photo) / 2))
 
 
+def _have_table_colours(group: Sequence[Quad], foreign: Array) -> bool:
+    return bool(np.median([table.share_inside(foreign, quad) for quad in group]) < _LEAST_FOREIGN)
+
+
 def _first_cards(clear: Array, foreign: Array, photo: SmallPhoto) -> tuple[list[Quad], Plane] | None:
     """Of the groups of outlines that have one size, the one that explains most of the photo."""
     best, best_score, rest = None, 0.0, clear
@@ -159,8 +166,8 @@ def _first_cards(clear: Array, foreign: Array, photo: SmallPhoto) -> tuple[list[
         group = _apart(fitting[np.argsort(plane.misfit(fitting) - _merits(fitting, foreign, photo))])
         score = float(_merits(np.array(group), foreign, photo) @ quads.area(np.array(group)) ** _AREA_POWER)
         if not _has_shape(quads.rectangle(*plane.card_size), CARD_SHAPES):
-            is_pattern = np.median([table.share_inside(foreign, quad) for quad in group]) < _LEAST_FOREIGN
-            score = 0 if is_pattern else score / 2  # the squares of a checked cloth would outnumber a few cards
+            # The squares of a checked cloth would outnumber a few cards.
+            score = 0 if _have_table_colours(group, foreign) else score / 2
         if score > _CLEARLY_BETTER * best_score:
             best, best_score = (group, plane), score
         rest = rest[plane.misfit(rest) > most_misfit]
@@ -169,12 +176,23 @@ def _first_cards(clear: Array, foreign: Array, photo: SmallPhoto) -> tuple[list[
 
 def _card_from_corners(edges: Array, foreign: Array, photo: SmallPhoto) -> tuple[list[Quad], Plane] | None:
     """The last resort, if no outline is closed. Loose edges combine by chance, so every side must show."""
-    many = _clear_outlines(shapes.plausible(between_opposite_corners(edges), photo), photo)
+    many = _clear_outlines(shapes.plausible(between_opposite_corners(edges), photo), foreign, photo)
     many = many[(shapes.side_support(many, photo).min(axis=1) >= _CLEAR_SUPPORT) & _has_shape(many, CARD_SHAPES)]
     if not len(many):
         return None
     best = quads.from_top_left(many[(_merits(many, foreign, photo) * np.sqrt(quads.area(many))).argmax()])
     return [best], fit_plane(best[None], photo.shape)
+
+
+def _surest_cards(clear: Array, edges: Array, foreign: Array, photo: SmallPhoto) -> tuple[list[Quad], Plane] | None:
+    closed = _first_cards(clear, foreign, photo)
+    if closed and not _have_table_colours(closed[0], foreign):
+        return closed
+    # These are pale cards on a pale table, or else bits of the table's pattern beside a card with a broken outline.
+    broken = _card_from_corners(edges, foreign, photo)
+    if closed and broken and table.share_inside(foreign, broken[0][0]) < _LEAST_ODD_FOREIGN:
+        return closed
+    return broken or closed
 
 
 def _of_usual_size(many: Array, plane: Plane, foreign: Array, photo: SmallPhoto, known: Sequence[Quad]) -> list[Quad]:
@@ -217,10 +235,10 @@ def rough_cards(photo: SmallPhoto) -> RoughCards:
     with ThreadPoolExecutor(1) as pool:
         coming_edges = pool.submit(straight_edges, photo)
         proposed = shapes.plausible(shapes.quads_round(shapes.all_contours(photo), photo), photo)
-        clear = _clear_outlines(proposed, photo)
+        unlike_outer_part = table.TableColours(photo, shapes.outer_part(photo.shape)).foreign_pixels
+        clear = _clear_outlines(proposed, unlike_outer_part, photo)
         edges = coming_edges.result()
-    unlike_outer_part = table.TableColours(photo, shapes.outer_part(photo.shape)).foreign_pixels
-    first = _first_cards(clear, unlike_outer_part, photo) or _card_from_corners(edges, unlike_outer_part, photo)
+    first = _surest_cards(clear, edges, unlike_outer_part, photo)
     if first is None:
         return RoughCards([], [], [])
     usual, plane = first

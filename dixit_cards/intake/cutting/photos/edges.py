@@ -110,12 +110,16 @@ class CardEdges:
         return quads.between([top, right, bottom, left])
 
     def _options(self, index: int, plane: Plane) -> list[tuple[float, Array]]:
-        """The merit of each line of a side, and its ends on the table. A soft shadow outside the card is none."""
+        """The merit of each line of a side, and its ends on the table.
+
+        A soft shadow outside the card is none, unless it is strong: a black border in its own shadow begins softly.
+        """
         side, choice = self.sides[index], self.choices[index]
+        least_step = max(_ABOVE_ANY_GRAIN, _LEAST_AFTER_SHADOW * choice.step)
         return [
             (_merit(line) + (_FIRST_CHOICE if line.depth == choice.depth else 0), plane.on_table(side.ends(line)))
             for line in side.lines or [side.rough]
-            if line.is_sharp or not line.may_be_shadow or line.depth >= choice.depth
+            if line.is_sharp or not line.may_be_shadow or line.depth >= choice.depth or line.step > least_step
         ]
 
     def _opposite_sides(self, index: int, distance: float, tolerance: float, plane: Plane) -> tuple[Array, Array]:

@@ -162,6 +162,11 @@ def side_support(many: Array, photo: SmallPhoto) -> Array:
     return np.where(quads.sides_on_frame(many, photo.shape), _FRAME_SUPPORT, _edge_shares(many, photo, _SAMPLES_ALONG))
 
 
+def sides_running_on(many: Array, photo: SmallPhoto) -> Array:
+    """For each side of each quad, how much of its edge goes on past the corners, as a table's pattern does."""
+    return _edge_shares(many, photo, _SAMPLES_PAST_ENDS)
+
+
 def running_on(many: Array, photo: SmallPhoto) -> Array:
-    """For each quad, the share of its sides' edges that go on past its corners, as a table's pattern does."""
-    return np.asarray(_edge_shares(many, photo, _SAMPLES_PAST_ENDS).mean(axis=1))
+    """The same for each quad as a whole."""
+    return np.asarray(sides_running_on(many, photo).mean(axis=1))

@@ -7,7 +7,7 @@ import numpy as np
 
 from dixit_cards.intake.cutting.photos import quads
 from dixit_cards.intake.cutting.photos.quads import Array, Quad
-from dixit_cards.intake.cutting.photos.shapes import SmallPhoto
+from dixit_cards.intake.cutting.photos.shapes import SmallPhoto, sides_running_on
 
 _STRIP_FROM, _STRIP_TO = 0.015, 0.09  # card widths from a card's edge
 _LIGHTNESS_PER_BIN, _COLOUR_PER_BIN = 16, 4  # levels of 255
@@ -15,6 +15,12 @@ _COLOUR_BINS = 256 // _COLOUR_PER_BIN
 # One more bin of lightness keeps black and white from being neighbours.
 _BINS = (256 // _LIGHTNESS_PER_BIN + 1, _COLOUR_BINS, _COLOUR_BINS)
 _RARE = 0.01  # of the table, in a colour's bin and those next to it
+
+_BAND_CELLS = 50  # along each side of an outline
+_BAND = slice(1, 4)  # of those cells, inwards from a side
+_MOST_FOREIGN_IN_BAND = 0.25
+_RUNNING_ON = 0.5
+_LEAST_THING = 0.4  # of an outline: the part whose colours are foreign
 
 _LEAST_LEFT_OVER, _MOST_LEFT_OVER = 0.3, 12  # in card areas
 _MOST_LEFT_OVER_AT_FRAME = 1.2  # anything larger there is the floor or the lid
@@ -58,6 +64,17 @@ class TableColours:
 def share_inside(mask: Array, quad: Quad) -> float:
     """The share of the quad in which the mask is true."""
     return float(quads.straightened(mask.view(np.uint8), quads.grown(quad, -0.05), (24, 24), cv2.INTER_NEAREST).mean())
+
+
+def take_in_table(many: Array, foreign: Array, photo: SmallPhoto) -> Array:
+    """Whether each quad holds a thing, but reaches past it over bare table, to a line of the pattern or the frame."""
+    are_not_own = (sides_running_on(many, photo) >= _RUNNING_ON) | quads.sides_on_frame(many, photo.shape)
+    answers = []
+    for quad, is_not_own in zip(many, are_not_own, strict=True):
+        inside = quads.straightened(foreign.view(np.uint8), quad, (_BAND_CELLS, _BAND_CELLS), cv2.INTER_NEAREST)
+        is_bare = [np.rot90(inside, side)[_BAND].mean() < _MOST_FOREIGN_IN_BAND for side in range(4)]
+        answers.append(inside.mean() > _LEAST_THING and (is_not_own & is_bare).any())
+    return np.array(answers, bool)
 
 
 def _has_sharp_outline(contour: Array, photo: SmallPhoto) -> bool:
