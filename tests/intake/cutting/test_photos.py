@@ -57,6 +57,16 @@ def test_the_squares_of_a_checked_cloth_are_not_cards():
     assert worst_error([picture("7/0", (210, 360))], Scene("checks", tilt_degrees=28), seed=7) < 0.01
 
 
+def test_a_large_outline_does_not_reach_out_to_a_line_of_the_cloth():
+    art = [picture(f"0/{index}", (210, 360)) for index in range(2)]
+    assert worst_error(art, Scene("checks", tilt_degrees=12)) < 0.01
+
+
+def test_borders_in_the_colour_of_the_table_stay_on_the_cards():
+    art = [ImageOps.expand(picture(index, (216, 336)), 12, (215, 213, 207)) for index in range(6)]
+    assert worst_error(art, Scene("white"), seed=3) < 0.01
+
+
 def test_a_card_whose_art_fades_into_the_table_is_placed_by_the_size_of_the_others():
     art = cards(6)
     fade = Image.linear_gradient("L").resize(art[4].size).point(lambda level: min(255, 2 * level))

@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 
 from dixit_cards.intake.cutting.photos import quads
+from dixit_cards.intake.cutting.photos.borders import border_width, outside_border
 from dixit_cards.intake.cutting.photos.lines import Line, Side, top_side
 from dixit_cards.intake.cutting.photos.plane import Plane
 from dixit_cards.intake.cutting.photos.quads import Array, Quad
@@ -97,6 +98,10 @@ class CardEdges:
     sides: list[Side]  # top, right, bottom, left
     choices: list[Line]
 
+    def with_border(self, width: float) -> "CardEdges":
+        pairs = [outside_border(side, line, width) for side, line in zip(self.sides, self.choices, strict=True)]
+        return CardEdges([side for side, _ in pairs], [line for _, line in pairs])
+
     def outline(self) -> Quad:
         """As far as the card alone tells."""
         return quads.between([side.ends(line) for side, line in zip(self.sides, self.choices, strict=True)])
@@ -174,4 +179,6 @@ def card_edges(pixels: Array, rough: Sequence[Quad], table: TableColours) -> lis
         all_sides.append([top_side(pixels, np.roll(card, -index, axis=0), others, table) for index in range(4)])
     grains = [side.grain for sides in all_sides for side in sides if side.grain is not None]
     grain = float(np.percentile(grains, _GRAIN_PERCENTILE)) if grains else 0.0
-    return [CardEdges(sides, _choices(sides, grain)) for sides in all_sides]
+    cards = [CardEdges(sides, _choices(sides, grain)) for sides in all_sides]
+    border = border_width([side for sides in all_sides for side in sides])
+    return [card.with_border(border) for card in cards] if border else cards

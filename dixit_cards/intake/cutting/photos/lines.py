@@ -70,6 +70,7 @@ class Side:
     to_photo: Array  # from (place along the side, depth)
     lines: list[Line]  # from the outside in
     rough: Line
+    card_rows: float  # the card's width in rows
     grain: float | None = None  # the strong steps of the bare table, if there is room to see them
 
     def ends(self, line: Line) -> Array:
@@ -217,7 +218,7 @@ def top_side(pixels: Array, card: Quad, others: Sequence[Quad], table: TableColo
     to_photo = quads.mapping_between(quads.rectangle(1, row_count) - (0.5, 0), outline)
     rough = Line(edge_row)
     if quads.sides_on_frame(card, pixels.shape)[0]:
-        return Side(to_photo, [], rough)
+        return Side(to_photo, [], rough, card_rows)
 
     all_pieces = _PIECES + 2 * _PIECES_PAST_END
     half_length = all_pieces / _PIECES / 2
@@ -241,4 +242,4 @@ def top_side(pixels: Array, card: Quad, others: Sequence[Quad], table: TableColo
     strip = _Strip(colours, steps, table.are_foreign_rgb(colours), steps_past_corners, least_step)
     lines = _with_thin_shadows(_lines(strip, first_row, round(_MOST_SLANT * card_rows)), card_rows)
     grain = None if taken else float(np.percentile(steps[1:reach_rows], _GRAIN_PERCENTILE))
-    return Side(to_photo, lines, rough, grain)
+    return Side(to_photo, lines, rough, card_rows, grain)
