@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 
 from dixit_cards.intake.cutting.backs import PageLayout, find_backs
+from dixit_cards.intake.cutting.missed_backs import doubt_about_backs
 from dixit_cards.intake.cutting.pieces import Piece
 from dixit_cards.intake.cutting.repeats import first_copies, look_alike
 from dixit_cards.intake.found import Found, Outline, Page, Remark, Skipped, Why, Yielded, back_label, outline_of
@@ -29,6 +30,7 @@ class Sorting:
     left_out: dict[Piece, Skipped | None] = field(default_factory=dict)  # None if the user asked for it
     backs: set[Piece] = field(default_factory=set)  # every copy of each
     back_reason: str | None = None  # if the backs are a guess
+    back_doubt: str | None = None  # if none was found, but some cards may be backs
 
     @classmethod
     def of(cls, pieces: Sequence[Piece]) -> "Sorting":
@@ -87,6 +89,8 @@ def guess_backs(sorting: Sorting, file_names: Mapping[Path, str]) -> None:
         sorting.first_copy |= back_pictures
         sorting.backs = set(back_pictures)
         sorting.back_reason = backs.reason
+    else:
+        sorting.back_doubt = doubt_about_backs(sorting.cards, sorting.first_copy)
 
 
 def _with_copies(sorting: Sorting, pieces: Sequence[Piece]) -> list[list[Piece]]:
@@ -148,3 +152,5 @@ def results(
         if len(backs) > 1:
             guess += f" There are {len(backs)} different backs, and --back-is back2 picks the second."
         yield Remark(f"{guess} --no-back keeps every picture as a card.", is_about_back=True)
+    if sorting.back_doubt:
+        yield Remark(f"{source}: {sorting.back_doubt}", is_about_back=True)

@@ -58,8 +58,8 @@ def test_the_squares_of_a_checked_cloth_are_not_cards():
 
 
 def test_a_large_outline_does_not_reach_out_to_a_line_of_the_cloth():
-    art = [picture(f"0/{index}", (210, 360)) for index in range(2)]
-    assert worst_error(art, Scene("checks", tilt_degrees=12)) < 0.01
+    art = [picture(f"15/{index}", (210, 360)) for index in range(2)]
+    assert worst_error(art, Scene("checks", tilt_degrees=12), seed=15) < 0.01
 
 
 def test_borders_in_the_colour_of_the_table_stay_on_the_cards():

@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from dixit_cards.geometry import Rect, Size
 from dixit_cards.intake.cutting.backs import PageLayout, find_backs
@@ -49,6 +49,26 @@ def test_a_mirrored_page_is_backs_even_if_they_differ(dixit):
     assert "--back-is back2" in dixit("import", name).err
     assert_shows(dixit, "cards", [ART[key] for key in "abc"])
     assert dixit("import", name, "--back-is", "back2", "--name", "other", "--json").json["back"] == "cards.pdf#back2"
+
+
+@pytest.mark.parametrize("flags", [[], ["--grid", "2x2"]])
+@pytest.mark.parametrize(("pages", "advice"), [("abcd|1234|efgh|5678", "odd"), ("1234|abcd|5678|efgh", "even")])
+def test_backs_that_all_differ_get_a_warning_whose_advice_works(dixit, pages, advice, flags):
+    backs = {key: ART["X"].copy() for key in "12345678"}
+    for key, back in backs.items():
+        ImageDraw.Draw(back).text((35, 50), key, "white", font_size=48, stroke_width=2, stroke_fill="black")
+    name = make_pdf([page_of(page) for page in pages.split("|")], ART | backs)
+    assert f"--pages {advice}" in dixit("import", name, *flags, "--dry-run").err
+    assert "may be backs" not in dixit("import", name, *flags, "--no-back", "--dry-run").err
+    assert "may be backs" not in dixit("import", name, *flags, "--pages", advice).err
+    assert_shows(dixit, "cards", [ART[key] for key in "abcdefgh"])
+
+
+def test_a_picture_alone_after_a_page_with_room_may_be_the_back(dixit):
+    assert "--back-is" not in dixit("import", pdf_of("abcd|efgh|X"), "--dry-run").err
+    assert "--back-is 7" in dixit("import", pdf_of("abcd|eff|X"), "--dry-run").err
+    result = dixit("import", pdf_of("abcd|eff|X"), "--back-is", 7, "--json")
+    assert result.json["back"] == "cards.pdf#7" and "may be the back" not in result.err
 
 
 def test_no_back_keeps_the_supposed_back_as_a_card(dixit):

@@ -1,7 +1,7 @@
 """Borders in the table's colour, such as black ones on a dark cloth.
 
-On any one side, the frame inside such a border looks more like the card's edge than the edge does. What tells them apart
-is that a further line runs at one distance outside the frame, on nearly every side of every card.
+On any one side, the frame inside such a border looks more like the card's edge than the edge does. What tells them
+apart is that a further line runs at one distance outside the frame, on nearly every side of every card.
 """
 
 from collections.abc import Sequence
