@@ -9,7 +9,7 @@ from dixit_cards.intake.cutting.photos.finding import find_cards
 from dixit_cards.intake.cutting.photos.plane import fit_plane
 from tests.support.flatbed import corner_error
 from tests.support.samples import assert_shows, cards_of, picture, seen, write
-from tests.support.tabletop import TABLES, Scene, photograph
+from tests.support.tabletop import TABLES, Scene, photograph, random_scene
 
 SMALL = (1200, 900)
 
@@ -60,6 +60,11 @@ def test_the_squares_of_a_checked_cloth_are_not_cards():
 def test_a_large_outline_does_not_reach_out_to_a_line_of_the_cloth():
     art = [picture(f"15/{index}", (210, 360)) for index in range(2)]
     assert worst_error(art, Scene("checks", tilt_degrees=12), seed=15) < 0.01
+
+
+def test_a_plank_across_the_photo_is_not_a_card():
+    card = ImageOps.expand(picture(1, (330, 580)), 10, "white")
+    assert worst_error([card], random_scene(2205, size=(2000, 1500)), seed=2205) < 0.01
 
 
 def test_borders_in_the_colour_of_the_table_stay_on_the_cards():

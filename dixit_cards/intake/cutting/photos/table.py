@@ -68,12 +68,14 @@ def share_inside(mask: Array, quad: Quad) -> float:
 
 def take_in_table(many: Array, foreign: Array, photo: SmallPhoto) -> Array:
     """Whether each quad holds a thing, but reaches past it over bare table, to a line of the pattern or the frame."""
-    are_not_own = (sides_running_on(many, photo) >= _RUNNING_ON) | quads.sides_on_frame(many, photo.shape)
+    on_frame = quads.sides_on_frame(many, photo.shape)
+    are_not_own = (sides_running_on(many, photo) >= _RUNNING_ON) | on_frame
+    span_photo = np.asarray((on_frame[:, :2] & on_frame[:, 2:]).any(axis=1))  # as a plank does, whatever lies on it
     answers = []
-    for quad, is_not_own in zip(many, are_not_own, strict=True):
+    for quad, is_not_own, spans_photo in zip(many, are_not_own, span_photo, strict=True):
         inside = quads.straightened(foreign.view(np.uint8), quad, (_BAND_CELLS, _BAND_CELLS), cv2.INTER_NEAREST)
         is_bare = [np.rot90(inside, side)[_BAND].mean() < _MOST_FOREIGN_IN_BAND for side in range(4)]
-        answers.append(inside.mean() > _LEAST_THING and (is_not_own & is_bare).any())
+        answers.append((spans_photo or inside.mean() > _LEAST_THING) and (is_not_own & is_bare).any())
     return np.array(answers, bool)
 
 
