@@ -134,6 +134,27 @@ def _beside_the_fronts(pages: _Pages) -> set[Hashable]:
     return {picture} if all(_lies_apart(picture, page) for page in own_pages) else set()
 
 
+def _halves(page: PageLayout, across: bool) -> tuple[list[Hashable], list[Hashable]] | None:
+    """The pictures of the left and the right column, or else the upper and the lower row, if there are just two."""
+    starts = [rect.left / page.rects[0].width if across else rect.top / page.rects[0].height for rect in page.rects]
+    first = [one for one, start in zip(page.pictures, starts, strict=True) if start < min(starts) + _IN_LINE]
+    second = [one for one, start in zip(page.pictures, starts, strict=True) if start > max(starts) - _IN_LINE]
+    return (first, second) if len(first) == len(second) == len(starts) / 2 else None
+
+
+def _few_pictures_beside_the_fronts(pages: _Pages) -> set[Hashable]:
+    """Folded sheets of a game with several backs."""
+    for across in (True, False):
+        halves = [pair for page in pages if (pair := _halves(page, across))]
+        if len(halves) < max(2, _MOST_OF_THE_FILE * len(pages)):
+            continue
+        first, second = ({picture for pair in halves for picture in pair[side]} for side in (0, 1))
+        backs, fronts = sorted((first, second), key=len)
+        if _FEW_BACKS * len(backs) <= len(fronts) and backs.isdisjoint(fronts):
+            return backs
+    return set()
+
+
 def _fills_end_pages(picture: Hashable, pages: _Pages) -> bool:
     """Whether the picture has the last pages to itself, fills one of them, and appears nowhere else."""
     own_pages = list(takewhile(lambda page: page.only_picture == picture, reversed(pages)))
@@ -170,6 +191,7 @@ _PATTERNS: list[tuple[Callable[[_Pages], set[Hashable]], str]] = [  # the surest
     (_one_picture_on_every_second_page, "fills every second page"),
     (_few_pictures_on_even_pages, "is repeated on the even pages"),
     (_beside_the_fronts, "lies beside each card"),
+    (_few_pictures_beside_the_fronts, "is one of a few pictures that lie beside the cards"),
     (_after_the_fronts, "is repeated after the last card"),
     (_before_the_fronts, "fills the pages before the first card"),
 ]

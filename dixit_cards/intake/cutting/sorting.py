@@ -127,8 +127,9 @@ def _note_on_copies(source: str, cards: Sequence[Found], has_back: bool) -> Iter
     if count:
         copies = "a second copy" if count == 1 else f"{counted(count, 'further copy', 'further copies')}"
         reason = f"{copies} of {listed(repeated, most=3)}; each card is kept once"
-        if not has_back and any(len(card.copies) >= _OFTEN for card in cards):
-            reason += ". If one is the back, name it with --back-is NUMBER"
+        if any(len(card.copies) >= _OFTEN for card in cards):
+            another = "another back, `dixit remove SET NUMBER` drops it"
+            reason += f". If one is {another if has_back else 'the back, name it with --back-is NUMBER'}"
         yield Skipped(source, reason)
 
 

@@ -71,6 +71,15 @@ def test_a_picture_alone_after_a_page_with_room_may_be_the_back(dixit):
     assert result.json["back"] == "cards.pdf#7" and "may be the back" not in result.err
 
 
+def test_several_backs_may_lie_beside_the_cards(dixit):
+    assert "2 different backs" in dixit("import", pdf_of("aXbX|cXdY|eYfY")).err
+    assert_shows(dixit, "cards", [ART[key] for key in "abcdef"])
+
+
+def test_a_card_with_many_copies_may_be_a_second_back(dixit):
+    assert "If one is another back" in dixit("import", pdf_of("abcd|YYYY|ef|gh|XXXX")).err
+
+
 def test_no_back_keeps_the_supposed_back_as_a_card(dixit):
     assert dixit("import", pdf_of("abcd|XXXX"), "--no-back", "--json").json["back"] is None
     assert_shows(dixit, "cards", [ART[key] for key in "abcdX"])
