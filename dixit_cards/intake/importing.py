@@ -104,12 +104,22 @@ def _choose_back(gathered: Gathered, old_back: Picture | None) -> Arrival | None
     return back
 
 
-def _draw_preview(path: Path, gathered: Gathered) -> None:
-    """Its numbers count the pictures as they were found, as --back-is does."""
+def _draw_preview(path: Path, gathered: Gathered, change: SetChange | None) -> list[Path]:
     from dixit_cards.intake.previewing import write_preview
 
+    numbers = [(placement.arrival.name, number) for number, placement in change.placements.items()] if change else None
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_preview(path, gathered.cuts, None)
+    return write_preview(path, gathered.cuts, numbers)
+
+
+def _refuse_unusable(request: Request, gathered: Gathered) -> None:
+    """A preview is drawn all the same, since it helps most when no card was found."""
+    try:
+        refuse_unusable(request, gathered)
+    except DixitError as error:
+        if request.preview and _draw_preview(request.preview, gathered, None):
+            raise DixitError(f"{error}\n{request.preview} shows what was read.") from error
+        raise
 
 
 def _turn_pictures(change: SetChange, staging: Path) -> None:
@@ -186,9 +196,7 @@ def _work_out(library: Library, request: Request, staging: Path, progress: Progr
     gathered = gather(
         request, without_printed_copies(without_inner_exports(files), exported), staging, unchanged, progress
     )
-    if request.preview:
-        _draw_preview(request.preview, gathered)  # first, since it helps most when no card was found
-    refuse_unusable(request, gathered)
+    _refuse_unusable(request, gathered)
     back = _choose_back(gathered, before.back)
 
     known = {} if request.sync else fingerprints(intact)
@@ -198,6 +206,8 @@ def _work_out(library: Library, request: Request, staging: Path, progress: Progr
         change = updating.place_one(before, gathered.arrivals, _number_of(request.as_card, before))
     else:
         change = updating.place_all(before, gathered.arrivals, known)
+    if request.preview:
+        _draw_preview(request.preview, gathered, change)
     if edited := overwritten_edits(change, faulty):
         change.warnings.append(lost_edits_warning(edited))
     if not request.dry_run:

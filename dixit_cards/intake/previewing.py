@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from enum import Enum
@@ -34,6 +34,8 @@ _LABEL_SHARE = 0.17  # of a cut's shortest side
 _SMALLEST_TEXT_PX, _LARGEST_LABEL_PX = 10, 44
 _TABLE = "#3c4048"
 _VEIL = (255, 255, 255, 130)  # over what is not imported
+
+Numbers = Sequence[tuple[str, int]]  # the name of each new card, and the number that it gets in the set
 
 
 class Role(Enum):
@@ -88,9 +90,12 @@ def cut_of(item: Yielded) -> Cut | None:
     return Cut(item.name, Role.LEFT_OUT, item.page, item.outline, item.copies, label)
 
 
-def _marks_by_page(cuts: Sequence[Cut], numbers: Mapping[str, int] | None) -> dict[Page, list[_Mark]]:
+def _marks_by_page(cuts: Sequence[Cut], numbers: Numbers | None) -> dict[Page, list[_Mark]]:
     marks: dict[Page, list[_Mark]] = {}
     cards = backs = 0
+    waiting: dict[str, list[int]] = {}  # files from two folders may share a name
+    for name, own_number in numbers or ():
+        waiting.setdefault(name, []).append(own_number)
     for cut in cuts:
         role, label = cut.role, cut.label
         if role is Role.BACK:
@@ -98,11 +103,13 @@ def _marks_by_page(cuts: Sequence[Cut], numbers: Mapping[str, int] | None) -> di
             label = back_label(backs)
         elif role is Role.CARD:
             cards += 1
-            number = cards if numbers is None else numbers.get(cut.name)
-            if number is None:
-                role = Role.LEFT_OUT
+            if numbers is None:
+                label = str(cards)
+            elif waiting.get(cut.name):
+                number = waiting[cut.name].pop(0)
+                label = str(number) if number == cards else f"{number} (#{cards})"
             else:
-                label = str(number)
+                role, label = Role.LEFT_OUT, "not added"
         marks.setdefault(cut.page, []).append(_Mark(cut.outline, label, role, role is not Role.LEFT_OUT))
         for page, outline in cut.copies:
             copy_label = f"copy of {label}" if role is Role.CARD else label
@@ -214,11 +221,11 @@ def _write_pdf(panels: Iterable[Image.Image], file: BinaryIO) -> None:
         document.save(file)
 
 
-def write_preview(target: Path, cuts: Sequence[Cut], numbers: Mapping[str, int] | None = None) -> list[Path]:
+def write_preview(target: Path, cuts: Sequence[Cut], numbers: Numbers | None = None) -> list[Path]:
     """Draw every page that has a cut, and return the file, or nothing if there is no page to draw.
 
-    `numbers` has the number of each card by its name, and a card that it lacks is marked as left out.
-    Without it, the cards count from 1. The files that the cuts came from must still exist.
+    Where a card's number differs from the count of the cuts, which --back-is takes, both are shown.
+    Without `numbers`, only the count is. The files that the cuts came from must still exist.
     """
     check_preview_path(target)
     file_format = SHEET_FORMATS[target.suffix.lower()]

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pypdfium2
 import pytest
-from PIL import Image, ImageColor
+from PIL import Image, ImageColor, ImageDraw
 
 from dixit_cards.intake import previewing
 from dixit_cards.intake.previewing import Role
@@ -36,6 +36,22 @@ def test_the_outlines_lie_on_the_cells_of_a_sheet_that_a_camera_turned(dixit):
     Path("photo.jpg").write_bytes(as_a_camera_stores(upright, 6))
     dixit("import", "photo.jpg", "--grid", "2x1", "--preview", "cuts.png")
     assert bounds_of(Role.CARD, seen("cuts.png")) == pytest.approx([0.17, 0.23, 0.83, 0.79], abs=0.02)
+
+
+def test_the_numbers_are_those_of_the_set_though_a_picture_comes_twice(dixit, monkeypatch):
+    labels = []
+    monkeypatch.setattr(ImageDraw.ImageDraw, "text", lambda _, place, label, *style, **more: labels.append(label))
+    for folder, key in zip(("one", "two", "three"), "aab", strict=True):
+        Path(folder).mkdir()
+        GREY[key].save(f"{folder}/{'copy' if folder == 'two' else 'card'}.png")
+    dixit("import", "one/card.png", "two/copy.png", "three/card.png", "--name", "cards", "--preview", "cuts.png")
+    assert [label for label in labels if not label.endswith(".png")] == ["1", "not added", "2 (#3)"]
+
+
+def test_the_preview_is_drawn_and_named_if_no_card_is_found(dixit):
+    result = dixit("import", make_pdf([text("Rules", 50, 700)], GREY), "--preview", "cuts.png", status=1)
+    assert "cuts.png shows what was read" in result.err
+    assert bounds_of(Role.LEFT_OUT, seen("cuts.png"))
 
 
 def test_a_pdf_preview_has_a_page_for_each(dixit):
