@@ -17,6 +17,7 @@ from dixit_cards.errors import UsageError
 from dixit_cards.geometry import Rect, Size
 from dixit_cards.intake.cutting.rects import POINTS_PER_INCH
 from dixit_cards.intake.found import Found, Outline, Page, Remark, Why, Yielded, back_label, outline_of
+from dixit_cards.intake.marking import BACKGROUND, draw_outline, in_columns
 from dixit_cards.intake.sources.listing import Kind, kind_of
 from dixit_cards.pictures.colour import as_seen
 from dixit_cards.pictures.decoding import opened
@@ -32,7 +33,6 @@ _CAPTION_SHARE = 0.035  # of a page's long side
 _GAP_SHARE = 0.02
 _LABEL_SHARE = 0.17  # of a cut's shortest side
 _SMALLEST_TEXT_PX, _LARGEST_LABEL_PX = 10, 44
-_TABLE = "#3c4048"
 _VEIL = (255, 255, 255, 130)  # over what is not imported
 
 Numbers = Sequence[tuple[str, int]]  # the name of each new card, and the number that it gets in the set
@@ -156,9 +156,7 @@ def _page_images(pages: Sequence[Page], side_px: int) -> Iterator[tuple[Page, Im
 def _draw_mark(draw: ImageDraw.ImageDraw, corners: Outline, mark: _Mark, line_px: int) -> None:
     if not mark.is_imported:
         draw.polygon(corners, fill=_VEIL)
-    ring = [*corners, *corners[:2]]  # past the first corner again, so that it is joined like the others
-    draw.line(ring, "white", line_px + 2, joint="curve")
-    draw.line(ring, mark.role.value, line_px, joint="curve")
+    draw_outline(draw, corners, mark.role.value, line_px)
 
 
 def _draw_label(draw: ImageDraw.ImageDraw, corners: Outline, mark: _Mark) -> None:
@@ -183,7 +181,7 @@ def _panel(page: Page, image: Image.Image, marks: Sequence[_Mark], side_px: int)
         _draw_label(draw, corners, mark)
 
     caption_px, gap_px = max(round(_CAPTION_SHARE * side_px), _SMALLEST_TEXT_PX + 4), math.ceil(_GAP_SHARE * side_px)
-    panel = Image.new("RGB", (image.width + 2 * gap_px, image.height + caption_px + gap_px), _TABLE)
+    panel = Image.new("RGB", (image.width + 2 * gap_px, image.height + caption_px + gap_px), BACKGROUND)
     panel.paste(image, (gap_px, caption_px))
     font = ImageFont.load_default(max(caption_px / 2, _SMALLEST_TEXT_PX))
     caption = anyascii(plain(page.name))  # the font has no other letters
@@ -195,12 +193,7 @@ def _panel(page: Page, image: Image.Image, marks: Sequence[_Mark], side_px: int)
 
 def _as_one_picture(panels: Sequence[Image.Image]) -> Image.Image:
     width, height = max(panel.width for panel in panels), max(panel.height for panel in panels)
-    columns = min(len(panels), math.ceil(math.sqrt(len(panels) * height / width)))
-    picture = Image.new("RGB", (columns * width, math.ceil(len(panels) / columns) * height), _TABLE)
-    for index, panel in enumerate(panels):
-        row, column = divmod(index, columns)
-        picture.paste(panel, (column * width, row * height))
-    return picture
+    return in_columns(panels, min(len(panels), math.ceil(math.sqrt(len(panels) * height / width))))
 
 
 def _write_pdf(panels: Iterable[Image.Image], file: BinaryIO) -> None:
@@ -221,7 +214,7 @@ def _write_pdf(panels: Iterable[Image.Image], file: BinaryIO) -> None:
         document.save(file)
 
 
-def write_preview(target: Path, cuts: Sequence[Cut], numbers: Numbers | None = None) -> list[Path]:
+def write_preview(target: Path, cuts: Sequence[Cut], numbers: Numbers | None) -> list[Path]:
     """Draw every page that has a cut, and return the file, or nothing if there is no page to draw.
 
     Where a card's number differs from the count of the cuts, which --back-is takes, both are shown.

@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.intake.cutting.photos import quads
 from dixit_cards.intake.cutting.photos.quads import Quad
+from dixit_cards.intake.marking import draw_outline, in_columns
 from dixit_cards.intake.sorting.identifying import Answer, SortedPhoto, by_set
 from dixit_cards.pictures.formats import SHEET_FORMATS
 from dixit_cards.storage.files import atomic_writer, refuse_existing
@@ -19,7 +20,6 @@ from dixit_cards.text import plain
 # Dark enough for white text. The first few differ for colour-blind eyes too.
 _BOX_COLOURS = ("#0072b2", "#c85200", "#007f5f", "#a0287d", "#7a6000", "#4b3bb0", "#b3122b", "#00707f", "#5c3a21")
 _UNKNOWN_COLOUR = "#202020"
-_BACKGROUND = "#3c4048"
 # In card widths.
 _LINE_WIDTH, _TEXT_SIZE, _LONGEST_TEXT = 0.03, 0.17, 0.9
 _SMALLEST_TEXT_PX = 9
@@ -35,10 +35,7 @@ def check_sheet_path(path: Path, photos: Iterable[Path], overwrite: bool) -> Non
 
 def _mark(draw: ImageDraw.ImageDraw, corners: Quad, label: str, colour: str) -> None:
     card_width = float(quads.short_and_long(corners).min())
-    line_px = max(2, round(_LINE_WIDTH * card_width))
-    ring = [(x, y) for x, y in (*corners, *corners[:2])]
-    draw.line(ring, "white", line_px + 2, joint="curve")
-    draw.line(ring, colour, line_px, joint="curve")
+    draw_outline(draw, [(x, y) for x, y in corners], colour, line_px=max(2, round(_LINE_WIDTH * card_width)))
 
     text = "\n".join(anyascii(plain(line)) for line in label.split("\n"))  # the font has no other letters
     size = max(_TEXT_SIZE * card_width, _SMALLEST_TEXT_PX)
@@ -78,11 +75,6 @@ def write_sheet(path: Path, photos: Sequence[SortedPhoto]) -> None:
     with atomic_writer(path) as file:
         if file_format == "PDF":
             marked[0].save(file, file_format, save_all=True, append_images=marked[1:], resolution=150, quality=85)
-            return
-        columns = math.ceil(math.sqrt(len(marked)))
-        width, height = max(image.width for image in marked), max(image.height for image in marked)
-        sheet = Image.new("RGB", (columns * width, math.ceil(len(marked) / columns) * height), _BACKGROUND)
-        for index, image in enumerate(marked):
-            row, column = divmod(index, columns)
-            sheet.paste(image, (column * width, row * height))
-        sheet.save(file, file_format, quality=85, compress_level=3)
+        else:
+            sheet = in_columns(marked, math.ceil(math.sqrt(len(marked))))
+            sheet.save(file, file_format, quality=85, compress_level=3)
