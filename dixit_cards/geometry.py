@@ -59,6 +59,9 @@ class Rect(NamedTuple):
     def moved(self, x: float, y: float) -> "Rect":
         return Rect(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
+    def scaled(self, factor: float) -> "Rect":
+        return Rect(*(side * factor for side in self))
+
     def overlap(self, other: "Rect") -> "Rect":
         left, top = max(self.left, other.left), max(self.top, other.top)
         return Rect(left, top, min(self.right, other.right), min(self.bottom, other.bottom))

@@ -162,7 +162,7 @@ def decode_region(image: Image.Image, region: Rect, size_px: tuple[int, int]) ->
     width, height = oriented_size(size_px, orientation)
     needed = (math.ceil(full.width * width / box.width), math.ceil(full.height * height / box.height))
     pixels, scale = _decode_at_least(image, needed)
-    box = Rect(*(side * scale for side in box)).overlap(Rect.at(0, 0, Size(*pixels.size)))
+    box = box.scaled(scale).overlap(Rect.at(0, 0, Size(*pixels.size)))
     # Hamming's filter shrinks about as well as the bicubic one and is quicker, but enlarges badly.
     resampling = Image.Resampling.HAMMING if box.width > _PLAINLY_SHRUNK * width else Image.Resampling.BICUBIC
     small = pixels.resize((width, height), resampling, box, reducing_gap=_REDUCING_GAP)

@@ -150,7 +150,7 @@ def _in_points(rect: Rect) -> Rect:
 
 
 def _in_pixels(rect: Rect) -> Rect:
-    return Rect(*(side * PIXELS_PER_POINT for side in rect))
+    return rect.scaled(PIXELS_PER_POINT)
 
 
 def _made_equal(cells: Sequence[Rect]) -> list[Rect]:

@@ -8,7 +8,7 @@ from PIL import Image
 
 from dixit_cards.geometry import Rect, bounds
 from dixit_cards.intake.cutting.gutters import Cells, Mask, border_colour, ink_mask
-from dixit_cards.intake.cutting.rects import area, same_size, scaled
+from dixit_cards.intake.cutting.rects import area, same_size
 
 _SEARCHED_SIDE_PX = 800
 _BLUR_PX = 3
@@ -44,7 +44,7 @@ def fit_of(image: Image.Image, rects: Sequence[Rect]) -> Fit:
         return Fit(holds_the_cards=False, leaves_print_out=True)
     outside, scale = ink.copy(), ink.shape[1] / image.width
     for rect in rects:
-        left, top, right, bottom = (max(0, round(side)) for side in scaled(rect, scale).grown(_BLUR_PX))
+        left, top, right, bottom = (max(0, round(side)) for side in rect.scaled(scale).grown(_BLUR_PX))
         outside[top:bottom, left:right] = False
     return Fit(bool(outside.sum() <= _MOST_INK_OUTSIDE * ink.sum()), bool(outside.mean() > _STRAY_INK))
 

@@ -11,7 +11,7 @@ from dixit_cards.geometry import Rect, Size
 from dixit_cards.intake.cutting.fullest import like_the_fullest
 from dixit_cards.intake.cutting.gutters import Cells, find_cells
 from dixit_cards.intake.cutting.pieces import Piece, check_piece_count, make_piece
-from dixit_cards.intake.cutting.rects import of_the_main_size, same_size, scaled
+from dixit_cards.intake.cutting.rects import of_the_main_size, same_size
 from dixit_cards.intake.cutting.seams import checked_by_seams
 from dixit_cards.intake.cutting.sorting import Sorting, blank_pieces, guess_backs, is_same_colour, results
 from dixit_cards.intake.found import Page, Remark, Skipped, Why, Yielded
@@ -74,7 +74,7 @@ class Sheets:
 
         def piece_of(rect: Rect) -> Piece:
             pixels = image.crop(rect)
-            on_page = scaled(rect, scale).moved(place.left, place.top)
+            on_page = rect.scaled(scale).moved(place.left, place.top)
             content = encode(pixels, lossy and pixels.mode != "RGBA")  # import fills transparent corners later
             return make_piece(page, on_page, content, _on_white(pixels), lossy, self.scratch)
 

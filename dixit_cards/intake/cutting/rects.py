@@ -26,10 +26,6 @@ def long_side(rect: Rect) -> float:
     return max(rect.width, rect.height)
 
 
-def scaled(rect: Rect, scale: float) -> Rect:
-    return Rect(*(side * scale for side in rect))
-
-
 def touches(one: Rect, other: Rect) -> bool:
     """True also for a line, which has no area."""
     common = one.overlap(other)

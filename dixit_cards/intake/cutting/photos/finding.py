@@ -85,13 +85,14 @@ def _common_shape(usual: Array, plane: Plane, photo_shape: tuple[int, ...]) -> f
 
 
 def _seen_card(corners: Quad, plane: Plane, common_shape: float, support: float, was_usual: bool) -> SeenCard:
-    width, height = quads.width_and_height(plane.on_table(corners))
+    flat = plane.on_table(corners)
+    short, long = quads.short_and_long(flat)
     misfit = float(plane.misfit(corners))
     fits = misfit < _CLEAR_MISFIT
-    shape = common_shape if fits else _true_shape(float(max(width, height) / min(width, height)), plane)
+    shape = common_shape if fits else _true_shape(float(long / short), plane)
     has_usual_size = was_usual or misfit < _OTHER_SIZE
     is_clear = bool(support >= _CLEAR_SUPPORT) and (fits or not has_usual_size)
-    return SeenCard(corners, shape, bool(width > height), has_usual_size, is_clear)
+    return SeenCard(corners, shape, quads.lies_sideways(flat), has_usual_size, is_clear)
 
 
 def _in_rows(cards: list[SeenCard], plane: Plane) -> list[SeenCard]:
@@ -100,10 +101,9 @@ def _in_rows(cards: list[SeenCard], plane: Plane) -> list[SeenCard]:
     # Four times an angle is the same for a card that is turned by a quarter.
     mean_direction = np.exp(4j * np.arctan2(tops[:, 1], tops[:, 0])).mean()
     angle = np.angle(mean_direction) / 4 if abs(mean_direction) > _ALIGNED else 0.0
-    level = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
 
     def box(card: SeenCard) -> tuple[float, float, float, float]:
-        flat = plane.on_table(card.corners) @ level
+        flat = quads.turned(plane.on_table(card.corners), -angle)
         (left, top), (right, bottom) = flat.min(axis=0), flat.max(axis=0)
         return left, top, right, bottom
 

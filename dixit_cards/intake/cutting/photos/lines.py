@@ -89,6 +89,11 @@ class _Strip:
     least_step: float
 
 
+def light_kept(outside: Array, inside: Array) -> Array:
+    """The share of the light outside a line that is left inside it, if the change of colour is only one of light."""
+    return np.asarray((inside * outside).sum(axis=-1) / (outside * outside).sum(axis=-1))
+
+
 def _runs_on(strip: _Strip, depth: float, slant: float, step: float) -> bool:
     places = (_PAST_CORNERS + 0.5) / _PIECES - 0.5
     rows = (np.floor(depth + slant * places).astype(int) + _BESIDE).clip(0, len(strip.steps) - 1)
@@ -119,7 +124,7 @@ def _line_near(strip: _Strip, rows: Array, peaks: Array) -> Line:
     depth, slant = _fit(rows + 0.5 + (below - above) / (above + step + below), nearby_peaks.max(axis=0) ** 2 + 1e-4)
 
     outside, inside = strip.colours[rows - 2, _EACH_PIECE] + 1, strip.colours[rows + 2, _EACH_PIECE] + 1
-    light = (inside * outside).sum(axis=1) / (outside * outside).sum(axis=1)
+    light = light_kept(outside, inside)
     tint = colour_length(inside - light[:, None] * outside)
     keeps_hue = tint < LEAST_STEP + _SHADOW_TINT * colour_length(inside - outside)
     is_shade = keeps_hue & (light > SHADOW_LIGHT) & (light < 1)
@@ -182,7 +187,6 @@ def _lines(strip: _Strip, first_row: int, most_slant: int) -> list[Line]:
 
 def _with_thin_shadows(lines: list[Line], card_rows: float) -> list[Line]:
     """A line that darkens, with another right after it, is the start of a thin shadow."""
-
     marked: list[Line] = []
     for line in reversed(lines):
         # Next to an edge, JPEG smears the card's hue over a thin shadow. Only a stronger line after it tells then.

@@ -63,6 +63,16 @@ def short_and_long(quads: Array) -> Array:
     return np.sort(width_and_height(quads), axis=-1)
 
 
+def lies_sideways(quad: Quad) -> bool:
+    width, height = width_and_height(quad)
+    return bool(width > height)
+
+
+def turned(points: Array, radians: float) -> Array:
+    """Clockwise round the origin."""
+    return np.asarray(points @ np.array([[np.cos(radians), np.sin(radians)], [-np.sin(radians), np.cos(radians)]]))
+
+
 def corner_cosines(quads: Array) -> Array:
     """Zero at a right angle."""
     directions = sides(quads) / lengths(sides(quads))[..., None]

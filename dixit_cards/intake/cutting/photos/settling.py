@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 
 from dixit_cards.intake.cutting.photos import quads
-from dixit_cards.intake.cutting.photos.lines import LEAST_STEP, SHADOW_LIGHT
+from dixit_cards.intake.cutting.photos.lines import LEAST_STEP, SHADOW_LIGHT, light_kept
 from dixit_cards.intake.cutting.photos.plane import Plane
 from dixit_cards.intake.cutting.photos.quads import Array, Quad
 from dixit_cards.intake.cutting.photos.shapes import colour_length
@@ -77,17 +77,11 @@ class _ScoredSide:
     scores: Array  # with a row for each depth and a column for each angle
 
 
-def _lies_sideways(card: Quad) -> bool:
-    width, height = quads.width_and_height(card)
-    return bool(width > height)
-
-
 def _rectangle_on(card: Quad, size: Array) -> Quad:
     # Each side, turned back by its quarter turns, is a measure of the top's direction.
     directions = quads.sides(card) @ (1, 1j) / 1j ** np.arange(4)
     angle = np.angle(directions[0]) + np.median(np.angle(directions / directions[0]))
-    turning = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
-    return np.asarray((quads.rectangle(*size) - size / 2) @ turning + card.mean(axis=0))
+    return np.asarray(quads.turned(quads.rectangle(*size) - size / 2, angle) + card.mean(axis=0))
 
 
 def _edge_strengths(pixels: Array, side: _Side, plane: Plane) -> Array:
@@ -101,7 +95,7 @@ def _edge_strengths(pixels: Array, side: _Side, plane: Plane) -> Array:
 
     span = int(np.clip(round(row_count / quads.width_and_height(outline)[1]), *_STEP_ROWS))
     outside, inside = colours[: -2 * span], colours[2 * span :]
-    light = ((inside * outside).sum(axis=2) / (outside * outside).sum(axis=2)).clip(SHADOW_LIGHT, 1)
+    light = light_kept(outside, inside).clip(SHADOW_LIGHT, 1)
     shade, rest = colour_length(outside) * (1 - light), colour_length(inside - light[..., None] * outside)
     strengths = np.log1p(np.hypot(rest, _SHADE_WEIGHT * shade) / LEAST_STEP).astype(np.float32)
     # Dividing by the peak nearby, unlike clipping, keeps the middle of a strong edge above its flanks.
@@ -130,7 +124,7 @@ def _scored(pixels: Array, side: _Side, first_ends: Array, plane: Plane) -> _Sco
 def _scored_sides(pixels: Array, outline: Quad, plane: Plane) -> list[_ScoredSide]:
     """Clockwise, beginning with a short side, so that the same sides of all cards can be compared."""
     card = plane.on_table(outline)
-    if _lies_sideways(card):
+    if quads.lies_sideways(card):
         card = np.roll(card, -1, axis=0)
     rectangle = _rectangle_on(card, plane.card_size)
     return [_scored(pixels, _Side(rectangle[ends], plane.card_size[0]), card[ends], plane) for ends in _SIDE_ENDS]
@@ -192,5 +186,6 @@ def settled(pixels: Array, outlines: Sequence[Quad], plane: Plane) -> list[Quad]
     usual_bend = max(_LEAST_BEND, float(np.median(bends)))
     for number, sides, rectangle in zip(numbers, cards, rectangles, strict=True):
         corners = plane.on_photo(_best_outline(sides, rectangle, usual_bend))
-        result[number] = np.roll(corners, 1, axis=0) if _lies_sideways(plane.on_table(outlines[number])) else corners
+        was_turned = quads.lies_sideways(plane.on_table(outlines[number]))
+        result[number] = np.roll(corners, 1, axis=0) if was_turned else corners
     return result

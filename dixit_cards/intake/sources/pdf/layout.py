@@ -123,7 +123,7 @@ def _flattened(page: Any, rect: Rect) -> PageLayout | None:
     found = flattened.find_flat_cards(render(page, rect, flattened.PIXELS_PER_POINT / enlarged))
     if found is None:
         return None
-    cards = [Rect(*(side * enlarged for side in cell)).moved(rect.left, rect.top) for cell in found.cells]
+    cards = [cell.scaled(enlarged).moved(rect.left, rect.top) for cell in found.cells]
     return PageLayout(Clue.PIXELS, cards, print_left_out=found.ink_left_out)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from dixit_cards.geometry import Rect, Size
 from dixit_cards.intake.cutting.fullest import fit_of, fullness
 from dixit_cards.intake.cutting.grids import Sheets
-from dixit_cards.intake.cutting.rects import area, same_size, scaled
+from dixit_cards.intake.cutting.rects import area, same_size
 from dixit_cards.intake.found import Page, Skipped
 from dixit_cards.intake.sources.listing import SourceFile
 from dixit_cards.intake.sources.pdf.cards import FAR_SMALLER, Pages, open_pages
@@ -74,7 +74,7 @@ def _layout_in_grid(cutter: PageCutter, own: PageLayout, grid: _ShownGrid) -> Pa
         return None
     scale = _glance_scale(cutter)
     glance = render(cutter.pdf_page, page_rect(cutter.pdf_page), scale)
-    fit = fit_of(glance, [scaled(cell, scale) for cell in grid.layout.cards])
+    fit = fit_of(glance, [cell.scaled(scale) for cell in grid.layout.cards])
     return replace(grid.layout, print_left_out=fit.leaves_print_out) if fit.holds_the_cards else None
 
 
