@@ -99,7 +99,6 @@ def _summary_by_replay(path: Path) -> _Summary | None:
 
 
 def _cache_path(folder: Path) -> Path:
-
     name = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:16]
     return user_cache() / "games" / f"{name}.json"
 

@@ -42,7 +42,6 @@ class Location:
 
 
 def config_path() -> Path:
-
     return user_config() / "config.yaml"
 
 

@@ -48,7 +48,6 @@ class NoConnection(DixitError):
 
 def cache_folder() -> Path:
     """Where this program keeps what it has worked out with the model. All of it can be worked out again."""
-
     return user_cache() / "sight"
 
 

@@ -18,7 +18,6 @@ class Settings:
 
 
 def settings_path() -> Path:
-
     return user_config() / "sight.yaml"
 
 

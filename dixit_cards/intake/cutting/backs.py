@@ -19,7 +19,7 @@ _NAMED_BACKS = re.compile(r"(?<![a-z])(card)?back(s|sides?)?(?![a-z])")
 
 
 @dataclass(frozen=True)
-class PageLayout:
+class PrintedPage:
     """The pictures on one page, in reading order and without blanks. Copies of one picture are equal."""
 
     file_name: str
@@ -38,7 +38,7 @@ class Backs:
     reason: str  # completes "taken for the back, since it ..."
 
 
-_Pages = Sequence[PageLayout]
+_Pages = Sequence[PrintedPage]
 
 
 def _all_pictures(pages: _Pages) -> list[Hashable]:
@@ -109,7 +109,7 @@ def _few_pictures_on_even_pages(pages: _Pages) -> set[Hashable]:
     return set(backs) if few and has_room and fronts.isdisjoint(backs) else set()
 
 
-def _lies_apart(picture: Hashable, page: PageLayout) -> bool:
+def _lies_apart(picture: Hashable, page: PrintedPage) -> bool:
     """Whether the picture is half of the page's pieces, and has columns or rows to itself."""
     own = [rect for one, rect in zip(page.pictures, page.rects, strict=True) if one == picture]
     others = [rect for one, rect in zip(page.pictures, page.rects, strict=True) if one != picture]
@@ -134,7 +134,7 @@ def _beside_the_fronts(pages: _Pages) -> set[Hashable]:
     return {picture} if all(_lies_apart(picture, page) for page in own_pages) else set()
 
 
-def _halves(page: PageLayout, across: bool) -> tuple[list[Hashable], list[Hashable]] | None:
+def _halves(page: PrintedPage, across: bool) -> tuple[list[Hashable], list[Hashable]] | None:
     """The pictures of the left and the right column, or else the upper and the lower row, if there are just two."""
     starts = [rect.left / page.rects[0].width if across else rect.top / page.rects[0].height for rect in page.rects]
     first = [one for one, start in zip(page.pictures, starts, strict=True) if start < min(starts) + _IN_LINE]

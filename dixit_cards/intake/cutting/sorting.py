@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from dixit_cards.intake.cutting.backs import PageLayout, find_backs
+from dixit_cards.intake.cutting.backs import PrintedPage, find_backs
 from dixit_cards.intake.cutting.missed_backs import doubt_about_backs
 from dixit_cards.intake.cutting.pieces import Piece
 from dixit_cards.intake.cutting.repeats import first_copies, look_alike
@@ -83,7 +83,7 @@ def guess_backs(sorting: Sorting, file_names: Mapping[Path, str]) -> None:
         on_page = _pictures_on_page(sorting, list(group))
         pictures |= on_page
         file_name = PurePosixPath(file_names[page.path]).stem
-        layouts.append(PageLayout(file_name, page.size, list(on_page.values()), [piece.rect for piece in on_page]))
+        layouts.append(PrintedPage(file_name, page.size, list(on_page.values()), [piece.rect for piece in on_page]))
     if backs := find_backs(layouts):
         back_pictures = {piece: picture for piece, picture in pictures.items() if picture in backs.pictures}
         sorting.first_copy |= back_pictures
@@ -128,8 +128,10 @@ def _note_on_copies(source: str, cards: Sequence[Found], has_back: bool) -> Iter
         copies = "a second copy" if count == 1 else f"{counted(count, 'further copy', 'further copies')}"
         reason = f"{copies} of {listed(repeated, most=3)}; each card is kept once"
         if any(len(card.copies) >= _OFTEN for card in cards):
-            another = "another back, `dixit remove SET NUMBER` drops it"
-            reason += f". If one is {another if has_back else 'the back, name it with --back-is NUMBER'}"
+            if has_back:
+                reason += ". If one is another back, `dixit remove SET NUMBER` drops it"
+            else:
+                reason += ". If one is the back, name it with --back-is NUMBER"
         yield Skipped(source, reason)
 
 

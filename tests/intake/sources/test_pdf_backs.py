@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 from dixit_cards.geometry import Rect, Size
-from dixit_cards.intake.cutting.backs import PageLayout, find_backs
+from dixit_cards.intake.cutting.backs import PrintedPage, find_backs
 from tests.support.pdfs import CARD, PLACES, make_pdf, page_of, put, text
 from tests.support.samples import assert_shows, picture
 
@@ -111,7 +111,7 @@ def test_a_pdf_called_backs_holds_the_back(dixit, tmp_path):
 
 def layout(pictures):
     rects = [Rect.at(x, 842 - y - CARD[1], Size(*CARD)) for x, y in PLACES[: len(pictures)]]
-    return PageLayout("cards", Size(595, 842), pictures, rects)
+    return PrintedPage("cards", Size(595, 842), pictures, rects)
 
 
 @settings(max_examples=300)

@@ -1,7 +1,7 @@
 """Borders in the table's colour, such as black ones on a dark cloth.
 
 On any one side, the frame inside such a border looks more like the card's edge than the edge does. What tells them
-apart is that a further line runs at one distance outside the frame, on nearly every side of every card.
+apart is that a further line runs at one distance outside the frame, on most sides of all the cards.
 """
 
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ _CLEAR = 0.75  # the share of a side along which a line must show
 _FOREIGN = 0.5  # the share of a side along which the colour inside a frame is not the table's
 _WIDTHS = (0.03, 0.1)  # of a border, in card widths. A thinner band may be a shadow
 _WIDTH_TOLERANCE = 0.3  # as a share of the usual width, for perspective and print that is off centre
-_MOST_SIDES = 0.65  # a shadow lies along only half of them
+_LEAST_SHARE = 0.65  # of all sides must show the border, since a shadow lies along half of them
 _LEAST_SIDES = 6  # round a single card, such lines may be its sleeve's, or agree by chance
 
 
@@ -48,7 +48,7 @@ def border_width(sides: Sequence[Side]) -> float | None:
         return None
     usual = float(np.median(widths))
     showing = sum(1 for side in sides if _fitting(side, usual))
-    return usual if showing >= max(_LEAST_SIDES, _MOST_SIDES * len(sides)) else None
+    return usual if showing >= max(_LEAST_SIDES, _LEAST_SHARE * len(sides)) else None
 
 
 def outside_border(side: Side, choice: Line, width: float) -> tuple[Side, Line]:

@@ -44,7 +44,7 @@ _LEAST_SHEET, _MOST_ON_SHEET = 0.25, 0.25
 _FULL_SHEET, _MOST_ON_FULL_SHEET = 0.7, 0.45
 _PLAIN_SLOPE, _PLAIN_PERCENTILE = 2.5, 90  # levels per pixel
 _ODD_AREAS = (0.35, 2.6)  # of a card of another size, in usual cards
-_LEAST_ODD_FOREIGN = 0.5
+_MOSTLY_FOREIGN = 0.5  # of an outline that no other card vouches for
 _MOST_COVERED_IN_STRIP = 0.15  # the share of the strip round all cards that one colour of a covered card may take
 
 
@@ -175,7 +175,7 @@ def _first_cards(clear: Array, foreign: Array, photo: SmallPhoto) -> tuple[list[
 
 
 def _card_from_corners(edges: Array, foreign: Array, photo: SmallPhoto) -> tuple[list[Quad], Plane] | None:
-    """The last resort, if no outline is closed. Loose edges combine by chance, so every side must show."""
+    """For a card whose outline is not closed. Loose edges combine by chance, so every side must show."""
     many = _clear_outlines(shapes.plausible(between_opposite_corners(edges), photo), foreign, photo)
     many = many[(shapes.side_support(many, photo).min(axis=1) >= _CLEAR_SUPPORT) & _has_shape(many, CARD_SHAPES)]
     if not len(many):
@@ -190,7 +190,7 @@ def _surest_cards(clear: Array, edges: Array, foreign: Array, photo: SmallPhoto)
         return closed
     # These are pale cards on a pale table, or else bits of the table's pattern beside a card with a broken outline.
     broken = _card_from_corners(edges, foreign, photo)
-    if closed and broken and table.share_inside(foreign, broken[0][0]) < _LEAST_ODD_FOREIGN:
+    if closed and broken and table.share_inside(foreign, broken[0][0]) < _MOSTLY_FOREIGN:
         return closed
     return broken or closed
 
@@ -228,7 +228,7 @@ def _is_odd_card(quad: Quad, plane: Plane, foreign: Array) -> bool:
     flat = plane.on_table(quad)
     is_rectangle = np.abs(quads.corner_cosines(flat)).max() < 2 * _MOST_MISFIT
     has_size = _ODD_AREAS[0] < quads.area(flat) / plane.card_size.prod() < _ODD_AREAS[1]
-    return bool(is_rectangle and has_size and table.share_inside(foreign, quad) > _LEAST_ODD_FOREIGN)
+    return bool(is_rectangle and has_size and table.share_inside(foreign, quad) > _MOSTLY_FOREIGN)
 
 
 def rough_cards(photo: SmallPhoto) -> RoughCards:
