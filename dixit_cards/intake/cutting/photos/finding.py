@@ -3,7 +3,7 @@
 1. `shapes` proposes outlines on a small copy.
 2. `choosing` keeps those that are cards, and finds the rest from the `plane` and the size that they share.
 3. `edges` makes each outline exact on the photo itself.
-4. `settling` corrects each side by the other three.
+4. `edges.settling` corrects each side by the other three.
 """
 
 from dataclasses import dataclass, replace
@@ -13,10 +13,10 @@ import numpy as np
 
 from dixit_cards.intake.cutting.photos import quads
 from dixit_cards.intake.cutting.photos.choosing import DIXIT_SHAPE, rough_cards
-from dixit_cards.intake.cutting.photos.edges import card_edges, trusted_size
+from dixit_cards.intake.cutting.photos.edges.picking import card_edges, trusted_size
+from dixit_cards.intake.cutting.photos.edges.settling import settled
 from dixit_cards.intake.cutting.photos.plane import Plane, fit_plane
 from dixit_cards.intake.cutting.photos.quads import Array, Quad
-from dixit_cards.intake.cutting.photos.settling import settled
 from dixit_cards.intake.cutting.photos.shapes import SmallPhoto, side_support
 from dixit_cards.intake.cutting.photos.table import TableColours, strip_round
 from dixit_cards.intake.cutting.reading_order import in_reading_order

@@ -7,8 +7,8 @@ from itertools import product
 import numpy as np
 
 from dixit_cards.intake.cutting.photos import quads
-from dixit_cards.intake.cutting.photos.borders import border_width, outside_border
-from dixit_cards.intake.cutting.photos.lines import Line, Side, top_side
+from dixit_cards.intake.cutting.photos.edges.borders import border_width, outside_border
+from dixit_cards.intake.cutting.photos.edges.lines import Line, Side, top_side
 from dixit_cards.intake.cutting.photos.plane import Plane
 from dixit_cards.intake.cutting.photos.quads import Array, Quad
 from dixit_cards.intake.cutting.photos.table import TableColours

@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 
 from dixit_cards.intake.cutting.photos import quads
-from dixit_cards.intake.cutting.photos.lines import LEAST_STEP, SHADOW_LIGHT, light_kept
+from dixit_cards.intake.cutting.photos.edges.lines import LEAST_STEP, SHADOW_LIGHT, light_kept
 from dixit_cards.intake.cutting.photos.plane import Plane
 from dixit_cards.intake.cutting.photos.quads import Array, Quad
 from dixit_cards.intake.cutting.photos.shapes import colour_length

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from dixit_cards.intake.cutting.photos.lines import Line, Side
+from dixit_cards.intake.cutting.photos.edges.lines import Line, Side
 
 _CLEAR = 0.75  # the share of a side along which a line must show
 _FOREIGN = 0.5  # the share of a side along which the colour inside a frame is not the table's
