@@ -9,7 +9,17 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
 
-from dixit_cards.progress import Progress, no_progress
+# How long work tells its caller how far it is, without talking to people itself.
+
+Progress = Callable[[int, int], None]
+"""Called with the steps done and the steps in all (0 while that is unknown)."""
+
+
+def no_progress(done: int, total: int) -> None:
+    """For callers that show no progress."""
+
+
+# Work on all cores, in order and in bounded memory.
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from dixit_cards.sight.encoders import TextEncoder
+from dixit_cards.sight.meaning import VECTORS_PATH, phrases
 from dixit_cards.sight.modelfiles import downloaded_folder
-from dixit_cards.sight.repertoire import VECTORS_PATH, phrases
+from dixit_cards.sight.network import TextEncoder
 
 if __name__ == "__main__":
     encoder = TextEncoder(downloaded_folder())

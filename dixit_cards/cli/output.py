@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from dixit_cards.progress import Progress, no_progress
 from dixit_cards.text import counted, plain, ranges
+from dixit_cards.workers import Progress, no_progress
 
 if TYPE_CHECKING:
     from dixit_cards.cards import Card

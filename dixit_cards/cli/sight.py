@@ -10,7 +10,6 @@ import typer
 from dixit_cards.cards import Card
 from dixit_cards.cli.output import progress_bar, remark, warn
 from dixit_cards.errors import DixitError
-from dixit_cards.progress import Progress
 from dixit_cards.sight.modelfiles import (
     DOWNLOAD_SIZE,
     MODEL_NAME,
@@ -19,12 +18,15 @@ from dixit_cards.sight.modelfiles import (
     NotDownloaded,
     download,
     is_download_forbidden,
+    model_folder,
+    open_meanings,
+    read_settings,
+    remember,
 )
-from dixit_cards.sight.opening import model_folder, open_meanings, remember
-from dixit_cards.sight.settings import read_settings
 from dixit_cards.tables.language import ENGLISH, Language
-from dixit_cards.tables.sentences import sight as sentences
+from dixit_cards.tables.sentences import notices as sentences
 from dixit_cards.text import counted, listed
+from dixit_cards.workers import Progress
 
 if TYPE_CHECKING:
     from dixit_cards.game.bots.perception import Perception

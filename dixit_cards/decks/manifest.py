@@ -6,7 +6,7 @@ from typing import Any
 
 from dixit_cards.cards import Card, Picture
 from dixit_cards.decks.deck import Deck
-from dixit_cards.library.cardfields import card_fields, picture_fields, read_card, read_picture
+from dixit_cards.library.setfile import card_fields, picture_fields, read_card, read_picture
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.files import inside
 from dixit_cards.storage.nodes import Node

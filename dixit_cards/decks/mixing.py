@@ -13,8 +13,7 @@ from dixit_cards.decks.recipe import Choice, Number, Part, Recipe, Setup, dump_r
 from dixit_cards.decks.resolving import Resolver
 from dixit_cards.decks.upkeep.changing import changed_decks, deck_outcomes, free_name, new_errors
 from dixit_cards.errors import DixitError, UsageError
-from dixit_cards.library.selection import read_selectors
-from dixit_cards.library.selection.selectors import parse_selectors
+from dixit_cards.library.selection import parse_selectors, read_selectors
 from dixit_cards.library.store import Entry, Library
 from dixit_cards.library.transaction import transaction
 from dixit_cards.rules.rulesets import RuleSet

@@ -9,8 +9,7 @@ from dixit_cards.decks.deck import Deck
 from dixit_cards.decks.manifest import read_manifest
 from dixit_cards.decks.resolving import resolve
 from dixit_cards.errors import DixitError
-from dixit_cards.library.names import RECIPE_SUFFIXES
-from dixit_cards.library.store import Library
+from dixit_cards.library.store import RECIPE_SUFFIXES, Library
 from dixit_cards.storage import yamlfile
 from dixit_cards.text import fold, shell_word
 
@@ -42,7 +41,7 @@ def _is_share_file(library: Library, name: str) -> bool:
 
 def open_deck(library: Library, name: str) -> Deck:
     if _is_share_file(library, name):
-        from dixit_cards.decks.sharing.borrowing import borrow
+        from dixit_cards.decks.sharing.sharefile import borrow
 
         return borrow(Path(name))
     path = manifest_path(library, name)

@@ -6,14 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from dixit_cards.library.selection.selectors import (
-    FileName,
-    NumberRange,
-    Selector,
-    Tag,
-    last_set_name,
-    parse_selectors,
-)
+from dixit_cards.library.selection import FileName, NumberRange, Selector, Tag, last_set_name, parse_selectors
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.nodes import Node
 from dixit_cards.storage.yamlfile import Inline

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dixit_cards.chance import shuffled
-from dixit_cards.game.moves import Give, Move, Tell, Vote
-from dixit_cards.game.state import Cards, Phase, Reveal, Round, State, owner_of
+from dixit_cards.game.state import Cards, Give, Move, Phase, Reveal, Round, State, Tell, Vote, owner_of
 from dixit_cards.game.turns import awaited, ballot_refusal, cards_to_play, give_refusal, marks_red
 from dixit_cards.rules.ending import ending
 from dixit_cards.rules.legality import clue_refusal, count_refusal, deal_refusal, vote_refusal

@@ -13,7 +13,7 @@ from dixit_cards.cards import Card
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.library.store import Library
-from dixit_cards.pictures.checking import faulty_cards, picture_fault
+from dixit_cards.pictures.formats import faulty_cards, picture_fault
 
 
 @dataclass

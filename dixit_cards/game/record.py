@@ -12,10 +12,9 @@ from dixit_cards import limits
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.game.engine import PHASE_OF_MOVE, apply, start
-from dixit_cards.game.moves import Give, Move, Tell, Vote, move_document
 from dixit_cards.game.saved import ENDING_KEY, RECORD_FORMAT
-from dixit_cards.game.state import Phase, State
-from dixit_cards.library.cardfields import SHOWING_KEYS, card_fields, read_card
+from dixit_cards.game.state import Give, Move, Phase, State, Tell, Vote, move_document
+from dixit_cards.library.setfile import SHOWING_KEYS, card_fields, read_card
 from dixit_cards.rules.ending import Ending
 from dixit_cards.rules.refusals import refusals_at
 from dixit_cards.rules.rulesets import RULE_SETS, HouseRules

@@ -79,7 +79,7 @@ def _summary_at_a_glance(path: Path) -> _Summary | None:
 def _summary_by_replay(path: Path) -> _Summary | None:
     """None for a game that is over, or for a file that is not a game."""
     from dixit_cards.game.record import read_record
-    from dixit_cards.game.scoresheet.scorefile import read_scores
+    from dixit_cards.game.scoresheet.referee import read_scores
 
     with suppress(DixitError):
         if path.suffix == RECORD_SUFFIX:

@@ -1,12 +1,17 @@
 """Everything about a game at one moment, secrets included."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import count, islice
+from typing import Any
 
+from dixit_cards import limits
 from dixit_cards.rules.ending import Ending
+from dixit_cards.rules.refusals import Breach, Refusal
 from dixit_cards.rules.rulesets import RuleSet
 from dixit_cards.rules.scoring import Tally
+from dixit_cards.text import caseless, fold, tidy
 
 Cards = tuple[str, ...]
 CardsByPlayer = Mapping[str, Cards]
@@ -94,3 +99,99 @@ class State:
 
 def owner_of(played: CardsByPlayer, card: str) -> str:
     return next(player for player, cards in played.items() if card in cards)
+
+
+# The three moves, and their form in a record.
+
+
+@dataclass(frozen=True)
+class Tell:
+    player: str
+    cards: tuple[str, ...]  # one; none under rules without a story card
+    clue: str = ""  # empty if it is spoken or mimed
+    by_bot: bool = False  # a seat can change hands, so each move says who made it
+
+
+@dataclass(frozen=True)
+class Give:
+    player: str
+    cards: tuple[str, ...]
+    by_bot: bool = False
+
+
+@dataclass(frozen=True)
+class Vote:
+    player: str
+    cards: tuple[str, ...]
+    red: str | None = None  # the storyteller's mark, under rules that have one
+    by_bot: bool = False
+    guessed: bool = False  # the bot did not understand the clue; said at the reveal, but not recorded
+
+
+Move = Tell | Give | Vote
+
+
+def move_document(move: Move) -> dict[str, Any]:
+    document: dict[str, Any] = {"move": type(move).__name__.lower(), "player": move.player, "cards": list(move.cards)}
+    if isinstance(move, Tell):
+        document["clue"] = move.clue
+    elif isinstance(move, Vote) and move.red is not None:
+        document["red"] = move.red
+    if move.by_bot:
+        document["bot"] = True
+    return document
+
+
+def move_from(document: Mapping[str, Any]) -> Move:
+    """A person's move, from a document that may hold anything."""
+    player, cards = document.get("player"), document.get("cards")
+    clue, red = document.get("clue"), document.get("red")
+    if isinstance(player, str) and isinstance(cards, list) and all(isinstance(card, str) for card in cards):
+        match document.get("move"):
+            case "tell" if isinstance(clue, str | None):
+                return Tell(player, tuple(cards), clue or "")
+            case "give":
+                return Give(player, tuple(cards))
+            case "vote" if isinstance(red, str | None):
+                return Vote(player, tuple(cards), red)
+    raise Refusal(Breach.NOT_A_MOVE)
+
+
+# Players' names. Two are the same whatever their case, spacing or Unicode form.
+
+
+def player_name(typed: str, others: Iterable[str] = ()) -> str:
+    name = tidy(typed)
+    if not name:
+        raise Refusal(Breach.NAME_EMPTY)
+    if len(name) > limits.PLAYER_CHARACTERS:
+        raise Refusal(Breach.NAME_TOO_LONG, typed=name, most=limits.PLAYER_CHARACTERS)
+    if caseless(name) in map(caseless, others):
+        raise Refusal(Breach.NAME_TAKEN, typed=name)
+    return name
+
+
+def player_names(typed: Iterable[str]) -> tuple[str, ...]:
+    names: list[str] = []
+    for one in typed:
+        names.append(player_name(one, names))
+    return tuple(names)
+
+
+def split_names(typed: str) -> list[str]:
+    return [part for part in typed.replace("，", ",").replace("、", ",").split(",") if part.strip()]
+
+
+def bot_names(number: int, others: Iterable[str]) -> tuple[str, ...]:
+    taken = set(map(caseless, others))
+    names = (f"Bot {index}" for index in count(1))
+    return tuple(islice((name for name in names if caseless(name) not in taken), number))
+
+
+def find_player(typed: str, players: Sequence[str]) -> str:
+    """Accents may be left out, where that leaves no doubt."""
+    for key in (caseless, fold):
+        found = [player for player in players if key(player) == key(typed)]
+        if len(found) == 1:
+            return found[0]
+    raise Refusal(Breach.NAME_UNKNOWN, typed=typed, players=players)

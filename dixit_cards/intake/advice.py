@@ -7,8 +7,8 @@ from dixit_cards.decks.deck import Deck
 from dixit_cards.decks.upkeep.changing import Outcomes
 from dixit_cards.geometry import MM_PER_INCH, Size
 from dixit_cards.library.catalogue import CARDS_PER_BOX, box_of
+from dixit_cards.pictures.formats import GOOD_DPI, fills_card, is_sideways, printed_dpi
 from dixit_cards.pictures.matching.likeness import Fingerprint, alike_cards
-from dixit_cards.pictures.quality import GOOD_DPI, fills_card, is_sideways, printed_dpi
 from dixit_cards.text import counted, listed, ranges, shell_word
 
 

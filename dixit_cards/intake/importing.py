@@ -2,33 +2,382 @@
 
 import re
 import tempfile
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from PIL import Image
+
+from dixit_cards import limits
 from dixit_cards.cards import Card, CardSet, Crop, CropKind, Picture, card_id
 from dixit_cards.decks.upkeep.changing import deck_outcomes, new_errors, newly_broken
 from dixit_cards.errors import DixitError, UsageError
+from dixit_cards.geometry import Size
 from dixit_cards.intake.advice import advice, lost_edits_warning, redrawn_deck_warnings
-from dixit_cards.intake.exports import exported_cards, with_exported_tags, without_inner_exports, without_printed_copies
-from dixit_cards.intake.found import Skipped, Why
-from dixit_cards.intake.gathering import Gathered, Request, check_count, gather, refuse_unusable, source_files
+from dixit_cards.intake.found import Found, Page, Remark, Skipped, Why, Yielded, back_label, page_indexes
 from dixit_cards.intake.placing import updating
-from dixit_cards.intake.placing.changes import SetChange, applied, overwritten_edits, source_path
-from dixit_cards.intake.placing.syncing import Incoming, sync
-from dixit_cards.intake.preparing import Arrival
-from dixit_cards.intake.sources.listing import own_name
+from dixit_cards.intake.placing.syncing import Incoming, KnownFile, sync
+from dixit_cards.intake.placing.updating import SetChange, applied, overwritten_edits, source_path
+from dixit_cards.intake.preparing import Arrival, prepare
+from dixit_cards.intake.sources.archives import is_back
+from dixit_cards.intake.sources.listing import (
+    Kind,
+    SourceFile,
+    exported_cards,
+    list_sources,
+    own_name,
+    with_exported_tags,
+    without_inner_exports,
+    without_printed_copies,
+)
 from dixit_cards.library.catalogue import box_of
 from dixit_cards.library.editing import turned_picture
-from dixit_cards.library.names import valid_name
 from dixit_cards.library.selection import choose_one
-from dixit_cards.library.store import Library
+from dixit_cards.library.store import Library, valid_name
 from dixit_cards.library.transaction import transaction
-from dixit_cards.pictures.checking import faulty_cards, picture_fault
+from dixit_cards.pictures.colour import as_seen
 from dixit_cards.pictures.crops.choosing import shared_bleed_mm, with_bleed, with_crops, with_fresh_crops
+from dixit_cards.pictures.decoding import decoded, is_lossy, opened
+from dixit_cards.pictures.formats import (
+    FORMAT_NAMES,
+    HEAD_BYTES,
+    PictureError,
+    check_pixels,
+    faulty_cards,
+    format_of,
+    picture_fault,
+)
 from dixit_cards.pictures.matching.likeness import Fingerprint, fingerprints
-from dixit_cards.progress import Progress, no_progress
-from dixit_cards.text import indented, listed, quoted
+from dixit_cards.storage.files import sha256_of
+from dixit_cards.text import counted, indented, listed, quoted
+from dixit_cards.workers import Progress, in_parallel, no_progress
+
+# From files to single pictures: the pages of a TIFF, the cards of a PDF, the cells of a grid, the cards on a photo.
+
+_TIFF_PIXELS_AT_ONCE = 20_000_000
+_TIFF_SUBFILE_TYPE = 254  # a tag
+_TIFF_THUMBNAIL = 1  # a flag in that tag
+
+
+@dataclass(frozen=True)
+class Cutting:
+    """How the files are cut into cards, if they are."""
+
+    grid: tuple[int, int] | None = None  # columns, rows
+    count: int | None = None  # the cells to take, over all sheets
+    scan: bool = False
+    pages: tuple[range, ...] | None = None  # the page numbers to read of each PDF or TIFF, from 1
+    no_back: bool = False  # nothing is taken for a back, so every picture is a card
+    back_is: str | None = None  # the label that a preview gives the picture that is the back: "2", "back2"
+
+
+def _pictures(file: SourceFile, pages: Sequence[range] | None) -> Iterator[Found]:
+    """The picture in a file, or each page of a TIFF that has several."""
+    whole = Found(file.name, file.path, is_back=is_back(file.name))
+    with file.path.open("rb") as handle:
+        is_tiff = format_of(handle.read(HEAD_BYTES)) == "TIFF"
+    if not is_tiff:
+        yield whole
+        return
+    with opened(file.path) as image:
+        page_count = getattr(image, "n_frames", 1)
+    if page_count == 1:
+        yield whole
+        return
+    waiting = deque(page_indexes(file.name, page_count, pages))
+    while waiting:
+        yield from _next_tiff_pages(file, waiting)
+
+
+def _next_tiff_pages(file: SourceFile, waiting: deque[int]) -> list[Found]:
+    """Take as many pages from `waiting` as may be in memory together.
+
+    A page is found only by way of all those before it, so opening the file for each would be slow. But it cannot
+    stay open either, since other threads may wait for the memory that an open picture claims.
+    """
+    pages: list[Found] = []
+    pixels_read = 0
+    with opened(file.path) as image:
+        while waiting and pixels_read < _TIFF_PIXELS_AT_ONCE:
+            index = waiting.popleft()
+            image.seek(index)
+            if image.getexif().get(_TIFF_SUBFILE_TYPE, 0) & _TIFF_THUMBNAIL:
+                continue
+            check_pixels(*image.size)
+            lossy, name = is_lossy(image), f"{file.name}#{index + 1}"
+            pixels = as_seen(image)
+            if pixels is image:
+                pixels = image.copy()  # the next page will take the place of this one
+            pages.append(Found(name, pixels, lossy, page=Page(name, file.path, index, Size(*pixels.size))))
+            pixels_read += pixels.width * pixels.height
+    return pages
+
+
+def _opened_page(found: Found, keep_transparency: bool = False) -> tuple[Page, Image.Image, bool]:
+    """The page that a whole picture is, its pixels, and whether they come from a lossy file."""
+    if isinstance(found.content, Path):
+        image, lossy = decoded(found.content, keep_transparency)
+        return Page(found.name, found.content, 0, Size(*image.size)), image, lossy
+    assert found.page
+    return found.page, found.content, found.lossy
+
+
+def _whole_pictures(file: SourceFile, cutting: Cutting, scratch: Path) -> Iterator[Yielded]:
+    if file.kind is Kind.PICTURE:
+        return _pictures(file, cutting.pages)
+    from dixit_cards.intake.sources.pdf.cards import find_cards
+
+    return find_cards(file, cutting.pages, cutting.no_back, scratch)
+
+
+def _loose_cards(file: SourceFile, cutting: Cutting, scratch: Path) -> Iterator[Yielded]:
+    from dixit_cards.intake.cutting.photos.finishing import cut_scan
+
+    if file.kind is Kind.PDF:
+        from dixit_cards.intake.sources.pdf.cards import whole_pages
+
+        photos = whole_pages(file, cutting.pages, scratch)
+    else:
+        photos = _pictures(file, cutting.pages)
+    for photo in photos:
+        page, image, lossy = _opened_page(photo)
+        cut = cut_scan(photo.name, image, lossy)
+        parts = (part if isinstance(part, Remark) else replace(part, page=page) for part in cut)
+        if photo.is_back:
+            yield next((replace(part, is_back=True) for part in parts if isinstance(part, Found)), photo)
+        else:
+            yield from parts
+
+
+def _each_file(files: Iterable[SourceFile | Skipped], cutting: Cutting, scratch: Path) -> Iterator[Yielded]:
+    cut = _loose_cards if cutting.scan else _whole_pictures
+    for file in files:
+        if isinstance(file, Skipped):
+            yield file
+            continue
+        try:
+            yield from cut(file, cutting, scratch)
+        except PictureError as error:
+            yield Skipped(file.name, str(error), Why.BAD)
+
+
+def _grid_cells(
+    files: Iterable[SourceFile | Skipped], grid: tuple[int, int], cutting: Cutting, scratch: Path
+) -> Iterator[Yielded]:
+    """Each PDF is sorted into cards and backs by itself. Picture files in a row are sorted together."""
+    from dixit_cards.intake.cutting.grids import CellCount, Sheets, grid_cards
+
+    count, pictures = CellCount(cutting.count), Sheets(*grid, scratch)
+    for file in files:
+        try:
+            if isinstance(file, Skipped):
+                yield file
+            elif file.kind is Kind.PDF:
+                from dixit_cards.intake.sources.pdf.cards import add_sheets
+
+                yield from grid_cards(pictures, count, cutting.no_back)
+                pictures, pages = Sheets(*grid, scratch), Sheets(*grid, scratch)
+                add_sheets(file, cutting.pages, pages)
+                yield from grid_cards(pages, count, cutting.no_back)
+            else:
+                for found in _pictures(file, cutting.pages):
+                    if found.is_back:
+                        yield found
+                    else:
+                        pictures.cut(file.name, *_opened_page(found, keep_transparency=True))
+        except PictureError as error:
+            yield Skipped(file.name, str(error), Why.BAD)
+    yield from grid_cards(pictures, count, cutting.no_back)
+    if count.left and cutting.count:
+        cells = counted(cutting.count - count.left, "cell")
+        yield Remark(f"--count is {cutting.count}, but the sheets have only {cells} for cards.")
+
+
+def _with_chosen_back(items: Iterable[Yielded], typed: str) -> Iterator[Yielded]:
+    """Make the picture with this label the back, and leave out all other backs."""
+    wanted = "".join(typed.lower().split()).lstrip("#0")
+    cards = backs = 0
+    is_found = False
+    for item in items:
+        if not isinstance(item, Found):
+            if not (isinstance(item, Remark) and item.is_about_back):
+                yield item
+            continue
+        if item.is_back:
+            backs += 1
+            label = back_label(backs)
+        else:
+            cards += 1
+            label = str(cards)
+        if label == wanted:
+            is_found = True
+            yield replace(item, is_back=True)
+        elif item.is_back:
+            yield Skipped(item.name, "a back other than that of --back-is", outline=item.outline, page=item.page)
+        else:
+            yield item
+    if not is_found:
+        there_are = f"{counted(cards, 'card')} and {counted(backs, 'back')}"
+        raise UsageError(f"--back-is {quoted(typed)} names none of the {there_are}. --preview FILE shows their labels.")
+
+
+def extract(files: Iterable[SourceFile | Skipped], cutting: Cutting, scratch: Path) -> Iterator[Yielded]:
+    items = _grid_cells(files, cutting.grid, cutting, scratch) if cutting.grid else _each_file(files, cutting, scratch)
+    if cutting.no_back:
+        items = (replace(item, is_back=False) if isinstance(item, Found) else item for item in items)
+    return items if cutting.back_is is None else _with_chosen_back(items, cutting.back_is)
+
+
+# Reading the sources of an import, up to pictures that are ready to become cards.
+
+if TYPE_CHECKING:
+    from dixit_cards.intake.previewing import Cut
+
+
+@dataclass(frozen=True)
+class Request:
+    """An import as it was asked for."""
+
+    sources: Sequence[Path]
+    name: str | None = None
+    back: Path | None = None
+    cutting: Cutting = field(default_factory=Cutting)
+    update: bool = False
+    sync: bool = False
+    as_card: str | None = None  # the card that the one picture is for
+    crop: bool = False
+    bleed_mm: float | None = None  # that the pictures carry already
+    skip_bad: bool = False
+    dry_run: bool = False
+    preview: Path | None = None  # only with `dry_run`
+
+    @property
+    def changes_a_set(self) -> bool:
+        return self.update or self.sync
+
+
+@dataclass
+class Gathered:
+    fronts: list[Incoming] = field(default_factory=list)
+    backs: list[Arrival] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)  # files that are there, but are damaged or were not opened
+    warnings: list[str] = field(default_factory=list)
+    cuts: "list[Cut]" = field(default_factory=list)  # only for a preview
+
+    @property
+    def arrivals(self) -> list[Arrival]:
+        return [front for front in self.fronts if isinstance(front, Arrival)]
+
+
+def check_count(cards: int) -> None:
+    if cards > limits.CARDS_PER_SET:
+        raise DixitError(f"more than the limit of {limits.CARDS_PER_SET:,} cards in one set. Import them as several.")
+
+
+def _within_limit(yielded: Iterable[Yielded]) -> Iterator[Yielded]:
+    cards = 0
+    for item in yielded:
+        if isinstance(item, Found) and not item.is_back:
+            cards += 1
+            check_count(cards)
+        yield item
+
+
+def source_files(request: Request, library_root: Path, scratch: Path) -> list[SourceFile | Skipped]:
+    if request.back and not request.back.is_file():
+        raise DixitError(f"--back {request.back}: no such file. Check the path.")
+    files = list_sources(request.sources, library_root, scratch)
+    check_count(sum(isinstance(file, SourceFile) for file in files) - 1)  # one may be the back
+    if back := request.back:
+        return [file for file in files if not (isinstance(file, SourceFile) and file.path.samefile(back))]
+    return files
+
+
+def _found_pictures(request: Request, files: Sequence[SourceFile | Skipped], scratch: Path) -> Iterator[Yielded]:
+    if request.back:
+        yield Found(own_name(request.back), request.back, is_back=True)
+    yield from _within_limit(extract(files, request.cutting, scratch))
+
+
+def _noting_cuts(found: Iterable[Yielded], cuts: "list[Cut]") -> Iterator[Yielded]:
+    from dixit_cards.intake.previewing import cut_of
+
+    for item in found:
+        if cut := cut_of(item):
+            cuts.append(cut)
+        yield item
+
+
+def _has_pages(file: SourceFile | Skipped) -> bool:
+    return isinstance(file, SourceFile) and (file.kind is Kind.PDF or file.name.lower().endswith((".tif", ".tiff")))
+
+
+def _expected_count(request: Request, files: Sequence[SourceFile | Skipped]) -> int:
+    """For the progress bar. It is 0 where a file may hold any number of cards."""
+    has_pdf = any(isinstance(file, SourceFile) and file.kind is Kind.PDF for file in files)
+    if has_pdf or request.cutting != Cutting():
+        return 0
+    return len(files) + 1 if request.back else len(files)
+
+
+def gather(
+    request: Request, files: Sequence[SourceFile | Skipped], staging: Path, known: Collection[str], progress: Progress
+) -> Gathered:
+    """A file whose checksum is `known` is not decoded."""
+
+    def prepared(item: Yielded) -> Incoming | Skipped | Remark:
+        if not isinstance(item, Found):
+            return item
+        if known and not item.is_back and isinstance(item.content, Path):
+            checksum = sha256_of(item.content)
+            if checksum in known:
+                return KnownFile(item.name, checksum)
+        return prepare(item, staging, write=not request.dry_run, detailed=request.changes_a_set or request.cutting.scan)
+
+    gathered = Gathered(unread=[file.name for file in files if isinstance(file, Skipped) and file.why is Why.LEFT_OUT])
+    if request.cutting.pages and not any(map(_has_pages, files)):
+        gathered.warnings.append("--pages has no effect, since no source is a PDF or a TIFF.")
+    found = _found_pictures(request, files, staging)
+    if request.preview:
+        found = _noting_cuts(found, gathered.cuts)
+    for item in in_parallel(prepared, found, progress, _expected_count(request, files)):
+        if isinstance(item, Remark):
+            if not (item.is_about_back and request.back):
+                gathered.warnings.append(item.text)
+        elif isinstance(item, Skipped):
+            gathered.skipped.append(item)
+        elif isinstance(item, Arrival) and item.is_back:
+            gathered.backs.append(item)
+        else:
+            gathered.fronts.append(item)
+    gathered.unread += [one.name for one in gathered.skipped if one.why in (Why.BAD, Why.NO_CARD)]
+    return gathered
+
+
+def refuse_unusable(request: Request, gathered: Gathered) -> None:
+    has_pictures = bool(gathered.fronts or gathered.backs)
+    if bad := [f"{one.name}: {one.reason}" for one in gathered.skipped if one.why is Why.BAD]:
+        if not (request.skip_bad and has_pictures):
+            mend = "Mend or remove what is listed" + (", or add --skip-bad to go on without it" if has_pictures else "")
+            raise DixitError(
+                f"{counted(len(bad), 'file')} cannot be read, so nothing was imported. {mend}.{indented(bad)}"
+            )
+        if not request.sync:
+            gathered.warnings.append(
+                "No number is kept for a file that was left out. Once mended, it joins with --update."
+            )
+    if not gathered.fronts and not (request.update and gathered.backs):
+        seen = indented((f"{one.name}: {one.reason}" for one in gathered.skipped), most=5)
+        where = listed(map(str, request.sources), most=3)
+        if empty := [f"{one.name}: {one.reason}" for one in gathered.skipped if one.why is Why.NO_CARD]:
+            raise DixitError(f"no card was found in {where}, so nothing was imported.{indented(empty, most=5)}")
+        raise DixitError(f"no cards in {where}. Import takes pictures ({FORMAT_NAMES}) and PDFs.{seen}")
+
+
+# One import, from the sources to the saved set: all of it, or nothing.
 
 _MOST_REMOVED_UNASKED = 0.5  # of a set's pictures. A sync that removes more was probably given the wrong folder
 

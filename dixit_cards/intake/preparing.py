@@ -11,8 +11,7 @@ from PIL import Image
 from dixit_cards.cards import Picture
 from dixit_cards.intake.found import Found, Skipped, Why
 from dixit_cards.pictures.colour import as_seen, is_opaque_rgb_or_grey, is_srgb
-from dixit_cards.pictures.decoding import JPEG_FORMATS, is_lossy, opened, room_for, upright_size
-from dixit_cards.pictures.encoding import encode
+from dixit_cards.pictures.decoding import JPEG_FORMATS, encode, is_lossy, opened, room_for, upright_size
 from dixit_cards.pictures.formats import PictureError, check_file_bytes, suffix_of
 from dixit_cards.pictures.looks import describe
 from dixit_cards.pictures.matching.likeness import Fingerprint, thumbnail_of

@@ -125,7 +125,7 @@ def _pages_in_order(pages: Iterable[Page]) -> list[Page]:
 
 
 def _pdf_images(path: Path, pages: Iterable[Page], side_px: int) -> Iterator[Image.Image]:
-    from dixit_cards.intake.sources.pdf.document import open_pdf, page_rect, render
+    from dixit_cards.intake.sources.pdf.objects import open_pdf, page_rect, render
 
     with open_pdf(path) as document:
         for page in pages:

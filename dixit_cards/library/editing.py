@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dixit_cards.cards import Card, CardSet, Picture
 from dixit_cards.errors import DixitError
-from dixit_cards.library.selection.selectors import Word, parse_selectors
+from dixit_cards.library.selection import Word, parse_selectors
 from dixit_cards.storage.files import write_new
 from dixit_cards.text import did_you_mean, fold, listed, quoted, tidy
 
@@ -61,7 +61,7 @@ def without(card_set: CardSet, cards: Collection[Card]) -> CardSet:
 
 def turned_picture(picture: Picture, quarter_turns: int, staging: Path) -> Picture:
     """A copy in `staging`, turned clockwise."""
-    from dixit_cards.pictures.encoding import turned_file
+    from dixit_cards.pictures.decoding import turned_file
     from dixit_cards.pictures.formats import PictureError, suffix_of
 
     try:
@@ -76,8 +76,8 @@ def turned_picture(picture: Picture, quarter_turns: int, staging: Path) -> Pictu
 
 
 def rotated(card_set: CardSet, cards: Collection[Card], quarter_turns: int, staging: Path) -> CardSet:
-    from dixit_cards.pictures.checking import require_pictures
     from dixit_cards.pictures.crops.windows import turned_crop
+    from dixit_cards.pictures.formats import require_pictures
 
     if without_picture := [card.id for card in cards if card.picture is None]:
         raise DixitError(f"there is no picture to turn on {listed(without_picture, most=3)}. Import one first.")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from dixit_cards.errors import DixitError
 from dixit_cards.library import setfile
-from dixit_cards.library.names import RECIPE_SUFFIXES
+from dixit_cards.library.store import RECIPE_SUFFIXES
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.files import write_atomic
 from dixit_cards.storage.userfolders import user_config

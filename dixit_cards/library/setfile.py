@@ -1,17 +1,144 @@
 """The `set.yaml` format."""
 
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from dixit_cards import limits
-from dixit_cards.cards import Card, CardSet, Picture, card_id
-from dixit_cards.library.cardfields import SHOWING_KEYS, card_fields, picture_fields, read_card, read_picture
+from dixit_cards.cards import MOST_BLEED_MM, MOST_ZOOM, WHOLE_PICTURE, Card, CardSet, Crop, CropKind, Picture, card_id
+from dixit_cards.geometry import Rect
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.files import inside
+from dixit_cards.storage.journal import exists
 from dixit_cards.storage.nodes import Node
 from dixit_cards.storage.yamlfile import Row
 from dixit_cards.text import quoted
+
+# A card as the keys of a stored file. Sets, manifests and game records all read and write cards through this.
+
+Locate = Callable[[Node], Path]
+"""Turns the value of an `image` key into a path. Each format has its own rule for where pictures may lie."""
+
+SHOWING_KEYS = ("rim", "bleed", "crop")
+"""What a file needs, beside `image`, to show a card as its set does."""
+
+
+def _short(number: float) -> float:
+    """So that 50.0 is written as 50."""
+    return int(number) if number == int(number) else number
+
+
+def crop_fields(crop: Crop) -> dict[str, Any]:
+    fields: dict[str, Any] = {"kind": crop.kind.value}
+    if crop.kind is CropKind.WHOLE:
+        return fields
+    fields |= {"focus": [_short(crop.focus_x), _short(crop.focus_y)], "zoom": _short(crop.zoom)}
+    if crop.keep:
+        fields["keep"] = [_short(side) for side in crop.keep]
+    return fields
+
+
+def picture_fields(picture: Picture, name_file: Callable[[Path], str]) -> dict[str, Any]:
+    """The keys that have a value. `name_file` is the reverse of `Locate`."""
+    fields = {
+        "image": name_file(picture.path),
+        "sha256": picture.sha256,
+        "width": picture.width,
+        "height": picture.height,
+        "rim": picture.has_rim,
+        "bleed": _short(picture.bleed_mm),
+    }
+    return {key: value for key, value in fields.items() if value}
+
+
+def card_fields(card: Card, keys: Collection[str], name_file: Callable[[Path], str]) -> dict[str, Any]:
+    """Those of `keys` that have a value."""
+    fields = picture_fields(card.picture, name_file) if card.picture else {}
+    fields |= {
+        "source": card.source,
+        "folder": card.source_folder,
+        "original": card.original,
+        "turns": card.quarter_turns,
+        "crop": crop_fields(card.crop) if card.crop else None,
+        "tags": list(card.tags),
+        "looks": " ".join(card.looks),
+    }
+    return {key: value for key, value in fields.items() if value and key in keys}
+
+
+def _given(fields: Mapping[str, Node]) -> dict[str, Node]:
+    return {key: node for key, node in fields.items() if not node.is_null}
+
+
+def _read_number(node: Node, least: float, most: float) -> float:
+    word = node.word()
+    try:
+        if least <= (number := float(word)) <= most:
+            return number
+    except ValueError:
+        pass
+    raise node.error(f"{quoted(node.key)} must be a number from {least} to {most}, not {quoted(word)}.")
+
+
+def _read_per_cents(node: Node, names: Sequence[str]) -> list[float]:
+    if len(node.words()) != len(names):
+        raise node.error(f"{quoted(node.key)} takes {len(names)} numbers in per cent: [{', '.join(names)}].")
+    return [_read_number(item, 0, 100) for item in node.words()]
+
+
+def _read_crop(node: Node) -> Crop:
+    fields = node.fields(["kind"], ["focus", "zoom", "keep"])
+    kind = CropKind(fields["kind"].choice([kind.value for kind in CropKind]))
+    if kind is CropKind.WHOLE:
+        return WHOLE_PICTURE
+    crop = Crop(kind)
+    if "focus" in fields:
+        focus_x, focus_y = _read_per_cents(fields["focus"], ("x", "y"))
+        crop = replace(crop, focus_x=focus_x, focus_y=focus_y)
+    if "zoom" in fields:
+        crop = replace(crop, zoom=_read_number(fields["zoom"], 1, MOST_ZOOM))
+    if "keep" in fields:
+        keep = Rect(*_read_per_cents(fields["keep"], Rect._fields))
+        if keep.width < 0 or keep.height < 0:
+            raise fields["keep"].error('"keep" is [left, top, right, bottom], so the last two must be the larger.')
+        crop = replace(crop, keep=keep)
+    return crop
+
+
+def read_picture(fields: Mapping[str, Node], locate: Locate) -> Picture | None:
+    given = _given(fields)
+    if "image" not in given:
+        return None
+    return Picture(
+        path=locate(given["image"]),
+        sha256=given["sha256"].text().strip().lower() if "sha256" in given else "",
+        width=given["width"].integer(1) if "width" in given else 0,
+        height=given["height"].integer(1) if "height" in given else 0,
+        has_rim="rim" in given and given["rim"].boolean(),
+        bleed_mm=_read_number(given["bleed"], 0, MOST_BLEED_MM) if "bleed" in given else 0,
+    )
+
+
+def read_card(card_id: str, fields: Mapping[str, Node], locate: Locate) -> Card:
+    given = _given(fields)
+    looks = given["looks"].items() if "looks" in given else ()  # one line of words, or a list of them
+    return Card(
+        id=card_id,
+        picture=read_picture(given, locate),
+        source=given["source"].text() if "source" in given else None,
+        tags=tuple(tag.word() for tag in given["tags"].words()) if "tags" in given else (),
+        looks=tuple(word for item in looks for word in item.text().split()),
+        source_folder=given["folder"].text() if "folder" in given else "",
+        original=given["original"].text() if "original" in given else "",
+        quarter_turns=given["turns"].integer() % 4 if "turns" in given else 0,
+        crop=_read_crop(given["crop"]) if "crop" in given else None,
+    )
+
+
+# The `set.yaml` format.
 
 FORMAT = "dixit-set/2"
 FILE_NAME = "set.yaml"
@@ -93,3 +220,48 @@ def dump_set(folder: Path, card_set: CardSet) -> bytes:
     if card_set.former:
         document["former"] = [Row(number=number, sha256=checksum) for number, checksum in card_set.former]
     return yamlfile.dump(document)
+
+
+# Where the pictures of a set go when it is saved. A new picture never takes the name of a file that is there.
+
+
+@dataclass(frozen=True)
+class Saving:
+    card_set: CardSet  # with every picture at its final path
+    moves: dict[Path, Path]  # from each staged picture to its final path
+    unused: list[Path]  # pictures that the set had, and has no longer
+
+
+def pictures_of(card_set: CardSet) -> list[Picture]:
+    return [picture for picture in (card_set.back, *(card.picture for card in card_set.cards)) if picture]
+
+
+def _possible_names(stem: str, suffix: str) -> Iterator[str]:
+    yield f"{stem}{suffix}"
+    for version in count(2):
+        yield f"{stem}-{version}{suffix}"
+
+
+def plan_saving(card_set: CardSet, stored: CardSet | None, staging: Path, folder: Path) -> Saving:
+    """`stored` is the set as it now is in `folder`, if it is there."""
+    old_paths = {picture.path for picture in pictures_of(stored)} if stored else set()
+    old_pictures = {card.number: card.picture for card in stored.cards} if stored else {}
+    moves: dict[Path, Path] = {}
+
+    def placed(picture: Picture | None, stem: str, old: Picture | None) -> Picture | None:
+        if picture is None or not picture.path.is_relative_to(staging):
+            return picture
+        if picture.path not in moves:
+            # A hand-made set may keep its pictures in a subfolder.
+            home = old.path.parent if old and old.path.parent.is_dir() else folder
+            paths = (home / name for name in _possible_names(stem, picture.path.suffix))
+            moves[picture.path] = next(path for path in paths if path not in old_paths and not exists(path))
+        return replace(picture, path=moves[picture.path])
+
+    cards = tuple(
+        replace(card, picture=placed(card.picture, f"{card.number:03d}", old_pictures.get(card.number)))
+        for card in card_set.cards
+    )
+    saved = replace(card_set, cards=cards, back=placed(card_set.back, "back", stored.back if stored else None))
+    unused = old_paths - {picture.path for picture in pictures_of(saved)}
+    return Saving(saved, moves, sorted(filter(exists, unused)))

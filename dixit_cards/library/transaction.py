@@ -10,7 +10,7 @@ from dixit_cards.cards import CardSet
 from dixit_cards.errors import DixitError
 from dixit_cards.library import history, setfile
 from dixit_cards.library.history import Action, FileChange, Step
-from dixit_cards.library.saving import pictures_of, plan_saving
+from dixit_cards.library.setfile import pictures_of, plan_saving
 from dixit_cards.library.store import Library
 from dixit_cards.storage.files import files_in, sha256_of, staging_folder, write_new
 from dixit_cards.storage.journal import Journal, exists, settle

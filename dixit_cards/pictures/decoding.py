@@ -26,8 +26,16 @@ from dixit_cards.pictures.formats import (
     format_of,
     too_large,
 )
-from dixit_cards.pictures.metadata import PNG_START, png_chunk_places
-from dixit_cards.pictures.orientation import orientation_of, oriented, oriented_size, region_before_orienting
+from dixit_cards.pictures.metadata import JPEG_START, PNG_START, clean_jpeg, png_chunk_places
+from dixit_cards.pictures.orientation import (
+    ORIENTATIONS,
+    orientation_for,
+    orientation_of,
+    oriented,
+    oriented_size,
+    region_before_orienting,
+    turned,
+)
 from dixit_cards.workers import MemoryAllowance
 
 Image.MAX_IMAGE_PIXELS = limits.PICTURE_PIXELS
@@ -50,7 +58,7 @@ def _open_png(file: BinaryIO) -> Image.Image:
     """Text chunks are left out, since Pillow takes a long one for damage."""
     from PIL import PngImagePlugin
 
-    from dixit_cards.pictures.colour.tags import png_profile
+    from dixit_cards.pictures.colour import png_profile
 
     PngImagePlugin.MAX_TEXT_CHUNK = _PNG_PROFILE_BYTES  # also its limit for a colour profile
     check_file_bytes(file.seek(0, io.SEEK_END))
@@ -71,7 +79,7 @@ def _open_png(file: BinaryIO) -> Image.Image:
 
 def _open_heif(file: BinaryIO, format_name: str) -> Image.Image:
     """HEIC, or AVIF, which has the same container."""
-    from dixit_cards.pictures.colour.tags import heif_profile
+    from dixit_cards.pictures.colour import heif_profile
 
     if format_name == "HEIF":
         import pillow_heif
@@ -182,3 +190,30 @@ def reduced(image: Image.Image, least: int, aligned: bool = False) -> Image.Imag
         box = Rect(0, 0, min(full.width * scale, small.width), min(full.height * scale, small.height))
         small = small.resize(small.size, Image.Resampling.BILINEAR, box)
     return oriented(in_srgb(small, image.info.get("icc_profile")), orientation_of(image))
+
+
+# Writing pictures as the JPEG and PNG files that the library keeps.
+
+_JPEG_QUALITY = 95
+_JPEG_LONGEST_SIDE_PX = 65_500  # libjpeg's limit
+_PNG_COMPRESSION = 3  # of 9. More takes much longer and saves little.
+
+
+def encode(image: Image.Image, lossy: bool, dpi: float | None = None, profile: bytes | None = None) -> bytes:
+    """A JPEG whose loss does not show, or a PNG. Neither has any metadata but what is given here."""
+    buffer = io.BytesIO()
+    tags = {"icc_profile": profile, "dpi": (dpi, dpi)} if dpi else {"icc_profile": profile}
+    if lossy and max(image.size) < _JPEG_LONGEST_SIDE_PX:
+        image.save(buffer, "JPEG", quality=_JPEG_QUALITY, subsampling="4:4:4", comment=b"", **tags)
+    else:
+        image.save(buffer, "PNG", compress_level=_PNG_COMPRESSION, **tags)
+    return buffer.getvalue()
+
+
+def turned_file(content: bytes, quarter_turns: int) -> bytes:
+    """A stored picture turned clockwise. A JPEG only gets another EXIF orientation, so it loses nothing."""
+    with opened(content) as image:
+        if not content.startswith(JPEG_START):
+            return encode(turned(as_seen(image), quarter_turns), lossy=False)
+        steps = ORIENTATIONS[orientation_of(image)]
+    return clean_jpeg(content, orientation_for(steps.mirrored, steps.quarter_turns + quarter_turns))

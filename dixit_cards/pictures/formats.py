@@ -2,10 +2,16 @@
 
 import re
 import struct
+from collections.abc import Sequence
 
 from dixit_cards import limits
+from dixit_cards.cards import Card, Picture
 from dixit_cards.errors import DixitError
+from dixit_cards.geometry import MM_PER_INCH, Size
 from dixit_cards.pictures.metadata import JPEG_START, PNG_START
+from dixit_cards.storage.files import sha256_of
+from dixit_cards.text import indented
+from dixit_cards.workers import in_parallel
 
 # Only these decoders ever see a user's file. Some of Pillow's others start external programs.
 _SIGNATURES = {
@@ -64,3 +70,60 @@ def too_large() -> PictureError:
 
 def suffix_of(content: bytes) -> str:
     return {"JPEG": ".jpg", "PNG": ".png", "WEBP": ".webp"}[format_of(content[:HEAD_BYTES]) or ""]
+
+
+# Whether picture files are still the ones on record. No picture is decoded for this.
+
+
+def picture_fault(picture: Picture | None) -> str | None:
+    if picture is None:
+        return None
+    if not picture.path.is_file():
+        return f"{picture.path} is missing"
+    if picture.sha256 and sha256_of(picture.path) != picture.sha256:
+        return f"{picture.path} has changed"
+    return None
+
+
+def faulty_cards(cards: Sequence[Card]) -> dict[Card, str]:
+    """Each card whose picture is missing or has changed, with what is wrong."""
+    faults = in_parallel(picture_fault, (card.picture for card in cards))
+    return {card: fault for card, fault in zip(cards, faults, strict=True) if fault}
+
+
+def require_pictures(deck_name: str, cards: Sequence[Card], advice: str) -> None:
+    """Refuse to go on if any picture is missing or has changed. `advice` tells what to do about it."""
+    if faults := faulty_cards(cards):
+        lines = (f"{card.id}: {fault}" for card, fault in faults.items())
+        raise DixitError(f"pictures of {deck_name} are missing or changed. {advice}{indented(lines, most=10)}")
+
+
+# How well a picture suits a card. Each size is a width and a height.
+
+GOOD_DPI = 150
+_UNNOTICED_SHARE = 0.05  # 3 mm from each end of a Dixit card
+
+
+def is_sideways(picture: tuple[float, float], card: tuple[float, float]) -> bool:
+    """Whether one is wider than high and the other higher than wide. A square suits both."""
+    one, other = Size(*picture), Size(*card)
+    if one.width > one.height:
+        return other.width < other.height
+    return one.width < one.height and other.width > other.height
+
+
+def crop_share(picture: tuple[float, float], card: tuple[float, float]) -> float:
+    """The share of a picture that is lost if it fills the card, turned if that suits it."""
+    ratio = (min(picture) / max(picture)) / (min(card) / max(card))
+    return 1 - min(ratio, 1 / ratio)
+
+
+def fills_card(picture: tuple[float, float], card: tuple[float, float]) -> bool:
+    """Whether the picture can fill the card and lose so little that nobody minds."""
+    return crop_share(picture, card) <= _UNNOTICED_SHARE
+
+
+def printed_dpi(picture: tuple[float, float], card_mm: tuple[float, float]) -> float:
+    """The resolution at which a picture with no crop is printed, if nobody asks for another fit."""
+    pixels_per_mm = (min(picture) / min(card_mm), max(picture) / max(card_mm))
+    return (min(pixels_per_mm) if fills_card(picture, card_mm) else max(pixels_per_mm)) * MM_PER_INCH

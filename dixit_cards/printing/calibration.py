@@ -7,8 +7,7 @@ from pathlib import Path
 from dixit_cards.errors import DixitError
 from dixit_cards.geometry import Rect, Size
 from dixit_cards.library.store import Library
-from dixit_cards.printing.layout.duplex import MOST_OFFSET_MM, Flip, Offset, behind, parse_offset
-from dixit_cards.printing.layout.sheet import LABEL_MM
+from dixit_cards.printing.layout.sheet import LABEL_MM, MOST_OFFSET_MM, Flip, Offset, behind, parse_offset
 from dixit_cards.printing.pdf import drawing
 from dixit_cards.printing.pdf.writer import PdfFile
 from dixit_cards.storage import yamlfile

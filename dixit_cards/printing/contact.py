@@ -9,17 +9,15 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageOps
 
 from dixit_cards.cards import Card, CardSet
-from dixit_cards.decks.deck import Deck
-from dixit_cards.decks.pulling import what_to_pull
+from dixit_cards.decks.deck import Deck, what_to_pull
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library.catalogue import title_of
 from dixit_cards.pictures.formats import SHEET_FORMATS
 from dixit_cards.pictures.showing import card_image
 from dixit_cards.printing.lettering import draw_centred, draw_text, shortened_id, wrapped
-from dixit_cards.progress import Progress, no_progress
 from dixit_cards.storage.files import refuse_existing, write_atomic
 from dixit_cards.text import counted, listed
-from dixit_cards.workers import in_parallel
+from dixit_cards.workers import Progress, in_parallel, no_progress
 
 Captions = Callable[[Card], Sequence[str]]
 """The lines under a card. The first is larger than the others."""

@@ -10,13 +10,10 @@ import numpy as np
 from dixit_cards.cards import Card
 from dixit_cards.errors import DixitError
 from dixit_cards.pictures.showing import card_image
-from dixit_cards.progress import Progress, no_progress
-from dixit_cards.sight.encoders import PictureEncoder
 from dixit_cards.sight.modelfiles import REVISION, cache_folder
-from dixit_cards.sight.network import PICTURE_PX
-from dixit_cards.sight.vectors import WIDTH, Vector
+from dixit_cards.sight.network import PICTURE_PX, WIDTH, PictureEncoder, Vector
 from dixit_cards.storage.files import sha256_of, write_atomic
-from dixit_cards.workers import in_parallel
+from dixit_cards.workers import Progress, in_parallel, no_progress
 
 FORMAT = "dixit-vector/1"
 

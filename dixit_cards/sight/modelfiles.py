@@ -3,14 +3,19 @@
 import hashlib
 import logging
 import os
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from dixit_cards.cards import Card
 from dixit_cards.errors import DixitError
+from dixit_cards.storage import yamlfile
 from dixit_cards.storage.files import sha256_of, write_atomic
-from dixit_cards.storage.userfolders import user_cache
+from dixit_cards.storage.userfolders import user_cache, user_config
+from dixit_cards.workers import Progress, no_progress
 
 MODEL_NAME = "google/siglip2-base-patch16-224"
 REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
@@ -157,3 +162,90 @@ def _download_error(error: Exception) -> DixitError:
             "which is full or cannot be written to. Make room there, or set HF_HOME to another folder."
         )
     return NoConnection("The model could not be downloaded.")
+
+
+# What the user has chosen about sight, kept in their configuration folder.
+
+FORMAT = "dixit-sight/1"
+
+
+@dataclass(frozen=True)
+class Settings:
+    bots_see: bool = False  # in games with a person, without being asked
+    model_folder: Path | None = None  # None for the model in the usual cache
+
+
+def settings_path() -> Path:
+    return user_config() / "sight.yaml"
+
+
+def read_settings() -> Settings:
+    path = settings_path()
+    if not path.is_file():
+        return Settings()
+    try:
+        fields = yamlfile.load(path, FORMAT).fields(optional=["format", "bots_see", "model"])
+        given = {key: node for key, node in fields.items() if not node.is_null}
+        return Settings(
+            bots_see="bots_see" in given and given["bots_see"].boolean(),
+            model_folder=path.parent / given["model"].text() if "model" in given else None,
+        )
+    except DixitError as error:
+        raise DixitError(f"{error} Or remove that file.") from None
+
+
+def write_settings(settings: Settings) -> None:
+    model = str(settings.model_folder) if settings.model_folder else None
+    path = settings_path()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomic(path, yamlfile.dump({"format": FORMAT, "bots_see": settings.bots_see, "model": model}))
+
+
+# Finding the model, wherever the user keeps it, and letting it look at a deck.
+
+if TYPE_CHECKING:
+    from dixit_cards.sight.meaning import Meanings
+
+MODEL_VARIABLE = "DIXIT_SIGHT_MODEL"
+
+
+def model_folder(named: Path | None = None) -> Path:
+    """The folder named now, the one in the variable, the one named before, or the usual cache. Nothing is fetched."""
+    require_libraries()
+    if named:
+        return checked_folder(named)
+    if in_variable := os.environ.get(MODEL_VARIABLE):
+        return checked_folder(Path(in_variable))
+    remembered = read_settings().model_folder
+    if remembered is None:
+        return downloaded_folder()
+    try:
+        return checked_folder(remembered)
+    except DixitError as error:
+        with suppress(NotDownloaded):
+            return downloaded_folder()
+        raise DixitError(f"{error} To forget that folder, remove {settings_path()}.") from None
+
+
+def remember(named: Path | None, bots_see: bool) -> None:
+    """Keep a folder that was named, and that bots were asked to see."""
+    old = read_settings()
+    new = replace(old, bots_see=old.bots_see or bots_see)
+    if named and str(named.absolute()).isprintable():
+        new = replace(new, model_folder=named.absolute())
+    if new != old:
+        write_settings(new)
+
+
+def open_meanings(cards: Sequence[Card], folder: Path, progress: Progress = no_progress) -> "Meanings":
+    try:
+        from dixit_cards.sight.looking import look_at
+        from dixit_cards.sight.meaning import Meanings
+        from dixit_cards.sight.network import TextEncoder
+    except ImportError as error:  # installed, but not in working order
+        raise DixitError(f'Sight could not start: {error}. Install it again: pip install ".[sight]"') from None
+
+    vectors = look_at(cards, folder, progress)
+    if not vectors:
+        raise DixitError("None of the pictures can be read. `dixit verify` lists such pictures.")
+    return Meanings(cards, vectors, TextEncoder(folder).encode)

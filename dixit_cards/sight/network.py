@@ -14,10 +14,27 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import numpy as np
 import onnxruntime
+from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
+from PIL import Image
 from safetensors import safe_open
+from sentencepiece import SentencePieceProcessor
 
-from dixit_cards.sight.vectors import WIDTH, Vector, unit
+from dixit_cards.sight.modelfiles import TOKENIZER, WEIGHTS
+from dixit_cards.text import tidy
+
+WIDTH = 768  # numbers in a vector
+
+Vector = NDArray[np.float32]
+"""What the model makes of a picture or a text, or a matrix with one in each row.
+
+Its length is 1, and the closer two are, the better they fit.
+"""
+
+
+def unit(vectors: Vector) -> Vector:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True), dtype=np.float32)
+
 
 PICTURE_PX = 224
 PATCH_PX = 16
@@ -189,3 +206,40 @@ def text_network(weights_path: Path) -> Network:
     normed = graph.norm(last_token, "text_model.final_layer_norm")
     result = graph.exact_linear(normed, graph.weight("text_model.head.weight"), graph.weight("text_model.head.bias"))
     return graph.finish(result, (TEXT_TOKENS, WIDTH))
+
+
+# From pictures and texts to vectors. Both are prepared as they were when the model was trained.
+
+_MID_GREY = 127.5  # the model takes colours from -1 to 1
+_PADDING_TOKEN = 0
+_END_TOKEN = 1
+
+
+class PictureEncoder:
+    def __init__(self, model_folder: Path) -> None:
+        self._network = picture_network(model_folder / WEIGHTS.name)
+
+    def encode(self, image: Image.Image) -> Vector:
+        """The picture is squeezed into a square, so that nothing is cut off."""
+        square = image.convert("RGB").resize((PICTURE_PX, PICTURE_PX), Image.Resampling.BILINEAR)
+        pixels = np.asarray(square, dtype=np.float32) / np.float32(_MID_GREY) - np.float32(1)
+        across = PICTURE_PX // PATCH_PX
+        # From (patch row, y, patch column, x, colour) to (patch row, patch column, colour, y, x).
+        patches = pixels.reshape(across, PATCH_PX, across, PATCH_PX, 3).transpose(0, 2, 4, 1, 3)
+        return self._network.run(patches.reshape(across * across, -1))
+
+
+class TextEncoder:
+    def __init__(self, model_folder: Path) -> None:
+        self._network = text_network(model_folder / WEIGHTS.name)
+        self._tokenizer = SentencePieceProcessor(model_proto=(model_folder / TOKENIZER.name).read_bytes())
+        # Half of the model's file is this table, so only the rows that a text needs are read.
+        self._weights = safe_open(model_folder / WEIGHTS.name, "numpy")
+        table_name = "text_model.embeddings.token_embedding.weight"
+        self._embeddings = self._weights.get_slice(table_name)  # type: ignore[no-untyped-call]
+
+    def encode(self, text: str) -> Vector:
+        """The model reads about the first fifty words."""
+        tokens = [*self._tokenizer.encode(tidy(text).lower())[: TEXT_TOKENS - 1], _END_TOKEN]
+        tokens += [_PADDING_TOKEN] * (TEXT_TOKENS - len(tokens))
+        return self._network.run(np.concatenate([self._embeddings[token : token + 1] for token in tokens]))

@@ -1,5 +1,8 @@
 """The players' colours, in the order in which they are handed out."""
 
+from collections.abc import Sequence
+from os.path import commonprefix
+
 from dixit_cards.tables.language import Language, translatable
 
 COLOURS = {
@@ -20,3 +23,38 @@ COLOURS = {
 
 def colour_name(language: Language, colour: str) -> str:
     return language.gettext(colour)
+
+
+# Short forms of long names, for the places where many names stand side by side.
+
+LONGEST = 12  # characters; three such names fit across a phone
+_HEAD = 4  # kept from the start of a name that differs from another only later
+_ELLIPSIS = "…"
+
+
+def _shortened(name: str, others: Sequence[str], longest: int) -> str:
+    if len(name) <= longest:
+        return name
+    shared = max((len(commonprefix([name, other])) for other in others), default=0)  # noqa: RUF071
+    kept = longest - len(_ELLIPSIS)
+    if shared < kept:
+        return name[:kept].rstrip() + _ELLIPSIS
+    # Show the first letter that differs, from the start of its word if that is near.
+    room = kept - _HEAD
+    word_start = name.rfind(" ", 0, shared + 1) + 1
+    start = word_start if shared - word_start < room else min(shared - room // 2, len(name) - room)
+    rest = name[start:]
+    if len(rest) > room:
+        rest = rest[:room].rstrip() + _ELLIPSIS
+    return name[:_HEAD].rstrip() + _ELLIPSIS + rest
+
+
+def short_names(names: Sequence[str], longest: int = LONGEST) -> dict[str, str]:
+    """Different names stay different: those that cannot be told apart when short are left whole.
+
+    >>> list(short_names(["Ana", "Grandmother Josephine", "Grandmother Marie", "Maximiliana Smith"]).values())
+    ['Ana', 'Gran…Josephi…', 'Gran…Marie', 'Maximiliana…']
+    """
+    short = {name: _shortened(name, [other for other in names if other != name], longest) for name in names}
+    forms = list(short.values())
+    return {name: form if forms.count(form) == 1 else name for name, form in short.items()}

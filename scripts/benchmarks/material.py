@@ -8,7 +8,7 @@ import pillow_heif
 from PIL import ExifTags, Image, ImageChops
 
 from benchmarks.measuring import DIXIT, run_once
-from dixit_cards.pictures.colour.spaces import PRIMARIES_BY_CODE, icc_profile, srgb_curve
+from dixit_cards.pictures.colour import PRIMARIES_BY_CODE, icc_profile, srgb_curve
 
 SIZE = (945, 1417)  # 80 x 120 mm at 300 dpi
 PHOTO_SIZE = (3024, 4032)

@@ -28,8 +28,7 @@ from dixit_cards.errors import DixitError
 from dixit_cards.game.bots.perception import Luck
 from dixit_cards.game.bots.seeing import SightPerception
 from dixit_cards.library.store import Library
-from dixit_cards.sight.modelfiles import MODEL_NAME, REVISION, cache_folder
-from dixit_cards.sight.opening import MODEL_VARIABLE, model_folder, open_meanings
+from dixit_cards.sight.modelfiles import MODEL_NAME, MODEL_VARIABLE, REVISION, cache_folder, model_folder, open_meanings
 from tests.support.bots import demo_clues
 
 _SEARCH = "a lighthouse"
@@ -77,8 +76,8 @@ def _peer_python() -> str | None:
 
 
 def _looking(work: Path, library: Path, cards: Sequence[Card], model: Path) -> Iterator[Figure]:
-    from dixit_cards.sight.encoders import TextEncoder
     from dixit_cards.sight.looking import look_at
+    from dixit_cards.sight.network import TextEncoder
 
     def forget(name: str) -> None:
         if name == "ours":

@@ -5,12 +5,11 @@ from dataclasses import replace
 import pytest
 
 from dixit_cards.cards import Card
-from dixit_cards.demo.art import SET_NAMES, set_tags
-from dixit_cards.game.bots.clues import translatable_clues
+from dixit_cards.demo.art.scene import SET_NAMES, set_tags
 from dixit_cards.game.bots.strategy import bot_move, only_guesses
-from dixit_cards.game.bots.vocabulary import THEMES
+from dixit_cards.game.bots.words import THEMES, translatable_clues
 from dixit_cards.game.engine import apply, start
-from dixit_cards.game.moves import Give, Tell
+from dixit_cards.game.state import Give, Tell
 from dixit_cards.game.turns import awaited
 from dixit_cards.game.view import view
 from dixit_cards.pictures.looks import describe

@@ -11,14 +11,13 @@ from dixit_cards.decks.check import check_deck
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.game.engine import apply, start
-from dixit_cards.game.moves import Give, Tell, Vote
-from dixit_cards.game.state import Phase
+from dixit_cards.game.state import Give, Phase, Tell, Vote
 from dixit_cards.game.turns import awaited
 from dixit_cards.game.view import view
 from dixit_cards.rules.refusals import Refusal
 from dixit_cards.rules.rulesets import CLASSIC, HARMONIES, ODYSSEY, PARTY, RULE_SETS, TEAM, HouseRules
 from dixit_cards.tables.language import ENGLISH
-from dixit_cards.tables.sentences.refusals import refusal_text
+from dixit_cards.tables.sentences.notices import refusal_text
 
 TABLES = [(rules, count) for rules in RULE_SETS.values() for count in rules.player_counts]
 HOUSES = st.builds(

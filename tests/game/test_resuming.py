@@ -7,8 +7,7 @@ import pytest
 from PIL import Image
 
 from dixit_cards.decks.opening import open_deck
-from dixit_cards.game.match import resume
-from dixit_cards.game.pending import next_game
+from dixit_cards.game.match import next_game, resume
 from dixit_cards.game.record import read_record
 from dixit_cards.game.saved import unfinished_games
 from dixit_cards.library.store import Library

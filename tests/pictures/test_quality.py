@@ -6,7 +6,7 @@ import pillow_heif
 import pytest
 from PIL import Image, JpegImagePlugin
 
-from dixit_cards.pictures.quality import is_sideways, printed_dpi
+from dixit_cards.pictures.formats import is_sideways, printed_dpi
 from tests.support.samples import assert_shows, cards_of, encoded, picture, write
 from tests.support.sources import as_a_camera_stores
 

@@ -10,7 +10,7 @@ from PIL import Image, ImageOps
 
 from dixit_cards.cli import main
 from dixit_cards.decks.manifest import read_manifest
-from dixit_cards.pictures.checking import faulty_cards
+from dixit_cards.pictures.formats import faulty_cards
 from dixit_cards.storage.files import sha256_of
 from tests.support.kills import fork_killed_at
 from tests.support.samples import difference, encoded, picture, picture_folder, seen, snapshot, write

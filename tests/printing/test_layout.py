@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 
 from dixit_cards.geometry import Size
 from dixit_cards.printing.layout.fitting import Artwork, CardSpec, Fit, fit_picture
-from dixit_cards.printing.layout.marks import cut_marks
-from dixit_cards.printing.layout.sheet import SheetSpec, lay_out
-from dixit_cards.printing.sizes import CARDS, PAPERS
+from dixit_cards.printing.layout.sheet import SheetSpec, cut_marks, lay_out
+from dixit_cards.printing.options import CARDS, PAPERS
 
 HAIR = 1e-3
 

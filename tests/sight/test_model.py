@@ -9,15 +9,14 @@ import numpy as np
 import pytest
 
 from dixit_cards.cards import Card, Crop, CropKind, Picture
-from dixit_cards.sight import repertoire
-from dixit_cards.sight.modelfiles import REVISION, cache_folder
-from dixit_cards.sight.settings import Settings, read_settings, settings_path
-from dixit_cards.sight.vectors import unit
+from dixit_cards.sight import meaning
+from dixit_cards.sight.modelfiles import REVISION, Settings, cache_folder, read_settings, settings_path
+from dixit_cards.sight.network import unit
 from tests.support.docs import ROOT
 from tests.support.kills import killed_at
 from tests.support.samples import picture, picture_folder
 
-encoders = pytest.importorskip("dixit_cards.sight.encoders")
+encoders = pytest.importorskip("dixit_cards.sight.network")
 looking = pytest.importorskip("dixit_cards.sight.looking")
 
 STORED = ROOT / "tests" / "stored" / "2" / "sight"
@@ -52,9 +51,9 @@ def test_vectors_agree_with_those_of_transformers(model):
 
 
 def test_the_shipped_vectors_belong_to_the_repertoire(model):
-    encoder, vectors = encoders.TextEncoder(model), np.load(repertoire.VECTORS_PATH)
-    assert len(vectors) == len(set(repertoire.phrases())) > 300
-    for phrase, vector in list(zip(repertoire.phrases(), vectors, strict=True))[::25]:
+    encoder, vectors = encoders.TextEncoder(model), np.load(meaning.VECTORS_PATH)
+    assert len(vectors) == len(set(meaning.phrases())) > 300
+    for phrase, vector in list(zip(meaning.phrases(), vectors, strict=True))[::25]:
         assert encoder.encode(phrase) @ vector > 0.999, f"{phrase}: run scripts/encode_repertoire.py"
 
 

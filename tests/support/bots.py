@@ -10,7 +10,7 @@ from dixit_cards.chance import draw, shuffled
 from dixit_cards.game.bots.strategy import bot_move
 from dixit_cards.game.bots.words import BY_WORDS
 from dixit_cards.game.engine import apply, start
-from dixit_cards.game.moves import Tell
+from dixit_cards.game.state import Tell
 from dixit_cards.game.turns import awaited
 from dixit_cards.game.view import view
 from dixit_cards.rules.rulesets import HARMONIES

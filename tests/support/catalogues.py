@@ -12,7 +12,7 @@ from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
 import dixit_cards
-from dixit_cards.game.bots.clues import translatable_clues
+from dixit_cards.game.bots.words import translatable_clues
 from dixit_cards.tables.language import LOCALES
 from dixit_cards.tables.sentences.turn import CLUE_CONTEXT
 

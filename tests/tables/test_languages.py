@@ -11,7 +11,7 @@ from babel.messages.pofile import write_po
 from dixit_cards.rules.refusals import Breach
 from dixit_cards.tables import language as languages
 from dixit_cards.tables.language import LOCALES, best_language, language_names
-from dixit_cards.tables.sentences import refusals
+from dixit_cards.tables.sentences import notices
 from tests.support.catalogues import read_catalogue, template, update
 from tests.support.docs import run_page
 from tests.support.samples import picture_folder, write
@@ -56,7 +56,7 @@ def test_that_check_notices_a_missing_sentence_and_a_wrong_placeholder():
 
 
 def test_every_breach_has_a_sentence():
-    source = Path(refusals.__file__).read_text("utf-8")
+    source = Path(notices.__file__).read_text("utf-8")
     assert set(re.findall(r"Breach\.([A-Z_]+)", source)) == set(Breach.__members__)
 
 

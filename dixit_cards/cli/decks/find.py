@@ -11,10 +11,10 @@ from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_tabl
 from dixit_cards.cli.sets.tag import warn_of_changed_decks
 from dixit_cards.cli.sight import SightModel, meanings_for
 from dixit_cards.decks.opening import open_deck
-from dixit_cards.decks.upkeep.tagging import tag
+from dixit_cards.decks.upkeep.changing import tag
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library.editing import valid_tags
-from dixit_cards.sight.finding import RankedCard, find_by_meaning, find_by_tags
+from dixit_cards.sight.meaning import RankedCard, find_by_meaning, find_by_tags
 from dixit_cards.sight.modelfiles import DOWNLOAD_SIZE
 from dixit_cards.storage.files import refuse_existing
 from dixit_cards.text import counted, listed, quoted, tidy
@@ -109,8 +109,7 @@ def _show(found: Sequence[RankedCard]) -> None:
 
 
 def _show_pictures(cards: Sequence[Card]) -> None:
-    from dixit_cards.tables.terminal.gallery import Exhibit, draw_gallery
-    from dixit_cards.tables.terminal.graphics import Graphics, Protocol
+    from dixit_cards.tables.terminal.graphics import Exhibit, Graphics, Protocol, draw_gallery
     from dixit_cards.tables.terminal.screen import console_on
 
     graphics = Graphics(console_on(sys.stdout), Protocol.AUTO)

@@ -6,12 +6,11 @@ import typer
 from dixit_cards.cards import Card, CardSet
 from dixit_cards.cli.options import AnyName, AsJson, Force, library_of
 from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_table, warn
-from dixit_cards.decks.deck import Deck
-from dixit_cards.decks.pulling import what_to_pull
+from dixit_cards.decks.deck import Deck, what_to_pull
 from dixit_cards.decks.resolving import resolve
-from dixit_cards.library.cardfields import crop_fields
 from dixit_cards.library.catalogue import title_of
-from dixit_cards.library.selection.sourcenames import source_path
+from dixit_cards.library.selection import source_path
+from dixit_cards.library.setfile import crop_fields
 from dixit_cards.text import counted
 
 

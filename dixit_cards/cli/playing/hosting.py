@@ -5,8 +5,7 @@ from itertools import zip_longest
 import segno
 
 from dixit_cards.cli.output import remark, say
-from dixit_cards.game.match import Match
-from dixit_cards.game.pending import PendingGame
+from dixit_cards.game.match import Match, PendingGame
 from dixit_cards.library.store import Library
 from dixit_cards.tables.language import Language
 from dixit_cards.tables.phones.evening import open_evening

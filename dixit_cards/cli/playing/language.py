@@ -65,6 +65,6 @@ def errors_in(language: Language) -> Iterator[None]:
     except UsageError:
         raise
     except DixitError as error:
-        from dixit_cards.tables.sentences.errors import error_text
+        from dixit_cards.tables.sentences.notices import error_text
 
         raise DixitError(error_text(language, error)) from None

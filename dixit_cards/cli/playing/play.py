@@ -25,18 +25,17 @@ from dixit_cards.cli.playing.resuming import is_record, record_and_deck
 from dixit_cards.cli.sight import Sight, SightModel, perception_for
 from dixit_cards.decks.opening import open_deck
 from dixit_cards.errors import DixitError, UsageError
-from dixit_cards.game.match import Match
+from dixit_cards.game.match import Match, PendingGame
 from dixit_cards.game.match import resume as resume_match
-from dixit_cards.game.pending import PendingGame
-from dixit_cards.game.players import player_names, split_names
+from dixit_cards.game.state import player_names, split_names
 from dixit_cards.library.store import Library
 from dixit_cards.tables.language import Language
 from dixit_cards.tables.phones.seating import load_seating, seats_path
 from dixit_cards.tables.sentences.notices import match_warnings, warning
+from dixit_cards.tables.terminal.asking import ask_people_and_bots
 from dixit_cards.tables.terminal.graphics import Protocol
 from dixit_cards.tables.terminal.playing import play_at_keyboard
 from dixit_cards.tables.terminal.screen import Lines
-from dixit_cards.tables.terminal.seating import ask_people_and_bots
 from dixit_cards.text import shell_word
 
 Game = Match | PendingGame

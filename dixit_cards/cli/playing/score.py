@@ -9,13 +9,18 @@ from dixit_cards.cli.playing.language import Lang, errors_in, language_of, playe
 from dixit_cards.cli.playing.results import say_where_saved, show_result
 from dixit_cards.cli.playing.resuming import is_record, score_file
 from dixit_cards.errors import UsageError
-from dixit_cards.game.players import player_names, split_names
-from dixit_cards.game.scoresheet.book import ScoreBook, begin_book, refuse_existing_scores, resume_book
-from dixit_cards.game.scoresheet.referee import ScoreSheet
-from dixit_cards.game.scoresheet.scorefile import read_scores
+from dixit_cards.game.scoresheet.referee import (
+    ScoreBook,
+    ScoreSheet,
+    begin_book,
+    read_scores,
+    refuse_existing_scores,
+    resume_book,
+)
+from dixit_cards.game.state import player_names, split_names
+from dixit_cards.tables.terminal.asking import ask_people
 from dixit_cards.tables.terminal.scorekeeping import keep_score, show_rounds
 from dixit_cards.tables.terminal.screen import Lines
-from dixit_cards.tables.terminal.seating import ask_people
 from dixit_cards.text import shell_word
 
 

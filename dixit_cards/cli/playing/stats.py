@@ -8,7 +8,7 @@ from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_tabl
 from dixit_cards.decks.opening import open_deck
 from dixit_cards.game.statistics.summary import DEALS_TO_TRUST, CardSummary, Summary, record_paths, summarise
 from dixit_cards.tables.language import ENGLISH
-from dixit_cards.tables.sentences.errors import error_text
+from dixit_cards.tables.sentences.notices import error_text
 from dixit_cards.text import counted, indented, listed, quoted
 
 _MOST_NAMED = 10  # cards or files in one message

@@ -7,8 +7,8 @@ from dixit_cards.cli.options import AsJson, Force, Paper, library_of
 from dixit_cards.cli.output import say_result
 from dixit_cards.errors import UsageError
 from dixit_cards.printing.calibration import calibration_pdf, save_offset
-from dixit_cards.printing.layout.duplex import Flip, parse_offset
-from dixit_cards.printing.sizes import PAPERS, parse_size
+from dixit_cards.printing.layout.sheet import Flip, parse_offset
+from dixit_cards.printing.options import PAPERS, parse_size
 from dixit_cards.storage.files import refuse_existing, write_atomic
 
 

@@ -8,12 +8,11 @@ import typer
 from dixit_cards.cli.options import AsJson, DeckName, Force, library_of
 from dixit_cards.cli.output import progress_bar, say_result, warn
 from dixit_cards.decks.resolving import resolve
-from dixit_cards.printing import sizes
-from dixit_cards.printing.layout.duplex import Flip, parse_offset
+from dixit_cards.printing import options as sizes
 from dixit_cards.printing.layout.fitting import RIM_MM, Fit
-from dixit_cards.printing.layout.sheet import REACH_MM
+from dixit_cards.printing.layout.sheet import REACH_MM, Flip, parse_offset
 from dixit_cards.printing.options import Arrangement, Options
-from dixit_cards.printing.targets.presets import PRESETS
+from dixit_cards.printing.targets.shop import PRESETS
 from dixit_cards.printing.targets.table import TARGETS, choose_target, run_target
 from dixit_cards.printing.targets.target import ExportRequest
 from dixit_cards.text import listed

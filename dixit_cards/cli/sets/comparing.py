@@ -6,8 +6,7 @@ from dixit_cards.cards import Card
 from dixit_cards.cli.output import progress_bar, warn
 from dixit_cards.decks.resolving import resolve
 from dixit_cards.library.store import Library
-from dixit_cards.pictures.matching.likeness import Fingerprint
-from dixit_cards.pictures.matching.remembering import library_prints
+from dixit_cards.pictures.matching.likeness import Fingerprint, library_prints
 from dixit_cards.text import counted
 
 

@@ -8,12 +8,11 @@ from dixit_cards.cards import MOST_BLEED_MM, MOST_ZOOM
 from dixit_cards.cli.options import AsJson, SetName, library_of
 from dixit_cards.cli.output import progress_bar, say, say_json, warn
 from dixit_cards.errors import UsageError
-from dixit_cards.library.cardfields import crop_fields
 from dixit_cards.library.selection import choose
+from dixit_cards.library.setfile import crop_fields
 from dixit_cards.library.transaction import transaction
-from dixit_cards.pictures.crops.choosing import which_cards
-from dixit_cards.pictures.crops.editing import CropRequest, CropResult, Way, crop_cards
-from dixit_cards.printing.sizes import parse_length
+from dixit_cards.pictures.crops.choosing import CropRequest, CropResult, Way, crop_cards, which_cards
+from dixit_cards.printing.options import parse_length
 from dixit_cards.text import listed, quoted, shell_word
 
 _NUMBER = r"([0-9]{1,4}(?:\.[0-9]{1,6})?|\.[0-9]{1,6})"

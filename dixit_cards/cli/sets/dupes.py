@@ -6,7 +6,7 @@ from dixit_cards.cards import Card
 from dixit_cards.cli.options import AsJson, complete_name, library_of
 from dixit_cards.cli.output import progress_bar, say, say_json, say_table
 from dixit_cards.cli.sets.comparing import prints_of
-from dixit_cards.pictures.matching.searching import duplicates
+from dixit_cards.pictures.matching.comparing import duplicates
 from dixit_cards.text import counted
 
 

@@ -39,9 +39,8 @@ def command(
     """
     # These need OpenCV, and --help must work without it.
     from dixit_cards.cli.sets.comparing import prints_of
-    from dixit_cards.intake.sorting.identifying import by_set, identify
-    from dixit_cards.intake.sorting.sheet import check_sheet_path, write_sheet
-    from dixit_cards.pictures.matching.searching import KnownCards
+    from dixit_cards.intake.sorting.identifying import by_set, check_sheet_path, identify, write_sheet
+    from dixit_cards.pictures.matching.comparing import KnownCards
 
     library = library_of(ctx)
     if sheet:

@@ -4,7 +4,7 @@ import typer
 
 from dixit_cards.cli.options import AnyName, AsJson, library_of
 from dixit_cards.cli.output import remark, say_result, warn
-from dixit_cards.decks.upkeep.tagging import Tagging, freeze_command, tag
+from dixit_cards.decks.upkeep.changing import Tagging, freeze_command, tag
 from dixit_cards.errors import UsageError
 from dixit_cards.library.editing import valid_tags
 from dixit_cards.text import counted, listed, ranges

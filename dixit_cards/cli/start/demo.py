@@ -9,7 +9,7 @@ from dixit_cards.cli.app import app
 from dixit_cards.cli.options import AsJson
 from dixit_cards.cli.output import progress_bar, say, say_json
 from dixit_cards.demo import tour
-from dixit_cards.demo.art import SET_NAMES, WIDTH_PX, draw_sets
+from dixit_cards.demo.art.scene import SET_NAMES, WIDTH_PX, draw_sets
 from dixit_cards.library.location import USUAL_FOLDER
 from dixit_cards.library.store import Library
 from dixit_cards.text import listed, shell_word

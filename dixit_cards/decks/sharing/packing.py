@@ -10,20 +10,20 @@ from dixit_cards.cards import Card, CardSet, Picture
 from dixit_cards.decks.deck import Deck
 from dixit_cards.decks.mixing import frozen_recipe
 from dixit_cards.decks.recipe import Recipe, dump_recipe, read_recipe
-from dixit_cards.decks.sharing.sharefile import write_share_file
+from dixit_cards.decks.sharing.sharefile import is_share_file, write_share_file
 from dixit_cards.errors import DixitError
 from dixit_cards.library import setfile
-from dixit_cards.library.names import valid_name
-from dixit_cards.library.saving import pictures_of
-from dixit_cards.library.store import Library
-from dixit_cards.pictures.checking import picture_fault, require_pictures
+from dixit_cards.library.setfile import pictures_of
+from dixit_cards.library.store import Library, valid_name
+from dixit_cards.limits import MIB
 from dixit_cards.pictures.decoding import opened
+from dixit_cards.pictures.formats import picture_fault, require_pictures
 from dixit_cards.pictures.metadata import JPEG_START, clean_jpeg, strip_metadata
 from dixit_cards.pictures.orientation import orientation_of
-from dixit_cards.progress import Progress
-from dixit_cards.storage.files import atomic_writer
-from dixit_cards.text import quoted, shell_word
-from dixit_cards.workers import in_parallel
+from dixit_cards.printing.targets.target import ExportRequest, Result, Target
+from dixit_cards.storage.files import atomic_writer, refuse_existing
+from dixit_cards.text import counted, quoted, shell_word
+from dixit_cards.workers import Progress, in_parallel
 
 _MEND = "`dixit verify` tells how to bring them back."
 
@@ -130,3 +130,25 @@ def pack(library: Library, deck: Deck, path: Path, progress: Progress) -> None:
     with atomic_writer(path) as file:
         contents = in_parallel(content_of, packing.files.values(), progress, len(packing.files))
         write_share_file(file, deck.name, packing.checksums, contents)
+
+
+# The share target: the deck and its sets in one file, which a friend imports or plays.
+
+
+def _export(request: ExportRequest, out: Path) -> Result:
+    deck = request.deck
+    path = out / f"{deck.name}.zip"
+    refuse_existing(path, request.overwrite or is_share_file(path))
+    pack(request.library, deck, path, request.progress)
+    pictures = counted(sum(card.picture is not None for card in deck.cards), "picture")
+    lines = [
+        f"Wrote {path}: {counted(len(deck.cards), 'card')} with {pictures}, {path.stat().st_size / MIB:.1f} MiB.",
+        f"Your friend runs: dixit import {shell_word(path.name)}",
+    ]
+    return Result(
+        lines,
+        [path],
+    )
+
+
+TARGET = Target(_export)

@@ -8,11 +8,12 @@ import hashlib
 import json
 import lzma
 import os
+import shutil
 import zipfile
 import zlib
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
@@ -20,12 +21,13 @@ from dixit_cards import limits
 from dixit_cards.decks.deck import Deck
 from dixit_cards.decks.resolving import Resolver
 from dixit_cards.errors import DixitError
-from dixit_cards.library.names import valid_name
-from dixit_cards.library.saving import pictures_of
-from dixit_cards.library.store import Library
+from dixit_cards.library.setfile import pictures_of
+from dixit_cards.library.store import Library, valid_name
+from dixit_cards.pictures.formats import faulty_cards
 from dixit_cards.storage import jsonfile
-from dixit_cards.storage.files import inside
+from dixit_cards.storage.files import inside, locked_folder, sha256_of, staging_folder
 from dixit_cards.storage.nodes import NewerFormatError
+from dixit_cards.storage.userfolders import user_cache
 from dixit_cards.text import quoted
 
 FORMAT = "dixit-share/1"
@@ -169,3 +171,37 @@ def unpack(source: Path, folder: Path) -> Shared:
         if isinstance(error, OSError) and error.errno not in _FAULTS_OF_THE_FILE:
             raise  # the disk's fault
         raise DixitError(f"{source} is damaged or cut short. {mend}") from None
+
+
+# Checking and playing a share file without importing it. Its pictures are unpacked into the user's cache.
+
+_KEPT = 3  # share files that stay unpacked, so that a game with one can be resumed
+
+
+def _intact_deck(folder: Path) -> Deck | None:
+    with suppress(DixitError):
+        deck = read_unpacked(folder).deck
+        return None if faulty_cards(deck.cards) else deck
+    return None
+
+
+def _drop_oldest(cache: Path) -> None:
+    unpacked = [folder for folder in cache.iterdir() if folder.is_dir() and not folder.name.startswith(".")]
+    for folder in sorted(unpacked, key=lambda folder: folder.stat().st_mtime_ns, reverse=True)[_KEPT:]:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def borrow(source: Path) -> Deck:
+    cache = user_cache() / "shared"
+    folder = cache / sha256_of(source / INDEX_NAME if source.is_dir() else source)
+    with locked_folder(cache):
+        if (deck := _intact_deck(folder)) is None:
+            with staging_folder(cache) as staging:
+                unpack(source, staging / "unpacked")
+                shutil.rmtree(folder, ignore_errors=True)
+                (staging / "unpacked").rename(folder)
+            deck = read_unpacked(folder).deck
+        folder.touch()
+        _drop_oldest(cache)
+    # Its recipe is not the user's to edit, so no advice may point to it.
+    return replace(deck, recipe_path=None, notes=(), is_sized=False)

@@ -9,7 +9,7 @@ from dixit_cards.decks.upkeep.changing import broken_decks
 from dixit_cards.errors import DixitError
 from dixit_cards.library.store import Library
 from dixit_cards.library.transaction import transaction
-from dixit_cards.pictures.checking import faulty_cards, picture_fault
+from dixit_cards.pictures.formats import faulty_cards, picture_fault
 from dixit_cards.storage.files import sha256_of
 
 

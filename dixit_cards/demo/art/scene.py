@@ -12,57 +12,73 @@ The options are `flip`, `tilt=DEGREES` (clockwise), `haze=SHARE`, a paint for th
 `flock=COUNT,DX,DY`, which strews that many along a winding trail that ends DX,DY away.
 """
 
+import multiprocessing
 import re
+import signal
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from dixit_cards.demo.art import interiors, lands, skies
-from dixit_cards.demo.art.canvas import HEIGHT, Canvas
-from dixit_cards.demo.art.colours import MOODS, PAINTS, Mood
-from dixit_cards.demo.art.figures import Pose, draw_motif
-from dixit_cards.demo.art.motif import Motif, motifs, numbers, options_in
-from dixit_cards.demo.art.outlines import Point
+from dixit_cards.demo.art import lands
+from dixit_cards.demo.art.canvas import (
+    DISC,
+    DOT,
+    HEIGHT,
+    LEAF,
+    SPARKLE,
+    WIDTH,
+    Canvas,
+    Point,
+    circle,
+    points,
+    ring,
+    stamps,
+)
+from dixit_cards.demo.art.colours import MOODS, PAINTS, Mood, mix
+from dixit_cards.demo.art.motif import Motif, Pose, draw_motif, motifs, numbers, options_in
+from dixit_cards.workers import WORKERS, Progress
 
 # For each name, the function that paints it, and its tag if it has one.
 SCENERY: dict[str, tuple[Callable[..., None], str]] = {
-    "aurora": (skies.aurora, "aurora"),
-    "autumn": (skies.autumn, "autumn"),
-    "beams": (skies.beams, ""),
+    "aurora": (lands.aurora, "aurora"),
+    "autumn": (lands.autumn, "autumn"),
+    "beams": (lands.beams, ""),
     "boughs": (lands.boughs, ""),
-    "bubbles": (skies.bubbles, "bubble"),
-    "clouds": (skies.clouds, "sky"),
-    "curtains": (interiors.curtains, "theatre"),
+    "bubbles": (lands.bubbles, "bubble"),
+    "clouds": (lands.clouds, "sky"),
+    "curtains": (lands.curtains, "theatre"),
     "desert": (lands.desert, "desert"),
     "drifts": (lands.drifts, "snow"),
     "ferns": (lands.ferns, ""),
-    "fireflies": (skies.fireflies, "firefly"),
+    "fireflies": (lands.fireflies, "firefly"),
     "forest": (lands.forest, "forest"),
     "hill": (lands.hill, "hill"),
     "lake": (lands.lake, "lake"),
     "meadow": (lands.meadow, "meadow"),
-    "mist": (skies.mist, "fog"),
+    "mist": (lands.mist, "fog"),
     "mountains": (lands.mountains, "mountain"),
-    "petals": (skies.petals, "spring"),
+    "petals": (lands.petals, "spring"),
     "pines": (lands.pines, "forest"),
-    "rain": (skies.rain, "rain"),
-    "rainbow": (skies.rainbow, "rainbow"),
-    "rays": (skies.rays, ""),
+    "rain": (lands.rain, "rain"),
+    "rainbow": (lands.rainbow, "rainbow"),
+    "rays": (lands.rays, ""),
     "road": (lands.road, "road"),
-    "room": (interiors.room, "room"),
+    "room": (lands.room, "room"),
     "sea": (lands.sea, "sea"),
     "seabed": (lands.seabed, "sea"),
     "skyline": (lands.skyline, "city"),
-    "snow": (skies.snow, "snow"),
-    "stars": (skies.stars, ""),
-    "swirls": (skies.swirls, ""),
-    "tiles": (interiors.tiles, "floor"),
+    "snow": (lands.snow, "snow"),
+    "stars": (lands.stars, ""),
+    "swirls": (lands.swirls, ""),
+    "tiles": (lands.tiles, "floor"),
     "waves": (lands.waves, "sea"),
-    "wisps": (skies.wisps, ""),
+    "wisps": (lands.wisps, ""),
 }
 _HORIZONS = ("clouds", "desert", "drifts", "lake", "meadow", "sea", "tiles", "waves")
 _LIGHTS = ("moon", "sun")
@@ -183,7 +199,7 @@ def paint_scene(scene: Scene, rng: np.random.Generator, width_px: int) -> Image.
         elif step.name in _HORIZONS:
             level, *_ = step.numbers
             levels.append(level)
-    skies.sky(canvas, min(levels, default=HEIGHT))
+    lands.sky(canvas, min(levels, default=HEIGHT))
     for step in scene.steps:
         if isinstance(step, Scenery):
             paint, _ = SCENERY[step.name]
@@ -193,3 +209,96 @@ def paint_scene(scene: Scene, rng: np.random.Generator, width_px: int) -> Image.
             for pose in _poses(step, rng):
                 draw_motif(canvas, step.motif, pose, view)
     return canvas.image
+
+
+# The back of a set's cards.
+
+_CENTRE = points((WIDTH / 2, HEIGHT / 2))
+
+
+def paint_back(mood: Mood, emblem: str, width_px: int) -> Image.Image:
+    """A gilt rosette between two emblems. The lower half is the upper half turned round."""
+    canvas = Canvas(width_px, mood, np.random.default_rng(0))
+    x, y = np.meshgrid(np.linspace(-1, 1, 60), np.linspace(-1.5, 1.5, 90))
+    canvas.wash(0.95 - np.hypot(x, y) / 2, (mood.zenith, mood.sky))
+    lands.stars(canvas, HEIGHT / 2)
+    gold = mix(PAINTS["gold"], PAINTS["lamp"], 0.5)
+    canvas.glow(_CENTRE, 48, mood.horizon, 0.8)
+
+    def wreath(count: int, radius: float, size: float, turn: float = 0) -> tuple[np.ndarray, ...]:
+        angles = np.linspace(0, 2 * np.pi, count, endpoint=False)
+        return circle(count) * radius + _CENTRE, points(size), angles + turn
+
+    rings = points([ring(circle(120) * radius + _CENTRE, 0.35) for radius in (26, 27.2, 37)])
+    canvas.dabs(
+        [
+            (stamps(LEAF, *wreath(24, 8, 17)), mood.zenith, 0.55),
+            (stamps(LEAF, *wreath(12, 5, 19)), gold, 0.95),
+            (stamps(LEAF, *wreath(12, 8, 12)), mood.sky, 1),
+            (stamps(DOT, *wreath(12, 14, 0.7)), gold, 1),
+            (rings, gold, 0.9),
+            (stamps(LEAF, *wreath(36, 32, 4.8, 0.9)), gold, 0.9),
+            (stamps(LEAF, *wreath(36, 32, 4.8, 2.3)), mood.light, 0.7),
+            (stamps(DOT, *wreath(72, 39, 0.35)), gold, 1),
+            (stamps(DISC, _CENTRE[None], 7), gold, 1),
+            (stamps(DISC, _CENTRE[None], 6.2), mood.zenith, 1),
+            (stamps(SPARKLE, np.tile(_CENTRE, (2, 1)), (5.6, 3.6), (0, np.pi / 4)), mood.light, 1),
+        ]
+    )
+    draw_motif(canvas, motifs()[emblem], Pose(50, 19, 21))
+    for side in (19, 81):
+        draw_motif(canvas, motifs()["star"], Pose(side, 24, 8))
+    image = canvas.image
+    half = image.height // 2
+    image.paste(image.crop((0, 0, image.width, half)).rotate(180), (0, image.height - half))
+    return image
+
+
+# The example art: two sets of dreamlike cards, painted from the text files in this package.
+
+SET_NAMES = ("reverie", "nocturne")
+# 300 dots per inch on a card 80 mm wide.
+WIDTH_PX = 945
+
+_BACK_NUMBER = 0
+_JPEG_QUALITY = 88
+_BACKS = {"reverie": ("ember", "sun"), "nocturne": ("night", "crescent")}  # mood and emblem
+
+
+def set_tags(name: str) -> list[tuple[str, ...]]:
+    """What each card shows, most prominent first, in the order of the cards."""
+    return [scene.tags for scene in scenes(name)]
+
+
+def draw_card(name: str, number: int, width_px: int = WIDTH_PX) -> Image.Image:
+    """Cards are numbered from 1."""
+    rng = np.random.default_rng([SET_NAMES.index(name), number])
+    return paint_scene(scenes(name)[number - 1], rng, width_px)
+
+
+def draw_back(name: str, width_px: int = WIDTH_PX) -> Image.Image:
+    mood, emblem = _BACKS[name]
+    return paint_back(MOODS[mood], emblem, width_px)
+
+
+def _write(folder: Path, width_px: int, card: tuple[str, int]) -> None:
+    name, number = card
+    if number == _BACK_NUMBER:
+        draw_back(name, width_px).save(folder / name / "back.jpg", quality=_JPEG_QUALITY)
+    else:
+        draw_card(name, number, width_px).save(folder / name / f"{number:03}.jpg", quality=_JPEG_QUALITY)
+
+
+def draw_sets(folder: Path, progress: Progress, width_px: int = WIDTH_PX) -> None:
+    """Write a folder for each set, with `001.jpg` onwards and `back.jpg`."""
+    cards = [(name, number) for name in SET_NAMES for number in range(len(scenes(name)) + 1)]
+    for name in SET_NAMES:
+        (folder / name).mkdir(parents=True)
+    # Forking is unsafe here: the caller's progress bar runs a thread. Ctrl-C is for the parent to handle.
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(WORKERS, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    try:
+        for done, _ in enumerate(pool.map(partial(_write, folder, width_px), cards), 1):
+            progress(done, len(cards))
+    finally:
+        pool.shutdown(cancel_futures=True)

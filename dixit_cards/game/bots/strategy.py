@@ -7,8 +7,7 @@ from math import log
 from dixit_cards.cards import Card
 from dixit_cards.game.bots.perception import Luck, Perception
 from dixit_cards.game.bots.words import BY_WORDS
-from dixit_cards.game.moves import Give, Move, Tell, Vote
-from dixit_cards.game.state import Phase
+from dixit_cards.game.state import Give, Move, Phase, Tell, Vote
 from dixit_cards.game.view import View
 
 # How far chance moves a choice away from the best fit, on the scale of a fit.

@@ -1,12 +1,52 @@
 """Perception by words: a bot knows a card's tags, and the colour and mood words that import computed."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from dixit_cards.cards import Card
 from dixit_cards.game.bots.perception import Luck, Story
-from dixit_cards.game.bots.vocabulary import THEMES, themes_near, themes_of
-from dixit_cards.sight.mentions import mentions
+from dixit_cards.sight.meaning import forms_of, mentions, phrases, split_words
+from dixit_cards.text import fold
+
+# Which things belong to which theme, for bots that play by words.
+
+THEMES = {
+    theme: tuple(members.split())
+    for theme, members in {
+        "animal": "whale fish fox cat owl bird butterfly deer rabbit elephant turtle snail swan octopus bear horse dog",
+        "water": "sea lake rain underwater boat ship whale fish swan jellyfish octopus anchor river bubble",
+        "voyage": "boat ship train balloon rocket traveller road bridge anchor lighthouse astronaut",
+        "flight": "bird butterfly balloon kite rocket feather dragon owl cloud",
+        "home": "house town room bed chair window door teapot teacup cat",
+        "fairy tale": "castle king crown dragon mirror apple mushroom book horse queen",
+        "light": "sun star lantern candle lamp lighthouse firefly moon aurora",
+        "space": "planet rocket astronaut star moon",
+        "time": "clock hourglass candle snail turtle autumn",
+        "secret": "key keyhole door letter bottle cage mirror eye",
+        "childhood": "girl boy kite balloon snowman rabbit tent",
+        "nature": "tree forest flower mushroom dandelion meadow cactus mountain hill",
+        "performance": "violin music dancer theatre tent hat",
+        "upwards": "ladder staircase mountain balloon rocket kite island",
+        "weather": "rain storm cloud umbrella rainbow snow fog windmill",
+        "winter": "snow snowman snowglobe aurora",
+        "love": "heart letter flower swan",
+        "dream": "bed moon night cloud woman",
+    }.items()
+}
+
+
+@lru_cache(maxsize=4096)
+def themes_of(word: str) -> tuple[str, ...]:
+    forms = forms_of(fold(word))
+    return tuple(theme for theme, members in THEMES.items() if not forms.isdisjoint(members))
+
+
+def themes_near(clue: str) -> Iterator[str]:
+    """The themes of the things that a clue names."""
+    return (theme for word in dict.fromkeys(split_words(clue)) for theme in themes_of(word))
+
+
+# Perception by words: a bot knows a card's tags, and the colour and mood words that import computed.
 
 # A card's first tag has the weight 1. Tags and looks come with the plainest first, so later ones weigh less.
 _FIRST_LOOK_WEIGHT = 0.8
@@ -76,3 +116,23 @@ class WordPerception:
 
 
 BY_WORDS = WordPerception()
+
+
+# What bots can say. They always tell in English, and each table shows the clue in its reader's language.
+
+# The colour and mood words that import computes, then the tags of the demo's cards.
+_CARD_WORDS = """
+red orange yellow green turquoise blue purple pink brown black white grey dark bright vivid pale warm cold gloomy
+cheerful calm dramatic anchor apple astronaut aurora autumn balloon bear bed bird boat book bottle boy bridge bubble
+butterfly cactus cage candle castle cat chair city clock cloud crown dancer dandelion dawn day deer desert door
+dragon dusk egg elephant eye feather firefly fish fisherman floor flower fog forest fox girl hand hat heart hill
+horse hourglass house island jellyfish key keyhole king kite ladder lake lamp lantern letter lighthouse meadow
+mirror moon mountain mushroom music night octopus owl planet rabbit rain rainbow road rocket room sea ship sky snail
+snow snowglobe snowman spring staircase star storm sun sunset swan teacup teapot tent theatre town train traveller
+tree turtle umbrella underwater violin whale windmill window woman
+"""
+
+
+def translatable_clues() -> list[str]:
+    """Every clue that a bot can tell, apart from a user's own tags."""
+    return [*phrases(), *THEMES, *_CARD_WORDS.split()]

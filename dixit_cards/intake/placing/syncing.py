@@ -6,16 +6,16 @@ from pathlib import PurePosixPath
 
 from dixit_cards.cards import Card, CardSet
 from dixit_cards.intake.found import Skipped, Why
-from dixit_cards.intake.placing.changes import (
+from dixit_cards.intake.placing.updating import (
     Numbers,
     Placement,
     SetChange,
+    colour_distance,
     restored,
     source_path,
     with_original,
     with_source,
 )
-from dixit_cards.intake.placing.recognising import colour_distance
 from dixit_cards.intake.preparing import Arrival
 from dixit_cards.pictures.formats import SUFFIXES
 from dixit_cards.pictures.matching.likeness import fingerprint_of

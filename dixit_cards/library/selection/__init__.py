@@ -1,25 +1,185 @@
 """From the words that name cards to the cards themselves."""
 
-from collections.abc import Iterable, Sequence
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 
 from dixit_cards.cards import Card, CardSet
 from dixit_cards.errors import DixitError
 from dixit_cards.library.catalogue import box_of, find_box
-from dixit_cards.library.selection.selectors import (
-    FORMS,
-    SEPARATOR,
-    FileName,
-    NumberRange,
-    Selector,
-    Tag,
-    Word,
-    last_set_name,
-    split_selectors,
-)
-from dixit_cards.library.selection.selectors import parse_selectors as parse_selectors
-from dixit_cards.library.selection.sourcenames import are_from_one_file, cards_from_file, source_path
-from dixit_cards.text import counted, did_you_mean, fold, listed, quoted, ranges, shell_word, tidy
+from dixit_cards.text import caseless, counted, did_you_mean, fold, listed, quoted, ranges, shell_word, tidy
+
+# The ways to name cards, as text: `17`, `1-40`, `quest/017`, `spider`, `fox.jpg`, `tag:spider`, `file:17`.
+
+SEPARATOR = re.compile("[,;]")
+FORMS = "Write a number (17), a range (1-40), an id (quest/017), a tag (spider) or a file's name (fox.jpg)."
+
+_RANGE_DASH = re.compile(r"(?<=\d) ?(?:[-\u2010-\u2015\u2212]|\.\.| to ) ?(?=\d)")
+_NUMBER_OR_RANGE = re.compile(r"(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?")
+_TAG_PREFIX = re.compile(r"tag ?: ?(?P<word>.+)", re.IGNORECASE)
+_FILE_PREFIX = re.compile(r"file ?: ?(?P<name>.+)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class NumberRange:
+    set_name: str | None
+    first: int
+    last: int
+
+    def __str__(self) -> str:
+        numbers = f"{self.first}-{self.last}" if self.last > self.first else str(self.first)
+        return f"{self.set_name}/{numbers}" if self.set_name else numbers
+
+
+@dataclass(frozen=True)
+class Word:
+    """A tag if any card has that tag, and otherwise the name of a source file."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Tag:
+    word: str
+
+    def __str__(self) -> str:
+        return f"tag:{self.word}"
+
+
+@dataclass(frozen=True)
+class FileName:
+    name: str
+
+    def __str__(self) -> str:
+        return f"file:{self.name}"
+
+
+Selector = NumberRange | Word | Tag | FileName
+
+
+def _number_ranges(typed: str) -> list[NumberRange]:
+    """The ranges in text such as `quest/1-40 77`. Empty if it is not made of numbers."""
+    set_name, _, numbers = typed.rpartition("/")
+    ranges = []
+    for part in _RANGE_DASH.sub("-", unicodedata.normalize("NFKC", numbers)).split():
+        found = _NUMBER_OR_RANGE.fullmatch(part)
+        if found is None:
+            return []
+        ranges.append(NumberRange(set_name.strip() or None, int(found["first"]), int(found["last"] or found["first"])))
+    for one in ranges:
+        if one.first > one.last:
+            raise DixitError(f"the range {quoted(typed)} runs backwards. Write {one.last}-{one.first}.")
+    return ranges
+
+
+def _parse_one(typed: str) -> list[Selector]:
+    if tag := _TAG_PREFIX.fullmatch(typed):
+        return [Tag(tag["word"])]
+    if file := _FILE_PREFIX.fullmatch(typed):
+        return [FileName(file["name"])]
+    return [*_number_ranges(typed)] or [Word(typed)]
+
+
+def split_selectors(typed: str) -> list[str]:
+    """Text that starts with `file:` is one name, commas and all."""
+    if _FILE_PREFIX.fullmatch(tidy(typed)):
+        return [tidy(typed)]
+    return SEPARATOR.split(typed)
+
+
+def last_set_name(selectors: list[Selector]) -> str | None:
+    """The set in which a bare number stays if it follows these selectors."""
+    return next((one.set_name for one in reversed(selectors) if isinstance(one, NumberRange)), None)
+
+
+def parse_selectors(typed: str, set_name: str | None = None) -> list[Selector]:
+    """Selectors separated by commas. A bare number after an id stays in that id's set, or else in `set_name`.
+
+    >>> [str(selector) for selector in parse_selectors("017, quest/1 – 40, 77, spider")]
+    ['17', 'quest/1-40', 'quest/77', 'spider']
+    """
+    found: list[Selector] = []
+    for part in filter(None, map(tidy, split_selectors(typed))):
+        for selector in _parse_one(part):
+            if isinstance(selector, NumberRange):
+                set_name = selector.set_name or set_name
+                selector = NumberRange(set_name, selector.first, selector.last)
+            found.append(selector)
+    if not found:
+        raise DixitError(f"{quoted(typed)} names no card. {FORMS}")
+    return found
+
+
+# Finding a card by the name of the file that it was imported from.
+
+_PART_NUMBER = re.compile(r"#\d+$")  # the cards cut from one file are named sheet.pdf#1, sheet.pdf#2, ...
+_ENDING = re.compile(r"(?<=[^/])\.\w+$")
+
+Spelling = Callable[[str], str]
+
+
+def source_path(card: Card) -> str:
+    """The card's source file with its folders, such as `animals/fox.jpg`. Empty if it has no source."""
+    if not card.source:
+        return ""
+    return f"{card.source_folder}/{card.source}" if card.source_folder else card.source
+
+
+def source_file(card: Card) -> str:
+    """As `source_path`, and the same for all cards that were cut from one file."""
+    return _PART_NUMBER.sub("", source_path(card))
+
+
+def _source_file_without_ending(card: Card) -> str:
+    return _ENDING.sub("", source_file(card))
+
+
+def _path_parts(path: str, spelling: Spelling) -> list[str]:
+    return [spelling(part) for part in re.split(r"[/\\]", path) if part not in ("", ".")]
+
+
+def _best_matches(typed: list[str], paths: dict[Card, list[str]]) -> list[Card]:
+    """People may leave out leading folders, or type more of them than the import saw."""
+    if exact := [card for card, path in paths.items() if path == typed]:
+        return exact
+    shared_lengths = {}
+    for card, path in paths.items():
+        length = min(len(path), len(typed))
+        if length > 0 and path[-length:] == typed[-length:]:
+            shared_lengths[card] = length
+    longest = max(shared_lengths.values(), default=0)
+    return [card for card, length in shared_lengths.items() if length == longest]
+
+
+def _attempts() -> Iterator[tuple[Callable[[Card], str], Spelling]]:
+    """The ways to compare names, from the strictest to the loosest."""
+    for name_of in (source_path, source_file, _source_file_without_ending):
+        for spelling in (tidy, caseless):
+            yield name_of, spelling
+
+
+def cards_from_file(typed: str, cards: Sequence[Card]) -> list[Card]:
+    """The cards whose source `typed` may mean, whatever its case or Unicode form, with or without its ending."""
+    imported = [card for card in cards if card.source]
+    for name_of, spelling in _attempts():
+        paths = {card: _path_parts(name_of(card), spelling) for card in imported}
+        if found := _best_matches(_path_parts(typed, spelling), paths):
+            return found
+    return []
+
+
+def are_from_one_file(cards: Sequence[Card]) -> bool:
+    """True for one card, and for the several cards of one PDF, grid or scan."""
+    files = {(card.set_name, source_file(card)) for card in cards}
+    return len(files) == 1 and len({card.source for card in cards}) == len(cards)
+
+
+# From the words that name cards to the cards themselves.
 
 
 def _all_cards(sets: Iterable[CardSet]) -> list[Card]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from dixit_cards.cards import Crop
 from dixit_cards.geometry import Rect, Size
-from dixit_cards.pictures.quality import fills_card, is_sideways
+from dixit_cards.pictures.formats import fills_card, is_sideways
 
 _PER_CENT_DECIMALS = 2  # as many as a set's file keeps
 

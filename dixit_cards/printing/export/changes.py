@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from dixit_cards.geometry import Rect
-from dixit_cards.printing.faces.face import Face
+from dixit_cards.printing.faces.files import Face
 
 BLANK_BACK = "blank"  # of a card that was printed with no back, for a box whose other cards have one
 

@@ -5,9 +5,11 @@ An ordinary picture is both, untouched but for its metadata. A heavy one is deco
 
 import hashlib
 import io
+import statistics
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,17 +19,228 @@ from dixit_cards.cards import Card, Picture
 from dixit_cards.errors import DixitError
 from dixit_cards.geometry import MM_PER_INCH, Rect, Size
 from dixit_cards.pictures.colour import is_ready
-from dixit_cards.pictures.decoding import opened, room_for
-from dixit_cards.pictures.encoding import encode
-from dixit_cards.pictures.formats import PictureError, suffix_of
+from dixit_cards.pictures.decoding import encode, opened, room_for
+from dixit_cards.pictures.formats import GOOD_DPI, PictureError, fills_card, is_sideways, suffix_of
 from dixit_cards.pictures.metadata import JPEG_START, clean_jpeg, plain_frame, strip_metadata
-from dixit_cards.pictures.orientation import orientation_of, oriented_size
-from dixit_cards.pictures.quality import GOOD_DPI, fills_card
-from dixit_cards.pictures.showing import region_image
-from dixit_cards.printing.faces.face import Face, lay_face, with_coloured_bars
-from dixit_cards.printing.faces.rendering import art_image, cut_out, render
-from dixit_cards.printing.layout.fitting import CardSpec
-from dixit_cards.printing.pdf.images import can_embed
+from dixit_cards.pictures.orientation import orientation_of, oriented_size, turned
+from dixit_cards.pictures.showing import card_window, cropped_image, region_image, rim_of
+from dixit_cards.printing.layout.fitting import (
+    TAG_INSET_MM,
+    TAG_TEXT_MM,
+    Artwork,
+    CardSpec,
+    Colour,
+    Fit,
+    Fitting,
+    Patch,
+    fit_picture,
+    id_tag,
+    longest_tag_mm,
+)
+from dixit_cards.printing.pdf.writer import can_embed
+
+# One side of a card: which part of its picture lies where, and what colour lies round it.
+
+_SAMPLE_PX = 300  # on the longer side: the bars' colour is taken from a picture this small
+_EDGE_SHARE = 0.015  # of the shorter side: the band that counts as the picture's edge
+# A picture has a frame of its own if this share of its other edges is within so many levels of the bars' colour.
+_FRAME_SHARE = 0.4
+_FRAME_LEVELS = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    """A front or a back. For a card with a crop, `fitting` lays the cropped picture, not the stored one."""
+
+    card: Card
+    picture: Picture
+    spec: CardSpec
+    pixels: Size  # of the upright picture
+    is_turned: bool  # a quarter turn clockwise, because the picture is wide and the card is not
+    fitting: Fitting
+    view: Rect  # what lies inside the cut or the border, in pixels of the upright picture
+    ground: Colour | None = None  # under the picture: its bars or its border
+
+    @property
+    def quarter_turns(self) -> int:
+        return 1 if self.is_turned else 0
+
+
+def _turned_right(region: Rect, pixels: Size) -> Rect:
+    return Rect(pixels.height - region.bottom, region.left, pixels.height - region.top, region.right)
+
+
+def _turned_left(region: Rect, pixels: Size) -> Rect:
+    return Rect(region.top, pixels.width - region.right, region.bottom, pixels.width - region.left)
+
+
+def picture_region(on_card: Rect, art: Patch, pixels: Size, is_turned: bool) -> Rect:
+    """The pixels of the upright picture that lie under a part of the card."""
+    laid = pixels.swapped if is_turned else pixels
+    whole = Rect.at(0, 0, laid)
+    region = on_card.mapped(art.picture, whole).overlap(whole)
+    return _turned_left(region, laid) if is_turned else region
+
+
+def _artwork(picture: Picture, pixels: Size, spec: CardSpec, is_turned: bool) -> Artwork:
+    artwork = Artwork(pixels.swapped if is_turned else pixels, picture.bleed_mm)
+    if spec.rim_mm == 0 or (rim := rim_of(picture)) is None:
+        return artwork
+    if spec.fit is Fit.WHOLE:
+        return replace(artwork, is_ragged=True)  # its stripes stay on the card, but out of the bleed
+    art = _turned_right(rim.art, pixels) if is_turned else rim.art
+    return replace(artwork, without_stripes=art, is_ragged=rim.is_ragged)
+
+
+def lay_face(card: Card, pixels: Size, spec: CardSpec) -> Face:
+    """`pixels` is the upright picture's size. Bars have no colour until `with_coloured_bars` gives them one."""
+    assert card.picture
+    ground = spec.border_colour if spec.border_mm else None
+    if card.crop:
+        view = card_window(card, spec.inside_border.size)
+        window = spec.inside_border if spec.border_mm else spec.inked
+        fitting = Fitting(Patch(window, window), MM_PER_INCH * view.width / spec.inside_border.width)
+        return Face(card, card.picture, spec, pixels, False, fitting, view, ground)
+    is_turned = is_sideways(pixels, spec.size)
+    fitting = fit_picture(_artwork(card.picture, pixels, spec, is_turned), spec)
+    view = picture_region(fitting.art.window.overlap(spec.cut), fitting.art, pixels, is_turned)
+    return Face(card, card.picture, spec, pixels, is_turned, fitting, view, ground)
+
+
+def _edge_levels(image: Image.Image, at_sides: bool) -> list[bytes]:
+    """The red, green and blue of a thin band down both sides, or else along both ends."""
+    image = image if at_sides else turned(image, 1)
+    depth = max(1, round(_EDGE_SHARE * min(image.size)))
+    band = b"".join(image.crop((x, 0, x + depth, image.height)).tobytes() for x in (0, image.width - depth))
+    return [band[channel::3] for channel in range(3)]
+
+
+def _sample(face: Face, decoded: Image.Image | None) -> Image.Image:
+    region = picture_region(face.fitting.art.window, face.fitting.art, face.pixels, face.is_turned)
+    scale = min(1, _SAMPLE_PX / max(region.size))
+    size_px = max(1, round(region.width * scale)), max(1, round(region.height * scale))
+    if decoded is None:
+        sample = region_image(face.picture, region, size_px)
+    else:
+        whole = Rect.at(0, 0, Size(*decoded.size))
+        box = region.mapped(Rect.at(0, 0, face.pixels), whole).overlap(whole)
+        sample = decoded.resize(size_px, Image.Resampling.NEAREST, box)
+    return turned(sample, face.quarter_turns)
+
+
+def _share_near(levels: bytes, usual: int) -> float:
+    near = sum(count for level, count in Counter(levels).items() if abs(level - usual) <= _FRAME_LEVELS)
+    return near / len(levels)
+
+
+def with_coloured_bars(face: Face, decoded: Image.Image | None = None) -> Face:
+    """Bars get the colour of the picture's edge. `decoded` is the upright picture at any size, if it is at hand."""
+    if not face.fitting.has_bars or face.ground:
+        return face
+    sample = _sample(face, decoded)
+    beside_bars = _edge_levels(sample, at_sides=face.fitting.bars_at_sides)
+    other_edges = _edge_levels(sample, at_sides=face.fitting.bars_at_ends)
+    red, green, blue = colour = [statistics.median_low(levels) for levels in beside_bars]
+    # A picture with a frame all round is continued by that frame, not by a mirror image of what it frames.
+    has_frame = all(
+        _share_near(levels, usual) > _FRAME_SHARE for levels, usual in zip(other_edges, colour, strict=True)
+    )
+    fitting = replace(face.fitting, reflections=()) if has_frame else face.fitting
+    return replace(face, fitting=fitting, ground=(red, green, blue))
+
+
+# A face as pixels, for shops, Tabletop Simulator and previews.
+#
+# Every export loads this module and few draw anything, so Pillow's drawing and fonts are loaded where they are used.
+
+_SMOOTHING = 2  # round corners are drawn this many times larger, and shrunk
+_GARAMOND_GROWTH = 1.15  # its letters are smaller than those of the PDF's Helvetica at the same size
+
+
+def _in_pixels(part: Rect, drawn: Rect, canvas: Image.Image) -> tuple[int, int, int, int]:
+    """The box of a part of the card, on a canvas that shows `drawn`."""
+    left, top, right, bottom = map(round, part.mapped(drawn, Rect.at(0, 0, Size(*canvas.size))))
+    return left, top, right, bottom
+
+
+def art_image(face: Face, size_px: tuple[int, int]) -> Image.Image:
+    """What is seen through the window of the face's art, laid the card's way."""
+    spec, art = face.spec, face.fitting.art
+    if face.card.crop:
+        return cropped_image(face.card, spec.inside_border.size, size_px, 0 if spec.border_mm else spec.bleed_mm)
+    region = picture_region(art.window, art, face.pixels, face.is_turned)
+    width, height = size_px
+    upright_px = (height, width) if face.is_turned else size_px
+    return turned(region_image(face.picture, region, upright_px), face.quarter_turns)
+
+
+def _reflected(art_pixels: Image.Image, art: Patch, reflection: Patch, size_px: tuple[int, int]) -> Image.Image:
+    whole = Rect.at(0, 0, Size(*art_pixels.size))
+    source = reflection.window.mapped(reflection.picture, art.picture).mapped(art.window, whole)
+    left, right = sorted(min(max(x, 0), whole.right) for x in (source.left, source.right))
+    top, bottom = sorted(min(max(y, 0), whole.bottom) for y in (source.top, source.bottom))
+    part = art_pixels.resize(size_px, Image.Resampling.LANCZOS, (left, top, right, bottom))
+    if reflection.picture.width < 0:
+        part = part.transpose(Image.Transpose.FLIP_LEFT_RIGHT)
+    if reflection.picture.height < 0:
+        part = part.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+    return part
+
+
+def render(face: Face, size_px: tuple[int, int]) -> Image.Image:
+    """The face with its bleed and its border, and with square corners."""
+    canvas = Image.new("RGB", size_px, face.ground or "white")
+    left, top, right, bottom = _in_pixels(face.fitting.art.window, face.spec.inked, canvas)
+    art_pixels = art_image(face, (max(1, right - left), max(1, bottom - top)))
+    canvas.paste(art_pixels, (left, top))
+    for reflection in face.fitting.reflections:
+        left, top, right, bottom = _in_pixels(reflection.window, face.spec.inked, canvas)
+        if right > left and bottom > top:
+            part = _reflected(art_pixels, face.fitting.art, reflection, (right - left, bottom - top))
+            canvas.paste(part, (left, top))
+    return canvas
+
+
+def cut_out(image: Image.Image, spec: CardSpec) -> Image.Image:
+    """The cut card, from a picture of the card with its bleed."""
+    return image.crop(spec.cut.mapped(spec.inked, Rect.at(0, 0, Size(*image.size))))
+
+
+def round_corners(image: Image.Image, radius_px: float) -> None:
+    """Paint white what round corners leave off."""
+    from PIL import ImageDraw
+
+    outside = Image.new("L", (_SMOOTHING * image.width, _SMOOTHING * image.height), 255)
+    box = (0, 0, outside.width - 1, outside.height - 1)
+    ImageDraw.Draw(outside).rounded_rectangle(box, _SMOOTHING * radius_px, fill=0)
+    image.paste("white", mask=outside.reduce(_SMOOTHING))
+
+
+def draw_id(image: Image.Image, card_id: str, spec: CardSpec) -> None:
+    from PIL import ImageDraw
+
+    from dixit_cards.printing.lettering import draw_centred, shortened_id, text_width
+
+    per_mm = image.width / spec.inked.width
+    size_px = max(1, round(_GARAMOND_GROWTH * TAG_TEXT_MM * per_mm))
+    words = shortened_id(card_id, size_px, longest_tag_mm(spec) * per_mm)
+    left, top, right, bottom = _in_pixels(id_tag(spec, text_width(words, size_px) / per_mm), spec.inked, image)
+    draw = ImageDraw.Draw(image)
+    draw.rounded_rectangle((left, top, right, bottom), TAG_INSET_MM * per_mm, "white")
+    draw_centred(draw, words, (left + right) / 2, bottom - TAG_INSET_MM * per_mm, size_px, "black")
+
+
+def render_finished(face: Face, size_px: tuple[int, int], with_id: bool = False) -> Image.Image:
+    """The face as it is printed."""
+    image = render(face, size_px)
+    if with_id:
+        draw_id(image, face.card.id, face.spec)
+    if face.spec.corner_mm:
+        round_corners(image, face.spec.inked_corner_mm * image.width / face.spec.inked.width)
+    return image
+
+
+# A face as files: one for the PDF, and one that shows the card as it looks, for the manifest.
 
 DEFAULT_DPI = 300
 UPRIGHT = 1  # as an EXIF orientation

@@ -8,7 +8,7 @@ from itertools import product
 from typing import NamedTuple
 
 from dixit_cards.geometry import HAIR_MM, MM_PER_INCH, Rect, Size
-from dixit_cards.pictures.quality import fills_card
+from dixit_cards.pictures.formats import fills_card
 
 Colour = tuple[int, int, int]
 
@@ -151,3 +151,22 @@ def fit_picture(artwork: Artwork, spec: CardSpec) -> Fitting:
         reflections = tuple(_reflections(art, spec.inked, _rim_mm(artwork, spec), bars_at_sides, bars_at_ends))
     dpi = MM_PER_INCH * artwork.pixels.width / art.picture.width
     return Fitting(art, dpi, reflections, bars_at_sides, bars_at_ends)
+
+
+# Where a card's id is printed: on a white tag in the bottom left corner of the safe zone.
+
+TAG_TEXT_MM = 2.5
+TAG_INSET_MM = 0.9  # from the tag's edge to the words
+
+_TAG_HEIGHT_MM = 3.5
+
+
+def longest_tag_mm(spec: CardSpec) -> float:
+    """The room for the words."""
+    return spec.size.width - 2 * (spec.safe_mm + TAG_INSET_MM)
+
+
+def id_tag(spec: CardSpec, words_mm: float) -> Rect:
+    width = words_mm + 2 * TAG_INSET_MM
+    left, bottom = spec.safe_mm, spec.size.height - spec.safe_mm
+    return Rect(left, bottom - _TAG_HEIGHT_MM, left + width, bottom)

@@ -1,16 +1,142 @@
 """Where the cards and the label lie on a sheet."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from enum import StrEnum
+from functools import cache, partial
 from itertools import product
 from math import inf
 from typing import NamedTuple
 
-from dixit_cards.errors import DixitError
+from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.geometry import HAIR_MM, Rect, Size, bounds
-from dixit_cards.printing.layout.marks import cut_marks, shows_every_cut
-from dixit_cards.printing.layout.packing import Block, pack
+from dixit_cards.text import quoted
+
+# Cut marks: each cut's line is continued beyond its cards, wherever the paper is waste.
+
+_SHORTEST_MM = 0.8
+# A mark stops short of a card by the width of its bleed, but within these bounds.
+_LEAST_CLEARANCE_MM, _MOST_CLEARANCE_MM = 0.25, 1.5
+
+
+class _Stretch(NamedTuple):
+    """A part of an upright line."""
+
+    top: float
+    bottom: float
+
+
+def _without(stretches: list[_Stretch], taken: Rect) -> list[_Stretch]:
+    parts = []
+    for top, bottom in stretches:
+        parts += [_Stretch(top, min(bottom, taken.top)), _Stretch(max(top, taken.bottom), bottom)]
+    return [part for part in parts if part.bottom > part.top]
+
+
+def _upright_marks(cards: Sequence[Rect], avoided: Sequence[Rect], page: Rect) -> Iterator[Rect]:
+    for x in sorted({round(x, 5) for card in cards for x in (card.left, card.right)}):
+        stretches = [_Stretch(page.top, page.bottom)]
+        for card in cards:
+            if card.left + HAIR_MM < x < card.right - HAIR_MM:
+                stretches = _without(stretches, card)
+        # A cut ends at a card that lies across it. Beyond that card, a mark would mislead.
+        cut_cards = [card for card in cards if min(abs(x - card.left), abs(x - card.right)) < HAIR_MM]
+        middles = [(card.top + card.bottom) / 2 for card in cut_cards]
+        stretches = [one for one in stretches if any(one.top < middle < one.bottom for middle in middles)]
+        for rect in avoided:
+            if rect.left < x < rect.right:
+                stretches = _without(stretches, rect)
+        yield from (Rect(x, top, x, bottom) for top, bottom in stretches if bottom - top >= _SHORTEST_MM)
+
+
+def cut_marks(cards: Sequence[Rect], page: Rect, bleed_mm: float, label: Rect | None = None) -> list[Rect]:
+    """Lines, as rectangles of no width or no height. They keep clear of the cards, so a cut may stray a little."""
+    clearance_mm = min(max(bleed_mm, _LEAST_CLEARANCE_MM), _MOST_CLEARANCE_MM)
+    avoided = [card.grown(clearance_mm) for card in cards]
+    if label:
+        avoided.append(label)
+    level = _upright_marks([card.transposed for card in cards], [rect.transposed for rect in avoided], page.transposed)
+    return [*_upright_marks(cards, avoided, page), *(mark.transposed for mark in level)]
+
+
+def shows_every_cut(cards: Sequence[Rect], marks: Sequence[Rect]) -> bool:
+    upright = {round(mark.left, 3) for mark in marks if mark.width == 0}
+    level = {round(mark.top, 3) for mark in marks if mark.height == 0}
+    return all(
+        {round(card.left, 3), round(card.right, 3)} <= upright and {round(card.top, 3), round(card.bottom, 3)} <= level
+        for card in cards
+    )
+
+
+# The most cards that straight, edge-to-edge cuts can part, as a few blocks of rows and columns.
+#
+# Each block is cut off the left or the top of what the blocks before it leave. Lengths are whole micrometres, so
+# that no rounding spoils an exact fit.
+
+
+class Block(NamedTuple):
+    left: int
+    top: int
+    columns: int
+    rows: int
+    turned: bool
+
+
+class _Packing(NamedTuple):
+    cards: int
+    blocks: tuple[Block, ...]
+
+
+class _Split(NamedTuple):
+    """A first block, and where the rest of the area starts."""
+
+    columns: int
+    rows: int
+    rest_left: int
+    rest_top: int
+
+
+def _is_better(cards: int, blocks: int, other: _Packing) -> bool:
+    return cards > other.cards or (cards == other.cards and blocks < len(other.blocks))
+
+
+def _splits(columns: int, rows: int, across: int, down: int, aisle: int) -> Iterator[_Split]:
+    for some in range(columns, 0, -1):
+        yield _Split(some, rows, rest_left=some * across + aisle, rest_top=0)
+    for some in range(rows, 0, -1):
+        yield _Split(columns, some, rest_left=0, rest_top=some * down + aisle)
+
+
+def pack(area: tuple[int, int], cell: tuple[int, int], most_blocks: int, aisle: int = 0) -> tuple[Block, ...]:
+    """`aisle` is left free between blocks. Of equal packings, the one with the fewest blocks; then upright first."""
+    cell_width, cell_height = cell
+
+    @cache
+    def best(width: int, height: int, blocks_left: int) -> _Packing:
+        found = _Packing(0, ())
+        for turned in (False, True):
+            across, down = (cell_height, cell_width) if turned else (cell_width, cell_height)
+            columns, rows = width // across, height // down
+            if columns < 1 or rows < 1:
+                continue
+            if _is_better(columns * rows, 1, found):
+                found = _Packing(columns * rows, (Block(0, 0, columns, rows, turned),))
+            if blocks_left == 1:
+                continue
+            for split in _splits(columns, rows, across, down, aisle):
+                left, top = split.rest_left, split.rest_top
+                rest = best(width - left, height - top, blocks_left - 1)
+                cards = split.columns * split.rows + rest.cards
+                if _is_better(cards, 1 + len(rest.blocks), found):
+                    moved = (block._replace(left=block.left + left, top=block.top + top) for block in rest.blocks)
+                    found = _Packing(cards, (Block(0, 0, split.columns, split.rows, turned), *moved))
+        return found
+
+    return best(*area, most_blocks).blocks
+
+
+# Where the cards and the label lie on a sheet.
 
 REACH_MM = 5.0  # home printers print up to this far from the paper's edge
 LABEL_MM = 3.5  # high
@@ -144,3 +270,54 @@ def lay_out(spec: SheetSpec) -> Layout:
             packings.append(packed(most_blocks, aisle=_AISLE_MM * _MICRONS))
     layouts = (_placed(blocks, spec) for blocks in dict.fromkeys(packings))
     return max(layouts, key=lambda layout: _merit(layout, spec))
+
+
+# Where a back must be printed to lie behind its front.
+
+MOST_OFFSET_MM = 10
+
+
+class Flip(StrEnum):
+    """The paper's edge over which the printer turns it."""
+
+    NONE = "none"
+    LONG_EDGE = "long-edge"
+    SHORT_EDGE = "short-edge"
+
+
+class Offset(NamedTuple):
+    """How far backs are moved, as seen on the back page."""
+
+    right_mm: float = 0
+    down_mm: float = 0
+
+    def __str__(self) -> str:
+        return f"{self.right_mm:g},{self.down_mm:g}"
+
+
+def parse_offset(typed: str, flag: str) -> Offset:
+    number = r" *([+-]?(?:\d{1,3}(?:\.\d{1,3})?|\.\d{1,3})) *(?:mm)? *"
+    found = re.fullmatch(f"{number}[,;]{number}", typed.replace("−", "-"))
+    if not found or max(abs(float(part)) for part in found.groups()) > MOST_OFFSET_MM:
+        raise UsageError(f"{flag} takes X,Y in mm, each {MOST_OFFSET_MM} at most, as in 1.5,-0.5, not {quoted(typed)}.")
+    return Offset(*map(float, found.groups()))
+
+
+def _turns_sideways(paper: Size, flip: Flip) -> bool:
+    """Like the page of a book, and not over its top like that of a calendar."""
+    return (flip is Flip.LONG_EDGE) == (paper.height >= paper.width)
+
+
+def behind(rect: Rect, paper: Size, flip: Flip) -> Rect:
+    if _turns_sideways(paper, flip):
+        return Rect(paper.width - rect.right, rect.top, paper.width - rect.left, rect.bottom)
+    return Rect(rect.left, paper.height - rect.bottom, rect.right, paper.height - rect.top)
+
+
+def back_layout(front: Layout, paper: Size, flip: Flip, offset: Offset) -> Layout:
+    # The flip mirrors the page, so a card turned right needs its back turned left.
+    # A flip over the top also turns everything upside down.
+    extra_turns = 0 if _turns_sideways(paper, flip) else 2
+    slots = tuple(Slot(behind(slot.cut, paper, flip), (extra_turns - slot.quarter_turns) % 4) for slot in front.slots)
+    label = behind(front.label, paper, flip) if front.label else None
+    return replace(front, slots=slots, label=label).moved(*offset)

@@ -6,10 +6,17 @@ from functools import lru_cache
 from dixit_cards.decks import sheet_marks
 from dixit_cards.geometry import Rect
 from dixit_cards.pictures.orientation import ORIENTATIONS
-from dixit_cards.printing.faces.face import Face
-from dixit_cards.printing.layout.fitting import SEAM_MM, CardSpec, Patch
+from dixit_cards.printing.faces.files import Face
+from dixit_cards.printing.layout.fitting import (
+    SEAM_MM,
+    TAG_INSET_MM,
+    TAG_TEXT_MM,
+    CardSpec,
+    Patch,
+    id_tag,
+    longest_tag_mm,
+)
 from dixit_cards.printing.layout.sheet import Slot
-from dixit_cards.printing.layout.tags import TAG_INSET_MM, TAG_TEXT_MM, id_tag, longest_tag_mm
 from dixit_cards.printing.pdf.writer import FONT, number
 from dixit_cards.text import plain
 

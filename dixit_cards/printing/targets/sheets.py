@@ -8,18 +8,23 @@ from dixit_cards.decks import sheet_marks
 from dixit_cards.errors import UsageError
 from dixit_cards.geometry import MM_PER_INCH
 from dixit_cards.printing.calibration import saved_offsets
-from dixit_cards.printing.export.job import PAPER_OPTIONS, Job, Maker, Written, card_spec
 from dixit_cards.printing.export.making import card_target
 from dixit_cards.printing.faces.files import UPRIGHT, StagedFace
-from dixit_cards.printing.layout.duplex import Flip, Offset, back_layout
-from dixit_cards.printing.layout.marks import cut_marks, shows_every_cut
-from dixit_cards.printing.layout.sheet import REACH_MM, Layout, SheetSpec, lay_out
-from dixit_cards.printing.options import Arrangement, Options, flag_of
+from dixit_cards.printing.layout.sheet import (
+    REACH_MM,
+    Flip,
+    Layout,
+    Offset,
+    SheetSpec,
+    back_layout,
+    cut_marks,
+    lay_out,
+    shows_every_cut,
+)
+from dixit_cards.printing.options import PAPERS, Arrangement, Options, flag_of
 from dixit_cards.printing.pdf import drawing
-from dixit_cards.printing.pdf.images import draft_image, pdf_image
-from dixit_cards.printing.pdf.writer import PdfFile, PdfImage
-from dixit_cards.printing.sizes import PAPERS
-from dixit_cards.printing.targets.target import ExportRequest
+from dixit_cards.printing.pdf.writer import PdfFile, PdfImage, draft_image, pdf_image
+from dixit_cards.printing.targets.target import PAPER_OPTIONS, ExportRequest, Job, Maker, Written, card_spec
 from dixit_cards.text import counted
 from dixit_cards.workers import in_parallel
 

@@ -1,24 +1,57 @@
 """The shop target: one file for each card and each back, with bleed."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from dixit_cards import limits
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.geometry import MM_PER_INCH, Size
-from dixit_cards.pictures.encoding import encode
+from dixit_cards.pictures.decoding import encode
 from dixit_cards.pictures.formats import suffix_of
-from dixit_cards.printing.export.job import PAPER_OPTIONS, Job, Maker, Written, card_spec
 from dixit_cards.printing.export.making import card_target
-from dixit_cards.printing.faces.files import DEFAULT_DPI, StagedFace
-from dixit_cards.printing.faces.rendering import render_finished
+from dixit_cards.printing.faces.files import DEFAULT_DPI, StagedFace, render_finished
 from dixit_cards.printing.layout.fitting import CardSpec
 from dixit_cards.printing.options import Options, flag_of
-from dixit_cards.printing.targets.presets import Preset, find_preset
-from dixit_cards.printing.targets.target import ExportRequest
-from dixit_cards.text import counted
+from dixit_cards.printing.targets.target import PAPER_OPTIONS, ExportRequest, Job, Maker, Written, card_spec
+from dixit_cards.text import counted, did_you_mean, fold, listed, quoted
 from dixit_cards.workers import in_parallel
+
+# The products of print shops, as their templates give them. A new one is a row.
+
+
+@dataclass(frozen=True)
+class Preset:
+    shop: str
+    product: str  # as the shop names it
+    pixels: Size  # of a file, with its bleed
+    bleed_px: float  # on each side
+    safe_px: float  # from the cut inwards
+    dpi: int = 300
+
+    def in_mm(self, pixels: float) -> float:
+        return round(pixels / self.dpi * MM_PER_INCH, 4)
+
+    @property
+    def card_size(self) -> Size:
+        return Size(*(self.in_mm(side - 2 * self.bleed_px) for side in self.pixels))
+
+
+PRESETS = {
+    "tgc-tarot": Preset("The Game Crafter", "Tarot Deck", Size(900, 1500), bleed_px=37.5, safe_px=37.5),
+    "tgc-jumbo": Preset("The Game Crafter", "Jumbo Deck", Size(1125, 1725), bleed_px=37.5, safe_px=37.5),
+    "mpc-tarot": Preset("MakePlayingCards", "Blank Tarot Cards", Size(897, 1497), bleed_px=36, safe_px=36),
+    "mpc-jumbo": Preset("MakePlayingCards", "Blank Jumbo Cards", Size(1122, 1572), bleed_px=36, safe_px=36),
+}
+
+
+def find_preset(typed: str) -> Preset:
+    if fold(typed) not in PRESETS:
+        raise UsageError(f"--shop takes {listed(PRESETS, 'or')}, not {quoted(typed)}.{did_you_mean(typed, PRESETS)}")
+    return PRESETS[fold(typed)]
+
+
+# The shop target: one file for each card and each back, with bleed.
 
 _FOLDER = "shop"
 _BLEED_MM = 3

@@ -4,10 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from dixit_cards.cards import CARD_SIZE_MM
 from dixit_cards.decks.deck import Deck
+from dixit_cards.errors import UsageError
+from dixit_cards.geometry import Size
 from dixit_cards.library.store import Library
+from dixit_cards.printing.faces.files import StagedFace
+from dixit_cards.printing.layout.fitting import CardSpec, Fit
 from dixit_cards.printing.options import Options
-from dixit_cards.progress import Progress
+from dixit_cards.workers import Progress
 
 
 @dataclass(frozen=True)
@@ -35,3 +40,85 @@ class Target:
     export: Callable[[ExportRequest, Path], Result]  # into this folder
     options: frozenset[str] = frozenset()  # the fields of `Options` that it takes. Any other gets a warning
     preview: Callable[[ExportRequest, Path], Result] | None = None  # for --preview without --out
+
+
+# What passes between an export of cards and its target. The export makes the faces, and the target lays them out.
+
+CARD_OPTIONS = frozenset(
+    {
+        *("only", "preview", "lossless"),
+        *("card_size", "fit", "border_mm", "border_colour", "ids", "has_bleed_mm"),
+        *("back", "back_text"),
+    }
+)
+"""Taken by every target that makes cards."""
+
+PAPER_OPTIONS = frozenset({"changed", "bleed_mm", "rim_mm", "corners_mm", "dpi"})
+"""Taken by those whose cards are printed and cut."""
+
+DEFAULT_BORDER_MM = 3  # for --border-colour alone
+
+_WIDEST_BORDER = 1 / 4  # of the card's shorter side
+
+
+@dataclass(frozen=True)
+class CardToMake:
+    """One card to be made."""
+
+    front: StagedFace
+    back: StagedFace | None
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    pieces: Sequence[CardToMake]
+    spec: CardSpec
+    with_ids: bool
+    staging: Path  # where the target writes
+    out: Path  # where its files will be
+    progress: Progress
+
+    @property
+    def backs(self) -> list[StagedFace]:
+        return list(dict.fromkeys(piece.back for piece in self.pieces if piece.back))
+
+
+@dataclass(frozen=True)
+class Written:
+    summary: str
+    files: Sequence[str]  # within the export's folder
+    next_steps: Sequence[str]
+    pages: int = 0
+    warnings: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Maker:
+    """A target's reading of the options."""
+
+    spec: CardSpec
+    write: Callable[[Job], Written]
+    has_backs: bool = True
+    is_on_paper: bool = True  # so its cards count as printed, for a later --changed
+
+
+def card_spec(options: Options, size: Size = CARD_SIZE_MM, bleed_mm: float = 0) -> CardSpec:
+    """`size` and `bleed_mm` are the target's defaults."""
+    size = options.card_size or size
+    corner_mm, border_mm = options.corners_mm or 0, options.border_mm
+    if border_mm is None:
+        border_mm = DEFAULT_BORDER_MM if options.border_colour else 0
+    limits = (("--corners", corner_mm, min(size) / 2), ("--border", border_mm, _WIDEST_BORDER * min(size)))
+    for flag, length_mm, most_mm in limits:
+        if length_mm > most_mm:
+            raise UsageError(f"{flag} takes a length from 0 to {most_mm:g} mm on a card of {size}, not {length_mm:g}.")
+    return CardSpec(
+        size=size,
+        fit=options.fit or Fit.AUTO,
+        bleed_mm=bleed_mm if options.bleed_mm is None else options.bleed_mm,
+        rim_mm=options.rim_mm,
+        corner_mm=corner_mm,
+        border_mm=border_mm,
+        border_colour=options.border_colour or CardSpec.border_colour,
+    )

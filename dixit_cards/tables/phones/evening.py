@@ -10,13 +10,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 
 from dixit_cards.errors import DixitError
-from dixit_cards.game.match import Match
-from dixit_cards.game.pending import PendingGame
+from dixit_cards.game.match import Match, PendingGame
 from dixit_cards.library.store import Library
 from dixit_cards.tables.language import Language
 from dixit_cards.tables.phones import joining
-from dixit_cards.tables.phones.messages import reasons_to_wait
 from dixit_cards.tables.phones.room import Room
+from dixit_cards.tables.phones.rounds import reasons_to_wait
 from dixit_cards.tables.phones.seating import Seating, load_seating
 from dixit_cards.tables.phones.sentences import refusal_text
 from dixit_cards.tables.phones.web import network

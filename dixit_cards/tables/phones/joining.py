@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from dixit_cards.game.players import bot_names, player_name
+from dixit_cards.game.state import bot_names, player_name
 from dixit_cards.tables.colours import COLOURS
 from dixit_cards.tables.language import translatable
 from dixit_cards.tables.phones.room import Room

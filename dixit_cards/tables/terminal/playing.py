@@ -13,10 +13,9 @@ from dixit_cards.game.state import Reveal
 from dixit_cards.rules.refusals import Refusal
 from dixit_cards.tables.language import Language
 from dixit_cards.tables.sentences import notices, points, turn
-from dixit_cards.tables.sentences.refusals import refusal_text
+from dixit_cards.tables.sentences.notices import refusal_text
 from dixit_cards.tables.terminal.asking import PassedToPartner, Questioner
-from dixit_cards.tables.terminal.gallery import Exhibit
-from dixit_cards.tables.terminal.graphics import Protocol
+from dixit_cards.tables.terminal.graphics import Exhibit, Protocol
 from dixit_cards.tables.terminal.scoreboard import Scoreboard, styled
 from dixit_cards.tables.terminal.screen import Leaving, Lines, open_screen
 from dixit_cards.text import plain

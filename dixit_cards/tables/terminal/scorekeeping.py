@@ -7,9 +7,8 @@ from functools import partial
 from rich.text import Text
 
 from dixit_cards.errors import DixitError
-from dixit_cards.game.players import find_player, split_names
-from dixit_cards.game.scoresheet.book import ScoreBook
-from dixit_cards.game.scoresheet.referee import ScoreSheet
+from dixit_cards.game.scoresheet.referee import ScoreBook, ScoreSheet
+from dixit_cards.game.state import find_player, split_names
 from dixit_cards.rules.legality import clue_refusal
 from dixit_cards.tables.sentences import turn
 from dixit_cards.tables.terminal.scoreboard import Scoreboard

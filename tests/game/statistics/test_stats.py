@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from dixit_cards.decks.opening import open_deck
-from dixit_cards.game.moves import Tell
-from dixit_cards.game.pending import PendingGame
+from dixit_cards.game.match import PendingGame
 from dixit_cards.game.record import read_record
-from dixit_cards.game.statistics.counting import count_game
+from dixit_cards.game.state import Tell
+from dixit_cards.game.statistics.summary import count_game
 from dixit_cards.game.turns import awaited
 from dixit_cards.library.store import Library
 from dixit_cards.rules.rulesets import RULE_SETS, HouseRules

@@ -18,8 +18,8 @@ from hypothesis import strategies as st
 from dixit_cards.game.match import Match, resume
 from dixit_cards.library.store import Library
 from dixit_cards.tables import phones as phones_package
+from dixit_cards.tables.colours import short_names
 from dixit_cards.tables.language import ENGLISH
-from dixit_cards.tables.names import short_names
 from dixit_cards.tables.phones.evening import open_evening
 from dixit_cards.tables.phones.seating import Seating
 from dixit_cards.tables.phones.sentences import page_words

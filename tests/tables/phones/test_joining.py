@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from dixit_cards.decks.opening import open_deck
 from dixit_cards.errors import DixitError
-from dixit_cards.game.pending import PendingGame
+from dixit_cards.game.match import PendingGame
 from dixit_cards.game.record import read_record
 from dixit_cards.library.store import Library
 from dixit_cards.rules.rulesets import CLASSIC, HouseRules

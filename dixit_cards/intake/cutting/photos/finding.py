@@ -13,13 +13,10 @@ import numpy as np
 
 from dixit_cards.intake.cutting.photos import quads
 from dixit_cards.intake.cutting.photos.choosing import DIXIT_SHAPE, rough_cards
-from dixit_cards.intake.cutting.photos.edges.picking import card_edges, trusted_size
-from dixit_cards.intake.cutting.photos.edges.settling import settled
-from dixit_cards.intake.cutting.photos.plane import Plane, fit_plane
-from dixit_cards.intake.cutting.photos.quads import Array, Quad
-from dixit_cards.intake.cutting.photos.shapes import SmallPhoto, side_support
-from dixit_cards.intake.cutting.photos.table import TableColours, strip_round
-from dixit_cards.intake.cutting.reading_order import in_reading_order
+from dixit_cards.intake.cutting.photos.edges.picking import card_edges, settled, trusted_size
+from dixit_cards.intake.cutting.photos.quads import Array, Plane, Quad, fit_plane
+from dixit_cards.intake.cutting.photos.shapes import SmallPhoto, TableColours, side_support, strip_round
+from dixit_cards.intake.cutting.rects import in_reading_order
 
 _SMALL_SIDE = 800  # pixels; each of 40 cards is then about 60 wide
 _LEAST_SIDE = 64

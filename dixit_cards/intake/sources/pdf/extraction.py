@@ -12,12 +12,10 @@ from dixit_cards.geometry import Rect, Size
 from dixit_cards.intake.cutting.pieces import Piece, make_piece
 from dixit_cards.intake.cutting.rects import POINTS_PER_INCH, area, short_side, touches
 from dixit_cards.intake.found import Page
-from dixit_cards.intake.sources.pdf.document import DAMAGED, render
-from dixit_cards.intake.sources.pdf.objects import Drawn, Paint
-from dixit_cards.intake.sources.pdf.shapes import lone_picture
+from dixit_cards.intake.sources.pdf.layout import lone_picture
+from dixit_cards.intake.sources.pdf.objects import DAMAGED, Drawn, Paint, render
 from dixit_cards.pictures.colour import as_seen
-from dixit_cards.pictures.decoding import opened, reduced
-from dixit_cards.pictures.encoding import encode
+from dixit_cards.pictures.decoding import encode, opened, reduced
 from dixit_cards.pictures.formats import PictureError
 from dixit_cards.pictures.metadata import clean_jpeg
 from dixit_cards.pictures.orientation import orientation_for, oriented, oriented_size

@@ -14,9 +14,7 @@ from dixit_cards import limits
 from dixit_cards.errors import DixitError
 from dixit_cards.game.state import Phase
 from dixit_cards.tables.phones.room import Room
-from dixit_cards.tables.phones.web.routes import make_app
-from dixit_cards.tables.phones.web.streams import Streams
-from dixit_cards.tables.phones.web.thumbnails import thumbnail
+from dixit_cards.tables.phones.web.routes import Streams, make_app, thumbnail
 
 _BOT_PAUSE_SECONDS = 0.3  # long enough to see a step of the round before the next
 _TELEVISION_REVEAL_SECONDS = 8  # a new clue ends the reveal on the television, so a bot waits this long to tell
