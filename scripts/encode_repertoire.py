@@ -3,7 +3,7 @@
 import numpy as np
 
 from dixit_cards.sight.meaning import VECTORS_PATH, phrases
-from dixit_cards.sight.modelfiles import downloaded_folder
+from dixit_cards.sight.model import downloaded_folder
 from dixit_cards.sight.network import TextEncoder
 
 if __name__ == "__main__":

@@ -86,7 +86,7 @@ def build_command(name: str, summary: str, function: Callable[..., None]) -> Any
 
 # The program's entry: its table of commands, global options and error handling.
 
-# The sections of `dixit --help`. Each is a package in `cli/`, and each of its commands is a module there,
+# The sections of `dixit --help`. Each command is a module in `cli/`,
 # with a function `command` whose docstring continues the summary.
 SECTIONS = {
     "start": {"demo": "Draw two example sets, then mix, check, print and play them."},
@@ -128,7 +128,6 @@ SECTIONS = {
     },
 }
 COMMANDS = {name: summary for commands in SECTIONS.values() for name, summary in commands.items()}
-_SECTION_OF = {name: section for section, commands in SECTIONS.items() for name in commands}
 
 _MENDS = {
     errno.ENOSPC: "Free some space and try again.",
@@ -152,7 +151,7 @@ class LazyGroup(TyperGroup):
             if ctx.resilient_parsing or cmd_name.startswith("-"):
                 return None
             ctx.fail(f"no command named {quoted(cmd_name)}.{did_you_mean(cmd_name, COMMANDS)}")
-        function = import_module(f"dixit_cards.cli.{_SECTION_OF[cmd_name]}.{cmd_name}").command
+        function = import_module(f"dixit_cards.cli.{cmd_name}").command
         return build_command(cmd_name, COMMANDS[cmd_name], function)
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:

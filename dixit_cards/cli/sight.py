@@ -10,7 +10,7 @@ import typer
 from dixit_cards.cards import Card
 from dixit_cards.cli.output import progress_bar, remark, warn
 from dixit_cards.errors import DixitError
-from dixit_cards.sight.modelfiles import (
+from dixit_cards.sight.model import (
     DOWNLOAD_SIZE,
     MODEL_NAME,
     DamagedDownload,
@@ -116,7 +116,7 @@ def perception_for(
         remark(warning(language, f"{error}\n{language.gettext(sentences.WITHOUT_SIGHT)}"))
         return AFTER_SIGHT_FAILED
 
-    from dixit_cards.game.bots.seeing import SightPerception
+    from dixit_cards.game.bots.sight import SightPerception
 
     return SightPerception(meanings)
 

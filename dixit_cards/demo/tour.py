@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dixit_cards.cards import Card, CardSet
-from dixit_cards.decks.upkeep.changing import change_cards
-from dixit_cards.demo.art.scene import SET_NAMES, set_tags
+from dixit_cards.demo.scenes import SET_NAMES, set_tags
 from dixit_cards.errors import DixitError
 from dixit_cards.library.store import Library
+from dixit_cards.maintenance.edits import change_cards
 from dixit_cards.storage.files import write_atomic
 
 DECK = "dreams"

@@ -12,7 +12,6 @@ from pathlib import Path
 from dixit_cards.chance import draw, fresh_seed
 from dixit_cards.decks.check import Level, Verdict, check_deck
 from dixit_cards.decks.deck import Deck
-from dixit_cards.decks.opening import spare_cards
 from dixit_cards.errors import DixitError
 from dixit_cards.game.bots.perception import Perception
 from dixit_cards.game.bots.strategy import bot_move, only_guesses
@@ -26,8 +25,9 @@ from dixit_cards.game.view import View, view
 from dixit_cards.library.store import Library, file_stem
 from dixit_cards.pictures.formats import require_pictures
 from dixit_cards.rules.rulesets import RULE_SETS, HouseRules, RuleSet
-from dixit_cards.storage.claims import claim
+from dixit_cards.sharing.decks import spare_cards
 from dixit_cards.storage.files import locked_folder, write_atomic
+from dixit_cards.storage.locks import claim
 from dixit_cards.text import shell_word
 
 

@@ -16,8 +16,8 @@ from typing import Any, TypedDict
 from dixit_cards import limits
 from dixit_cards.errors import DixitError
 from dixit_cards.library.location import nearby_hint
+from dixit_cards.storage.cache import user_cache
 from dixit_cards.storage.files import read_limited, write_atomic
-from dixit_cards.storage.userfolders import user_cache
 
 RECORD_FORMAT = "dixit-game/2"
 ENDING_KEY = "ends"
@@ -79,7 +79,7 @@ def _summary_at_a_glance(path: Path) -> _Summary | None:
 def _summary_by_replay(path: Path) -> _Summary | None:
     """None for a game that is over, or for a file that is not a game."""
     from dixit_cards.game.record import read_record
-    from dixit_cards.game.scoresheet.referee import read_scores
+    from dixit_cards.game.scoresheet import read_scores
 
     with suppress(DixitError):
         if path.suffix == RECORD_SUFFIX:

@@ -12,8 +12,8 @@ from dixit_cards.errors import DixitError
 from dixit_cards.library import setfile
 from dixit_cards.library.store import RECIPE_SUFFIXES
 from dixit_cards.storage import yamlfile
+from dixit_cards.storage.cache import user_config
 from dixit_cards.storage.files import write_atomic
-from dixit_cards.storage.userfolders import user_config
 from dixit_cards.text import shell_word
 
 FORMAT = "dixit-config/1"

@@ -20,7 +20,7 @@ from PIL import Image
 from safetensors import safe_open
 from sentencepiece import SentencePieceProcessor
 
-from dixit_cards.sight.modelfiles import TOKENIZER, WEIGHTS
+from dixit_cards.sight.model import TOKENIZER, WEIGHTS
 from dixit_cards.text import tidy
 
 WIDTH = 768  # numbers in a vector

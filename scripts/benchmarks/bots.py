@@ -16,13 +16,13 @@ from benchmarks.material import demo_folder
 from benchmarks.measuring import DIXIT, Figure, run_once
 from benchmarks.sight import model_with_own_cache, skipped
 from dixit_cards.cards import Card
-from dixit_cards.decks.resolving import resolve
+from dixit_cards.decks.resolver import resolve
 from dixit_cards.errors import DixitError
 from dixit_cards.game.bots.perception import Perception
-from dixit_cards.game.bots.seeing import SightPerception
+from dixit_cards.game.bots.sight import SightPerception
 from dixit_cards.game.bots.words import BY_WORDS
 from dixit_cards.library.store import Library
-from dixit_cards.sight.modelfiles import open_meanings
+from dixit_cards.sight.model import open_meanings
 from tests.support.bots import Clue, bot_shares, clue_shares, demo_clues
 
 _DEALS_PER_CLUE = 10

@@ -13,10 +13,10 @@ from PIL import Image
 from benchmarks.material import demo_folder
 from benchmarks.measuring import DIXIT, Figure, side_by_side, time_ratio
 from dixit_cards.cards import Card
-from dixit_cards.intake.cutting.photos.finding import find_cards
-from dixit_cards.intake.sorting.identifying import identify
-from dixit_cards.pictures.matching.comparing import KnownCards
-from dixit_cards.pictures.matching.likeness import Fingerprint
+from dixit_cards.cutting.identify import identify
+from dixit_cards.cutting.photos.finder import find_cards
+from dixit_cards.pictures.fingerprints import Fingerprint
+from dixit_cards.pictures.matching import KnownCards
 from tests.support.flatbed import corner_error
 from tests.support.lookalikes import in_other_light, mirrored, recoloured, with_another_thing
 from tests.support.samples import picture

@@ -11,7 +11,7 @@ from rich.console import Console
 from benchmarks.material import demo_folder
 from benchmarks.measuring import BARE_START, DIXIT, Figure, run_once, side_by_side, time_ratio
 from dixit_cards.decks.manifest import read_manifest
-from dixit_cards.tables.terminal.graphics import Exhibit, Graphics, Protocol, draw_gallery
+from dixit_cards.tables.terminal.gallery import Exhibit, Graphics, Protocol, draw_gallery
 
 
 def _milliseconds_a_hand(manifest: Path, protocol: Protocol, columns: int, rows: int) -> float:

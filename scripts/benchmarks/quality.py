@@ -10,12 +10,12 @@ from PIL import Image
 from benchmarks.material import demo_folder
 from benchmarks.measuring import Figure
 from dixit_cards.cards import Card, Picture
-from dixit_cards.intake.cutting.photos.finding import find_cards
+from dixit_cards.cutting.photos.finder import find_cards
 from dixit_cards.pictures.decoding import opened
+from dixit_cards.pictures.fingerprints import Fingerprint, thumbnail_of
 from dixit_cards.pictures.formats import SUFFIXES
-from dixit_cards.pictures.matching.comparing import duplicates
-from dixit_cards.pictures.matching.likeness import Fingerprint, thumbnail_of
-from dixit_cards.pictures.showing import card_image
+from dixit_cards.pictures.matching import duplicates
+from dixit_cards.pictures.rendering import card_image
 from tests.support.flatbed import BACKGROUNDS, compose, corner_error
 
 

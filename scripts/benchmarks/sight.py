@@ -23,12 +23,12 @@ import numpy as np
 from benchmarks.material import demo_folder
 from benchmarks.measuring import DIXIT, Figure, side_by_side, time_ratio
 from dixit_cards.cards import Card
-from dixit_cards.decks.resolving import resolve
+from dixit_cards.decks.resolver import resolve
 from dixit_cards.errors import DixitError
 from dixit_cards.game.bots.perception import Luck
-from dixit_cards.game.bots.seeing import SightPerception
+from dixit_cards.game.bots.sight import SightPerception
 from dixit_cards.library.store import Library
-from dixit_cards.sight.modelfiles import MODEL_NAME, MODEL_VARIABLE, REVISION, cache_folder, model_folder, open_meanings
+from dixit_cards.sight.model import MODEL_NAME, MODEL_VARIABLE, REVISION, cache_folder, model_folder, open_meanings
 from tests.support.bots import demo_clues
 
 _SEARCH = "a lighthouse"
@@ -76,8 +76,8 @@ def _peer_python() -> str | None:
 
 
 def _looking(work: Path, library: Path, cards: Sequence[Card], model: Path) -> Iterator[Figure]:
-    from dixit_cards.sight.looking import look_at
     from dixit_cards.sight.network import TextEncoder
+    from dixit_cards.sight.vectors import look_at
 
     def forget(name: str) -> None:
         if name == "ours":

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from dixit_cards.demo.art.canvas import DISC, filled, ring
-from dixit_cards.demo.art.scene import SET_NAMES, draw_back, paint_scene, read_scene
+from dixit_cards.demo.canvas import DISC, filled, ring
+from dixit_cards.demo.scenes import SET_NAMES, draw_back, paint_scene, read_scene
 
 
 def test_a_ring_has_smooth_edges_a_hole_and_no_gap():

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from dixit_cards.cards import Card
-from dixit_cards.demo.art.scene import SET_NAMES, set_tags
+from dixit_cards.demo.scenes import SET_NAMES, set_tags
 from dixit_cards.game.bots.strategy import bot_move, only_guesses
 from dixit_cards.game.bots.words import THEMES, translatable_clues
 from dixit_cards.game.engine import apply, start

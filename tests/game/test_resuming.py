@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from dixit_cards.decks.opening import open_deck
 from dixit_cards.game.match import next_game, resume
 from dixit_cards.game.record import read_record
 from dixit_cards.game.saved import unfinished_games
 from dixit_cards.library.store import Library
-from dixit_cards.pictures.showing import card_image
+from dixit_cards.pictures.rendering import card_image
 from dixit_cards.rules.refusals import Refusal
-from dixit_cards.storage import claims
+from dixit_cards.sharing.decks import open_deck
+from dixit_cards.storage import locks
 from tests.support.samples import difference, picture, picture_folder, write
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -212,10 +212,10 @@ def test_unfinished_games_are_listed_latest_first_whatever_their_format(dixit):
     assert [game.path.name for game in unfinished_games(games)] == ["begun.jsonl", "phones.jsonl"]
 
 
-@pytest.mark.parametrize("claim", [claims.claim, claims._claim_with_filelock], ids=["here", "as on Windows"])
+@pytest.mark.parametrize("claim", [locks.claim, locks._claim_with_filelock], ids=["here", "as on Windows"])
 def test_a_file_is_claimed_by_one_at_a_time(claim):
     with claim(Path("game.jsonl")), claim(Path("other.jsonl")):  # noqa: SIM117 - the first must be held already
-        with pytest.raises(claims.InUseError), claim(Path("game.jsonl").absolute()):
+        with pytest.raises(locks.InUseError), claim(Path("game.jsonl").absolute()):
             pass
     with claim(Path("game.jsonl")):
         pass

@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw, ImageStat
 from dixit_cards.cards import Card, Picture
 from dixit_cards.pictures.colour import PRIMARIES_BY_CODE, icc_profile, is_ready, srgb_curve
 from dixit_cards.pictures.metadata import strip_metadata
-from dixit_cards.pictures.showing import card_image
+from dixit_cards.pictures.rendering import card_image
 from tests.support.samples import cards_of, difference, encoded, picture, seen, tool, write
 
 pillow_heif.register_heif_opener()

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from dixit_cards.geometry import Size
 from dixit_cards.library.setfile import read_set
-from dixit_cards.pictures.showing import card_image, card_window, cropped_image
+from dixit_cards.pictures.rendering import card_image, card_window, cropped_image
 from tests.support.docs import run_page
 from tests.support.samples import difference, encoded, picture, picture_folder, seen, snapshot, write
 from tests.support.sources import as_a_camera_stores

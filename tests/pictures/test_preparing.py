@@ -2,8 +2,8 @@ import hashlib
 
 from PIL import Image
 
-from dixit_cards.intake.found import Found
-from dixit_cards.intake.preparing import prepare
+from dixit_cards.cutting.found import Found
+from dixit_cards.pictures.preparation import prepare
 
 
 def test_a_converted_picture_remembers_the_checksum_of_its_file(tmp_path):

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 from dixit_cards.cards import Picture
 from dixit_cards.library.setfile import read_set
-from dixit_cards.pictures.showing import rim_of
+from dixit_cards.pictures.rendering import rim_of
 from tests.support.samples import encoded, picture, write
 
 SIZE = (800, 1200)

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from dixit_cards.cards import WHOLE_PICTURE, Crop, CropKind
 from dixit_cards.geometry import Rect, Size
-from dixit_cards.pictures.crops.framing import automatic_crop
-from dixit_cards.pictures.crops.windows import crop_window, in_pixels, turned_crop
+from dixit_cards.pictures.autocrop import automatic_crop
+from dixit_cards.pictures.crops import crop_window, in_pixels, turned_crop
 
 per_cents = st.integers(0, 10_000).map(lambda hundredths: hundredths / 100)
 spans = st.tuples(per_cents, per_cents).map(sorted)

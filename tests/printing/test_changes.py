@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dixit_cards.geometry import Rect
-from dixit_cards.printing.export.changes import PrintedCard, compare
+from dixit_cards.printing.reprints import PrintedCard, compare
 from tests.support.docs import ROOT
 from tests.support.paper import PER_MM, box_of, hue, marked_card, marked_set, render, text_of
 from tests.support.samples import difference, picture, picture_folder, seen, snapshot, write

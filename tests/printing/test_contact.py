@@ -7,8 +7,8 @@ from PIL import Image
 from dixit_cards.cards import Card, Picture
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
-from dixit_cards.printing.contact import Group, write_card_sheet, write_contact_sheet
-from dixit_cards.printing.lettering import undrawable
+from dixit_cards.proofs.contact_sheet import Group, write_card_sheet, write_contact_sheet
+from dixit_cards.proofs.fonts import undrawable
 from dixit_cards.workers import no_progress
 from tests.support.paper import box_of, hue, marked_card, marked_set
 from tests.support.samples import seen

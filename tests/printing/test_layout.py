@@ -6,9 +6,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from dixit_cards.geometry import Size
-from dixit_cards.printing.layout.fitting import Artwork, CardSpec, Fit, fit_picture
+from dixit_cards.printing.layout.fit import Artwork, CardSpec, Fit, fit_picture
 from dixit_cards.printing.layout.sheet import SheetSpec, cut_marks, lay_out
-from dixit_cards.printing.options import CARDS, PAPERS
+from dixit_cards.printing.style import CARDS, PAPERS
 
 HAIR = 1e-3
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from dixit_cards.demo.art.scene import draw_card
+from dixit_cards.demo.scenes import draw_card
 from dixit_cards.errors import DixitError
-from dixit_cards.sight.modelfiles import model_folder
+from dixit_cards.sight.model import model_folder
 from tests.support.samples import DIXIT
 
 BOX_CARDS = 30

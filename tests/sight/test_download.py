@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from dixit_cards.sight.modelfiles import MODEL_NAME, REVISION, TOKENIZER, WEIGHTS
+from dixit_cards.sight.model import MODEL_NAME, REVISION, TOKENIZER, WEIGHTS
 from tests.support.samples import picture_folder, write
 
 pytest.importorskip("huggingface_hub")

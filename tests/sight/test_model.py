@@ -10,14 +10,14 @@ import pytest
 
 from dixit_cards.cards import Card, Crop, CropKind, Picture
 from dixit_cards.sight import meaning
-from dixit_cards.sight.modelfiles import REVISION, Settings, cache_folder, read_settings, settings_path
+from dixit_cards.sight.model import REVISION, Settings, cache_folder, read_settings, settings_path
 from dixit_cards.sight.network import unit
 from tests.support.docs import ROOT
 from tests.support.kills import killed_at
 from tests.support.samples import picture, picture_folder
 
 encoders = pytest.importorskip("dixit_cards.sight.network")
-looking = pytest.importorskip("dixit_cards.sight.looking")
+looking = pytest.importorskip("dixit_cards.sight.vectors")
 
 STORED = ROOT / "tests" / "stored" / "2" / "sight"
 

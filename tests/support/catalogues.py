@@ -17,7 +17,7 @@ from dixit_cards.tables.language import LOCALES
 from dixit_cards.tables.sentences.turn import CLUE_CONTEXT
 
 PACKAGE = Path(dixit_cards.__file__).parent
-FOLDERS_THAT_SPEAK = ("tables", "cli/playing")
+FOLDERS_THAT_SPEAK = ("tables", "cli")
 KEYWORDS = {"gettext": None, "ngettext": (1, 2), "pgettext": ((1, "c"), 2), "translatable": None}
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from dixit_cards.demo.art.scene import draw_card
+from dixit_cards.demo.scenes import draw_card
 from tests.support.tabletop import Scene, photograph
 
 WIDTH_PX = 480

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 from rich.console import Console
 
-from dixit_cards.tables.terminal.graphics import Graphics, Protocol
+from dixit_cards.tables.terminal.gallery import Graphics, Protocol
 from tests.support.samples import cards_of, difference, seen
 from tests.support.terminal import Terminal, pexpect
 

@@ -12,7 +12,7 @@ from dixit_cards.cards import Picture
 from dixit_cards.geometry import MM_PER_INCH, Size
 from dixit_cards.pictures.decoding import encode
 from dixit_cards.pictures.metadata import JPEG_START, PNG_START, plain_frame, png_chunks
-from dixit_cards.pictures.showing import picture_size, region_image
+from dixit_cards.pictures.rendering import picture_size, region_image
 from dixit_cards.printing.layout.sheet import Flip
 
 POINTS_PER_MM = 72 / MM_PER_INCH

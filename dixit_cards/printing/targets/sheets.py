@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from dixit_cards.decks import sheet_marks
+from dixit_cards.cutting import sheet_marks
 from dixit_cards.errors import UsageError
 from dixit_cards.geometry import MM_PER_INCH
 from dixit_cards.printing.calibration import saved_offsets
-from dixit_cards.printing.export.making import card_target
-from dixit_cards.printing.faces.files import UPRIGHT, StagedFace
+from dixit_cards.printing.export import card_target
+from dixit_cards.printing.faces import UPRIGHT, StagedFace
 from dixit_cards.printing.layout.sheet import (
     REACH_MM,
     Flip,
@@ -21,9 +21,9 @@ from dixit_cards.printing.layout.sheet import (
     lay_out,
     shows_every_cut,
 )
-from dixit_cards.printing.options import PAPERS, Arrangement, Options, flag_of
-from dixit_cards.printing.pdf import drawing
+from dixit_cards.printing.pdf import page as drawing
 from dixit_cards.printing.pdf.writer import PdfFile, PdfImage, draft_image, pdf_image
+from dixit_cards.printing.style import PAPERS, Arrangement, Options, flag_of
 from dixit_cards.printing.targets.target import PAPER_OPTIONS, ExportRequest, Job, Maker, Written, card_spec
 from dixit_cards.text import counted
 from dixit_cards.workers import in_parallel

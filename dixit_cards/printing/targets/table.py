@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library.store import Library
-from dixit_cards.printing.options import Options, flag_of
+from dixit_cards.printing.style import Options, flag_of
 from dixit_cards.printing.targets.target import ExportRequest, Result, Target
 from dixit_cards.text import listed, quoted
 
@@ -20,10 +20,10 @@ class TargetRow:
 
 # By the name that --for takes. The first is the default.
 TARGETS = {
-    "print": TargetRow("sheets", "your printer"),
-    "shop": TargetRow("shop", "a print shop", chosen_by="shop"),
-    "tts": TargetRow("tts", "Tabletop Simulator"),
-    "share": TargetRow("share", "a friend's library"),
+    "print": TargetRow("printing.targets.sheets", "your printer"),
+    "shop": TargetRow("printing.targets.shop", "a print shop", chosen_by="shop"),
+    "tts": TargetRow("printing.targets.tts", "Tabletop Simulator"),
+    "share": TargetRow("sharing.pack", "a friend's library"),
 }
 
 
@@ -47,7 +47,7 @@ def _refuse_unfit_folder(library: Library, out: Path) -> None:
 
 def run_target(name: str, request: ExportRequest, out: Path | None) -> Result:
     """With no folder, only a preview is drawn."""
-    target: Target = import_module(f"{__package__}.{TARGETS[name].module}").TARGET
+    target: Target = import_module(f"dixit_cards.{TARGETS[name].module}").TARGET
     idle = [option for option in request.options.given() if option not in target.options]
     request = replace(request, options=request.options.without(idle))
     if out is not None:

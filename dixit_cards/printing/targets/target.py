@@ -9,9 +9,9 @@ from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import UsageError
 from dixit_cards.geometry import Size
 from dixit_cards.library.store import Library
-from dixit_cards.printing.faces.files import StagedFace
-from dixit_cards.printing.layout.fitting import CardSpec, Fit
-from dixit_cards.printing.options import Options
+from dixit_cards.printing.faces import StagedFace
+from dixit_cards.printing.layout.fit import CardSpec, Fit
+from dixit_cards.printing.style import Options
 from dixit_cards.workers import Progress
 
 

@@ -15,8 +15,8 @@ from urllib.parse import quote
 from PIL import Image
 
 from dixit_cards.pictures.decoding import encode
-from dixit_cards.printing.export.making import card_target
-from dixit_cards.printing.faces.files import StagedFace, render_finished
+from dixit_cards.printing.export import card_target
+from dixit_cards.printing.faces import StagedFace, render_finished
 from dixit_cards.printing.targets.target import CardToMake, ExportRequest, Job, Maker, Written, card_spec
 from dixit_cards.text import counted
 from dixit_cards.workers import in_parallel

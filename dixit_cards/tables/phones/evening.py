@@ -13,14 +13,14 @@ from dixit_cards.errors import DixitError
 from dixit_cards.game.match import Match, PendingGame
 from dixit_cards.library.store import Library
 from dixit_cards.tables.language import Language
-from dixit_cards.tables.phones import joining
+from dixit_cards.tables.phones import host
 from dixit_cards.tables.phones.room import Room
-from dixit_cards.tables.phones.rounds import reasons_to_wait
-from dixit_cards.tables.phones.seating import Seating, load_seating
+from dixit_cards.tables.phones.seats import Seating, load_seating
 from dixit_cards.tables.phones.sentences import refusal_text
-from dixit_cards.tables.phones.web import network
-from dixit_cards.tables.phones.web.server import Server
+from dixit_cards.tables.phones.snapshots import reasons_to_wait
 from dixit_cards.tables.sentences import notices, points
+from dixit_cards.web import network
+from dixit_cards.web.server import Server
 
 _KEYBOARD_BYTES = 1024
 
@@ -95,7 +95,7 @@ class _Shell:
             elif self.room.is_over:
                 self.room.play_again()
             elif bot := self._bot_seat_for_latecomer():
-                joining.seat_latecomer(self.room, self.room.seating.latecomers[0].name, bot)
+                host.seat_latecomer(self.room, self.room.seating.latecomers[0].name, bot)
         except (DixitError, OSError) as error:
             self.complain(error)
 
@@ -156,7 +156,7 @@ def open_evening(
     seating = load_seating(game.path, game.header) if isinstance(game, Match) else Seating()
     room = Room(game, seating, library)
     for _ in range(bots):
-        joining.add_bot(room)
+        host.add_bot(room)
     with ExitStack() as stack:
         listeners = [stack.enter_context(listener) for listener in network.listen_for_phones(room.seating, wanted)]
         room.seats_changed()

@@ -12,10 +12,10 @@ from dixit_cards.game.match import Match, PendingGame, next_game
 from dixit_cards.game.state import bot_names, move_from
 from dixit_cards.library.store import Library
 from dixit_cards.rules.rulesets import HouseRules, RuleSet
-from dixit_cards.tables.colours import short_names
 from dixit_cards.tables.language import translatable
-from dixit_cards.tables.phones.seating import Seat, Seating, save_seating
+from dixit_cards.tables.phones.seats import Seat, Seating, save_seating
 from dixit_cards.tables.phones.sentences import RoomRefusal
+from dixit_cards.tables.players import short_names
 
 # Which pages are there. A page shows that it is alive by asking for news again and again.
 

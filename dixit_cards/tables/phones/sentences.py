@@ -3,8 +3,8 @@
 from typing import Any
 
 from dixit_cards.errors import DixitError
-from dixit_cards.tables.colours import COLOURS, colour_name
 from dixit_cards.tables.language import ENGLISH, Language, language_names, translatable
+from dixit_cards.tables.players import COLOURS, colour_name
 from dixit_cards.tables.sentences.notices import error_text
 from dixit_cards.text import plain
 

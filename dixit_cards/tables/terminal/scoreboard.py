@@ -12,8 +12,8 @@ from dixit_cards.game.view import View
 from dixit_cards.rules.ending import Ending
 from dixit_cards.rules.rulesets import RuleSet
 from dixit_cards.rules.scoring import Tally
-from dixit_cards.tables.colours import COLOURS, short_names
 from dixit_cards.tables.language import Language
+from dixit_cards.tables.players import COLOURS, short_names
 from dixit_cards.tables.sentences import points, turn
 from dixit_cards.tables.terminal.screen import SEPARATOR
 from dixit_cards.text import plain

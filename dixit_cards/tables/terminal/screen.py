@@ -15,7 +15,7 @@ from rich.text import Text
 from dixit_cards.errors import DixitError
 from dixit_cards.tables.language import Language
 from dixit_cards.tables.sentences.notices import error_text
-from dixit_cards.tables.terminal.graphics import Exhibit, Graphics, Protocol, arrange_exhibits, draw_gallery
+from dixit_cards.tables.terminal.gallery import Exhibit, Graphics, Protocol, arrange_exhibits, draw_gallery
 from dixit_cards.text import plain
 
 QUIT_WORDS = ("q", "quit")

@@ -10,14 +10,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from dixit_cards.decks.opening import open_deck
 from dixit_cards.game.match import PendingGame
 from dixit_cards.game.record import read_record
 from dixit_cards.game.state import Tell
-from dixit_cards.game.statistics.summary import count_game
+from dixit_cards.game.statistics import count_game
 from dixit_cards.game.turns import awaited
 from dixit_cards.library.store import Library
 from dixit_cards.rules.rulesets import RULE_SETS, HouseRules
+from dixit_cards.sharing.decks import open_deck
 from tests.support.docs import ROOT, run_page
 from tests.support.samples import difference, picture, picture_folder, write
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageOps
 
-from dixit_cards.intake.cutting.gutters import find_cells
+from dixit_cards.cutting.gutters import find_cells
 from tests.support.samples import assert_shows, cards_of, picture, seen
 from tests.support.sources import sheet
 

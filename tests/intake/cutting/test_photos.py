@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
-from dixit_cards.intake.cutting.photos import quads
-from dixit_cards.intake.cutting.photos.finding import find_cards
-from dixit_cards.intake.cutting.photos.quads import fit_plane
+from dixit_cards.cutting.photos import quads
+from dixit_cards.cutting.photos.finder import find_cards
+from dixit_cards.cutting.photos.quads import fit_plane
 from tests.support.flatbed import corner_error
 from tests.support.samples import assert_shows, cards_of, picture, seen, write
 from tests.support.tabletop import TABLES, Scene, photograph, random_scene

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
-from dixit_cards.intake.cutting.photos.finding import find_cards
+from dixit_cards.cutting.photos.finder import find_cards
 from tests.support.flatbed import BACKGROUNDS, compose, corner_error
 from tests.support.samples import assert_shows, cards_of, picture
 

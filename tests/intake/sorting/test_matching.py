@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 from dixit_cards.cards import Card
-from dixit_cards.pictures.matching.comparing import KnownCards
-from dixit_cards.pictures.matching.likeness import Fingerprint
+from dixit_cards.pictures.fingerprints import Fingerprint
+from dixit_cards.pictures.matching import KnownCards
 from tests.support.lookalikes import in_other_light, mirrored, recoloured, with_another_thing
 from tests.support.samples import assert_shows, cards_of, encoded, picture, picture_folder, write
 from tests.support.tabletop import Scene, photograph

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
+from dixit_cards.cutting.backs import PrintedPage, find_backs
 from dixit_cards.geometry import Rect, Size
-from dixit_cards.intake.cutting.backs import PrintedPage, find_backs
 from tests.support.pdfs import CARD, PLACES, make_pdf, page_of, put, text
 from tests.support.samples import assert_shows, picture
 

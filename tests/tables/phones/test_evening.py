@@ -18,13 +18,13 @@ from hypothesis import strategies as st
 from dixit_cards.game.match import Match, resume
 from dixit_cards.library.store import Library
 from dixit_cards.tables import phones as phones_package
-from dixit_cards.tables.colours import short_names
 from dixit_cards.tables.language import ENGLISH
 from dixit_cards.tables.phones.evening import open_evening
-from dixit_cards.tables.phones.seating import Seating
+from dixit_cards.tables.phones.seats import Seating
 from dixit_cards.tables.phones.sentences import page_words
-from dixit_cards.tables.phones.web.network import Place, listen_for_phones
-from dixit_cards.tables.phones.web.server import Server
+from dixit_cards.tables.players import short_names
+from dixit_cards.web.network import Place, listen_for_phones
+from dixit_cards.web.server import Server
 from tests.support.docs import commands
 from tests.support.hosting import LOG, PATIENCE_SECONDS, Phone, play_one_move, recorded_moves, started
 

@@ -7,19 +7,19 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dixit_cards.decks.opening import open_deck
 from dixit_cards.errors import DixitError
 from dixit_cards.game.match import PendingGame
 from dixit_cards.game.record import read_record
 from dixit_cards.library.store import Library
 from dixit_cards.rules.rulesets import CLASSIC, HouseRules
-from dixit_cards.tables.phones import joining
+from dixit_cards.sharing.decks import open_deck
+from dixit_cards.tables.phones import host
 from dixit_cards.tables.phones.room import Room
-from dixit_cards.tables.phones.seating import Seating, load_seating
+from dixit_cards.tables.phones.seats import Seating, load_seating
 
 PHONES = ("a" * 16, "b" * 16, "c" * 16, "d" * 16)
 NAMES = ("Ana", "Ben", "Cy", "Dan", "Bot 1")
-HOST_ACTIONS = {"free": joining.free, "give back": joining.give_back, "to a bot": joining.hand_to_bot}
+HOST_ACTIONS = {"free": host.free, "give back": host.give_back, "to a bot": host.hand_to_bot}
 
 steps = st.tuples(
     st.sampled_from(["join", "join", "leave", "take", "seat", "seat", *HOST_ACTIONS]),
@@ -33,9 +33,9 @@ def game_of_ana_ben_and_a_bot(folder):
     library = Library(folder)
     room = Room(PendingGame(library, open_deck(library, "dixit"), CLASSIC, HouseRules(), seed=1), Seating(), library)
     for name, nonce in zip(NAMES[:2], PHONES, strict=False):
-        joining.join(room, name, None, nonce, may_wait=False)
+        host.join(room, name, None, nonce, may_wait=False)
     room.start()
-    joining.join(room, "Cy", None, PHONES[2], may_wait=True)
+    host.join(room, "Cy", None, PHONES[2], may_wait=True)
     return room
 
 
@@ -43,13 +43,13 @@ def take_step(room, action, nonce, name, place):
     token, seat_name = room.seating.signed("seat", nonce), room.seats[place].name
     own = room.seating.seat_of(token) or room.seating.latecomer_of(token)
     if action == "join":
-        joining.join(room, name, None, nonce, may_wait=True)
+        host.join(room, name, None, nonce, may_wait=True)
     elif action == "leave" and own:
-        joining.leave(room, own)
+        host.leave(room, own)
     elif action == "take" and own:
-        joining.take_freed_seat(room, own, seat_name)
+        host.take_freed_seat(room, own, seat_name)
     elif action == "seat" and room.seating.latecomers:
-        joining.seat_latecomer(room, room.seating.latecomers[0].name, seat_name)
+        host.seat_latecomer(room, room.seating.latecomers[0].name, seat_name)
     elif action in HOST_ACTIONS:
         HOST_ACTIONS[action](room, seat_name)
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from dixit_cards.tables.phones.seating import Seating
+from dixit_cards.tables.phones.seats import Seating
 from tests.support.hosting import LOG, Phone, play_one_move, recorded_moves, started
 from tests.support.samples import difference, seen
 

@@ -1,0 +1,44 @@
+from typing import Annotated
+
+import typer
+
+from dixit_cards.cards import Card
+from dixit_cards.cli.comparing import prints_of
+from dixit_cards.cli.options import AsJson, complete_name, library_of
+from dixit_cards.cli.output import progress_bar, say, say_json, say_table
+from dixit_cards.pictures.matching import duplicates
+from dixit_cards.text import counted
+
+
+def command(
+    ctx: typer.Context,
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="NAME", help="Sets or decks. Default: every set.", autocompletion=complete_name),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Pairs the cards that show the same art, though resized, turned or photographed again. Nothing is changed.
+
+    Examples:
+      dixit dupes
+      dixit dupes harmonies homemade
+    """
+    prints = prints_of(library_of(ctx), names)
+    with progress_bar("Comparing") as progress:
+        pairs = duplicates(prints, progress)
+    if as_json:
+        listed = [{"cards": [one.id, other.id], "exact": _have_one_file(one, other)} for one, other in pairs]
+        say_json({"cards": len(prints), "pairs": listed})
+    elif pairs:
+        rows = (
+            (one.id, one.source, other.id, other.source, "identical" if _have_one_file(one, other) else "")
+            for one, other in pairs
+        )
+        say_table(["card", "source", "looks like", "source", ""], rows)
+    else:
+        say(f"No look-alikes among {counted(len(prints), 'picture')}.")
+
+
+def _have_one_file(one: Card, other: Card) -> bool:
+    return bool(one.picture and other.picture and one.picture.sha256 == other.picture.sha256)

@@ -1,0 +1,173 @@
+from contextlib import closing, redirect_stdout
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dixit_cards.cli.language import Lang, errors_in, language_of, players_stream
+from dixit_cards.cli.options import (
+    AsJson,
+    Hand,
+    Players,
+    Reshuffle,
+    RulesName,
+    Target,
+    Tells,
+    chosen_rules,
+    complete_name,
+    library_of,
+)
+from dixit_cards.cli.output import remark
+from dixit_cards.cli.results import say_where_saved, show_result
+from dixit_cards.cli.resuming import is_record, record_and_deck
+from dixit_cards.cli.sight import Sight, SightModel, perception_for
+from dixit_cards.errors import DixitError, UsageError
+from dixit_cards.game.match import Match, PendingGame
+from dixit_cards.game.match import resume as resume_match
+from dixit_cards.game.state import player_names, split_names
+from dixit_cards.library.store import Library
+from dixit_cards.sharing.decks import open_deck
+from dixit_cards.tables.language import Language
+from dixit_cards.tables.phones.seats import load_seating, seats_path
+from dixit_cards.tables.sentences.notices import match_warnings, warning
+from dixit_cards.tables.terminal.gallery import Protocol
+from dixit_cards.tables.terminal.game import play_at_keyboard
+from dixit_cards.tables.terminal.prompts import ask_people_and_bots
+from dixit_cards.tables.terminal.screen import Lines
+from dixit_cards.text import shell_word
+
+Game = Match | PendingGame
+
+_phone_option = partial(typer.Option, rich_help_panel="Phones")
+_saving_option = partial(typer.Option, rich_help_panel="Saving")
+
+
+def command(
+    ctx: typer.Context,
+    name: Annotated[
+        str | None,
+        typer.Argument(metavar="DECK", help="A deck, a set, an export or a share file.", autocompletion=complete_name),
+    ] = None,
+    players: Players = None,
+    bots: Annotated[int | None, typer.Option(metavar="N", min=0, max=100, help="Seats for bots.")] = None,
+    rules: RulesName = None,
+    sight: Sight = None,
+    sight_model: SightModel = None,
+    lang: Lang = None,
+    pictures: Annotated[
+        Protocol, typer.Option(envvar="DIXIT_PICTURES", help="How the terminal draws cards.")
+    ] = Protocol.AUTO,
+    phones: Annotated[
+        bool | None, _phone_option("--phones/--no-phones", help="Serve the game to phones on your network.")
+    ] = None,
+    host: Annotated[
+        str | None, _phone_option(metavar="ADDRESS", help="Where to listen. Default: your home network.")
+    ] = None,
+    port: Annotated[int | None, _phone_option(metavar="N", min=0, max=65535, help="The port; 0 takes any.")] = None,
+    resume: Annotated[
+        str | None, _saving_option(metavar="[RECORD]", help="Go on with a game. Default: the latest unfinished one.")
+    ] = None,
+    log: Annotated[Path | None, _saving_option(metavar="FILE", help="The record. Default: in the library.")] = None,
+    seed: Annotated[int | None, _saving_option(metavar="N", help="The same seed gives the same deal.")] = None,
+    target: Target = None,
+    hand: Hand = None,
+    reshuffle: Reshuffle = None,
+    tells: Tells = None,
+    as_json: AsJson = False,
+) -> None:
+    """Without --players or --bots, it asks who is playing. Every move is saved as it is made.
+
+    Examples:
+      dixit play out/manifest.yaml --players Ana --bots 3
+      dixit play family-night --phones
+      dixit play family-night --bots 6 --rules party --seed 1 --log friday.jsonl
+      dixit play --resume
+    """
+    language = language_of(ctx, lang, as_json)
+    library = library_of(ctx)
+    record = None
+    if resume is not None:
+        if any(value is not None for value in (players, bots, rules, target, hand, reshuffle, tells, seed, log)):
+            raise UsageError("--resume takes the players, the rules and the seed from the record. Leave those out.")
+        record, name = record_and_deck(language, library, resume, name)
+        if phones is None:
+            phones = seats_path(record).exists()
+    _check_usage(name, phones, players, has_address=host is not None or port is not None)
+
+    with errors_in(language):
+        game: Game
+        if record:
+            game = _resumed(record, library, name)
+        elif name:
+            rule_set, house = chosen_rules(rules, target, hand, reshuffle, tells)
+            game = PendingGame(library, open_deck(library, name), rule_set, house, seed, log)
+        else:
+            raise UsageError("name a deck to play with, or go on with a game with --resume.")
+
+        if phones:
+            game = _with_sight(game, sight, sight_model, language, has_people=True)
+            match = _host_phones(game, bots or 0, host, port, library, language, as_json)
+        else:
+            match = game if isinstance(game, Match) else _seated(game, players, bots, language, as_json)
+            with closing(match):
+                if sight or sight_model or (match.bots and not match.state.ended_by):
+                    _with_sight(match, sight, sight_model, language, has_people=bool(match.people))
+                _play_here(match, pictures, language, as_json)
+    if match:
+        show_result(language, match.state, as_json)
+        say_where_saved(language, match.path, "play", is_over=match.state.ended_by is not None)
+
+
+def _check_usage(name: str | None, phones: bool | None, players: str | None, has_address: bool) -> None:
+    if has_address and not phones:
+        raise UsageError("--host and --port say where phones find the game. Add --phones.")
+    if phones and players:
+        raise UsageError("with --phones, people give their names as they join. Leave --players out.")
+    if name and is_record(name):
+        raise UsageError(f"{name} is a record. Go on with it: dixit play --resume {shell_word(name)}")
+
+
+def _resumed(record: Path, library: Library, deck_name: str | None) -> Match:
+    match = resume_match(record, library, open_deck(library, deck_name) if deck_name else None)
+    try:
+        match.bots = {seat.name for seat in load_seating(record, match.header).seats if seat.bot}
+    except DixitError:
+        match.close()
+        raise
+    return match
+
+
+def _with_sight(game: Game, sight: bool | None, model: Path | None, language: Language, has_people: bool) -> Game:
+    if isinstance(game, PendingGame):
+        return replace(game, perception=perception_for(game.deck.cards, sight, model, has_people, language))
+    game.perception = perception_for(game.cards.values(), sight, model, has_people, language)
+    return game
+
+
+def _host_phones(
+    game: Game, bots: int, host: str | None, port: int | None, library: Library, language: Language, as_json: bool
+) -> Match | None:
+    try:
+        from dixit_cards.cli.hosting import host_phones
+    except ModuleNotFoundError as error:
+        mend = 'In the project\'s folder, run: pip install ".[phones]"'
+        raise DixitError(f"--phones needs the extra dixit-cards[phones], and {error.name} is missing. {mend}") from None
+    with redirect_stdout(players_stream(as_json)):
+        return host_phones(game, bots, host, port, library, language)
+
+
+def _seated(game: PendingGame, players: str | None, bots: int | None, language: Language, as_json: bool) -> Match:
+    if players is None and bots is None:
+        return game.begin_with(*ask_people_and_bots(Lines(players_stream(as_json), language), game.rules))
+    return game.begin_with(player_names(split_names(players or "")), bots or 0)
+
+
+def _play_here(match: Match, pictures: Protocol, language: Language, as_json: bool) -> None:
+    for text in match_warnings(language, match):
+        remark(warning(language, text))
+    if as_json and not match.people:
+        match.let_bots_finish()
+    else:
+        play_at_keyboard(match, players_stream(as_json), language, pictures)

@@ -1,0 +1,108 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from dixit_cards.cards import Card, CardSet
+from dixit_cards.cli.options import AnyName, AsJson, Force, library_of
+from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_table, warn
+from dixit_cards.decks.deck import Deck, what_to_pull
+from dixit_cards.decks.resolver import resolve
+from dixit_cards.library.catalogue import title_of
+from dixit_cards.library.selection import source_path
+from dixit_cards.library.setfile import crop_fields
+from dixit_cards.text import counted
+
+
+def command(
+    ctx: typer.Context,
+    name: AnyName,
+    each_card: Annotated[bool, typer.Option("--cards", help="List each card of a deck too.")] = False,
+    sheet: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the cards, box by box: .png, .jpg or .pdf.")
+    ] = None,
+    force: Force = False,
+    as_json: AsJson = False,
+) -> None:
+    """For a set, each card. For a deck, which cards to pull from which box.
+
+    Examples:
+      dixit show harmonies
+      dixit show family-night --cards
+      dixit show scans --sheet scans.png
+    """
+    deck = resolve(library_of(ctx), name)
+    for warning in deck.warnings:
+        warn(warning)
+    if sheet:
+        from dixit_cards.proofs.contact_sheet import write_contact_sheet
+
+        with progress_bar("Drawing") as progress:
+            write_contact_sheet(deck, sheet, force, progress)
+        tell = remark if as_json else say  # standard output is for the JSON alone
+        tell(f"Drew {sheet}.")
+    if as_json:
+        say_json(_document(deck))
+        return
+    _summarise(deck)
+    has_details = deck.recipe_path is None and any(card.picture or card.tags for card in deck.cards)
+    if each_card or (has_details and not sheet):
+        say()
+        say_table(["card", "source", "pixels", "tags"], map(_row, deck.cards))
+
+
+def _summarise(deck: Deck) -> None:
+    pictured = sum(card.picture is not None for card in deck.cards)
+    pictures = f"{pictured:,} with pictures" if pictured else "no pictures"
+    if deck.recipe_path is None:
+        (card_set,) = deck.sets
+        title = "" if title_of(card_set) == deck.name else f" ({title_of(card_set)})"
+        back = ", and a back" if card_set.back else ""
+        say(f"{deck.name}{title}: a set of {counted(len(deck.cards), 'card')}, {pictures}{back}.")
+        return
+    say(f"{deck.name}: a deck of {counted(len(deck.cards), 'card')}, {pictures}.")
+    say(f"Recipe: {deck.recipe_path}")
+    say(f"Pieces: from {deck.base or 'any base box'}\n")
+    rows = ((one.name, title_of(one), len(deck.cards_of(one)), what_to_pull(deck, one)) for one in deck.sets)
+    say_table(["set", "box", "cards", "pull"], rows, right=["cards"])
+
+
+def _row(card: Card) -> list[str]:
+    size = f"{card.picture.width} x {card.picture.height}" if card.picture else "no picture"
+    return [card.id, source_path(card), size, ", ".join(card.tags)]
+
+
+def _set_document(deck: Deck, card_set: CardSet) -> dict[str, Any]:
+    return {
+        "name": card_set.name,
+        "title": title_of(card_set),
+        "numbers": [card.number for card in deck.cards_of(card_set)],
+        "pull": what_to_pull(deck, card_set),
+        "back": card_set.back.path if card_set.back else None,
+    }
+
+
+def _card_document(card: Card) -> dict[str, Any]:
+    picture = card.picture
+    return {
+        "id": card.id,
+        "source": card.source,
+        "image": picture.path if picture else None,
+        "sha256": picture.sha256 if picture else None,
+        "width": picture.width if picture else None,
+        "height": picture.height if picture else None,
+        "bleed_mm": picture.bleed_mm if picture else None,
+        "crop": crop_fields(card.crop) if card.crop else None,
+        "tags": card.tags,
+    }
+
+
+def _document(deck: Deck) -> dict[str, Any]:
+    return {
+        "name": deck.name,
+        "kind": "deck" if deck.recipe_path else "set",
+        "base": deck.base,
+        "recipe": deck.recipe_path,
+        "sets": [_set_document(deck, card_set) for card_set in deck.sets],
+        "cards": [_card_document(card) for card in deck.cards],
+    }

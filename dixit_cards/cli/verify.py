@@ -1,0 +1,74 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dixit_cards.cli.options import AsJson, library_of
+from dixit_cards.cli.output import say_result, warn
+from dixit_cards.errors import DixitError
+from dixit_cards.library.store import Library
+from dixit_cards.maintenance.verify import Acceptance, Converted, Problem, accept_edits, verify
+from dixit_cards.text import counted, indented, listed
+
+
+def command(
+    ctx: typer.Context,
+    accept: Annotated[
+        bool, typer.Option("--accept", help="Take each picture that you edited in the library as its card's picture.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Compares each picture with its checksum and resolves each recipe. Exits with 1 if anything is wrong.
+
+    Examples:
+      dixit verify
+      dixit verify --accept
+    """
+    library = library_of(ctx)
+    acceptance = accept_edits(library, _converted_as_by_import) if accept else Acceptance()
+    for message in acceptance.unreadable:
+        warn(message)
+    problems = list(verify(library))
+    lines = [*_accepted_lines(acceptance), _summary(library, problems), *_advice(problems, accept)]
+    document = {"ok": not problems, "problems": list(map(asdict, problems)), "accepted": acceptance.accepted}
+    say_result("\n".join(lines), document, as_json)
+    if problems:
+        raise typer.Exit(1)
+
+
+def _converted_as_by_import(path: Path, staging: Path) -> Converted:
+    from dixit_cards.cutting.found import Found, Skipped
+    from dixit_cards.pictures.preparation import prepare
+
+    arrival = prepare(Found(path.name, path), staging, write=True, detailed=False)
+    if isinstance(arrival, Skipped):
+        raise DixitError(arrival.reason)
+    return Converted(arrival.picture, arrival.looks)
+
+
+def _accepted_lines(acceptance: Acceptance) -> list[str]:
+    if not acceptance.accepted:
+        return []
+    lines = [f"Accepted {counted(len(acceptance.accepted), 'edited picture')}: {listed(acceptance.accepted, most=10)}."]
+    for label, old_path in acceptance.converted.items():
+        lines.append(f"  {label} was converted into a new file. `dixit undo` brings back {old_path} as you saved it.")
+    return lines
+
+
+def _summary(library: Library, problems: list[Problem]) -> str:
+    held = f"{counted(len(library.stored_sets()), 'set')} and {counted(len(library.decks()), 'deck')}"
+    if not problems:
+        return f"All is well with {held}."
+    return f"{counted(len(problems), 'problem')} in {held}:{indented(problem.message for problem in problems)}"
+
+
+def _advice(problems: list[Problem], has_tried_accepting: bool) -> list[str]:
+    lines = []
+    can_accept = not has_tried_accepting and any(problem.is_edit for problem in problems)
+    if can_accept:
+        lines.append("If you edited those pictures, keep your edits with `dixit verify --accept`.")
+    if any(problem.is_picture and not (can_accept and problem.is_edit) for problem in problems):
+        first = "After that, a" if can_accept else "A"
+        lines.append(f"{first} lost picture comes back from its original: `dixit import SOURCE --name SET --update`.")
+    return lines

@@ -1,0 +1,1 @@
+"""From a page or a photo to the cards on it."""

@@ -1,0 +1,189 @@
+"""Which card of the library each card on a photo is."""
+
+import math
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import cycle
+from pathlib import Path
+
+from anyascii import anyascii
+from PIL import Image, ImageDraw, ImageFont
+
+from dixit_cards.cards import Card
+from dixit_cards.cutting.found import Skipped, Why
+from dixit_cards.cutting.photos import quads
+from dixit_cards.cutting.photos.cards import LAY_APART, Advice, card_pictures, doubts, pixels_of, why_left_over
+from dixit_cards.cutting.photos.finder import Findings, find_cards, shrunk
+from dixit_cards.cutting.photos.quads import Quad
+from dixit_cards.errors import DixitError, UsageError
+from dixit_cards.importer.sources import Kind, SourceFile, list_sources
+from dixit_cards.pictures.decoding import decoded
+from dixit_cards.pictures.fingerprints import Fingerprint
+from dixit_cards.pictures.formats import FORMAT_NAMES, SHEET_FORMATS, PictureError
+from dixit_cards.pictures.matching import KnownCards, too_close_to_call
+from dixit_cards.proofs.marked_page import draw_outline, in_columns
+from dixit_cards.storage.files import atomic_writer, refuse_existing
+from dixit_cards.text import counted, indented, natural_key, plain
+from dixit_cards.workers import Progress, no_progress
+
+_SHEET_PIXELS = 1600  # a photo's longer side on the sheet
+_WHOLE_SHEET_PIXELS = 6000  # with many photos, each is smaller
+_ADVICE = Advice(
+    see_cuts="--sheet FILE shows the cuts",
+    if_one_card="Take the photo with some table showing all round the cards",
+    if_sheet="Cards must lie a few millimetres apart",
+)
+
+
+@dataclass(frozen=True)
+class Answer:
+    source: str  # such as table.jpg#3, the third card on that photo in reading order
+    corners: Quad  # in pixels of the upright photo
+    card: Card | None  # None if it is unknown
+    also: tuple[Card, ...] = ()  # other cards of the library that show the same art
+
+
+@dataclass(frozen=True)
+class SortedPhoto:
+    name: str
+    size: tuple[int, int]
+    answers: list[Answer]  # in reading order
+    unclear: list[Quad]  # things that may be cards, but have no clear outline
+    small_copy: Image.Image | None  # for the sheet
+    warnings: list[str]
+
+
+def _warnings(name: str, findings: Findings, photo_shape: tuple[int, ...]) -> list[str]:
+    if not findings.cards:
+        return [f"{name}: no card found on it. {LAY_APART}."]
+    left_over = [f"{name}: {reason}." for reason in why_left_over(findings, photo_shape, _ADVICE)]
+    return [*doubts(name, findings, photo_shape, _ADVICE), *left_over]
+
+
+def _answer(source: str, corners: Quad, picture: Image.Image, known: KnownCards) -> Answer:
+    matches = known.matches(Fingerprint.of(picture, detailed=True))
+    if not matches:
+        return Answer(source, corners, None)
+    best = matches[0].card
+    also = tuple(match.card for match in matches[1:] if known.show_same_art(best, match.card))
+    if any(match.card not in (best, *also) for match in too_close_to_call(matches)):
+        return Answer(source, corners, None)  # the photo does not show what tells them apart
+    return Answer(source, corners, best, also)
+
+
+def _sorted_photo(file: SourceFile, known: KnownCards, copy_side: int | None) -> SortedPhoto:
+    try:
+        image, _ = decoded(file.path)
+    except PictureError as error:
+        raise DixitError(f"{file.name}: {error}. Take the photo again, or leave it out.") from None
+    pixels = pixels_of(image)
+    findings = find_cards(pixels)
+    pictures = card_pictures(pixels, findings.cards)
+    answers = [
+        _answer(f"{file.name}#{number}", seen.corners, picture, known)
+        for number, (seen, picture) in enumerate(zip(findings.cards, pictures, strict=True), 1)
+    ]
+    small_copy = Image.fromarray(shrunk(pixels, copy_side)) if copy_side else None
+    warnings = _warnings(file.name, findings, pixels.shape)
+    return SortedPhoto(file.name, image.size, answers, findings.left_over, small_copy, warnings)
+
+
+def _photos(listed: Sequence[SourceFile | Skipped]) -> list[SourceFile]:
+    faults = [f"{item.name}: {item.reason}" for item in listed if isinstance(item, Skipped) and item.why is Why.BAD]
+    photos = [item for item in listed if isinstance(item, SourceFile) and item.kind is Kind.PICTURE]
+    if faults:
+        raise DixitError(f"{counted(len(faults), 'file')} cannot be read. Mend or remove them.{indented(faults)}")
+    if not photos:
+        raise DixitError(f"no photo there. Name pictures ({FORMAT_NAMES}), or a folder of them.")
+    return photos
+
+
+def identify(
+    sources: Sequence[Path], library_root: Path, known: KnownCards, for_sheet: bool, progress: Progress = no_progress
+) -> list[SortedPhoto]:
+    with tempfile.TemporaryDirectory() as scratch:
+        files = _photos(list_sources(sources, library_root, Path(scratch)))
+        copy_side = min(_SHEET_PIXELS, round(_WHOLE_SHEET_PIXELS / len(files) ** 0.5)) if for_sheet else None
+        photos = []
+        for file in files:
+            photos.append(_sorted_photo(file, known, copy_side))
+            progress(len(photos), len(files))
+    if not any(photo.answers for photo in photos):
+        raise DixitError(f"no card found on {files[0].name if len(files) == 1 else 'any photo'}. {LAY_APART}.")
+    return photos
+
+
+def by_set(photos: Sequence[SortedPhoto]) -> dict[str, list[Answer]]:
+    """The known cards of each set, in reading order. The sets are in the order of their names."""
+    groups: dict[str, list[Answer]] = {}
+    for photo in photos:
+        for answer in photo.answers:
+            if answer.card:
+                groups.setdefault(answer.card.set_name, []).append(answer)
+    return {name: groups[name] for name in sorted(groups, key=natural_key)}
+
+
+# The photos with each card's answer written on it, in a colour for each box.
+
+# Dark enough for white text. The first few differ for colour-blind eyes too.
+_BOX_COLOURS = ("#0072b2", "#c85200", "#007f5f", "#a0287d", "#7a6000", "#4b3bb0", "#b3122b", "#00707f", "#5c3a21")
+_UNKNOWN_COLOUR = "#202020"
+# In card widths.
+_LINE_WIDTH, _TEXT_SIZE, _LONGEST_TEXT = 0.03, 0.17, 0.9
+_SMALLEST_TEXT_PX = 9
+
+
+def check_sheet_path(path: Path, photos: Iterable[Path], overwrite: bool) -> None:
+    if path.suffix.lower() not in SHEET_FORMATS:
+        raise UsageError(f"--sheet {path}: the name must end in .png, .jpg or .pdf.")
+    if path.exists() and any(path.resolve().is_relative_to(photo.resolve()) for photo in photos):
+        raise DixitError(f"--sheet {path} is one of the photos. Pick another name, outside their folder.")
+    refuse_existing(path, overwrite)
+
+
+def _mark(draw: ImageDraw.ImageDraw, corners: Quad, label: str, colour: str) -> None:
+    card_width = float(quads.short_and_long(corners).min())
+    draw_outline(draw, [(x, y) for x, y in corners], colour, line_px=max(2, round(_LINE_WIDTH * card_width)))
+
+    text = "\n".join(anyascii(plain(line)) for line in label.split("\n"))  # the font has no other letters
+    size = max(_TEXT_SIZE * card_width, _SMALLEST_TEXT_PX)
+    longest = max(ImageFont.load_default(size).getlength(line) for line in text.split("\n"))
+    font = ImageFont.load_default(max(size * min(1, _LONGEST_TEXT * card_width / longest), _SMALLEST_TEXT_PX))
+    x, y = corners.mean(axis=0)
+    left, top, right, bottom = draw.multiline_textbbox((x, y), text, font, anchor="mm", align="center")
+    padding = size / 4
+    draw.rounded_rectangle((left - padding, top - padding, right + padding, bottom + padding), padding, colour)
+    draw.multiline_text((x, y), text, "white", font, anchor="mm", align="center")
+
+
+def _label(answer: Answer) -> str:
+    if answer.card is None:
+        return "unknown"
+    other_sets = dict.fromkeys(card.set_name for card in answer.also if card.set_name != answer.card.set_name)
+    return "\n".join([answer.card.set_name, str(answer.card.number), *(f"or {name}" for name in other_sets)])
+
+
+def _marked(photo: SortedPhoto, colours: Mapping[str, str]) -> Image.Image:
+    assert photo.small_copy
+    image = photo.small_copy.copy()
+    draw, scale = ImageDraw.Draw(image), max(image.size) / max(photo.size)
+    for outline in photo.unclear:
+        _mark(draw, outline * scale, "unclear", _UNKNOWN_COLOUR)
+    for answer in photo.answers:
+        colour = colours[answer.card.set_name] if answer.card else _UNKNOWN_COLOUR
+        _mark(draw, answer.corners * scale, _label(answer), colour)
+    return image
+
+
+def write_sheet(path: Path, photos: Sequence[SortedPhoto]) -> None:
+    """A PDF has a page for each photo. In a picture they lie side by side."""
+    colours = dict(zip(by_set(photos), cycle(_BOX_COLOURS), strict=False))
+    marked = [_marked(photo, colours) for photo in photos]
+    file_format = SHEET_FORMATS[path.suffix.lower()]
+    with atomic_writer(path) as file:
+        if file_format == "PDF":
+            marked[0].save(file, file_format, save_all=True, append_images=marked[1:], resolution=150, quality=85)
+        else:
+            sheet = in_columns(marked, math.ceil(math.sqrt(len(marked))))
+            sheet.save(file, file_format, quality=85, compress_level=3)

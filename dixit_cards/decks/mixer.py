@@ -1,0 +1,172 @@
+"""Making a recipe from what `merge` and `replace` are given."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from dixit_cards.cards import CardSet
+from dixit_cards.chance import fresh_seed
+from dixit_cards.decks.check import cards_for_a_game, pieces_findings, players_fault, shortage_advice
+from dixit_cards.decks.deck import Deck
+from dixit_cards.decks.recipe import Choice, Number, Part, Recipe, Setup, dump_recipe
+from dixit_cards.decks.resolver import Resolver
+from dixit_cards.errors import DixitError, UsageError
+from dixit_cards.library.selection import parse_selectors, read_selectors
+from dixit_cards.library.store import Entry, Library
+from dixit_cards.library.transaction import transaction
+from dixit_cards.maintenance.edits import changed_decks, deck_outcomes, free_name, new_errors
+from dixit_cards.rules.rulesets import RuleSet
+from dixit_cards.sharing.decks import spare_cards
+from dixit_cards.text import listed, quoted, ranges
+
+_SAMPLE = re.compile(r"(?:(?P<name>.+?) *[=:] *)?0*(?P<count>[1-9][0-9]{0,8})")
+_SEED_DIGITS = 6
+
+
+@dataclass(frozen=True)
+class Table:
+    """The game that a deck is to be large enough for."""
+
+    players: int
+    rules: RuleSet
+
+
+@dataclass(frozen=True)
+class Shaping:
+    """The flags that shape a deck, as typed."""
+
+    include: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    samples: Sequence[str] = ()
+    size: int | None = None
+    seed: int | None = None
+    without: Sequence[str] = ()
+    table: Table | None = None
+    freeze: bool = False
+
+
+@dataclass(frozen=True)
+class Mixed:
+    deck: Deck
+    is_frozen: bool
+    warnings: list[str]
+
+
+def frozen_recipe(deck: Deck) -> Recipe:
+    """A recipe for exactly the deck's cards and pieces, whatever is tagged, added or redrawn later."""
+    parts = []
+    for card_set in deck.sets:
+        numbers = parse_selectors(ranges(card.number for card in deck.cards_of(card_set)))
+        parts.append(Part(card_set.name, cards=tuple(map(Choice, numbers))))
+    has_cards_of_base = any(card_set.name == deck.base for card_set in deck.sets)
+    setup = Setup.MERGE if has_cards_of_base else Setup.REPLACE
+    return Recipe(tuple(parts), Part(deck.base) if deck.base else None, setup)
+
+
+def _choices(typed: Sequence[str], flag: str, sets: Sequence[CardSet]) -> tuple[Choice, ...]:
+    return tuple(Choice(selector, flag) for text in typed for selector in read_selectors([text], sets))
+
+
+def _samples(library: Library, typed: Sequence[str], names: Sequence[str]) -> dict[str, Number]:
+    """A bare number will do if there is only one set beside the base."""
+    samples = {}
+    for text in typed:
+        found = _SAMPLE.fullmatch(text.strip())
+        if not found or (not found["name"] and len(names) > 2):
+            raise UsageError(f"--sample takes a set and a number, as in {names[-1]}=20, not {quoted(text)}.")
+        name = library.find(found["name"]).name if found["name"] else names[-1]
+        if name not in names or name in samples:
+            raise UsageError(f"--sample {text}: name one of {listed(names, 'or')}, and each only once.")
+        samples[name] = Number(int(found["count"]), "--sample")
+    return samples
+
+
+def _left_out(library: Library, typed: Sequence[str]) -> tuple[Part, ...]:
+    names = []
+    for text in typed:
+        is_list = "," in text.strip(", ") and not library.has(text)
+        names += [name for name in text.split(",") if name.strip()] if is_list else [text]
+    return tuple(dict.fromkeys(Part(library.find(name).name, "--without") for name in names))
+
+
+def _recipe(resolver: Resolver, setup: Setup, typed_names: Sequence[str], shaping: Shaping) -> Recipe:
+    library = resolver.library
+    entries = [library.find(name) for name in typed_names]
+    sets = [card_set for entry in entries for card_set in resolver.entry(entry).sets]
+    base, *others = (entry.name for entry in entries)
+    samples = _samples(library, shaping.samples, [base, *others])
+    # The base needs an entry only to say which of its cards to take. One box alone needs no base.
+    names = [base, *others] if base in samples or not others else others
+    return Recipe(
+        tuple(Part(name, sample=samples.get(name)) for name in dict.fromkeys(names)),
+        base=Part(base) if others else None,
+        setup=setup,
+        include=_choices(shaping.include, "--include", sets),
+        exclude=_choices(shaping.exclude, "--exclude", sets),
+        size=Number(shaping.size, "--size") if shaping.size else None,
+        seed=shaping.seed,
+        without=_left_out(library, shaping.without),
+    )
+
+
+def _seeded(recipe: Recipe) -> Recipe:
+    draws_cards = recipe.size or any(part.sample for part in recipe.parts)
+    return replace(recipe, seed=fresh_seed(_SEED_DIGITS)) if draws_cards and recipe.seed is None else recipe
+
+
+def _own_entry(library: Library, name: str, overwrite: bool) -> Entry:
+    entry = library.lookup(name)
+    if entry and entry.is_deck:
+        if not overwrite:
+            raise DixitError(f"the deck {entry.name} exists already ({entry.path}). Pick another name, or add --force.")
+        return entry
+    name = free_name(library, name)
+    return Entry(name, library.root / f"{name}.yaml", is_deck=True)
+
+
+def _table_warnings(library: Library, deck: Deck, table: Table) -> list[str]:
+    warnings = [finding.message for finding in pieces_findings(deck, table.players) if finding.code != "no_base"]
+    if len(deck.cards) < cards_for_a_game(table.rules, table.players):
+        # The rest of the deck's own sets is no help: those cards were left out on purpose.
+        spares = spare_cards(library, deck, whole_sets_only=True)
+        warnings.append(shortage_advice(deck, table.rules, table.players, spares))
+    return warnings
+
+
+def _read_back(library: Library, own: Entry, expected: Deck) -> Deck:
+    """A set that was copied in may have a name that a recipe cannot hold."""
+    try:
+        deck = Resolver(library).entry(own)
+    except DixitError as error:
+        raise DixitError(f"nothing was saved, since the recipe would not work once written. {error}") from None
+    if set(deck.cards) != set(expected.cards):
+        raise DixitError("nothing was saved, since the recipe would give other cards once written. Rename its sets.")
+    return deck
+
+
+def mix(library: Library, setup: Setup, names: Sequence[str], name: str, shaping: Shaping, overwrite: bool) -> Mixed:
+    """Save the recipe of a deck whose base is the first of `names`, provided that it resolves."""
+    table = shaping.table
+    if table and (fault := players_fault(table.rules, table.players)):
+        raise DixitError(fault)
+    with transaction(library, f"{setup} --name {name}") as change:
+        own, resolver = _own_entry(library, name, overwrite), Resolver(library)
+        assert own.path
+        is_replacing = own.path.exists()
+        recipe = _seeded(_recipe(resolver, setup, names, shaping))
+        # "Without the deck that this one replaces" cannot be written down in any other way.
+        freeze = shaping.freeze or (is_replacing and Part(own.name) in recipe.without)
+        resolve = resolver.recipe_to_freeze if freeze else resolver.recipe
+        deck = resolve(recipe, own)
+        if table and len(deck.cards) > (needed := cards_for_a_game(table.rules, table.players)):
+            recipe = _seeded(replace(recipe, size=Number(needed, "--players")))
+            deck = resolve(recipe, own)
+
+        before = deck_outcomes(library) if is_replacing else {}
+        change.write_file(own.path, dump_recipe(frozen_recipe(deck) if freeze else recipe))
+        after = deck_outcomes(library) if is_replacing else {}
+        warnings = [*deck.warnings, *(_table_warnings(library, deck, table) if table else ())]
+        warnings += [f"Another deck no longer works: {error}" for error in new_errors(before, after)]
+        if others := [other for other in changed_decks(before, after) if other != own.name]:
+            warnings.append(f"This also changes the cards of {listed(others)}. `dixit undo` takes it back.")
+        return Mixed(_read_back(library, own, deck), freeze, warnings)

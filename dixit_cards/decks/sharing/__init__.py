@@ -1,1 +1,0 @@
-"""A deck in one file, for a friend's library."""

@@ -1,1 +1,0 @@
-"""Refereeing a game that is played with physical cards."""

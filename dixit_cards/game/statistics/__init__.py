@@ -1,1 +1,0 @@
-"""What the saved games say about each card of a deck."""

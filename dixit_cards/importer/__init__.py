@@ -1,0 +1,1 @@
+"""From folders, archives, PDFs and photos to a set in the library."""

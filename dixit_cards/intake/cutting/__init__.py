@@ -1,1 +1,0 @@
-"""Cutting one picture into several cards."""

@@ -1,1 +1,0 @@
-"""Deciding which card of a set each incoming picture is."""

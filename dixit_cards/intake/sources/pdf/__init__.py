@@ -1,1 +1,0 @@
-"""Finding the cards in a PDF."""

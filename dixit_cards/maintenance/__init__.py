@@ -1,0 +1,1 @@
+"""Changes to the library that must respect its decks."""

@@ -1,0 +1,244 @@
+"""`undo` as a whole: it breaks no recipe, and tells what it restored."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from dixit_cards.cards import Card, CardSet
+from dixit_cards.errors import DixitError
+from dixit_cards.library.history import Action, FileChange, Step, read_step, steps_in
+from dixit_cards.library.store import RECIPE_SUFFIXES, Library
+from dixit_cards.library.transaction import Transaction, transaction
+from dixit_cards.maintenance.edits import broken_decks
+from dixit_cards.storage.files import copy_durably, files_in, sha256_of
+from dixit_cards.storage.journal import exists
+from dixit_cards.text import counted, fold, indented, ranges
+
+# Taking back the latest step of the library's history, without destroying what people did by hand since.
+
+_FILE_MANAGER_FILES = (".DS_Store", "Thumbs.db", "desktop.ini")  # they appear when a folder is merely looked at
+
+
+@dataclass(frozen=True)
+class LaterWork:
+    """Something that was done by hand after a step, and that taking the step back would disturb."""
+
+    path: Path
+    what: str  # continues a sentence that starts with the path
+
+
+def _edits_and_additions(change: FileChange) -> list[LaterWork]:
+    found = []
+    for file in files_in(change.path):
+        if file.name in _FILE_MANAGER_FILES or file.name.startswith("._"):
+            continue
+        if file not in change.checksums:
+            found.append(LaterWork(file, "has been added since"))
+        elif sha256_of(file) != change.checksums[file]:
+            found.append(LaterWork(file, "has been edited since"))
+    return found
+
+
+def _is_in_the_way(change: FileChange) -> bool:
+    """Whether something else lies where the removed or renamed file is to return."""
+    if not exists(change.path):
+        return False
+    # Where the disk ignores case, `mine` still exists after it was renamed to `Mine`.
+    return not (change.new_path and change.new_path.exists() and change.path.samefile(change.new_path))
+
+
+def _lost_place(change: FileChange, sets_folder: Path) -> Path | None:
+    """The file or folder, if any, that has gone and without which the change cannot be taken back."""
+    if change.new_path and not exists(change.new_path):
+        return change.new_path
+    is_part_of_a_set = sets_folder in change.path.parent.parents
+    if is_part_of_a_set and change.action is not Action.ADDED and not change.path.parent.is_dir():
+        return change.path.parent
+    return None
+
+
+class Undoing:
+    """Takes one step back inside a transaction. With `force`, later work is copied aside instead of stopping it."""
+
+    def __init__(self, transaction: Transaction, redo: bool, force: bool) -> None:
+        library = transaction.library
+        self._transaction, self._force = transaction, force
+        self._command = "dixit undo --redo" if redo else "dixit undo"
+        self._from, self._to = library.done_folder, library.undone_folder
+        if redo:
+            self._from, self._to = self._to, self._from
+        steps = steps_in(self._from)
+        if not steps:
+            raise DixitError(f"there is nothing to {'redo' if redo else 'undo'} in {library.root.absolute()}.")
+        self._folder = steps[0]
+        self.step: Step = read_step(self._folder, library.root)
+        self.rescued: list[Path] = []  # the copies of later work
+        self._rescue_folder = _free_folder(library.root / "rescued")
+
+    def run(self) -> None:
+        self._transaction.description = self.step.description
+        kept_in = self._transaction.take_step(self._folder, record_in=self._to)
+        for change in reversed(self.step.changes):
+            if lost := _lost_place(change, self._transaction.library.sets_folder):
+                self._refuse_unless_forced([LaterWork(lost, "has been moved or deleted since")])
+            else:
+                self._take_back(change, kept_in / change.kept)
+
+    def _take_back(self, change: FileChange, kept: Path) -> None:
+        transaction = self._transaction
+        if change.kept and not exists(kept):
+            raise DixitError(
+                f"the kept copy of {change.path} is missing, so nothing was changed. "
+                f"To skip this step, delete {self._folder}."
+            )
+        if change.action in (Action.ADDED, Action.REPLACED):
+            self._rescue(_edits_and_additions(change))
+        elif _is_in_the_way(change):
+            self._rescue([LaterWork(change.path, "has been made since, and is in the way")])
+            transaction.remove(change.path)
+
+        if change.action is Action.ADDED and exists(change.path):
+            transaction.remove(change.path)
+        elif change.action is Action.REPLACED:
+            transaction.write_file(change.path, kept.read_bytes())
+        elif change.action is Action.REMOVED:
+            transaction.add([(kept, change.path)], known_checksums={})
+        elif change.new_path:
+            transaction.rename(change.new_path, change.path)
+
+    def _refuse_unless_forced(self, later_work: list[LaterWork]) -> None:
+        if later_work and not self._force:
+            lines = indented((f"{work.path} {work.what}" for work in later_work), most=10)
+            raise DixitError(
+                f'nothing was changed, because files were changed by hand after "{self.step.description}".{lines}\n'
+                f"`{self._command} --force` goes ahead, and first copies your files to {self._rescue_folder.parent}."
+            )
+
+    def _rescue(self, later_work: list[LaterWork]) -> None:
+        self._refuse_unless_forced(later_work)
+        for work in later_work:
+            copy = self._rescue_folder / work.path.relative_to(self._transaction.library.root)
+            if not exists(copy):
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                copy_durably(work.path.resolve() if work.path.exists() else work.path, copy)
+                self.rescued.append(copy)
+
+
+def _free_folder(parent: Path) -> Path:
+    today = time.strftime("%Y-%m-%d")
+    return next(folder for number in count(1) if not exists(folder := parent / f"{today}-{number}"))
+
+
+# `undo` as a whole: it breaks no recipe, and tells what it restored.
+
+
+@dataclass(frozen=True)
+class Undone:
+    step: Step
+    restored: list[str]  # a sentence for each difference that it made
+    rescued: list[Path]  # copies of what people had changed by hand
+    steps_left: int
+
+
+def history_of(library: Library) -> list[Step]:
+    """The steps that can be taken back, the latest first."""
+    with library.locked():
+        return [read_step(folder, library.root) for folder in steps_in(library.done_folder)]
+
+
+def _changed_paths(library: Library, step: Step) -> list[Path]:
+    """The recipes, settings and folders of sets that a step changed in another way than by renaming them."""
+    paths = (change.path for change in step.changes if not change.new_path)
+    return list(dict.fromkeys(library.set_folder_of(path) or path for path in paths))
+
+
+def _set_at(library: Library, path: Path) -> CardSet | None:
+    """An official set is there even while nothing of it is stored."""
+    if library.set_folder_of(path):
+        with suppress(DixitError):
+            entry = library.lookup(library.name_at(path))
+            if entry and entry.path in (path, None):
+                return library.load_set(entry)
+    return None
+
+
+def _card_difference(before: Card | None, after: Card | None) -> str | None:
+    if before is None:
+        return "Brought back"
+    if after is None:
+        return "Took out"
+    if after.picture is None and before.picture is not None:
+        return "Took the picture off"
+    if before.picture != after.picture:
+        return "Restored the picture of"
+    if before.crop != after.crop:
+        return "Restored the crop of"
+    if before.tags != after.tags:
+        return "Restored the tags of"
+    return "Restored the details of" if before != after else None
+
+
+def _set_differences(before: CardSet, after: CardSet) -> Iterator[str]:
+    old, new = ({card.number: card for card in card_set.cards} for card_set in (before, after))
+    numbers_by_difference: dict[str, list[int]] = {}
+    for number in sorted(old.keys() | new.keys()):
+        if difference := _card_difference(old.get(number), new.get(number)):
+            numbers_by_difference.setdefault(difference, []).append(number)
+    for difference, numbers in numbers_by_difference.items():
+        yield f"{difference} {counted(len(numbers), 'card')}: {after.name}/{ranges(numbers)}."
+    if before.back != after.back:
+        yield f"Restored the back of {after.name}." if after.back else f"Took the back off {after.name}."
+
+
+def _differences(library: Library, path: Path, existed: bool, set_before: CardSet | None) -> list[str]:
+    set_after = _set_at(library, path)
+    if set_before and set_after:
+        return list(_set_differences(set_before, set_after))
+    if library.set_folder_of(path):
+        what = f"the set {library.name_at(path)}"
+    elif path.parent == library.root and path.suffix.lower() in RECIPE_SUFFIXES:
+        what = f"the recipe {path}"
+    else:
+        what = str(path)
+    if not path.exists():
+        return [f"Removed {what}."] if existed else []
+    if set_after:
+        return [f"Brought back {what}, with {counted(len(set_after.cards), 'card')}."]
+    return [f"Restored {what}." if existed else f"Brought back {what}."]
+
+
+def _troubles(library: Library) -> dict[str, str]:
+    """Each name that cannot be used, with the reason."""
+    entries = [*library.stored_sets(), *library.decks()]
+    uses = Counter(fold(entry.name) for entry in entries)
+    clashes = {f"name {name}": f"a set or deck named {name} has been made since." for name in uses if uses[name] > 1}
+    return broken_decks(library) | clashes
+
+
+def undo(library: Library, redo: bool = False, force: bool = False) -> Undone:
+    """Take back the latest change, or with `redo` the latest undo."""
+    with transaction(library) as change:
+        undoing = Undoing(change, redo, force)
+        step, paths = undoing.step, _changed_paths(library, undoing.step)
+        before = {path: (path.exists(), _set_at(library, path)) for path in paths}
+        # A recipe that the step itself changed returns as it was, even if it was broken then.
+        excused = {*_troubles(library), *(library.name_at(one.path) for one in step.changes)}
+        undoing.run()
+        troubles = [reason for name, reason in _troubles(library).items() if name not in excused]
+        if troubles and not force:
+            raise DixitError(
+                f'nothing was changed, since taking back "{step.description}" would break a deck. '
+                f"Edit or remove that first, or add --force.{indented(dict.fromkeys(troubles))}"
+            )
+        restored = [
+            f"Renamed {library.name_at(one.new_path)} to {library.name_at(one.path)}."
+            for one in step.changes
+            if one.new_path and one.path.exists()
+        ]
+        for path in paths:
+            restored += _differences(library, path, *before[path])
+    return Undone(step, restored, undoing.rescued, len(steps_in(library.done_folder)))

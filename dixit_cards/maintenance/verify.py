@@ -1,0 +1,108 @@
+"""Finding what is wrong in the library, and taking pictures that were edited there as the cards' own."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from dixit_cards.cards import Card, CardSet, Picture
+from dixit_cards.errors import DixitError
+from dixit_cards.library.store import Library
+from dixit_cards.library.transaction import transaction
+from dixit_cards.maintenance.edits import broken_decks
+from dixit_cards.pictures.formats import faulty_cards, picture_fault
+from dixit_cards.storage.files import sha256_of
+
+
+@dataclass(frozen=True)
+class Problem:
+    name: str  # of the set or deck
+    message: str
+    is_picture: bool = False
+    is_edit: bool = False  # the picture's file is there, but has changed
+
+
+@dataclass(frozen=True)
+class Converted:
+    """A file as an import would store it."""
+
+    picture: Picture
+    looks: tuple[str, ...]
+
+
+Convert = Callable[[Path, Path], Converted]
+"""Given a file and a folder for the result. Raises a `DixitError` with the reason if the file is no picture."""
+
+
+@dataclass
+class Acceptance:
+    accepted: list[str] = field(default_factory=list)  # ids of cards, and "SET/back"
+    converted: dict[str, Path] = field(default_factory=dict)  # those of them that have a new file, with the old one
+    unreadable: list[str] = field(default_factory=list)  # a message for each changed file that is no picture
+
+
+def _picture_problem(card_set: CardSet, what: str, picture: Picture | None, fault: str) -> Problem:
+    is_edit = picture is not None and picture.path.is_file()
+    return Problem(card_set.name, f"{what}: {fault}", is_picture=True, is_edit=is_edit)
+
+
+def verify(library: Library) -> Iterator[Problem]:
+    for entry in library.stored_sets():
+        try:
+            card_set = library.load_set(entry)
+        except DixitError as error:
+            yield Problem(entry.name, str(error))
+            continue
+        for card, fault in faulty_cards(card_set.cards).items():
+            yield _picture_problem(card_set, card.id, card.picture, fault)
+        if back_fault := picture_fault(card_set.back):
+            yield _picture_problem(card_set, f"the back of {entry.name}", card_set.back, back_fault)
+    yield from (Problem(name, error) for name, error in broken_decks(library).items())
+
+
+class _Accepter:
+    def __init__(self, convert: Convert, staging: Path) -> None:
+        self._convert, self._staging = convert, staging
+        self.result = Acceptance()
+
+    def _edit_of(self, label: str, old: Picture) -> Converted | None:
+        if not old.path.is_file():
+            return None
+        try:
+            edit = self._convert(old.path, self._staging)
+        except DixitError as error:
+            self.result.unreadable.append(f"{old.path} cannot be accepted: it is {error}.")
+            return None
+        picture = replace(edit.picture, bleed_mm=old.bleed_mm)
+        self.result.accepted.append(label)
+        if picture.sha256 == sha256_of(old.path) and picture.path.suffix == old.path.suffix:
+            picture = replace(picture, path=old.path)  # it stays where the user's editor has it open
+        else:
+            self.result.converted[label] = old.path
+        return replace(edit, picture=picture)
+
+    def _card(self, card: Card) -> Card:
+        edit = self._edit_of(card.id, card.picture) if card.picture else None
+        if edit is None:
+            return card
+        # Its original stays the same, so a sync of the unchanged source leaves the edit alone.
+        return replace(card, picture=edit.picture, looks=edit.looks, original=card.checksums[0])
+
+    def with_edits(self, card_set: CardSet) -> CardSet:
+        faulty = faulty_cards(card_set.cards)
+        cards = tuple(self._card(card) if card in faulty else card for card in card_set.cards)
+        back = card_set.back
+        if back and picture_fault(back) and (edit := self._edit_of(f"{card_set.name}/back", back)):
+            back = edit.picture
+        return replace(card_set, cards=cards, back=back)
+
+
+def accept_edits(library: Library, convert: Convert) -> Acceptance:
+    with transaction(library, "verify --accept") as change:
+        accepter = _Accepter(convert, change.staging)
+        for entry in library.stored_sets():
+            try:
+                card_set = library.load_set(entry)
+            except DixitError:
+                continue  # `verify` reports it
+            change.save_set(accepter.with_edits(card_set))
+    return accepter.result

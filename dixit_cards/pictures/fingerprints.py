@@ -1,0 +1,203 @@
+"""Fingerprints of pictures, and the quick test for copies. It loads no heavy library, so every import can afford it."""
+
+import hashlib
+import math
+import statistics
+import zlib
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from PIL import Image, ImageChops, ImageStat
+
+from dixit_cards import limits
+from dixit_cards.cards import Card
+from dixit_cards.errors import DixitError
+from dixit_cards.pictures.decoding import opened, reduced
+from dixit_cards.pictures.formats import PictureError
+from dixit_cards.pictures.rendering import card_image
+from dixit_cards.storage.cache import user_cache
+from dixit_cards.storage.files import write_atomic
+from dixit_cards.workers import Progress, in_parallel, no_progress
+
+# Sides in pixels. The copies in a fingerprint are square, whatever the picture's shape.
+THUMBNAIL_SIDE = 96  # at least
+DETAIL_SIDE = 64
+TINY_SIDE = 24
+_COARSE_SIDE = 3
+
+# Differences in levels of 255. Resizing and saving again stay under these; another card is far above them.
+_MOST_MEAN_DIFFERENCE = 6.0
+_MOST_PIXEL_DIFFERENCE = 36
+_MOST_COARSE_DIFFERENCE = 5.0
+
+
+def thumbnail_of(image: Image.Image) -> Image.Image:
+    return reduced(image, THUMBNAIL_SIDE, aligned=True)
+
+
+def _square_copy(image: Image.Image, side: int) -> bytes:
+    return image.resize((side, side), Image.Resampling.BILINEAR).convert("RGB").tobytes()
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    tiny: bytes  # a copy in RGB, for the quick test
+    detail: bytes = b""  # a larger one for `searching`, if it was asked for
+
+    @classmethod
+    def of(cls, image: Image.Image, detailed: bool = False) -> "Fingerprint":
+        return cls(_square_copy(image, TINY_SIDE), _square_copy(image, DETAIL_SIDE) if detailed else b"")
+
+    @property
+    def _image(self) -> Image.Image:
+        return Image.frombytes("RGB", (TINY_SIDE, TINY_SIDE), self.tiny)
+
+    @cached_property
+    def coarse(self) -> tuple[float, ...]:
+        return tuple(map(float, self._image.reduce(TINY_SIDE // _COARSE_SIDE).tobytes()))
+
+    def is_copy_of(self, other: "Fingerprint") -> bool:
+        """The same picture, resized or saved again."""
+        if math.dist(self.coarse, other.coarse) > _MOST_COARSE_DIFFERENCE * math.sqrt(len(self.coarse)):
+            return False
+        difference = ImageChops.difference(self._image, other._image)
+        return (
+            statistics.fmean(ImageStat.Stat(difference).mean) <= _MOST_MEAN_DIFFERENCE
+            and max(difference.tobytes()) <= _MOST_PIXEL_DIFFERENCE
+        )
+
+
+def fingerprint_of(card: Card) -> Fingerprint | None:
+    """Of its whole picture, whatever its crop. None if it has no picture, or the file is lost or damaged."""
+    if card.picture is None:
+        return None
+    try:
+        with opened(card.picture.path) as image:
+            return Fingerprint.of(thumbnail_of(image), detailed=True)
+    except (PictureError, FileNotFoundError):
+        return None
+
+
+def fingerprints(cards: Sequence[Card], progress: Progress = no_progress) -> dict[Card, Fingerprint]:
+    """Of the cards whose pictures can be read."""
+    found = in_parallel(fingerprint_of, cards, progress, len(cards))
+    return {card: fingerprint for card, fingerprint in zip(cards, found, strict=True) if fingerprint}
+
+
+def _copies(prints: Sequence[Fingerprint]) -> Iterator[tuple[int, int]]:
+    """The places of every two that are copies. In the order of brightness, only near neighbours can be."""
+    brightness = [statistics.fmean(fingerprint.coarse) for fingerprint in prints]
+    order = sorted(range(len(prints)), key=lambda place: brightness[place])
+    for rank, darker in enumerate(order):
+        for later_rank in range(rank + 1, len(order)):
+            lighter = order[later_rank]
+            if brightness[lighter] - brightness[darker] > _MOST_COARSE_DIFFERENCE:
+                break
+            if prints[darker].is_copy_of(prints[lighter]):
+                yield min(darker, lighter), max(darker, lighter)
+
+
+def alike_cards(prints: Mapping[Card, Fingerprint], look_closely_at: Collection[Card] = ()) -> list[tuple[Card, Card]]:
+    """Every two cards that are copies, in order.
+
+    The cards to look at closely are also paired with other scans and photos of their art, if their prints are detailed.
+    """
+    cards = list(prints)
+    # Cards that all look alike would give millions of pairs.
+    pairs = set(islice(_copies(list(prints.values())), limits.LOOK_ALIKE_PAIRS))
+    detailed = {card: [fingerprint] for card, fingerprint in prints.items() if fingerprint.detail}
+    if wanted := [card for card in look_closely_at if card in detailed]:
+        from dixit_cards.pictures.matching import KnownCards
+
+        places = {card: place for place, card in enumerate(cards)}
+        pairs |= {(places[one], places[other]) for one, other in KnownCards(detailed).pairs(wanted)}
+    return [(cards[first], cards[second]) for first, second in sorted(pairs)]
+
+
+# The fingerprints of a library's cards, kept in the user's cache folder so that a second run is quick.
+#
+# The file is a line that names its format, then records of one length. Anything wrong with it only costs time.
+
+_HEADER = b"dixit-cards fingerprints, format 1\n"
+_KEY_BYTES, _TINY_BYTES, _DETAIL_BYTES, _CHECK_BYTES = 32, 3 * TINY_SIDE**2, 3 * DETAIL_SIDE**2, 4
+_RECORD_BYTES = _KEY_BYTES + _TINY_BYTES + _DETAIL_BYTES + _CHECK_BYTES
+_MOST_UNUSED = 1_500  # records that this run did not need, which a run on other sets may
+
+
+class _View(NamedTuple):
+    """A card's cardboard may be the original, or a print of its crop."""
+
+    card: Card
+    is_cropped: bool
+    key: bytes
+
+
+def _views(card: Card) -> Iterator[_View]:
+    if card.picture is None:
+        return
+    try:
+        status = card.picture.path.stat()
+    except OSError:
+        return
+    file = f"{card.picture.sha256} {status.st_size} {status.st_mtime_ns}"
+    yield _View(card, False, hashlib.sha256(file.encode()).digest())
+    if card.crop or card.picture.bleed_mm:
+        yield _View(card, True, hashlib.sha256(f"{file} {card.crop} {card.picture.bleed_mm}".encode()).digest())
+
+
+def _compute(view: _View) -> Fingerprint | None:
+    if not view.is_cropped:
+        return fingerprint_of(view.card)
+    try:
+        return Fingerprint.of(card_image(view.card, (2 * THUMBNAIL_SIDE, 2 * THUMBNAIL_SIDE)), detailed=True)
+    except DixitError:
+        return None
+
+
+def _record(key: bytes, fingerprint: Fingerprint) -> bytes:
+    body = key + fingerprint.tiny + fingerprint.detail
+    return body + zlib.crc32(body).to_bytes(_CHECK_BYTES)
+
+
+def _read(path: Path) -> dict[bytes, Fingerprint]:
+    try:
+        content = path.read_bytes()
+    except OSError:
+        return {}
+    remembered = {}
+    for start in range(len(_HEADER), len(content), _RECORD_BYTES) if content.startswith(_HEADER) else ():
+        record = content[start : start + _RECORD_BYTES]
+        key, pixels = record[:_KEY_BYTES], record[_KEY_BYTES:-_CHECK_BYTES]
+        fingerprint = Fingerprint(pixels[:_TINY_BYTES], pixels[_TINY_BYTES:])
+        if len(record) == _RECORD_BYTES and record == _record(key, fingerprint):
+            remembered[key] = fingerprint
+    return remembered
+
+
+def library_prints(
+    library_root: Path, cards: Sequence[Card], progress: Progress = no_progress
+) -> dict[Card, list[Fingerprint]]:
+    """For each card whose picture can be read: the fingerprint of all of it, then that of its crop if it has one."""
+    library_key = hashlib.sha256(bytes(library_root.resolve())).hexdigest()[:16]
+    path = user_cache() / "fingerprints" / f"{library_key}.bin"
+    remembered = _read(path)
+    views = [view for card in cards for view in _views(card)]
+    missing = [view for view in views if view.key not in remembered]
+    computed = zip(missing, in_parallel(_compute, missing, progress, len(missing)), strict=True)
+    if new := {view.key: fingerprint for view, fingerprint in computed if fingerprint}:
+        remembered |= new
+        used = dict.fromkeys(view.key for view in views if view.key in remembered)
+        unused = [key for key in remembered if key not in used][:_MOST_UNUSED]
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomic(path, _HEADER + b"".join(_record(key, remembered[key]) for key in (*used, *unused)))
+    prints: dict[Card, list[Fingerprint]] = {}
+    for view in views:
+        if view.key in remembered:
+            prints.setdefault(view.card, []).append(remembered[view.key])
+    return prints

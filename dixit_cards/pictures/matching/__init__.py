@@ -1,1 +1,0 @@
-"""Telling whether two pictures show the same art."""

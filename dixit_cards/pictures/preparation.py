@@ -1,0 +1,119 @@
+"""Checking one found picture, and making the file that the library keeps of it."""
+
+import hashlib
+import os
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image
+
+from dixit_cards.cards import Picture
+from dixit_cards.cutting.found import Found, Skipped, Why
+from dixit_cards.pictures.colour import as_seen, is_opaque_rgb_or_grey, is_srgb
+from dixit_cards.pictures.decoding import JPEG_FORMATS, encode, is_lossy, opened, room_for, upright_size
+from dixit_cards.pictures.fingerprints import Fingerprint, thumbnail_of
+from dixit_cards.pictures.formats import PictureError, check_file_bytes, suffix_of
+from dixit_cards.pictures.looks import describe
+from dixit_cards.pictures.metadata import plain_frame
+from dixit_cards.pictures.orientation import load_and_read_orientation, oriented
+from dixit_cards.pictures.rims import has_rim
+from dixit_cards.storage.files import write_new
+
+# A larger picture keeps its own colour space. It is converted whenever it is shown, once it has been shrunk.
+_MOST_CONVERTED_PIXELS = 4_000_000
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A picture that is ready to become a card or a back."""
+
+    name: str
+    source: str
+    picture: Picture
+    fingerprint: Fingerprint
+    looks: tuple[str, ...]
+    is_back: bool
+    file_bytes: int
+    original: str  # the checksum of the file that it came from; for a part of a file, that of the stored picture
+
+
+@dataclass(frozen=True)
+class _Stored:
+    content: bytes
+    size: tuple[int, int]
+    thumbnail: Image.Image
+
+
+def _keeps_its_colours(image: Image.Image) -> bool:
+    is_large = image.width * image.height > _MOST_CONVERTED_PIXELS
+    return is_opaque_rgb_or_grey(image) and (is_large or is_srgb(image))
+
+
+def _keeps_its_bytes(image: Image.Image, content: bytes) -> bool:
+    if image.format in JPEG_FORMATS:
+        return plain_frame(content) is not None and _keeps_its_colours(image)
+    if image.format not in ("PNG", "WEBP") or getattr(image, "is_animated", False):
+        return False
+    return _keeps_its_colours(image) and load_and_read_orientation(image) == 1
+
+
+def _from_pixels(image: Image.Image, lossy: bool) -> _Stored:
+    if image.has_transparency_data:
+        image = as_seen(image)
+    return _Stored(encode(image, lossy), image.size, thumbnail_of(image))
+
+
+def _from_file(content: bytes) -> _Stored:
+    with opened(content) as image:
+        if _keeps_its_bytes(image, content):
+            size = upright_size(image)
+            # Decoding at a reduced size still reads all of the file, so it finds any damage.
+            return _Stored(content, size, thumbnail_of(image))
+        lossy = is_lossy(image)
+        if image.mode == "RGB" and _keeps_its_colours(image) and not is_srgb(image):
+            upright = oriented(image, load_and_read_orientation(image))
+            upright.info.pop("exif", None)  # its orientation has been applied
+            encoded = encode(upright, lossy, profile=image.info["icc_profile"])
+            return _Stored(encoded, upright.size, thumbnail_of(upright))
+        return _from_pixels(as_seen(image), lossy)
+
+
+def _sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _arrival(found: Found, staging: Path, detailed: bool) -> tuple[Arrival, bytes]:
+    """Also returns what belongs in the picture's file."""
+    if isinstance(found.content, Path):
+        check_file_bytes(found.content.stat().st_size)
+        original = found.content.read_bytes()
+        stored = _from_file(original)
+    else:
+        stored = _from_pixels(found.content, found.lossy)
+        original = stored.content
+    path = staging / f"{os.urandom(8).hex()}{suffix_of(stored.content)}"
+    picture = Picture(path, _sha256(stored.content), *stored.size, has_rim(stored.thumbnail))
+    arrival = Arrival(
+        name=found.name,
+        source=found.file_name,
+        picture=picture,
+        fingerprint=Fingerprint.of(stored.thumbnail, detailed),
+        looks=describe(stored.thumbnail),
+        is_back=found.is_back,
+        file_bytes=len(stored.content),
+        original=picture.sha256 if original is stored.content else _sha256(original),
+    )
+    return arrival, stored.content
+
+
+def prepare(found: Found, staging: Path, write: bool, detailed: bool) -> Arrival | Skipped:
+    """`write` puts the picture's file into `staging`. `detailed` asks for a fingerprint that can match a rescan."""
+    try:
+        with room_for(found.content) if isinstance(found.content, Path) else nullcontext():
+            arrival, content = _arrival(found, staging, detailed)
+    except PictureError as error:
+        return Skipped(found.name, str(error), Why.BAD)
+    if write:
+        write_new(arrival.picture.path, content)
+    return arrival

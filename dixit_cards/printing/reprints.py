@@ -1,0 +1,138 @@
+"""What is in the box: the cards that exports into one folder have printed, and how a deck differs from them now.
+
+Cards are compared by how they look and not by their ids, so a renamed set needs no new print.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from dixit_cards.geometry import Rect
+from dixit_cards.printing.faces import Face
+
+BLANK_BACK = "blank"  # of a card that was printed with no back, for a box whose other cards have one
+
+_ALL_OF_IT = Rect(0, 0, 100, 100)
+_SAME_VIEW = 0.2  # per cent of the picture: a smaller move does not show
+_NEARLY_ALL = 2.5  # per cent: a card without a crop may lose this much at a side
+
+
+@dataclass(frozen=True)
+class PrintedCard:
+    id: str
+    source: str  # the original file's name, by which people may know the card
+    picture: str  # the checksum of its picture without metadata. A turn changes it
+    view: Rect | None = None  # what it shows, in per cent of the picture. None: a version 1 export did not say
+    has_crop: bool = False
+    has_bars: bool = False
+    style: str = ""  # its size and border
+    back: str = ""  # a checksum or a design; empty if no back was printed
+    shows_id: bool = False
+    is_draft: bool = False
+
+
+@dataclass(frozen=True)
+class Changes:
+    new: Sequence[PrintedCard]
+    different: Sequence[PrintedCard]  # as they look now
+    take_out: Sequence[PrintedCard]  # as they were printed
+    kept: Sequence[PrintedCard]  # what stays in the box
+
+    @property
+    def to_print(self) -> list[PrintedCard]:
+        return [*self.new, *self.different]
+
+
+def describe(face: Face, checksum: str, back: str, shows_id: bool, is_draft: bool) -> PrintedCard:
+    spec = face.spec
+    border = f", with a border of {spec.border_mm:g} mm in #{bytes(spec.border_colour).hex()}" if spec.border_mm else ""
+    view = face.view.mapped(Rect.at(0, 0, face.pixels), _ALL_OF_IT)
+    return PrintedCard(
+        id=face.card.id,
+        source=face.card.source or "",
+        picture=checksum,
+        view=Rect(*(round(side, 2) for side in view)),
+        has_crop=face.card.crop is not None,
+        has_bars=face.fitting.has_bars,
+        style=f"{spec.size}{border}",
+        back=back,
+        shows_id=shows_id,
+        is_draft=is_draft,
+    )
+
+
+def _are_near(one: Rect, other: Rect, within: float) -> bool:
+    return all(abs(side - other_side) <= within for side, other_side in zip(one, other, strict=True))
+
+
+def shared_difference(old: PrintedCard, new: PrintedCard) -> str | None:
+    """How a printed card differs through the export's options rather than through its own picture."""
+    if old.is_draft and not new.is_draft:
+        return "were only drafts"
+    if old.style and old.style != new.style:
+        return f"were {old.style}"
+    if old.back and new.back and old.back != new.back:
+        return "had no back" if old.back == BLANK_BACK else "had another back"
+    if old.shows_id and new.shows_id and old.id != new.id:
+        return "show an id that is no longer theirs"
+    return None
+
+
+def _still_serves(old: PrintedCard, new: PrintedCard) -> bool:
+    """Whether a printed card can stand for one that has the same picture."""
+    assert new.view
+    if shared_difference(old, new):
+        return False
+    if old.view is None:
+        return not new.has_crop or _are_near(new.view, _ALL_OF_IT, _NEARLY_ALL)
+    return old.has_bars == new.has_bars and _are_near(old.view, new.view, _SAME_VIEW)
+
+
+def _pairs(box: Sequence[PrintedCard], deck: Sequence[PrintedCard]) -> dict[str, PrintedCard]:
+    """For each id of the deck, the printed card that still serves for it. None serves twice."""
+    unused: dict[str, list[PrintedCard]] = defaultdict(list)
+    for old in box:
+        unused[old.picture].append(old)
+    pairs: dict[str, PrintedCard] = {}
+    for needs_same_id in (True, False):
+        for new in deck:
+            serving = (old for old in unused[new.picture] if _still_serves(old, new))
+            found = next((old for old in serving if old.id == new.id or not needs_same_id), None)
+            if found and new.id not in pairs:
+                pairs[new.id] = found
+                unused[new.picture].remove(found)
+    return pairs
+
+
+def compare(box: Sequence[PrintedCard], deck: Sequence[PrintedCard], wanted: Collection[str]) -> Changes:
+    """`wanted` holds the ids that may be printed now. The old print of any other card stays until it is replaced."""
+    pairs = _pairs(box, deck)
+    serving = set(pairs.values())
+    outdated = [old for old in box if old not in serving]
+    missing = [new for new in deck if new.id not in pairs]
+    outdated_keys = {key for old in outdated for key in (old.id, old.picture)}
+    waiting_keys = {key for new in missing if new.id not in wanted for key in (new.id, new.picture)}
+    waiting = [old for old in outdated if {old.id, old.picture} & waiting_keys]
+    to_print = [new for new in missing if new.id in wanted]
+    if any(old.back not in ("", BLANK_BACK) for old in serving):
+        to_print = [replace(new, back=new.back or BLANK_BACK) for new in to_print]
+    return Changes(
+        new=[new for new in to_print if not {new.id, new.picture} & outdated_keys],
+        different=[new for new in to_print if {new.id, new.picture} & outdated_keys],
+        take_out=[old for old in outdated if not {old.id, old.picture} & waiting_keys],
+        kept=[*(_as_known_now(pairs[new.id], new) for new in deck if new.id in pairs), *waiting],
+    )
+
+
+def _as_known_now(old: PrintedCard, new: PrintedCard) -> PrintedCard:
+    """A printed card follows a rename, unless its old id is printed on it."""
+    if old.view is None:  # from now on it is known in full
+        return replace(new, back="", shows_id=False, is_draft=False)
+    return old if old.shows_id else replace(old, id=new.id, source=new.source)
+
+
+def after_reprint(box: Sequence[PrintedCard], printed: Sequence[PrintedCard]) -> list[PrintedCard]:
+    """The box once some cards are printed again, whether or not they had changed."""
+    replaced = set(_pairs(box, printed).values())
+    ids = {new.id for new in printed}
+    return [*(old for old in box if old not in replaced and old.id not in ids), *printed]

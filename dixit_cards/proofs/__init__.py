@@ -1,0 +1,1 @@
+"""Pictures that people check by eye."""

@@ -1,0 +1,207 @@
+"""The share file: a zip of a small library, and an index with the checksum of each of its files.
+
+It comes from somebody else, so only files that the index names are unpacked, and each is checked.
+"""
+
+import errno
+import hashlib
+import json
+import lzma
+import os
+import shutil
+import zipfile
+import zlib
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO
+
+from dixit_cards import limits
+from dixit_cards.decks.deck import Deck
+from dixit_cards.decks.resolver import Resolver
+from dixit_cards.errors import DixitError
+from dixit_cards.library.setfile import pictures_of
+from dixit_cards.library.store import Library, valid_name
+from dixit_cards.pictures.formats import faulty_cards
+from dixit_cards.storage import jsonfile
+from dixit_cards.storage.cache import user_cache
+from dixit_cards.storage.files import inside, locked_folder, sha256_of, staging_folder
+from dixit_cards.storage.nodes import NewerFormatError
+from dixit_cards.text import quoted
+
+FORMAT = "dixit-share/1"
+INDEX_NAME = "dixit-share.json"
+
+BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, NotImplementedError, RuntimeError)
+_FAULTS_OF_THE_FILE = (None, errno.EINVAL, errno.EEXIST)  # bad data, an offset before its start, a name twice
+_CHUNK_BYTES = limits.MIB
+_HEAD_BYTES = 128  # the index comes first, so its name stands here even in a file that is cut short
+
+Folder = Path | zipfile.Path
+
+
+@dataclass(frozen=True)
+class Shared:
+    """A share file, unpacked."""
+
+    library: Library
+    deck: Deck
+
+
+def write_share_file(file: BinaryIO, name: str, checksums: dict[str, str], contents: Iterable[bytes]) -> None:
+    """`contents` come in the order of `checksums`, whose keys are paths. The same input gives the same bytes."""
+    index = json.dumps({"format": FORMAT, "name": name, "files": checksums}, indent=1)
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(_member(INDEX_NAME), index)
+        for path, content in zip(checksums, contents, strict=True):
+            archive.writestr(_member(path), content)
+
+
+def _member(path: str) -> zipfile.ZipInfo:
+    member = zipfile.ZipInfo(path)  # with no date
+    member.external_attr = 0o644 << 16  # the permissions that it gets when it is unpacked by hand
+    return member
+
+
+def _top_in_zip(archive: zipfile.ZipFile) -> zipfile.Path | None:
+    """Somebody may have unpacked the file and zipped its folder again."""
+    for name in archive.namelist():
+        if PurePosixPath(name).name == INDEX_NAME and name.count("/") <= 1:
+            return zipfile.Path(archive, name.removesuffix(INDEX_NAME))
+    return None
+
+
+def is_share_file(source: Path) -> bool:
+    """A folder counts too, since some browsers unpack what they download."""
+    if source.is_dir():
+        return (source / INDEX_NAME).is_file()
+    with suppress(*BROKEN_ZIP, OSError), source.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+        if not head.startswith(b"PK"):
+            return False
+        return INDEX_NAME.encode() in head or _top_in_zip(zipfile.ZipFile(file)) is not None
+    return False
+
+
+def _size_of(member: Folder) -> int:
+    """A zip yields no more of a member than the size that it declares."""
+    return member.stat().st_size if isinstance(member, Path) else member.root.getinfo(member.at).file_size
+
+
+def _copy(member: Folder, target: Path) -> str:
+    """Returns the checksum."""
+    checksum = hashlib.sha256()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with member.open("rb") as source, target.open("xb") as file:
+        while chunk := source.read(_CHUNK_BYTES):
+            checksum.update(chunk)
+            file.write(chunk)
+    return checksum.hexdigest()
+
+
+def _check_path(top: Folder, path: str) -> None:
+    """A share file holds recipes at its top, and files in the folders of sets."""
+    parts = path.split("/")
+    is_recipe = len(parts) == 1 and path.endswith(".yaml")
+    is_of_a_set = len(parts) == 3 and parts[0] == "sets"
+    names = [part.removesuffix(".yaml") for part in parts]
+    if not (is_recipe or is_of_a_set) or any(valid_name(name) != name for name in names):
+        raise DixitError(f"{quoted(path)} has no place in it.")
+    if not (top / path).is_file() or (isinstance(top, Path) and inside(top, path) is None):
+        raise DixitError(f"{quoted(path)} is missing.")
+
+
+def _read_index(top: Folder, folder: Path) -> dict[str, str]:
+    """The checksum of each file, once all are known to be there and within the limits."""
+    if _size_of(top / INDEX_NAME) > limits.YAML_BYTES:
+        raise DixitError(f"its index is larger than the limit of {limits.YAML_BYTES // limits.MIB} MiB.")
+    _copy(top / INDEX_NAME, folder / INDEX_NAME)
+    index = jsonfile.load(folder / INDEX_NAME, FORMAT)
+    checksums = {path: node.text() for path, node in index.required("files").pairs().items()}
+    if len(checksums) > limits.FILES_PER_SOURCE:
+        raise DixitError(f"it holds more than the limit of {limits.FILES_PER_SOURCE:,} files.")
+    for path in checksums:
+        _check_path(top, path)
+    sizes = [_size_of(top / path) for path in checksums]
+    if sum(sizes) > limits.ARCHIVE_BYTES or max(sizes, default=0) > limits.PICTURE_BYTES:
+        raise DixitError(
+            f"it unpacks to more than the limit of {limits.ARCHIVE_BYTES // limits.GIB} GiB, "
+            f"or of {limits.PICTURE_BYTES // limits.MIB} MiB for one file."
+        )
+    return checksums
+
+
+def _unpack(top: Folder, folder: Path) -> Shared:
+    checksums = _read_index(top, folder)
+    for path, checksum in checksums.items():
+        if _copy(top / path, folder / path) != checksum:
+            raise DixitError(f"{quoted(path)} has changed since it was packed.")
+    library = Library(folder)
+    for entry in library.stored_sets():
+        for picture in pictures_of(library.load_set(entry)):
+            if checksums.get(picture.path.relative_to(folder).as_posix()) != picture.sha256:
+                raise DixitError(f"the picture {quoted(picture.path.name)} of {entry.name} is missing or has changed.")
+    return read_unpacked(folder)
+
+
+def read_unpacked(folder: Path) -> Shared:
+    library = Library(folder)
+    name = jsonfile.load(folder / INDEX_NAME, FORMAT).required("name").text()
+    if (entry := library.lookup(name)) is None:
+        raise DixitError(f"it does not hold {quoted(name)}.")
+    return Shared(library, Resolver(library).entry(entry))
+
+
+def unpack(source: Path, folder: Path) -> Shared:
+    """`folder` is new. After an error it holds a part of the files, and is the caller's to remove."""
+    mend = "Ask for the file again."
+    try:
+        with ExitStack() as stack:
+            top = source if source.is_dir() else _top_in_zip(stack.enter_context(zipfile.ZipFile(source)))
+            if top is None:
+                raise DixitError("it has no index.")
+            return _unpack(top, folder)
+    except NewerFormatError:
+        raise DixitError(f"{source} was made by a newer release. Upgrade dixit-cards.") from None
+    except DixitError as error:
+        reason = str(error).replace(f"{folder}{os.sep}", "")
+        raise DixitError(f"{source} cannot be used: {reason} {mend}") from None
+    except (*BROKEN_ZIP, OSError) as error:
+        if isinstance(error, OSError) and error.errno not in _FAULTS_OF_THE_FILE:
+            raise  # the disk's fault
+        raise DixitError(f"{source} is damaged or cut short. {mend}") from None
+
+
+# Checking and playing a share file without importing it. Its pictures are unpacked into the user's cache.
+
+_KEPT = 3  # share files that stay unpacked, so that a game with one can be resumed
+
+
+def _intact_deck(folder: Path) -> Deck | None:
+    with suppress(DixitError):
+        deck = read_unpacked(folder).deck
+        return None if faulty_cards(deck.cards) else deck
+    return None
+
+
+def _drop_oldest(cache: Path) -> None:
+    unpacked = [folder for folder in cache.iterdir() if folder.is_dir() and not folder.name.startswith(".")]
+    for folder in sorted(unpacked, key=lambda folder: folder.stat().st_mtime_ns, reverse=True)[_KEPT:]:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def borrow(source: Path) -> Deck:
+    cache = user_cache() / "shared"
+    folder = cache / sha256_of(source / INDEX_NAME if source.is_dir() else source)
+    with locked_folder(cache):
+        if (deck := _intact_deck(folder)) is None:
+            with staging_folder(cache) as staging:
+                unpack(source, staging / "unpacked")
+                shutil.rmtree(folder, ignore_errors=True)
+                (staging / "unpacked").rename(folder)
+            deck = read_unpacked(folder).deck
+        folder.touch()
+        _drop_oldest(cache)
+    # Its recipe is not the user's to edit, so no advice may point to it.
+    return replace(deck, recipe_path=None, notes=(), is_sized=False)

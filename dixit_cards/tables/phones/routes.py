@@ -1,0 +1,381 @@
+"""The addresses of a game, all under its code."""
+
+import asyncio
+import hashlib
+import io
+import json
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import segno
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.routing import Mount, Route
+from starlette.types import ASGIApp
+
+from dixit_cards import limits
+from dixit_cards.cards import Card
+from dixit_cards.errors import DixitError
+from dixit_cards.pictures.rendering import card_image
+from dixit_cards.rules.rulesets import HouseRules, find_rules
+from dixit_cards.tables.language import Language
+from dixit_cards.tables.phones import host, snapshots
+from dixit_cards.tables.phones import snapshots as messages
+from dixit_cards.tables.phones.room import Room, Visitor
+from dixit_cards.tables.phones.seats import same_secret
+from dixit_cards.tables.phones.sentences import page_words, refusal_text
+from dixit_cards.tables.phones.snapshots import snapshot
+from dixit_cards.web.guard import Guard, language_of, no_game_here, refusal, too_many_requests
+
+# Pictures made small for phones. They are encoded anew, so no metadata goes with them.
+
+
+@dataclass(frozen=True)
+class SizeLimit:
+    pixels: tuple[int, int]
+    file_bytes: int
+
+
+# Seven small pictures, the largest usual hand, stay under 600 KB.
+SIZES = {"small": SizeLimit((480, 720), 80_000), "large": SizeLimit((900, 1350), 300_000)}
+
+_JPEG_QUALITIES = (82, 70, 55, 35, 15)  # tried in turn, until the file is small enough
+
+
+@lru_cache(maxsize=512)
+def thumbnail(card: Card, size: str) -> bytes:
+    limit = SIZES[size]
+    image = card_image(card, limit.pixels)
+    for quality in _JPEG_QUALITIES:
+        buffer = io.BytesIO()
+        image.save(buffer, "JPEG", quality=quality, optimize=True)
+        if buffer.tell() <= limit.file_bytes:
+            break
+    return buffer.getvalue()
+
+
+# Getting news to the pages. Each is sent its whole snapshot whenever that changes.
+#
+# The page asks, waits for a change, and asks again. Every answer is then a complete response, which no browser holds
+# back as Safari can hold back a piece of a stream, and a page that stops asking is known to be away.
+# The same snapshots can also be had as one stream of server-sent events.
+
+WAIT_SECONDS = 6  # then the page is told that nothing is new; link.js gives up on a request after longer than this
+_HEARTBEAT_SECONDS = 4
+_FOLLOW_UP_SECONDS = 0.1  # a heartbeat this soon after an event pushes it through a browser that held it back
+_VERSION_LENGTH = 16
+
+
+class CrowdedOut(Exception):
+    """A newer page has taken this one's place."""
+
+
+@dataclass(frozen=True)
+class News:
+    snapshot: str  # as JSON
+    version: str
+
+
+@dataclass(eq=False)
+class _Listener:
+    visitor: Visitor
+    wake: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+class Streams:
+    def __init__(self, room: Room) -> None:
+        self.room = room
+        self._listeners: list[_Listener] = []
+        self._current: dict[tuple[Visitor, str], News] = {}  # by page and language, since a page asks again at once
+        room.listeners.append(self._room_changed)
+
+    def _room_changed(self) -> None:
+        self._current.clear()
+        for listener in self._listeners:
+            listener.wake.set()
+
+    def _drop(self, listener: _Listener) -> None:
+        if listener in self._listeners:
+            self._listeners.remove(listener)
+            listener.wake.set()
+
+    def close(self) -> None:
+        for listener in list(self._listeners):
+            self._drop(listener)
+
+    def _make_room_for(self, visitor: Visitor) -> None:
+        """The oldest gives way, since it is most likely that of a phone that went to sleep."""
+        peers = [
+            other
+            for other in self._listeners
+            if other.visitor.token == visitor.token and other.visitor.is_host == visitor.is_host
+        ]
+        most = limits.STREAMS_PER_SEAT if visitor.token or visitor.is_host else limits.ONLOOKER_STREAMS
+        if len(peers) >= most:
+            self._drop(peers[0])
+
+    @contextmanager
+    def _listening(self, visitor: Visitor) -> Iterator[_Listener]:
+        self._make_room_for(visitor)
+        listener = _Listener(visitor)
+        self._listeners.append(listener)
+        if self.room.presence.arrive(visitor):
+            self.room.changed()
+        hung_up = True
+        try:
+            yield listener
+            hung_up = False
+        finally:
+            self._drop(listener)
+            self.room.presence.depart(visitor, hung_up)
+
+    def _news(self, listener: _Listener, language: Language) -> News:
+        listener.wake.clear()
+        key = (listener.visitor, language.code)
+        if key not in self._current:
+            text = json.dumps(snapshot(self.room, listener.visitor, language))
+            self._current[key] = News(text, hashlib.sha256(text.encode()).hexdigest()[:_VERSION_LENGTH])
+        return self._current[key]
+
+    async def next_news(self, visitor: Visitor, language: Language, known_version: str) -> News | None:
+        """The snapshot, as soon as it differs from the one that the page has. None if it stays the same."""
+        with self._listening(visitor) as listener, suppress(TimeoutError):
+            async with asyncio.timeout(WAIT_SECONDS):
+                while (news := self._news(listener, language)).version == known_version:
+                    await listener.wake.wait()
+                    if listener not in self._listeners:
+                        raise CrowdedOut
+                return news
+        return None
+
+    async def events(self, visitor: Visitor, language: Language) -> AsyncIterator[str]:
+        sent_version = ""
+        with self._listening(visitor) as listener:
+            while listener in self._listeners:
+                news = self._news(listener, language)
+                if news.version == sent_version:
+                    yield ":\n\n"
+                    pause: float = _HEARTBEAT_SECONDS
+                else:
+                    yield f"data: {news.snapshot}\n\n"
+                    sent_version, pause = news.version, _FOLLOW_UP_SECONDS
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(listener.wake.wait(), pause)
+
+
+# The addresses of a game, all under its code.
+
+_STATIC = Path(__file__).parent / "static"
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_CACHED_FOR_A_DAY = {"cache-control": "private, max-age=86400, immutable"}
+_LONGEST_BROWSER_ID = 64
+
+_ROOM_ACTIONS = {"start": Room.start, "again": Room.play_again, "add": host.add_bot}
+_SEAT_ACTIONS = {
+    "remove": host.remove,
+    "up": host.move_up,
+    "bot": host.hand_to_bot,
+    "person": host.hand_to_person,
+    "free": host.free,
+    "restore": host.give_back,
+}
+
+
+async def _body(request: Request) -> dict[str, Any]:
+    content = b""
+    try:
+        async with asyncio.timeout(limits.REQUEST_SECONDS):
+            async for chunk in request.stream():
+                content += chunk
+                if len(content) > limits.REQUEST_BYTES:
+                    raise HTTPException(413, f"A request has {limits.REQUEST_BYTES:,} bytes at most.")
+        document = json.loads(content)
+    except (ValueError, RecursionError, TimeoutError, ClientDisconnect):
+        document = None
+    if not isinstance(document, dict):
+        raise HTTPException(400, "A request is one JSON object.")
+    return document
+
+
+def _text(body: dict[str, Any], key: str) -> str:
+    value = body.get(key)
+    if not isinstance(value, str):
+        raise HTTPException(400, f'"{key}" must be text.')
+    return value
+
+
+def _house_rules(body: dict[str, Any]) -> HouseRules:
+    kinds = {"target": int, "hand": int, "tells": int, "reshuffle": bool}
+    given = {key: body[key] for key in kinds if body.get(key) is not None}
+    if any(type(value) is not kinds[key] for key, value in given.items()):
+        raise HTTPException(400, '"target", "hand" and "tells" are whole numbers, and "reshuffle" is true or false.')
+    return HouseRules(**given)
+
+
+async def _hung_up(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+
+
+async def _refused(request: Request, error: Exception) -> Response:
+    language = language_of(request)
+    if isinstance(error, HTTPException):
+        if error.status_code == 404:
+            return no_game_here(request)
+        return refusal(request, error.status_code, error.detail)
+    if isinstance(error, DixitError):
+        return refusal(request, 409, refusal_text(language, error))
+    assert isinstance(error, OSError)
+    message = language.gettext("The host's computer could not save that: {reason}. Try again.", reason=error.strerror)
+    return refusal(request, 507, message)
+
+
+class _Routes:
+    def __init__(self, room: Room, streams: Streams, join_address: str) -> None:
+        self.room, self.streams, self.join_address = room, streams, join_address
+        files = (path for path in _STATIC.rglob("*") if path.suffix in _MEDIA_TYPES)
+        self.static = {path.relative_to(_STATIC).as_posix(): path.read_bytes() for path in files}
+
+    def _visitor(self, request: Request) -> Visitor:
+        seating, headers = self.room.seating, request.headers
+        token = headers.get("x-seat-token")
+        # A phone whose seat was freed keeps its token, since the host may give the seat back.
+        formers = [seat.former for seat in seating.seats if seat.former]
+        is_known = any(same_secret(token, seat.token) for seat in (*seating.everybody, *formers))
+        return Visitor(
+            token=token if is_known else None,
+            is_host=same_secret(headers.get("x-host-token"), seating.host_token),
+            is_television="x-television" in headers,
+            browser_id=headers.get("x-browser-id", "")[:_LONGEST_BROWSER_ID],
+        )
+
+    async def file(self, request: Request) -> Response:
+        name = request.path_params.get("name", "index.html")
+        if name not in self.static:
+            raise HTTPException(404)
+        return Response(self.static[name], media_type=_MEDIA_TYPES[Path(name).suffix])
+
+    async def qr_code(self, request: Request) -> Response:
+        buffer = io.BytesIO()
+        segno.make(self.join_address, micro=False).save(buffer, "svg", light="white", omitsize=True)
+        return Response(buffer.getvalue(), media_type=_MEDIA_TYPES[".svg"])
+
+    async def picture(self, request: Request) -> Response:
+        card_id, size = self.room.card_ids.get(request.path_params["handle"]), request.path_params["size"]
+        if self.room.match is None or card_id is None or size not in SIZES:
+            raise HTTPException(404)
+        try:
+            content = await run_in_threadpool(thumbnail, self.room.match.cards[card_id], size)
+        except DixitError:  # its message would show the host's folders to a guest
+            raise HTTPException(404) from None
+        return Response(content, headers=_CACHED_FOR_A_DAY, media_type="image/jpeg")
+
+    async def state(self, request: Request) -> Response:
+        known_version = request.query_params.get("after", "")
+        waiting = asyncio.create_task(
+            self.streams.next_news(self._visitor(request), language_of(request), known_version)
+        )
+        watching = asyncio.create_task(_hung_up(request))
+        try:
+            await asyncio.wait([waiting, watching], return_when=asyncio.FIRST_COMPLETED)
+            news = waiting.result() if waiting.done() else None
+        except CrowdedOut:
+            return too_many_requests(request)
+        finally:
+            waiting.cancel()
+            watching.cancel()
+        if news is None:
+            return Response(status_code=204)
+        return Response(news.snapshot, headers={"x-version": news.version}, media_type="application/json")
+
+    async def events(self, request: Request) -> Response:
+        events = self.streams.events(self._visitor(request), language_of(request))
+        return StreamingResponse(events, media_type="text/event-stream")
+
+    async def words(self, request: Request) -> Response:
+        return JSONResponse(page_words(language_of(request)))
+
+    async def rules(self, request: Request) -> Response:
+        return JSONResponse(messages.rules_in_play(self.room, language_of(request)))
+
+    async def rounds(self, request: Request) -> Response:
+        return JSONResponse(snapshots.look_back(self.room, language_of(request)))
+
+    async def join(self, request: Request) -> Response:
+        body = await _body(request)
+        name, nonce = _text(body, "name"), _text(body, "nonce")
+        token = host.join(self.room, name, body.get("colour"), nonce, may_wait=body.get("wait") is True)
+        return JSONResponse({"token": token})
+
+    async def move(self, request: Request) -> Response:
+        body = await _body(request)
+        seat = self.room.seating.seat_of(request.headers.get("x-seat-token"))
+        if seat is None:
+            raise HTTPException(403, language_of(request).gettext("You have no seat in this game."))
+        self.room.play(seat, body)
+        return JSONResponse({})
+
+    async def seat(self, request: Request) -> Response:
+        """What a player does with their own seat."""
+        body = await _body(request)
+        token = request.headers.get("x-seat-token")
+        own = self.room.seating.seat_of(token) or self.room.seating.latecomer_of(token)
+        if own is None:
+            raise HTTPException(403, language_of(request).gettext("You have no seat in this game."))
+        match _text(body, "action"):
+            case "edit":
+                host.edit(self.room, own, _text(body, "name"), body.get("colour"))
+            case "leave":
+                host.leave(self.room, own)
+            case "take":
+                host.take_freed_seat(self.room, own, _text(body, "seat"))
+            case _:
+                raise HTTPException(400, '"action" is edit, leave or take.')
+        return JSONResponse({})
+
+    async def host(self, request: Request) -> Response:
+        if not self._visitor(request).is_host:
+            raise HTTPException(403, language_of(request).gettext("Only the host can do that."))
+        body = await _body(request)
+        action = _text(body, "action")
+        if action in _ROOM_ACTIONS:
+            _ROOM_ACTIONS[action](self.room)
+        elif action in _SEAT_ACTIONS:
+            _SEAT_ACTIONS[action](self.room, _text(body, "name"))
+        elif action == "seat":
+            host.seat_latecomer(self.room, _text(body, "name"), _text(body, "seat"))
+        elif action == "rules":
+            self.room.change_rules(find_rules(_text(body, "rules")), _house_rules(body))
+        else:
+            raise HTTPException(409, "The host has no such action.")
+        return JSONResponse({})
+
+
+def make_app(room: Room, streams: Streams, join_address: str) -> ASGIApp:
+    answers = _Routes(room, streams, join_address)
+    routes = [
+        Route("/", answers.file),
+        Route("/tv", answers.file),
+        Route("/static/{name:path}", answers.file),
+        Route("/qr.svg", answers.qr_code),
+        Route("/pictures/{handle}/{size}", answers.picture),
+        Route("/state", answers.state),
+        Route("/events", answers.events),
+        Route("/words", answers.words),
+        Route("/rules", answers.rules),
+        Route("/rounds", answers.rounds),
+        Route("/join", answers.join, methods=["POST"]),
+        Route("/move", answers.move, methods=["POST"]),
+        Route("/seat", answers.seat, methods=["POST"]),
+        Route("/host", answers.host, methods=["POST"]),
+    ]
+    handlers: dict[Any, Any] = dict.fromkeys((HTTPException, DixitError, OSError), _refused)
+    code = room.seating.code
+    return Guard(Starlette(routes=[Mount(f"/{code}", routes=routes)], exception_handlers=handlers), code)

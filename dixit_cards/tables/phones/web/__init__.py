@@ -1,1 +1,0 @@
-"""The HTTP server that carries a room to its pages."""

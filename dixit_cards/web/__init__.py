@@ -1,0 +1,1 @@
+"""The web server, and the guard that stands before every page."""
