@@ -4,6 +4,7 @@ import io
 import json
 import os
 import sys
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from dixit_cards.cli import main
+from tests.support.samples import picture_folder
 
 MODELS = os.environ.get("HF_HOME") or str(
     Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "huggingface"
@@ -70,3 +72,18 @@ def dixit(capsys, monkeypatch):
         return result
 
     return run
+
+
+@pytest.fixture
+def mine(dixit):
+    """The set `mine`, imported from mine/1.jpg to mine/4.jpg."""
+    dixit("import", picture_folder("mine", 4))
+
+
+@pytest.fixture
+def other_disk():
+    memory = Path("/dev/shm")
+    if not os.access(memory, os.W_OK) or memory.stat().st_dev == Path().stat().st_dev:
+        pytest.skip("there is no second disk to write to")
+    with tempfile.TemporaryDirectory(dir=memory) as folder:
+        yield Path(folder)
