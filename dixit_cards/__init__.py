@@ -1,3 +1,3 @@
 """Import, mix, check, print and play Dixit card decks."""
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
