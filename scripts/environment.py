@@ -15,10 +15,10 @@ PYTHON = FOLDER / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 _LEAST_PYTHON = (3, 11)
 
 
-def _install(extras):
+def _install(extra):
     # An editable install holds the project's path, so a moved project needs a new one.
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
-    stamp = FOLDER / f"installed-{extras.replace(',', '-')}"
+    stamp = FOLDER / f"installed-{extra}"
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return
     print(f"Setting up {FOLDER}. This takes a minute, once.", file=sys.stderr)
@@ -27,7 +27,7 @@ def _install(extras):
             venv.create(FOLDER, clear=True, symlinks=os.name != "nt", with_pip=True)
     except (subprocess.CalledProcessError, OSError):
         sys.exit("Python could not make a virtual environment. On Debian or Ubuntu, install python3-venv.")
-    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".[{extras}]"]
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".[{extra}]"]
     done = subprocess.run(pip, cwd=ROOT, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     if done.returncode:
         sys.exit(
@@ -37,13 +37,13 @@ def _install(extras):
     stamp.write_text(wanted)
 
 
-def run(extras, *arguments, folder=None):
+def run(extra, *arguments, folder=None):
     """Become the environment's Python, with these arguments."""
     if sys.version_info < _LEAST_PYTHON:
         sys.exit(
             f"dixit-cards needs Python {'.'.join(map(str, _LEAST_PYTHON))} or later, not {sys.version.split()[0]}."
         )
-    _install(extras)
+    _install(extra)
     os.chdir(folder or ".")
     command = [str(PYTHON), *arguments]
     if os.name == "nt":

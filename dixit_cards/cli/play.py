@@ -149,11 +149,8 @@ def _with_sight(game: Game, sight: bool | None, model: Path | None, language: La
 def _host_phones(
     game: Game, bots: int, host: str | None, port: int | None, library: Library, language: Language, as_json: bool
 ) -> Match | None:
-    try:
-        from dixit_cards.cli.hosting import host_phones
-    except ModuleNotFoundError as error:
-        mend = 'In the project\'s folder, run: pip install ".[phones]"'
-        raise DixitError(f"--phones needs the extra dixit-cards[phones], and {error.name} is missing. {mend}") from None
+    from dixit_cards.cli.hosting import host_phones
+
     with redirect_stdout(players_stream(as_json)):
         return host_phones(game, bots, host, port, library, language)
 

@@ -9,12 +9,12 @@ from dixit_cards.errors import DixitError
 from dixit_cards.geometry import MM_PER_INCH, Size
 from dixit_cards.pictures.crops import crop_window, without_bleed
 from dixit_cards.pictures.formats import GOOD_DPI
-from dixit_cards.text import counted, ranges, shell_word
+from dixit_cards.text import counted, how_to_install, ranges, shell_word
 from dixit_cards.workers import Progress, in_parallel, no_progress
 
 _NO_FACE_FINDER = (
-    "Faces were not looked for, so a crop may cut a person off. "
-    'To find them, run `pip install ".[crop]"` in the folder of dixit-cards, and crop again.'
+    "Faces were not looked for, so a crop may cut a person off. Crop again once you have the face finder. "
+    + how_to_install("crop")
 )
 _NOTICED_EXTENSION = 1.01  # times the picture's own length
 

@@ -15,13 +15,13 @@ from dixit_cards.errors import DixitError
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.cache import user_cache, user_config
 from dixit_cards.storage.files import sha256_of, write_atomic
+from dixit_cards.text import EXTRAS, how_to_install
 from dixit_cards.workers import Progress, no_progress
 
 MODEL_NAME = "google/siglip2-base-patch16-224"
 REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
 DOWNLOAD_SIZE = "1.5 GB"
 
-_LIBRARIES = ("huggingface_hub", "onnx", "onnxruntime", "safetensors", "sentencepiece")
 _CHECKED_FORMAT = "dixit-checked/1"
 
 
@@ -57,11 +57,9 @@ def cache_folder() -> Path:
 
 
 def require_libraries() -> None:
-    if missing := [name for name in _LIBRARIES if find_spec(name) is None]:
-        raise DixitError(
-            f"Sight needs the extra dixit-cards[sight], and {missing[0]} is missing. "
-            'In the project\'s folder, run: pip install ".[sight]"'
-        )
+    for library in EXTRAS["sight"]:
+        if find_spec(library.replace("-", "_")) is None:
+            raise DixitError(f"Sight needs {library}, which is missing. {how_to_install('sight')}")
 
 
 def _is_whole(path: Path, expected: ModelFile) -> bool:
@@ -243,7 +241,7 @@ def open_meanings(cards: Sequence[Card], folder: Path, progress: Progress = no_p
         from dixit_cards.sight.network import TextEncoder
         from dixit_cards.sight.vectors import look_at
     except ImportError as error:  # installed, but not in working order
-        raise DixitError(f'Sight could not start: {error}. Install it again: pip install ".[sight]"') from None
+        raise DixitError(f"Sight could not start: {error}. {how_to_install('sight')}") from None
 
     vectors = look_at(cards, folder, progress)
     if not vectors:

@@ -1,10 +1,13 @@
 import os
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
 from dixit_cards import __version__
+from dixit_cards.text import EXTRAS, shell_word
+from tests.support.docs import ROOT
 from tests.support.samples import DIXIT, picture_folder, write
 
 
@@ -31,18 +34,22 @@ def test_quick_commands_load_no_picture_library(dixit, arguments):
     assert "PIL" not in done.stderr and "numpy" not in done.stderr
 
 
-@pytest.mark.parametrize(
-    ("missing", "arguments", "mend"),
-    [
-        ("cv2", ["import", "mine", "--scan"], "pip install"),
-        ("uvicorn", ["play", "dixit", "--phones", "--host", "127.0.0.1"], "dixit-cards[phones]"),
-    ],
-)
-def test_a_missing_extra_says_how_to_get_it(missing, arguments, mend):
-    picture_folder("mine", 1)
-    without = f"import sys; sys.modules[{missing!r}] = None; from dixit_cards.cli import main; main()"
-    done = subprocess.run([sys.executable, "-c", without, *arguments], capture_output=True, text=True)
-    assert (done.returncode, done.stderr.count("\n")) == (1, 1) and mend in done.stderr
+def run_without(libraries, *arguments):
+    program = f"import sys; sys.modules.update(dict.fromkeys({libraries})); from dixit_cards.cli import main; main()"
+    return subprocess.run([sys.executable, "-c", program, *arguments], capture_output=True, text=True)
+
+
+def test_a_missing_extra_says_how_to_get_it():
+    done = run_without(["cv2"], "import", picture_folder("mine", 1), "--scan")
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert done.stderr.endswith(f"{shell_word(sys.executable)} -m pip install opencv-python-headless\n")
+
+
+def test_the_advice_names_the_libraries_that_each_extra_declares():
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["optional-dependencies"]
+    assert declared.pop("all") == [f"dixit-cards[{','.join(EXTRAS)}]"]
+    del declared["dev"]
+    assert {extra: tuple(line.partition(">")[0] for line in lines) for extra, lines in declared.items()} == EXTRAS
 
 
 def test_a_place_that_cannot_be_written_gets_one_message(dixit):

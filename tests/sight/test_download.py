@@ -85,7 +85,7 @@ def test_when_the_download_fails_the_game_goes_on_with_todays_bots(hub, elsewher
 def test_a_missing_extra_is_named(elsewhere):
     without = "import sys; sys.modules['onnxruntime'] = None; from dixit_cards.cli import main; main(sys.argv[1:])"
     done = elsewhere(*PLAY, "--sight", program=[sys.executable, "-c", without])
-    assert 'pip install ".[sight]"' in done.stderr
+    assert "-m pip install huggingface-hub onnx onnxruntime" in done.stderr
 
 
 def test_a_named_folder_is_used_and_remembered(elsewhere, model, dixit):
