@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from dixit_cards.sight.meaning import VECTORS_PATH, phrases
+from dixit_cards.sight.meaning import VECTORS_PATH
 from dixit_cards.sight.model import downloaded_folder
 from dixit_cards.sight.network import TextEncoder
+from dixit_cards.sight.words import phrases
 
 if __name__ == "__main__":
     encoder = TextEncoder(downloaded_folder())

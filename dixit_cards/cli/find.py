@@ -14,8 +14,8 @@ from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library.edits import valid_tags
 from dixit_cards.maintenance.edits import tag
 from dixit_cards.sharing.decks import open_deck
-from dixit_cards.sight.meaning import RankedCard, find_by_meaning, find_by_tags
 from dixit_cards.sight.model import DOWNLOAD_SIZE
+from dixit_cards.sight.words import RankedCard, find_by_tags
 from dixit_cards.storage.files import refuse_existing
 from dixit_cards.text import counted, listed, quoted, tidy
 
@@ -94,7 +94,7 @@ def _search(
     if sight is not False:
         try:
             meanings = meanings_for(cards, model, may_download=sight is True)
-            return find_by_meaning(meanings, search)[: top or _USUAL_TOP], True
+            return meanings.find(search)[: top or _USUAL_TOP], True
         except DixitError as error:
             warn(str(error))
     remark("Searched the tags only, not the pictures.")

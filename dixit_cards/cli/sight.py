@@ -19,13 +19,12 @@ from dixit_cards.sight.model import (
     download,
     is_download_forbidden,
     model_folder,
-    open_meanings,
     read_settings,
     remember,
 )
 from dixit_cards.tables.language import ENGLISH, Language
 from dixit_cards.tables.sentences import notices as sentences
-from dixit_cards.text import counted, listed
+from dixit_cards.text import counted, how_to_install, listed
 from dixit_cards.workers import Progress
 
 if TYPE_CHECKING:
@@ -84,6 +83,10 @@ def meanings_for(
     if not any(card.picture for card in cards):
         raise DixitError(language.gettext(sentences.NO_PICTURES))
     folder = _ready_model(named, may_download, language)
+    try:
+        from dixit_cards.sight.meaning import open_meanings
+    except ImportError as error:  # installed, but not in working order
+        raise DixitError(f"Sight could not start: {error}. {how_to_install('sight')}") from None
     with _bar_once_needed(language.gettext(sentences.LOOKING)) as progress:
         meanings = open_meanings(cards, folder, progress)
     if unseen := [card.id for card in cards if card.id not in meanings.seen_ids]:

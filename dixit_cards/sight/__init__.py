@@ -1,1 +1,1 @@
-"""The optional image-text model, which tells how well words fit a picture. Importing this loads nothing heavy."""
+"""How well words fit a card: by its tags, or by its picture with the optional image-text model."""

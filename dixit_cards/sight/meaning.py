@@ -1,144 +1,30 @@
 """How well a text fits each card of a deck, by the model and by the cards' tags."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import log
 from pathlib import Path
 
 import numpy as np
 
 from dixit_cards.cards import Card
-from dixit_cards.sight.network import Vector, unit
-from dixit_cards.text import fold
+from dixit_cards.errors import DixitError
+from dixit_cards.sight.network import TextEncoder, Vector, unit
+from dixit_cards.sight.vectors import look_at
+from dixit_cards.sight.words import RankedCard, best_first, fitting_tags, mentions, phrases, subjects_of
+from dixit_cards.workers import Progress, no_progress
 
-# Some hundreds of unrelated phrases. Bots that see tell with them, and their average is a text about nothing.
-
-PHRASES_PATH = Path(__file__).with_name("repertoire.txt")
-# Their vectors are shipped, since working them out takes longer than looking at a whole box of cards.
+# The vectors of `phrases` are shipped, since working them out takes longer than looking at a whole box of cards.
 VECTORS_PATH = Path(__file__).with_name("repertoire.npy")
 
-
-@cache
-def phrases() -> tuple[str, ...]:
-    lines = PHRASES_PATH.read_text("utf-8").splitlines()
-    return tuple(line for line in lines if line and not line.startswith("#"))
-
-
-# Whether a clue or a search names a tag, also in the plural or by an English synonym. This needs no model.
-
-_USUAL_WORD = {
-    synonym: word
-    for word, synonyms in {
-        "animal": "beast creature pet",
-        "bird": "dove gull",
-        "boat": "sail sailing sailboat rowing",
-        "bright": "sunny shining",
-        "cat": "kitten kitty",
-        "cheerful": "happy joy joyful",
-        "childhood": "child children kid young",
-        "cold": "chilly freezing ice icy",
-        "dancer": "dance dancing ballet ballerina",
-        "dark": "darkness shadow",
-        "dream": "dreaming sleep sleeping asleep",
-        "fish": "goldfish",
-        "flight": "fly flying wing",
-        "flower": "rose blossom bloom",
-        "fog": "mist misty foggy",
-        "forest": "wood",
-        "gloomy": "sad lonely melancholy",
-        "grey": "gray silver",
-        "moon": "moonlight lunar",
-        "music": "song melody tune",
-        "night": "midnight",
-        "purple": "violet lilac",
-        "rabbit": "bunny hare",
-        "rain": "rainy raining",
-        "red": "crimson scarlet",
-        "sea": "ocean wave",
-        "snow": "snowy",
-        "staircase": "stair step",
-        "sun": "sunshine sunlight",
-        "teacup": "tea cup",
-        "tent": "circus",
-        "town": "village",
-        "traveller": "traveler wanderer",
-        "turquoise": "teal cyan",
-        "turtle": "tortoise",
-        "upwards": "up climb climbing",
-        "voyage": "journey travel trip adventure",
-        "yellow": "gold golden",
-    }.items()
-    for synonym in synonyms.split()
-}
-_IRREGULAR_PLURALS = {
-    "cacti": "cactus",
-    "feet": "foot",
-    "fishermen": "fisherman",
-    "geese": "goose",
-    "men": "man",
-    "mice": "mouse",
-    "octopi": "octopus",
-    "people": "person",
-    "teeth": "tooth",
-    "women": "woman",
-}
-# The ending of a plural, and what the singular has in its place.
-_PLURAL_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"))
-_SHORTEST_SINGULAR = 3  # letters, so that "is" and "yes" are not taken for plurals
-# Thai, Lao, Japanese and Chinese, which put no spaces between words.
-_UNSPACED_SCRIPTS = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
-_WORDINGS_REMEMBERED = 8192
-
-
-def split_words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", fold(text))
-
-
-@lru_cache(maxsize=_WORDINGS_REMEMBERED)
-def forms_of(word: str) -> frozenset[str]:
-    """The word itself, each singular that it may be the plural of, and the usual word for each of those.
-
-    >>> "fox" in forms_of("foxes"), "sea" in forms_of("oceans")
-    (True, True)
-    """
-    forms = {word, _IRREGULAR_PLURALS.get(word, word)}
-    for plural_ending, singular_ending in _PLURAL_ENDINGS:
-        singular = word.removesuffix(plural_ending) + singular_ending
-        if word.endswith(plural_ending) and len(singular) >= _SHORTEST_SINGULAR:
-            forms.add(singular)
-    return frozenset(forms | {_USUAL_WORD[form] for form in forms if form in _USUAL_WORD})
-
-
-@lru_cache(maxsize=_WORDINGS_REMEMBERED)
-def _forms_of_each_word(text: str) -> tuple[frozenset[str], ...]:
-    return tuple(forms_of(word) for word in split_words(text))
-
-
-def mentions(text: str, tag: str) -> bool:
-    """Whether the words of a tag stand together in a text, in any of their forms."""
-    if _UNSPACED_SCRIPTS.search(tag):
-        return tag in text
-    text_words, tag_words = _forms_of_each_word(text), _forms_of_each_word(tag)
-    if not tag_words:
-        return False
-    for start in range(len(text_words) - len(tag_words) + 1):
-        pairs = zip(text_words[start:], tag_words, strict=False)
-        if all(text_forms & tag_forms for text_forms, tag_forms in pairs):
-            return True
-    return False
-
-
-# How well a text fits each card of a deck, by the model and by the cards' tags.
-
 _TEXTS_REMEMBERED = 1024
+_PICTURE_SCALE = 10  # in a search, a picture that plainly fits then scores 0.5 to 1, and a tag that fits scores 1
 
 
 class Meanings:
     """The cards of one deck, once the model has looked at them. It may be asked from any thread.
 
-    Every result has one number for each of `cards`, in their order.
+    `by_picture` and `by_tags` give one number for each of `cards`, in their order.
     """
 
     def __init__(self, cards: Sequence[Card], vectors: Mapping[str, Vector], encode: Callable[[str], Vector]) -> None:
@@ -178,54 +64,22 @@ class Meanings:
                 scores[places] += 1 - log(len(places)) / log(len(self.cards) + 1)
         return scores
 
-
-# Ranking a deck's cards by how well they fit a search.
-
-_PICTURE_SCALE = 10  # a picture that plainly fits then scores 0.5 to 1, and a tag that fits scores 1
-_BETWEEN_SUBJECTS = re.compile(r"[,;]|\s(?:and|or|et|ou|en)\s", re.IGNORECASE)
-_MOST_SUBJECTS = 12
-
-
-@dataclass(frozen=True)
-class RankedCard:
-    card: Card
-    score: float
-
-
-def _subjects(search: str) -> list[str]:
-    """Somebody who asks for two things wants the cards that show either.
-
-    >>> _subjects("spiders and skeletons")
-    ['spiders and skeletons', 'spiders', 'skeletons']
-    """
-    parts = [part.strip() for part in _BETWEEN_SUBJECTS.split(search) if part.strip()]
-    return list(dict.fromkeys([search, *parts[:_MOST_SUBJECTS]]))
+    def find(self, search: str) -> list[RankedCard]:
+        """Every card that the model has seen, and any other with a tag that fits. The best fit comes first."""
+        subjects = subjects_of(search)
+        scores_by_subject = [self.by_picture(subject) for subject in subjects]
+        found = []
+        for place, card in enumerate(self.cards):
+            tags = fitting_tags(card, subjects)
+            if tags or card.id in self.seen_ids:
+                picture = max(float(scores[place]) for scores in scores_by_subject)
+                found.append(RankedCard(card, tags + _PICTURE_SCALE * picture))
+        return best_first(found)
 
 
-def _fitting_tags(card: Card, subjects: Sequence[str]) -> int:
-    """A tag fits if the search names it, or names a part of it."""
-    return sum(any(mentions(subject, tag) or mentions(tag, subject) for subject in subjects) for tag in card.tags)
-
-
-def _best_first(found: Sequence[RankedCard]) -> list[RankedCard]:
-    return sorted(found, key=lambda one: one.score, reverse=True)
-
-
-def find_by_tags(cards: Sequence[Card], search: str) -> list[RankedCard]:
-    """Only the cards with a tag that fits."""
-    subjects = _subjects(search)
-    found = (RankedCard(card, float(_fitting_tags(card, subjects))) for card in cards)
-    return _best_first([one for one in found if one.score > 0])
-
-
-def find_by_meaning(meanings: "Meanings", search: str) -> list[RankedCard]:
-    """Every card that the model has seen, and any other with a tag that fits."""
-    subjects = _subjects(search)
-    scores_by_subject = [meanings.by_picture(subject) for subject in subjects]
-    found = []
-    for place, card in enumerate(meanings.cards):
-        tags = _fitting_tags(card, subjects)
-        if tags or card.id in meanings.seen_ids:
-            picture = max(float(scores[place]) for scores in scores_by_subject)
-            found.append(RankedCard(card, tags + _PICTURE_SCALE * picture))
-    return _best_first(found)
+def open_meanings(cards: Sequence[Card], model_folder: Path, progress: Progress = no_progress) -> Meanings:
+    """Let the model look at the cards."""
+    vectors = look_at(cards, model_folder, progress)
+    if not vectors:
+        raise DixitError("None of the pictures can be read. `dixit verify` lists such pictures.")
+    return Meanings(cards, vectors, TextEncoder(model_folder).encode)

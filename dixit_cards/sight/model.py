@@ -1,26 +1,27 @@
-"""The model's files: where they are, whether they are whole, and how they are downloaded."""
+"""The model's files: where they are, whether they are whole, how they are downloaded, and what the user chose.
+
+The hub's library is imported where it is used, since it is optional and slow to load.
+"""
 
 import hashlib
 import logging
 import os
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from dixit_cards.cards import Card
 from dixit_cards.errors import DixitError
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.cache import user_cache, user_config
 from dixit_cards.storage.files import sha256_of, write_atomic
 from dixit_cards.text import EXTRAS, how_to_install
-from dixit_cards.workers import Progress, no_progress
 
 MODEL_NAME = "google/siglip2-base-patch16-224"
 REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
 DOWNLOAD_SIZE = "1.5 GB"
+MODEL_VARIABLE = "DIXIT_SIGHT_MODEL"
+SETTINGS_FORMAT = "dixit-sight/1"
 
 _CHECKED_FORMAT = "dixit-checked/1"
 
@@ -162,13 +163,10 @@ def _download_error(error: Exception) -> DixitError:
     return NoConnection("The model could not be downloaded.")
 
 
-# What the user has chosen about sight, kept in their configuration folder.
-
-FORMAT = "dixit-sight/1"
-
-
 @dataclass(frozen=True)
 class Settings:
+    """What the user has chosen about sight, kept in their configuration folder."""
+
     bots_see: bool = False  # in games with a person, without being asked
     model_folder: Path | None = None  # None for the model in the usual cache
 
@@ -182,7 +180,7 @@ def read_settings() -> Settings:
     if not path.is_file():
         return Settings()
     try:
-        fields = yamlfile.load(path, FORMAT).fields(optional=["format", "bots_see", "model"])
+        fields = yamlfile.load(path, SETTINGS_FORMAT).fields(optional=["format", "bots_see", "model"])
         given = {key: node for key, node in fields.items() if not node.is_null}
         return Settings(
             bots_see="bots_see" in given and given["bots_see"].boolean(),
@@ -196,15 +194,7 @@ def write_settings(settings: Settings) -> None:
     model = str(settings.model_folder) if settings.model_folder else None
     path = settings_path()
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomic(path, yamlfile.dump({"format": FORMAT, "bots_see": settings.bots_see, "model": model}))
-
-
-# Finding the model, wherever the user keeps it, and letting it look at a deck.
-
-if TYPE_CHECKING:
-    from dixit_cards.sight.meaning import Meanings
-
-MODEL_VARIABLE = "DIXIT_SIGHT_MODEL"
+    write_atomic(path, yamlfile.dump({"format": SETTINGS_FORMAT, "bots_see": settings.bots_see, "model": model}))
 
 
 def model_folder(named: Path | None = None) -> Path:
@@ -233,17 +223,3 @@ def remember(named: Path | None, bots_see: bool) -> None:
         new = replace(new, model_folder=named.absolute())
     if new != old:
         write_settings(new)
-
-
-def open_meanings(cards: Sequence[Card], folder: Path, progress: Progress = no_progress) -> "Meanings":
-    try:
-        from dixit_cards.sight.meaning import Meanings
-        from dixit_cards.sight.network import TextEncoder
-        from dixit_cards.sight.vectors import look_at
-    except ImportError as error:  # installed, but not in working order
-        raise DixitError(f"Sight could not start: {error}. {how_to_install('sight')}") from None
-
-    vectors = look_at(cards, folder, progress)
-    if not vectors:
-        raise DixitError("None of the pictures can be read. `dixit verify` lists such pictures.")
-    return Meanings(cards, vectors, TextEncoder(folder).encode)

@@ -1,7 +1,8 @@
 """The two halves of SigLIP 2, built from its published weights for ONNX Runtime.
 
-Each half turns its input into 768 numbers. Nearly all of the time goes into the matrix products of the twelve encoder
-layers, so those are done in 8 bits, which is about three times as fast as NumPy does them in 32.
+One half turns a picture into 768 numbers, and the other a text. Both are prepared as when the model was trained.
+Nearly all of the time goes into the matrix products of the twelve encoder layers, so those are done in 8 bits,
+which is about three times as fast as NumPy does them in 32.
 """
 
 import os
@@ -31,11 +32,6 @@ Vector = NDArray[np.float32]
 Its length is 1, and the closer two are, the better they fit.
 """
 
-
-def unit(vectors: Vector) -> Vector:
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True), dtype=np.float32)
-
-
 PICTURE_PX = 224
 PATCH_PX = 16
 TEXT_TOKENS = 64
@@ -57,6 +53,14 @@ _ONNX_OPERATORS_VERSION = 18
 _ONNX_FILE_VERSION = 8
 _LOG_ONLY_ERRORS = 3
 _INPUT = "input"
+
+_MID_GREY = 127.5  # the model takes colours from -1 to 1
+_PADDING_TOKEN = 0
+_END_TOKEN = 1
+
+
+def unit(vectors: Vector) -> Vector:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True), dtype=np.float32)
 
 
 def _hadamard(size: int) -> Vector:
@@ -206,13 +210,6 @@ def text_network(weights_path: Path) -> Network:
     normed = graph.norm(last_token, "text_model.final_layer_norm")
     result = graph.exact_linear(normed, graph.weight("text_model.head.weight"), graph.weight("text_model.head.bias"))
     return graph.finish(result, (TEXT_TOKENS, WIDTH))
-
-
-# From pictures and texts to vectors. Both are prepared as they were when the model was trained.
-
-_MID_GREY = 127.5  # the model takes colours from -1 to 1
-_PADDING_TOKEN = 0
-_END_TOKEN = 1
 
 
 class PictureEncoder:

@@ -22,7 +22,7 @@ from dixit_cards.game.bots.perception import Perception
 from dixit_cards.game.bots.sight import SightPerception
 from dixit_cards.game.bots.words import BY_WORDS
 from dixit_cards.library.store import Library
-from dixit_cards.sight.model import open_meanings
+from dixit_cards.sight.meaning import open_meanings
 from tests.support.bots import Clue, bot_shares, clue_shares, demo_clues
 
 _DEALS_PER_CLUE = 10

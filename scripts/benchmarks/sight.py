@@ -28,7 +28,8 @@ from dixit_cards.errors import DixitError
 from dixit_cards.game.bots.perception import Luck
 from dixit_cards.game.bots.sight import SightPerception
 from dixit_cards.library.store import Library
-from dixit_cards.sight.model import MODEL_NAME, MODEL_VARIABLE, REVISION, cache_folder, model_folder, open_meanings
+from dixit_cards.sight.meaning import open_meanings
+from dixit_cards.sight.model import MODEL_NAME, MODEL_VARIABLE, REVISION, cache_folder, model_folder
 from tests.support.bots import demo_clues
 
 _SEARCH = "a lighthouse"

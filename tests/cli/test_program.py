@@ -45,6 +45,12 @@ def test_a_missing_extra_says_how_to_get_it():
     assert done.stderr.endswith(f"{shell_word(sys.executable)} -m pip install opencv-python-headless\n")
 
 
+@pytest.mark.parametrize("command", ["play dixit --bots 4 --target 3 --json", "find dixit fox", "score --help"])
+def test_games_and_searches_need_no_extra(command):
+    done = run_without(["cv2", "autocrop", "huggingface_hub", "onnx", "onnxruntime"], *command.split())
+    assert done.returncode == 0, done.stderr
+
+
 def test_the_advice_names_the_libraries_that_each_extra_declares():
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["optional-dependencies"]
     assert declared.pop("all") == [f"dixit-cards[{','.join(EXTRAS)}]"]

@@ -9,14 +9,14 @@ import numpy as np
 import pytest
 
 from dixit_cards.cards import Card, Crop, CropKind, Picture
-from dixit_cards.sight import meaning
+from dixit_cards.sight.meaning import VECTORS_PATH
 from dixit_cards.sight.model import REVISION, Settings, cache_folder, read_settings, settings_path
-from dixit_cards.sight.network import unit
+from dixit_cards.sight.network import TextEncoder, unit
+from dixit_cards.sight.words import phrases
 from tests.support.docs import ROOT
 from tests.support.kills import killed_at
 from tests.support.samples import picture, picture_folder
 
-encoders = pytest.importorskip("dixit_cards.sight.network")
 looking = pytest.importorskip("dixit_cards.sight.vectors")
 
 STORED = ROOT / "tests" / "stored" / "2" / "sight"
@@ -36,7 +36,7 @@ def look_counting(cards, model):
 def test_vectors_agree_with_those_of_transformers(model):
     # What transformers 5.27 makes of these pictures and texts, in thousandths. `scripts/bench sight` compares live.
     rows = map(json.loads, Path(__file__).with_name("transformers.jsonl").read_text().splitlines())
-    text_encoder = encoders.TextEncoder(model)
+    text_encoder = TextEncoder(model)
     expected, pictures, texts = {}, [], {}
     for row in rows:
         expected[row.get("picture") or row["text"]] = unit(np.array(row["vector"]))
@@ -51,9 +51,9 @@ def test_vectors_agree_with_those_of_transformers(model):
 
 
 def test_the_shipped_vectors_belong_to_the_repertoire(model):
-    encoder, vectors = encoders.TextEncoder(model), np.load(meaning.VECTORS_PATH)
-    assert len(vectors) == len(set(meaning.phrases())) > 300
-    for phrase, vector in list(zip(meaning.phrases(), vectors, strict=True))[::25]:
+    encoder, vectors = TextEncoder(model), np.load(VECTORS_PATH)
+    assert len(vectors) == len(set(phrases())) > 300
+    for phrase, vector in list(zip(phrases(), vectors, strict=True))[::25]:
         assert encoder.encode(phrase) @ vector > 0.999, f"{phrase}: run scripts/encode_repertoire.py"
 
 

@@ -11,8 +11,8 @@ from dixit_cards.game.bots.perception import Luck
 from dixit_cards.game.bots.sight import SightPerception
 from dixit_cards.library.store import Library
 from dixit_cards.rules.rulesets import RULE_SETS
-from dixit_cards.sight.meaning import phrases
-from dixit_cards.sight.model import open_meanings
+from dixit_cards.sight.meaning import open_meanings
+from dixit_cards.sight.words import phrases
 from tests.support.bots import Clue, bot_game, bot_shares, clue_shares, demo_clues
 
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from dixit_cards.cards import Card
 from dixit_cards.game.bots.perception import Luck, Story
-from dixit_cards.sight.meaning import Meanings, phrases
+from dixit_cards.sight.meaning import Meanings
 from dixit_cards.sight.network import WIDTH, Vector
+from dixit_cards.sight.words import phrases
 from dixit_cards.text import fold
 
 # A card's standing is how much better it fits a clue than the deck's average card, in standard deviations.

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from dixit_cards.cards import Card
 from dixit_cards.game.bots.perception import Luck, Story
-from dixit_cards.sight.meaning import forms_of, mentions, phrases, split_words
+from dixit_cards.sight.words import forms_of, mentions, phrases, split_words
 from dixit_cards.text import fold
 
 # Which things belong to which theme, for bots that play by words.
