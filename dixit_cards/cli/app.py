@@ -7,87 +7,20 @@ import inspect
 import io
 import os
 import sys
-from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand, TyperGroup
+from typer.core import TyperArgument, TyperCommand, TyperGroup
 
 from dixit_cards import __version__
-from dixit_cards.cli.options import LIBRARY_HELP
 from dixit_cards.cli.output import complain, say
-from dixit_cards.cli.shortcuts import skip_needless_validation
 from dixit_cards.errors import DixitError
 from dixit_cards.text import did_you_mean, quoted
 
-# Making a command of a function, with what all commands share: grouped help, examples and --library.
-
-
-class _Command(TyperCommand):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """An option whose metavar is in brackets, as in --resume [FILE], may stand alone. Its value is then empty."""
-        may_stand_alone = {flag for one in self.params if (one.metavar or "").startswith("[") for flag in one.opts}
-        words = list(args)
-        for place, word in enumerate(words):
-            has_value = place + 1 < len(words) and not words[place + 1].startswith("-")
-            if word.startswith("--") and word in may_stand_alone and not has_value:
-                words[place] = f"{word}="
-        skip_needless_validation(self, ctx)
-        return super().parse_args(ctx, words)
-
-    def format_options(self, ctx: Any, formatter: Any) -> None:
-        """Options stand under the headings that their `rich_help_panel` names. Those without one come first."""
-        groups: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
-        for parameter in self.get_params(ctx):
-            if row := parameter.get_help_record(ctx):
-                usual = "Options"
-                if parameter.param_type_name == "argument":
-                    name, text = row
-                    usual, row = "Arguments", (name.partition(" <")[0], text)  # without its Python type
-                groups.setdefault(getattr(parameter, "rich_help_panel", None) or usual, []).append(row)
-        for heading, rows in groups.items():
-            if rows:
-                with formatter.section(heading):
-                    formatter.write_dl(rows)
-
-
-def _pass_up(ctx: typer.Context, library: Path | None) -> None:
-    if library:
-        ctx.find_root().params["library"] = library
-
-
-def _library_option() -> Any:
-    """--library after a command, where it means what it does before one. Typer builds options only from functions."""
-    option = typer.Option(metavar="DIR", help=LIBRARY_HELP, callback=_pass_up, is_eager=True)
-
-    def holder(library: Annotated[Path | None, option] = None) -> None:
-        """Never called."""
-
-    single = typer.Typer(add_completion=False)
-    single.command()(holder)
-    (parameter,) = typer.main.get_command(single).params
-    parameter.expose_value = False
-    return parameter
-
-
-def build_command(name: str, summary: str, function: Callable[..., None]) -> Any:
-    """The function's docstring continues the summary, and may end with "Examples:"."""
-    text, _, examples = (inspect.getdoc(function) or "").partition("Examples:")
-    # A line of only \b keeps the paragraph under it from being wrapped.
-    epilog = f"\b\nExamples:{examples}" if examples else None
-    single = typer.Typer(add_completion=False, rich_markup_mode=None)
-    single.command(name, cls=_Command, help=f"{summary}\n\n{text}", epilog=epilog)(function)
-    command = typer.main.get_command(single)
-    command.params.append(_library_option())
-    return command
-
-
-# The program's entry: its table of commands, global options and error handling.
-
 # The sections of `dixit --help`. Each command is a module in `cli/`,
-# with a function `command` whose docstring continues the summary.
+# with a function `command` whose docstring continues the summary, and may end with "Examples:".
 SECTIONS = {
     "start": {"demo": "Draw two example sets, then mix, check, print and play them."},
     "sets": {
@@ -136,12 +69,47 @@ _MENDS = {
 }
 
 
-class LazyGroup(TyperGroup):
-    """Loads only the command that is run, so that it does not wait for the libraries of the others."""
-
+class _Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        skip_needless_validation(self, ctx)
-        return super().parse_args(ctx, args)
+        """An option whose metavar is in brackets, as in --resume [FILE], may stand alone. Its value is then empty."""
+        may_stand_alone = {flag for one in self.params if (one.metavar or "").startswith("[") for flag in one.opts}
+        words = list(args)
+        for place, word in enumerate(words):
+            has_value = place + 1 < len(words) and not words[place + 1].startswith("-")
+            if word.startswith("--") and word in may_stand_alone and not has_value:
+                words[place] = f"{word}="
+        return super().parse_args(ctx, words)
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        """Options stand under the headings that their `rich_help_panel` names. Those without one come first."""
+        groups: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
+        for parameter in self.get_params(ctx):
+            if row := parameter.get_help_record(ctx):
+                name, text = row
+                if isinstance(parameter, TyperArgument):
+                    name_without_type = name.partition(" <")[0]
+                    groups["Arguments"].append((name_without_type, text))
+                else:
+                    heading = getattr(parameter, "rich_help_panel", None) or "Options"
+                    groups.setdefault(heading, []).append((name, text))
+        for heading, rows in groups.items():
+            if rows:
+                with formatter.section(heading):
+                    formatter.write_dl(rows)
+
+
+def _load_command(name: str) -> Any:
+    function = import_module(f"dixit_cards.cli.{name}").command
+    text, _, examples = (inspect.getdoc(function) or "").partition("Examples:")
+    # A line of only \b keeps the paragraph under it from being wrapped.
+    epilog = f"\b\nExamples:{examples}" if examples else None
+    command_app = typer.Typer(add_completion=False, rich_markup_mode=None)
+    command_app.command(name, cls=_Command, help=f"{COMMANDS[name]}\n\n{text}", epilog=epilog)(function)
+    return typer.main.get_command(command_app)
+
+
+class _LazyGroup(TyperGroup):
+    """Loads only the command that is run, so that it does not wait for the libraries of the others."""
 
     def list_commands(self, ctx: Any) -> list[str]:
         return list(COMMANDS)
@@ -151,8 +119,10 @@ class LazyGroup(TyperGroup):
             if ctx.resilient_parsing or cmd_name.startswith("-"):
                 return None
             ctx.fail(f"no command named {quoted(cmd_name)}.{did_you_mean(cmd_name, COMMANDS)}")
-        function = import_module(f"dixit_cards.cli.{cmd_name}").command
-        return build_command(cmd_name, COMMANDS[cmd_name], function)
+        command = _load_command(cmd_name)
+        # The same option is read before the command and after it.
+        command.params.extend(option for option in self.params if option.name == "library")
+        return command
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, COMMANDS))
@@ -162,7 +132,7 @@ class LazyGroup(TyperGroup):
 
 
 app = typer.Typer(
-    cls=LazyGroup,
+    cls=_LazyGroup,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     no_args_is_help=True,
@@ -171,10 +141,24 @@ app = typer.Typer(
 )
 
 
+def _note_library(ctx: typer.Context, library: Path | None) -> None:
+    if library:
+        ctx.meta["library"] = library  # `meta` is shared by the program's context and the command's
+
+
 @app.callback(invoke_without_command=True)
 def root(
     ctx: typer.Context,
-    library: Annotated[Path | None, typer.Option(metavar="DIR", help=LIBRARY_HELP)] = None,
+    library: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="The folder of sets and recipes. `dixit library` tells the default.",
+            callback=_note_library,
+            is_eager=True,
+            expose_value=False,
+        ),
+    ] = None,
     lang: Annotated[str | None, typer.Option(metavar="CODE", help="The language of games: en, fr or nl.")] = None,
     version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
 ) -> None:

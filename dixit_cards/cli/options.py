@@ -4,25 +4,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from dixit_cards.cli.output import warn
 from dixit_cards.errors import DixitError, UsageError
+from dixit_cards.library.location import ChosenBy, enclosing_library, locate
+from dixit_cards.library.store import Library
+from dixit_cards.rules.rulesets import DEFAULT, HouseRules, RuleSet, find_rules
 from dixit_cards.text import shell_word
-
-if TYPE_CHECKING:
-    from dixit_cards.library.store import Library
-    from dixit_cards.rules.rulesets import HouseRules, RuleSet
-
-LIBRARY_HELP = "The folder of sets and recipes. `dixit library` tells the default."
 
 
 def library_flag(ctx: typer.Context) -> Path | None:
     """The value of --library, from before or after the command."""
-    typed = ctx.find_root().params.get("library")
-    return Path(typed) if typed else None
+    return ctx.meta.get("library")
 
 
 def language_flag(ctx: typer.Context) -> str | None:
@@ -30,10 +26,7 @@ def language_flag(ctx: typer.Context) -> str | None:
     return ctx.find_root().params.get("lang")
 
 
-def library_of(ctx: typer.Context) -> "Library":
-    from dixit_cards.library.location import ChosenBy, enclosing_library, locate
-    from dixit_cards.library.store import Library
-
+def library_of(ctx: typer.Context) -> Library:
     location = locate(library_flag(ctx))
     if location.reason is ChosenBy.NEW and not ctx.resilient_parsing and (outer := enclosing_library()):
         warn(f"You are inside the library {outer}, but it is not in use. Choose it: dixit library {shell_word(outer)}")
@@ -87,9 +80,7 @@ def as_usage() -> Iterator[None]:
 
 def chosen_rules(
     name: str | None, target: int | None, hand: int | None, reshuffle: bool | None, tells: int | None = None
-) -> "tuple[RuleSet, HouseRules]":
-    from dixit_cards.rules.rulesets import DEFAULT, HouseRules, find_rules
-
+) -> tuple[RuleSet, HouseRules]:
     with as_usage():
         rule_set = DEFAULT if name is None else find_rules(name)
         house = HouseRules(target, hand, reshuffle, tells)

@@ -73,14 +73,10 @@ def test_a_closed_stream_is_no_error(dixit, command, closing):
     assert (done.returncode, "Traceback" in done.stderr) == (0, False)
 
 
-@pytest.mark.parametrize(
-    "arguments", ["import mine --update", "export mine --out out --backs long-edge", "check dixit --players 4"]
-)
-def test_valid_values_are_read_without_loading_pydantic(dixit, arguments):
-    dixit("import", picture_folder("mine", 1))
-    command = [sys.executable, "-X", "importtime", *DIXIT[1:], "--library", "decks", *arguments.split()]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 0 and "pydantic" not in done.stderr
+def test_a_library_after_the_command_wins_over_one_before_it(dixit):
+    dixit("--library", "before", "declare", "promos", "--cards", 3, "--library", "after")
+    assert [row["name"] for row in dixit("--library", "after", "list", "--json").json["sets"]] == ["promos"]
+    assert not os.path.lexists("before")
 
 
 @pytest.mark.parametrize(
