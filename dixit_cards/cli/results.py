@@ -6,9 +6,8 @@ from pathlib import Path
 from rich.text import Text
 
 from dixit_cards.cli.output import remark, say_json
-from dixit_cards.game.results import state_document
 from dixit_cards.game.scoresheet import ScoreSheet
-from dixit_cards.game.state import State
+from dixit_cards.game.state import State, state_document
 from dixit_cards.tables.language import Language
 from dixit_cards.tables.terminal.scoreboard import Scoreboard
 from dixit_cards.tables.terminal.screen import Lines

@@ -4,7 +4,9 @@ from pathlib import Path
 
 from dixit_cards.cli.output import remark
 from dixit_cards.errors import UsageError
-from dixit_cards.game.saved import RECORD_SUFFIX, SCORE_SUFFIX, latest_game
+from dixit_cards.game.record import RECORD_SUFFIX
+from dixit_cards.game.saved import latest_game
+from dixit_cards.game.scoresheet import SCORE_SUFFIX
 from dixit_cards.library.store import Library
 from dixit_cards.tables.language import Language
 from dixit_cards.text import shell_word

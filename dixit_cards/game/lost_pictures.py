@@ -14,6 +14,7 @@ from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.library.store import Library
 from dixit_cards.pictures.formats import faulty_cards, picture_fault
+from dixit_cards.pictures.metadata import strip_metadata
 
 
 @dataclass
@@ -31,8 +32,6 @@ def _library_cards(library: Library) -> Iterator[Card]:
 
 def _exported_checksum(card: Card) -> str:
     """The checksum that the card's file has in an export, which takes the camera's metadata out."""
-    from dixit_cards.pictures.metadata import strip_metadata
-
     assert card.picture
     return hashlib.sha256(strip_metadata(card.picture.path.read_bytes())).hexdigest()
 

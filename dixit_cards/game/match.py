@@ -1,8 +1,7 @@
-"""A game that is being played: its state, and the record that each move reaches before it counts."""
+"""A game as the tables play it: pending until it has players, then a match whose moves count once they are recorded."""
 
 import os
 import re
-import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
@@ -17,18 +16,29 @@ from dixit_cards.game.bots.perception import Perception
 from dixit_cards.game.bots.strategy import bot_move, only_guesses
 from dixit_cards.game.bots.words import BY_WORDS
 from dixit_cards.game.engine import apply
-from dixit_cards.game.record import Header, Record, dump_record, move_line, read_record
-from dixit_cards.game.saved import RECORD_SUFFIX
+from dixit_cards.game.lost_pictures import find_pictures
+from dixit_cards.game.record import (
+    RECORD_SUFFIX,
+    Header,
+    Record,
+    dated_path,
+    dump_record,
+    move_line,
+    numbered_path,
+    read_record,
+)
 from dixit_cards.game.state import Move, State, Vote, bot_names, player_name
 from dixit_cards.game.turns import awaited
 from dixit_cards.game.view import View, view
-from dixit_cards.library.store import Library, file_stem
+from dixit_cards.library.store import Library
 from dixit_cards.pictures.formats import require_pictures
 from dixit_cards.rules.rulesets import RULE_SETS, HouseRules, RuleSet
 from dixit_cards.sharing.decks import spare_cards
 from dixit_cards.storage.files import locked_folder, write_atomic
 from dixit_cards.storage.locks import claim
 from dixit_cards.text import shell_word
+
+_SEED_DIGITS = 15  # too many to guess from one's own hand, and exact in any reader of JSON
 
 
 @dataclass(frozen=True)
@@ -58,7 +68,7 @@ def _append(path: Path, line: bytes, wait_for_disk: bool) -> None:
 
 
 class Match:
-    """It holds its record for this process alone, until it is closed."""
+    """A game that is being played. It holds its record for this process alone, until it is closed."""
 
     def __init__(self, record: Record, path: Path, held: ExitStack) -> None:
         self.path = path
@@ -130,19 +140,6 @@ class Match:
         self._held.close()
 
 
-def numbered_path(folder: Path, stem: str, suffix: str) -> Path:
-    """The first of `stem`, `stem-2`, `stem-3` and so on that is free."""
-    path, number = folder / f"{stem}{suffix}", 1
-    while path.exists():
-        number += 1
-        path = folder / f"{stem}-{number}{suffix}"
-    return path
-
-
-def dated_path(folder: Path, name: str, suffix: str) -> Path:
-    return numbered_path(folder, f"{time.strftime('%Y-%m-%d-%H%M')}-{file_stem(name)}", suffix)
-
-
 def refuse_existing_record(log: Path | None) -> None:
     if log and log.is_dir():
         raise DixitError(f"--log {log} is a folder. Name a file, such as {log / 'game.jsonl'}.")
@@ -162,8 +159,6 @@ def begin(header: Header, log: Path | None, games_folder: Path) -> Match:
 
 
 def resume(path: Path, library: Library, pictures_from: Deck | None = None) -> Match:
-    from dixit_cards.game.lost_pictures import find_pictures
-
     with ExitStack() as held:
         if path.is_file():  # reading anything else fails below, with the reason
             held.enter_context(claim(path))
@@ -173,11 +168,6 @@ def resume(path: Path, library: Library, pictures_from: Deck | None = None) -> M
     match.cards = found.cards
     match.notices = replace(match.notices, doubtful_pictures=len(found.doubtful), lost_pictures=len(found.lost))
     return match
-
-
-# A game that waits only for its players.
-
-_SEED_DIGITS = 15  # too many to guess from one's own hand, and exact in any reader of JSON
 
 
 class UnplayableError(DixitError):
@@ -190,6 +180,8 @@ class UnplayableError(DixitError):
 
 @dataclass(frozen=True)
 class PendingGame:
+    """A game that waits only for its players."""
+
     library: Library
     deck: Deck
     rule_set: RuleSet

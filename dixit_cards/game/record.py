@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -12,15 +13,19 @@ from dixit_cards import limits
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.game.engine import PHASE_OF_MOVE, apply, start
-from dixit_cards.game.saved import ENDING_KEY, RECORD_FORMAT
 from dixit_cards.game.state import Give, Move, Phase, State, Tell, Vote, move_document
 from dixit_cards.library.setfile import SHOWING_KEYS, card_fields, read_card
+from dixit_cards.library.store import file_stem
 from dixit_cards.rules.ending import Ending
 from dixit_cards.rules.refusals import refusals_at
 from dixit_cards.rules.rulesets import RULE_SETS, HouseRules
 from dixit_cards.storage import jsonfile
 from dixit_cards.storage.files import decode_typed, read_limited
 from dixit_cards.storage.nodes import Node, check_format
+
+RECORD_FORMAT = "dixit-game/2"
+RECORD_SUFFIX = ".jsonl"
+ENDING_KEY = "ends"
 
 _CARD_KEYS = ("image", "sha256", "original", "tags", "looks", *SHOWING_KEYS)
 
@@ -188,3 +193,17 @@ def read_record(path: Path) -> Record:
             )
     is_clean = content.isascii() and content.endswith(b"}\n") and torn_line is None
     return Record(header, tuple(moves), state, torn_line, can_be_appended_to=is_current and is_clean)
+
+
+def numbered_path(folder: Path, stem: str, suffix: str) -> Path:
+    """The first of `stem`, `stem-2`, `stem-3` and so on that is free."""
+    path, number = folder / f"{stem}{suffix}", 1
+    while path.exists():
+        number += 1
+        path = folder / f"{stem}-{number}{suffix}"
+    return path
+
+
+def dated_path(folder: Path, name: str, suffix: str) -> Path:
+    """A free name for a game that is saved in the library, such as 2026-05-01-1930-family.jsonl."""
+    return numbered_path(folder, f"{time.strftime('%Y-%m-%d-%H%M')}-{file_stem(name)}", suffix)

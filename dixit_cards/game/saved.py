@@ -1,6 +1,6 @@
 """The games in the library's folder, and which of them are unfinished.
 
-`list` calls this, so it loads no engine if it can help it. A record in today's format is judged by its first and
+`list` calls this, so it replays as few games as it can. A record in today's format is judged by its first and
 last lines. Any other file is replayed once, and the answer is kept in the user's cache folder until the file changes.
 """
 
@@ -15,14 +15,11 @@ from typing import Any, TypedDict
 
 from dixit_cards import limits
 from dixit_cards.errors import DixitError
+from dixit_cards.game.record import ENDING_KEY, RECORD_FORMAT, RECORD_SUFFIX, read_record
+from dixit_cards.game.scoresheet import SCORE_SUFFIX, read_scores
 from dixit_cards.library.location import nearby_hint
 from dixit_cards.storage.cache import user_cache
 from dixit_cards.storage.files import read_limited, write_atomic
-
-RECORD_FORMAT = "dixit-game/2"
-ENDING_KEY = "ends"
-RECORD_SUFFIX = ".jsonl"
-SCORE_SUFFIX = ".yaml"
 
 _COMMAND_BY_SUFFIX = {RECORD_SUFFIX: "play", SCORE_SUFFIX: "score"}
 _CACHE_FORMAT = "dixit-games-cache/1"
@@ -78,9 +75,6 @@ def _summary_at_a_glance(path: Path) -> _Summary | None:
 
 def _summary_by_replay(path: Path) -> _Summary | None:
     """None for a game that is over, or for a file that is not a game."""
-    from dixit_cards.game.record import read_record
-    from dixit_cards.game.scoresheet import read_scores
-
     with suppress(DixitError):
         if path.suffix == RECORD_SUFFIX:
             record = read_record(path)

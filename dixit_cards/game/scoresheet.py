@@ -1,4 +1,7 @@
-"""Refereeing a game that is played with physical cards, where a vote names the player whose card was chosen."""
+"""The score sheet of a game with physical cards, and the file that people type or `dixit score` keeps.
+
+A vote names the player whose card was chosen.
+"""
 
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
@@ -8,10 +11,8 @@ from typing import Any
 
 from dixit_cards import limits
 from dixit_cards.errors import DixitError
-from dixit_cards.game.match import dated_path
-from dixit_cards.game.results import game_document
-from dixit_cards.game.saved import SCORE_SUFFIX
-from dixit_cards.game.state import find_player, player_name
+from dixit_cards.game.record import dated_path
+from dixit_cards.game.state import find_player, game_document, player_name
 from dixit_cards.rules.capacity import pile_rounds
 from dixit_cards.rules.ending import Ending, ending
 from dixit_cards.rules.legality import clue_refusal, count_refusal, deal_refusal, vote_refusal, voter_refusal
@@ -24,6 +25,12 @@ from dixit_cards.storage.locks import claim
 from dixit_cards.storage.nodes import Node, unquoted
 from dixit_cards.storage.yamlfile import Inline, Row
 from dixit_cards.text import shell_word
+
+SCORE_SUFFIX = ".yaml"
+FORMAT = "dixit-score/2"
+_FORMAT_WITHOUT_TELLS = "dixit-score/1"  # still written where it is enough, so that earlier releases read the file
+
+_OPTIONAL_KEYS = ("format", "rules", "target", "hand", "reshuffle", "tells", "cards", "rounds")
 
 Votes = Mapping[str, tuple[str, ...]]
 
@@ -147,14 +154,6 @@ class ScoreSheet:
         return game_document(self.rules, rounds, self.scores, self.ended_by)
 
 
-# The score file format: the rounds of a game with physical cards, as people type them.
-
-FORMAT = "dixit-score/2"
-_FORMAT_WITHOUT_TELLS = "dixit-score/1"  # still written where it is enough, so that earlier releases read the file
-
-_OPTIONAL_KEYS = ("format", "rules", "target", "hand", "reshuffle", "tells", "cards", "rounds")
-
-
 def _player(node: Node, sheet: ScoreSheet, typed: str | None = None) -> str:
     typed = node.word() if typed is None else typed
     with refusals_at(node.where, len(sheet.rounds) + 1):
@@ -247,9 +246,6 @@ def dump_scores(sheet: ScoreSheet) -> bytes:
     return yamlfile.dump(document, for_editing=True)
 
 
-# A score sheet that is being kept: its file is held for this process alone, and saved after every round.
-
-
 def refuse_existing_scores(out: Path | None) -> None:
     if out and out.is_dir():
         raise DixitError(f"--out {out} is a folder. Name a file, such as {out / 'game.yaml'}.")
@@ -267,6 +263,8 @@ def _create(sheet: ScoreSheet, out: Path | None, games_folder: Path, held: ExitS
 
 
 class ScoreBook:
+    """A score sheet that is being kept: its file is held for this process alone, and saved after every round."""
+
     def __init__(self, sheet: ScoreSheet, path: Path, games_folder: Path, held: ExitStack) -> None:
         self.sheet = sheet
         self.path = path

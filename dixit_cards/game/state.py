@@ -1,4 +1,4 @@
-"""Everything about a game at one moment, secrets included."""
+"""The values of a game: its state at one moment, secrets included, the three moves, and the players' names."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from itertools import count, islice
 from typing import Any
 
 from dixit_cards import limits
-from dixit_cards.rules.ending import Ending
+from dixit_cards.rules.ending import Ending, leaders
 from dixit_cards.rules.refusals import Breach, Refusal
 from dixit_cards.rules.rulesets import RuleSet
 from dixit_cards.rules.scoring import Tally
@@ -101,9 +101,6 @@ def owner_of(played: CardsByPlayer, card: str) -> str:
     return next(player for player, cards in played.items() if card in cards)
 
 
-# The three moves, and their form in a record.
-
-
 @dataclass(frozen=True)
 class Tell:
     player: str
@@ -157,10 +154,8 @@ def move_from(document: Mapping[str, Any]) -> Move:
     raise Refusal(Breach.NOT_A_MOVE)
 
 
-# Players' names. Two are the same whatever their case, spacing or Unicode form.
-
-
 def player_name(typed: str, others: Iterable[str] = ()) -> str:
+    """A new player's name. Two names are the same whatever their case, spacing or Unicode form."""
     name = tidy(typed)
     if not name:
         raise Refusal(Breach.NAME_EMPTY)
@@ -195,3 +190,34 @@ def find_player(typed: str, players: Sequence[str]) -> str:
         if len(found) == 1:
             return found[0]
     raise Refusal(Breach.NAME_UNKNOWN, typed=typed, players=players)
+
+
+def game_document(
+    rules: RuleSet, rounds: Sequence[Mapping[str, Any]], scores: Mapping[str, int], ended_by: Ending | None
+) -> dict[str, Any]:
+    """A game, played or refereed, as `--json` prints it."""
+    return {
+        "rules": rules.name,
+        "players": list(scores),
+        "rounds": rounds,
+        "scores": scores,
+        "winners": leaders(scores) if ended_by else [],
+        "ended_by": ended_by,
+    }
+
+
+def state_document(state: State) -> dict[str, Any]:
+    rounds = [
+        {
+            "storyteller": past.reveal.storyteller,
+            "clue": past.reveal.clue,
+            "hands": past.hands,
+            "played": past.reveal.played,
+            "table": past.reveal.table,
+            "votes": past.reveal.votes,
+            **({"red": past.reveal.red} if past.reveal.red else {}),
+            "points": past.reveal.tally.points,
+        }
+        for past in state.history
+    ]
+    return game_document(state.rules, rounds, state.scores, state.ended_by)

@@ -8,8 +8,7 @@ from pathlib import Path
 from dixit_cards.cards import Card, card_id
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
-from dixit_cards.game.record import Record, read_record
-from dixit_cards.game.saved import RECORD_SUFFIX
+from dixit_cards.game.record import RECORD_SUFFIX, Record, read_record
 from dixit_cards.game.state import CardsByPlayer, Give, Move, Tell, Vote
 from dixit_cards.workers import Progress, no_progress
 

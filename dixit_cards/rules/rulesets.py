@@ -1,11 +1,10 @@
-"""The five rule sets: one row of data each, with its scoring function."""
+"""The five rule sets: one row of data each. House rules change a row for one game."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from dixit_cards.errors import DixitError
-from dixit_cards.rules.scoring import Scoring, score_crowd, score_story
 from dixit_cards.text import did_you_mean, fold, listed, quoted
 
 
@@ -17,6 +16,13 @@ class PileEnd(Enum):
     RESHUFFLE = auto()  # the discards are shuffled in
 
 
+class Scoring(Enum):
+    """What earns points. scoring.py has a function for each."""
+
+    STORY = auto()  # finding the storyteller's card
+    CROWD = auto()  # voting for the card that others vote for
+
+
 @dataclass(frozen=True, kw_only=True)
 class RuleSet:
     name: str
@@ -26,7 +32,7 @@ class RuleSet:
     pile_end: PileEnd
     target: int | None = None  # the score that ends the game
     tells: int | None = None  # the game ends when each player has told so often
-    scoring: Scoring = score_story
+    scoring: Scoring = Scoring.STORY
     bonus_cap: int | None = None  # the most points that decoys earn in a round
     two_votes_from: int | None = None  # the number of players from which a voter may cast two
     # Without a story card, the clue comes before any card is seen, and everybody gives and votes, for any card.
@@ -82,7 +88,7 @@ PARTY = RuleSet(
     hand_for_three=5,
     pile_end=PileEnd.RESHUFFLE,
     tells=1,
-    scoring=score_crowd,
+    scoring=Scoring.CROWD,
     bonus_cap=0,
     has_story_card=False,
     has_red_mark=True,

@@ -1,13 +1,12 @@
 """The points of a round. A card is known here by the player who played it."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from dixit_cards.rules.rulesets import RuleSet
+from dixit_cards.rules.rulesets import RuleSet, Scoring
 
 FOUND_POINTS = 3
 CONSOLATION_POINTS = 2
@@ -54,7 +53,7 @@ class Award(NamedTuple):
 class CastVotes:
     """A round that is ready to be scored."""
 
-    rules: "RuleSet"
+    rules: RuleSet
     players: Sequence[str]
     storyteller: str
     votes: Votes
@@ -67,9 +66,6 @@ class Tally:
     outcome: Outcome
     awards: tuple[Award, ...]
     points: Mapping[str, int]  # for every player; partners both have their pair's
-
-
-Scoring = Callable[[CastVotes], tuple[Outcome, list[Award]]]
 
 
 def score_crowd(cast: CastVotes) -> tuple[Outcome, list[Award]]:
@@ -117,8 +113,11 @@ def score_story(cast: CastVotes) -> tuple[Outcome, list[Award]]:
     return outcome, awards + _decoy_awards(cast)
 
 
+_SCORERS = {Scoring.STORY: score_story, Scoring.CROWD: score_crowd}
+
+
 def score_round(
-    rules: "RuleSet", players: Sequence[str], storyteller: str, votes: Votes, red: str | None = None
+    rules: RuleSet, players: Sequence[str], storyteller: str, votes: Votes, red: str | None = None
 ) -> Tally:
     """The votes must be legal and complete.
 
@@ -127,7 +126,7 @@ def score_round(
     {'Ana': 3, 'Ben': 4, 'Cy': 0}
     """
     cast = CastVotes(rules, players, storyteller, votes, red)
-    outcome, awards = rules.scoring(cast)
+    outcome, awards = _SCORERS[rules.scoring](cast)
     points = dict.fromkeys(players, 0)
     for award in awards:
         for player in rules.side(players, award.player):
