@@ -10,6 +10,8 @@ from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
 
+import polib
+
 LOCALES = Path(__file__).parent / "locales"
 
 
@@ -77,13 +79,7 @@ def language_codes() -> list[str]:
 def _load(code: str) -> Language:
     if code == ENGLISH.code:
         return ENGLISH
-    from babel.messages.mofile import write_mo
-    from babel.messages.pofile import read_po
-
-    compiled = io.BytesIO()
-    with (LOCALES / f"{code}.po").open("rb") as file:
-        write_mo(compiled, read_po(file))
-    compiled.seek(0)
+    compiled = io.BytesIO(polib.pofile(LOCALES / f"{code}.po", encoding="utf-8").to_binary())
     return Language(code, GNUTranslations(compiled))
 
 

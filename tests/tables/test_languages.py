@@ -1,6 +1,4 @@
 import re
-import subprocess
-import sys
 from pathlib import Path
 from string import Formatter
 
@@ -109,10 +107,12 @@ def test_a_pipe_is_english_unless_a_language_is_named(dixit, monkeypatch):
     assert "fr (Français)" in dixit("rules", "--lang", "xx", status=2).err
 
 
-def test_english_loads_no_catalogue():
-    command = [sys.executable, "-X", "importtime", "-m", "dixit_cards", "play", "dixit", "--bots", "4"]
-    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "dixit_cards.tables.language" in imports and "babel" not in imports
+def test_english_loads_no_catalogue(dixit, monkeypatch, tmp_path):
+    monkeypatch.setattr(languages, "LOCALES", tmp_path)
+    (tmp_path / "eo.po").write_text("this is no catalogue")
+    dixit("play", "dixit", "--bots", 4)
+    with pytest.raises(OSError, match="Syntax error"):
+        best_language(["eo"])
 
 
 def test_json_and_records_are_the_same_in_every_language_and_only_bots_clues_are_translated(dixit):
