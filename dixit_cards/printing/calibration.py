@@ -8,8 +8,8 @@ from dixit_cards.errors import DixitError
 from dixit_cards.geometry import Rect, Size
 from dixit_cards.library.store import Library
 from dixit_cards.printing.layout.sheet import LABEL_MM, MOST_OFFSET_MM, Flip, Offset, behind, parse_offset
-from dixit_cards.printing.pdf import page
-from dixit_cards.printing.pdf.writer import PdfFile
+from dixit_cards.printing import pdf_page
+from dixit_cards.pictures.pdf_writer import PdfFile
 from dixit_cards.storage import yamlfile
 
 FORMAT = "dixit-printer/1"
@@ -68,18 +68,18 @@ def _scales(x: float, y: float) -> Iterator[str]:
     for halves in range(-2 * MOST_OFFSET_MM, 2 * MOST_OFFSET_MM + 1):
         at = halves / 2
         length = _tick_length_mm(at)
-        yield page.lines([Rect(x + at, top - length, x + at, top), Rect(left - length, y + at, left, y + at)])
+        yield pdf_page.lines([Rect(x + at, top - length, x + at, top), Rect(left - length, y + at, left, y + at)])
         if at % _NUMBER_EVERY_MM == 0:
             half_width = 1.4 if at < 0 else 0.6  # a minus sign makes the number wider
-            yield page.text(f"{at:g}", x + at - half_width, top - 5, _NUMBER_MM)
-            yield page.text(f"{at:g}", left - 7.5, y + at + 0.8, _NUMBER_MM)
-    yield page.text("X", x - 1.2, top - 9, _AXIS_NAME_MM)
-    yield page.text("Y", left - 13, y + 1.4, _AXIS_NAME_MM)
+            yield pdf_page.text(f"{at:g}", x + at - half_width, top - 5, _NUMBER_MM)
+            yield pdf_page.text(f"{at:g}", left - 7.5, y + at + 0.8, _NUMBER_MM)
+    yield pdf_page.text("X", x - 1.2, top - 9, _AXIS_NAME_MM)
+    yield pdf_page.text("Y", left - 13, y + 1.4, _AXIS_NAME_MM)
 
 
 def _paragraph(sentences: list[str]) -> str:
     return "\n".join(
-        page.text(sentence, _MARGIN_MM, _FIRST_BASELINE_MM + _LINE_MM * index, _SENTENCE_MM)
+        pdf_page.text(sentence, _MARGIN_MM, _FIRST_BASELINE_MM + _LINE_MM * index, _SENTENCE_MM)
         for index, sentence in enumerate(sentences)
     )
 
@@ -89,7 +89,7 @@ def calibration_pdf(paper: Size, flip: Flip, offset: Offset) -> bytes:
     if min(paper) < _LEAST_PAPER_MM:
         raise DixitError(f"the calibration sheet needs paper of {_LEAST_PAPER_MM} mm a side or more, not {paper}.")
     x, y = paper.width / 2, paper.height / 2
-    cross = page.lines([Rect(x, y - _ARM_MM, x, y + _ARM_MM), Rect(x - _ARM_MM, y, x + _ARM_MM, y)])
+    cross = pdf_page.lines([Rect(x, y - _ARM_MM, x, y + _ARM_MM), Rect(x - _ARM_MM, y, x + _ARM_MM, y)])
     front = [
         f"Print this on both sides, flipped on the {flip.replace('-', ' ')}, at 100%.",
         "Measure the scale bar, then turn the sheet over.",
@@ -103,7 +103,7 @@ def calibration_pdf(paper: Size, flip: Flip, offset: Offset) -> bytes:
     ]
     middle = behind(Rect(x, y, x, y), paper, flip).moved(*offset)
     pdf = PdfFile(buffer := io.BytesIO(), paper)
-    pdf.add_page("\n".join([cross, _paragraph(front), page.label(band, "Calibration", "front", "Print at 100%.")]), {})
+    pdf.add_page("\n".join([cross, _paragraph(front), pdf_page.label(band, "Calibration", "front", "Print at 100%.")]), {})
     pdf.add_page("\n".join([*_scales(middle.left, middle.top), _paragraph(back)]), {})
     pdf.finish("Calibration", flip)
     return buffer.getvalue()

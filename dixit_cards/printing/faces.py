@@ -37,7 +37,7 @@ from dixit_cards.printing.layout.fit import (
     id_tag,
     longest_tag_mm,
 )
-from dixit_cards.printing.pdf.writer import can_embed
+from dixit_cards.pictures.pdf_writer import can_embed
 
 # One side of a card: which part of its picture lies where, and what colour lies round it.
 

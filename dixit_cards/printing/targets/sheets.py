@@ -21,8 +21,8 @@ from dixit_cards.printing.layout.sheet import (
     lay_out,
     shows_every_cut,
 )
-from dixit_cards.printing.pdf import page as drawing
-from dixit_cards.printing.pdf.writer import PdfFile, PdfImage, draft_image, pdf_image
+from dixit_cards.printing import pdf_page
+from dixit_cards.pictures.pdf_writer import PdfFile, PdfImage, draft_image, pdf_image
 from dixit_cards.printing.style import PAPERS, Arrangement, Options, flag_of
 from dixit_cards.printing.targets.target import PAPER_OPTIONS, ExportRequest, Job, Maker, Written, card_spec
 from dixit_cards.text import counted
@@ -68,16 +68,16 @@ def _content(job: Job, setup: _Setup, page: _Page, names: Mapping[StagedFace, st
     mark = sheet_marks.BACK if page.is_back else sheet_marks.CARD
     for staged, slot in zip(page.faces, slots, strict=True):
         orientation = UPRIGHT if setup.is_draft else staged.orientation
-        parts.append(drawing.card(staged.face, names[staged], orientation, slot, mark))
+        parts.append(pdf_page.card(staged.face, names[staged], orientation, slot, mark))
         if job.with_ids and not page.is_back:
-            parts.append(drawing.card_id(staged.face.card.id, slot, job.spec))
+            parts.append(pdf_page.card_id(staged.face.card.id, slot, job.spec))
     if not page.is_back:  # on the back, a mark would show on the card as soon as the printer misses
         cuts = [slot.cut for slot in slots]
-        parts.append(drawing.lines(cut_marks(cuts, setup.sheet.page, job.spec.bleed_mm, page.layout.label)))
+        parts.append(pdf_page.lines(cut_marks(cuts, setup.sheet.page, job.spec.bleed_mm, page.layout.label)))
     if page.layout.label:
         is_mixed = len({slot.quarter_turns for slot in slots}) > 1
         hint = "Cut between upright and turned cards first." if is_mixed and not page.is_back else "Print at 100%."
-        parts.append(drawing.label(page.layout.label, job.name, page.caption, hint))
+        parts.append(pdf_page.label(page.layout.label, job.name, page.caption, hint))
     return "\n".join(parts)
 
 

@@ -9,7 +9,7 @@ from dixit_cards.pictures.orientation import ORIENTATIONS
 from dixit_cards.printing.faces import Face
 from dixit_cards.printing.layout.fit import SEAM_MM, TAG_INSET_MM, TAG_TEXT_MM, CardSpec, Patch, id_tag, longest_tag_mm
 from dixit_cards.printing.layout.sheet import Slot
-from dixit_cards.printing.pdf.writer import FONT, number
+from dixit_cards.pictures.pdf_writer import FONT, number
 from dixit_cards.text import plain
 
 _LINE_MM = 0.15
