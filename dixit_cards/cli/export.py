@@ -5,10 +5,11 @@ from typing import Annotated, TypeVar
 
 import typer
 
+from dixit_cards.cards import MOST_BLEED_MM
 from dixit_cards.cli.options import AsJson, DeckName, Force, library_of
 from dixit_cards.cli.output import progress_bar, say_result, warn
 from dixit_cards.decks.resolver import resolve
-from dixit_cards.printing import style as sizes
+from dixit_cards.printing import style
 from dixit_cards.printing.layout.fit import RIM_MM, Fit
 from dixit_cards.printing.layout.sheet import REACH_MM, Flip, parse_offset
 from dixit_cards.printing.style import Arrangement, Options
@@ -41,7 +42,7 @@ def command(
     ] = None,
     paper: Annotated[
         str | None,
-        typer.Option(metavar="NAME|WxH", help=f"{', '.join(sizes.PAPERS)}, or a size such as 8x10in. Default: a4."),
+        typer.Option(metavar="NAME|WxH", help=f"{', '.join(style.PAPERS)}, or a size such as 8x10in. Default: a4."),
     ] = None,
     backs: Annotated[
         Flip | None, typer.Option(help="Print backs too, for paper that is flipped on this edge. Default: none.")
@@ -57,7 +58,7 @@ def command(
     ] = None,
     target: Annotated[str | None, typer.Option("--for", metavar="|".join(TARGETS), help=_FOR)] = None,
     card_size: Annotated[
-        str | None, _cards(metavar="NAME|WxH", help=f"{', '.join(sizes.CARDS)}, or a size. Default: dixit.")
+        str | None, _cards(metavar="NAME|WxH", help=f"{', '.join(style.CARDS)}, or a size. Default: dixit.")
     ] = None,
     fit: Annotated[
         Fit | None, _cards(help="For cards without a crop. Default: auto, which fills a card if that cuts off little.")
@@ -125,23 +126,23 @@ def command(
         only=tuple(only) if only else None,
         changed=changed,
         preview=preview,
-        card_size=_parsed(card_size, sizes.parse_size, sizes.CARDS, "--card-size"),
+        card_size=_parsed(card_size, style.parse_size, style.CARDS, "--card-size"),
         fit=fit,
-        border_mm=_parsed(border, sizes.parse_length, "--border", sizes.MOST_MARGIN_MM),
-        border_colour=_parsed(border_colour, sizes.parse_colour, "--border-colour"),
-        corners_mm=_parsed(corners, sizes.parse_length, "--corners", sizes.LONGEST_SIDE_MM / 2),
+        border_mm=_parsed(border, style.parse_length, "--border", style.MOST_MARGIN_MM),
+        border_colour=_parsed(border_colour, style.parse_colour, "--border-colour"),
+        corners_mm=_parsed(corners, style.parse_length, "--corners", style.LONGEST_SIDE_MM / 2),
         ids=ids,
         backs=backs,
         back=back,
         back_text=back_text,
         split=split,
         offset=_parsed(offset, parse_offset, "--offset"),
-        bleed_mm=_parsed(bleed, sizes.parse_length, "--bleed", sizes.MOST_BLEED_MM),
-        has_bleed_mm=_parsed(has_bleed, sizes.parse_length, "--has-bleed", sizes.MOST_BLEED_MM),
-        rim_mm=_parsed(rim, sizes.parse_length, "--rim", sizes.MOST_BLEED_MM),
-        paper=_parsed(paper, sizes.parse_size, sizes.PAPERS, "--paper"),
-        margin_mm=_parsed(margin, sizes.parse_length, "--margin", sizes.MOST_MARGIN_MM),
-        gap_mm=_parsed(gap, sizes.parse_length, "--gap", sizes.MOST_GAP_MM),
+        bleed_mm=_parsed(bleed, style.parse_length, "--bleed", MOST_BLEED_MM),
+        has_bleed_mm=_parsed(has_bleed, style.parse_length, "--has-bleed", MOST_BLEED_MM),
+        rim_mm=_parsed(rim, style.parse_length, "--rim", MOST_BLEED_MM),
+        paper=_parsed(paper, style.parse_size, style.PAPERS, "--paper"),
+        margin_mm=_parsed(margin, style.parse_length, "--margin", style.MOST_MARGIN_MM),
+        gap_mm=_parsed(gap, style.parse_length, "--gap", style.MOST_GAP_MM),
         layout=layout,
         dpi=dpi,
         lossless=lossless,

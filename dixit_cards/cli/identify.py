@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -7,6 +8,7 @@ import typer
 from dixit_cards.cli.options import AsJson, Force, complete_name, library_of
 from dixit_cards.cli.output import progress_bar, say, say_json, warn
 from dixit_cards.errors import DixitError
+from dixit_cards.importer.sources import list_sources
 from dixit_cards.text import counted, listed
 
 if TYPE_CHECKING:
@@ -51,8 +53,9 @@ def command(
             f"{listed(decks) if decks else 'the library'} has no pictures to compare with. "
             "Import each box first: `dixit import PHOTOS --scan --name SET`."
         )
-    with progress_bar("Identifying") as progress:
-        results = identify(photos, library.root, KnownCards(prints), sheet is not None, progress)
+    with TemporaryDirectory() as scratch, progress_bar("Identifying") as progress:
+        files = list_sources(photos, library.root, Path(scratch))
+        results = identify(files, KnownCards(prints), sheet is not None, progress)
     if sheet:
         write_sheet(sheet, results)
     warnings = [warning for photo in results for warning in photo.warnings]

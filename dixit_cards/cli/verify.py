@@ -38,12 +38,13 @@ def command(
 
 
 def _converted_as_by_import(path: Path, staging: Path) -> Converted:
-    from dixit_cards.cutting.found import Found, Skipped
+    from dixit_cards.pictures.formats import PictureError
     from dixit_cards.pictures.preparation import prepare
 
-    arrival = prepare(Found(path.name, path), staging, write=True, detailed=False)
-    if isinstance(arrival, Skipped):
-        raise DixitError(arrival.reason)
+    try:
+        arrival = prepare(path.name, path, staging)
+    except PictureError as error:
+        raise DixitError(str(error)) from None
     return Converted(arrival.picture, arrival.looks)
 
 

@@ -1,11 +1,11 @@
-"""What a source yields: named pictures, and a note on everything that it leaves out."""
+"""What goes into cutting and what comes out: files and their pages, named pictures, and notes on what is left out."""
 
 import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from PIL import Image
 
@@ -22,6 +22,19 @@ The unit is a pixel of the picture as its owner sees it, or whatever else `Page.
 
 def outline_of(rect: Rect) -> Outline:
     return (rect.left, rect.top), (rect.right, rect.top), (rect.right, rect.bottom), (rect.left, rect.bottom)
+
+
+class Kind(Enum):
+    PICTURE = auto()
+    PDF = auto()
+    ARCHIVE = auto()
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    name: str
+    path: Path
+    kind: Kind
 
 
 @dataclass(frozen=True)
@@ -43,10 +56,6 @@ class Found:
     outline: Outline | None = None  # where it was cut; None for a whole picture
     page: Page | None = None  # what it was cut from; a cutter leaves this to its caller
     copies: tuple[tuple[Page, Outline], ...] = ()  # where else the same picture lay
-
-    @property
-    def file_name(self) -> str:
-        return tidy(PurePosixPath(self.name).name)
 
 
 def back_label(number: int) -> str:
@@ -85,7 +94,7 @@ class Remark:
 Yielded = Found | Skipped | Remark
 
 
-# The pages that `--pages` picks from a PDF or a TIFF.
+# --pages
 
 _DASH = r"\s*(?:[-\u2010-\u2015\u2212]|\.\.)\s*"
 _RANGE = re.compile(r"(?P<first>[0-9]{1,9})(?P<dash>-(?P<last>[0-9]{1,9})?)?")

@@ -1,7 +1,6 @@
 """Which card of the library each card on a photo is."""
 
 import math
-import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle
@@ -11,13 +10,12 @@ from anyascii import anyascii
 from PIL import Image, ImageDraw, ImageFont
 
 from dixit_cards.cards import Card
-from dixit_cards.cutting.found import Skipped, Why
+from dixit_cards.cutting.found import Kind, Skipped, SourceFile, Why
 from dixit_cards.cutting.photos import quads
 from dixit_cards.cutting.photos.cards import LAY_APART, Advice, card_pictures, doubts, pixels_of, why_left_over
 from dixit_cards.cutting.photos.finder import Findings, find_cards, shrunk
 from dixit_cards.cutting.photos.quads import Quad
 from dixit_cards.errors import DixitError, UsageError
-from dixit_cards.importer.sources import Kind, SourceFile, list_sources
 from dixit_cards.pictures.decoding import decoded
 from dixit_cards.pictures.fingerprints import Fingerprint
 from dixit_cards.pictures.formats import FORMAT_NAMES, SHEET_FORMATS, PictureError
@@ -100,15 +98,14 @@ def _photos(listed: Sequence[SourceFile | Skipped]) -> list[SourceFile]:
 
 
 def identify(
-    sources: Sequence[Path], library_root: Path, known: KnownCards, for_sheet: bool, progress: Progress = no_progress
+    listed: Sequence[SourceFile | Skipped], known: KnownCards, for_sheet: bool, progress: Progress = no_progress
 ) -> list[SortedPhoto]:
-    with tempfile.TemporaryDirectory() as scratch:
-        files = _photos(list_sources(sources, library_root, Path(scratch)))
-        copy_side = min(_SHEET_PIXELS, round(_WHOLE_SHEET_PIXELS / len(files) ** 0.5)) if for_sheet else None
-        photos = []
-        for file in files:
-            photos.append(_sorted_photo(file, known, copy_side))
-            progress(len(photos), len(files))
+    files = _photos(listed)
+    copy_side = min(_SHEET_PIXELS, round(_WHOLE_SHEET_PIXELS / len(files) ** 0.5)) if for_sheet else None
+    photos = []
+    for file in files:
+        photos.append(_sorted_photo(file, known, copy_side))
+        progress(len(photos), len(files))
     if not any(photo.answers for photo in photos):
         raise DixitError(f"no card found on {files[0].name if len(files) == 1 else 'any photo'}. {LAY_APART}.")
     return photos

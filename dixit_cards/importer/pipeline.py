@@ -12,15 +12,24 @@ from PIL import Image
 
 from dixit_cards import limits
 from dixit_cards.cards import Card, CardSet, Crop, CropKind, Picture, card_id
-from dixit_cards.cutting.found import Found, Page, Remark, Skipped, Why, Yielded, back_label, page_indexes
+from dixit_cards.cutting.found import (
+    Found,
+    Kind,
+    Page,
+    Remark,
+    Skipped,
+    SourceFile,
+    Why,
+    Yielded,
+    back_label,
+    page_indexes,
+)
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.geometry import Size
 from dixit_cards.importer import update as updating
 from dixit_cards.importer.archives import is_back
 from dixit_cards.importer.report import advice, lost_edits_warning, redrawn_deck_warnings
 from dixit_cards.importer.sources import (
-    Kind,
-    SourceFile,
     exported_cards,
     list_sources,
     own_name,
@@ -335,7 +344,18 @@ def gather(
             checksum = sha256_of(item.content)
             if checksum in known:
                 return KnownFile(item.name, checksum)
-        return prepare(item, staging, write=not request.dry_run, detailed=request.changes_a_set or request.cutting.scan)
+        try:
+            return prepare(
+                item.name,
+                item.content,
+                staging,
+                lossy=item.lossy,
+                is_back=item.is_back,
+                write=not request.dry_run,
+                detailed=request.changes_a_set or request.cutting.scan,
+            )
+        except PictureError as error:
+            return Skipped(item.name, str(error), Why.BAD)
 
     gathered = Gathered(unread=[file.name for file in files if isinstance(file, Skipped) and file.why is Why.LEFT_OUT])
     if request.cutting.pages and not any(map(_has_pages, files)):

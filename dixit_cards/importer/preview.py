@@ -13,11 +13,11 @@ from typing import BinaryIO
 from anyascii import anyascii
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from dixit_cards.cutting.found import Found, Outline, Page, Remark, Why, Yielded, back_label, outline_of
+from dixit_cards.cutting.found import Found, Kind, Outline, Page, Remark, Why, Yielded, back_label, outline_of
 from dixit_cards.cutting.rects import POINTS_PER_INCH
 from dixit_cards.errors import UsageError
 from dixit_cards.geometry import Rect, Size
-from dixit_cards.importer.sources import Kind, kind_of
+from dixit_cards.importer.sources import kind_of
 from dixit_cards.pictures.colour import as_seen
 from dixit_cards.pictures.decoding import opened
 from dixit_cards.pictures.formats import SHEET_FORMATS, PictureError

@@ -7,7 +7,7 @@ from dixit_cards.decks.deck import Deck
 from dixit_cards.geometry import MM_PER_INCH, Size
 from dixit_cards.library.catalogue import CARDS_PER_BOX, box_of
 from dixit_cards.maintenance.edits import Outcomes
-from dixit_cards.pictures.fingerprints import Fingerprint, alike_cards
+from dixit_cards.pictures.fingerprints import Fingerprint, copied_cards, in_order
 from dixit_cards.pictures.formats import GOOD_DPI, fills_card, is_sideways, printed_dpi
 from dixit_cards.text import counted, listed, ranges, shell_word
 
@@ -28,9 +28,20 @@ def _count_advice(card_set: CardSet) -> Iterator[str]:
         yield f"{counted(card_set.pictured, 'card')}; {box.title.removeprefix('Dixit ')} has {CARDS_PER_BOX}.{rest}"
 
 
-def _look_alike_advice(set_name: str, new: Sequence[Card], prints: Mapping[Card, Fingerprint]) -> Iterator[str]:
+def _look_alikes(new: Sequence[Card], prints: Mapping[Card, Fingerprint]) -> list[tuple[Card, Card]]:
+    """Copies of the new cards and, where their prints are detailed, other scans and photos of their art."""
+    pairs = copied_cards(prints)
+    detailed = {card: [fingerprint] for card, fingerprint in prints.items() if fingerprint.detail}
+    if wanted := [card for card in new if card in detailed]:
+        from dixit_cards.pictures.matching import KnownCards  # loads NumPy
+
+        pairs.update(KnownCards(detailed).pairs(wanted))
     fresh = set(new)
-    if pairs := [pair for pair in alike_cards(dict(prints), look_closely_at=new) if not fresh.isdisjoint(pair)]:
+    return in_order((pair for pair in pairs if not fresh.isdisjoint(pair)), prints)
+
+
+def _look_alike_advice(set_name: str, new: Sequence[Card], prints: Mapping[Card, Fingerprint]) -> Iterator[str]:
+    if pairs := _look_alikes(new, prints):
         named = (f"{one.id} ({one.source}) ~ {other.id} ({other.source})" for one, other in pairs)
         remove = f"dixit remove {shell_word(set_name)} NUMBER"
         yield f"Look-alikes, all kept: {listed(named, most=5)}. `{remove}` drops a card."

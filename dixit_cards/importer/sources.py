@@ -1,16 +1,18 @@
-"""From the paths that people name to the files of pictures that they hold, in order."""
+"""From the paths that people name to the files of pictures that they hold, in order.
+
+An export's folder is a source too. Its manifest tells which pictures are cards, and what their tags are.
+"""
 
 import os
 import zipfile
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from enum import Enum, auto
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from dixit_cards import limits
 from dixit_cards.cards import Card, CardSet
-from dixit_cards.cutting.found import Skipped, Why
+from dixit_cards.cutting.found import Kind, Skipped, SourceFile, Why
 from dixit_cards.decks.manifest import FILE_NAME, read_manifest
 from dixit_cards.errors import DixitError
 from dixit_cards.importer.archives import (
@@ -31,24 +33,11 @@ _ARCHIVE_DEPTH = 2  # an archive within an archive
 _ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".cbz")
 
 
-class Kind(Enum):
-    PICTURE = auto()
-    PDF = auto()
-    ARCHIVE = auto()
-
-
 _RECOGNISERS: dict[Kind, Callable[[bytes], object]] = {
     Kind.PICTURE: format_of,
     Kind.ARCHIVE: is_archive,
     Kind.PDF: lambda head: b"%PDF-" in head,
 }
-
-
-@dataclass(frozen=True)
-class SourceFile:
-    name: str
-    path: Path
-    kind: Kind
 
 
 def _kind(head: bytes) -> Kind | None:
@@ -174,7 +163,7 @@ def list_sources(sources: Sequence[Path], library_root: Path, scratch: Path) -> 
     return [file for source in sources for file in _one_source(source, library_root, unpacker, len(sources) > 1)]
 
 
-# An export's folder as a source. Its manifest tells which pictures are cards, and what their tags are.
+# Exports as sources
 
 _CARD_FOLDER = "cards"
 _BACK_FOLDER = "backs"  # holds the back as it is cut; a shop's copy of it has bleed

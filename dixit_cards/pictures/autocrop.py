@@ -1,11 +1,10 @@
-"""From the faces and the interest in a picture to its automatic crop. Pure geometry, in pixels."""
+"""The automatic crop of a picture: on people's faces, or else on what stands out from the background."""
 
 import os
 from collections.abc import Sequence
 from importlib.util import find_spec
 
 import numpy as np
-import smartcrop
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter, ImageOps
 
@@ -87,7 +86,7 @@ def automatic_crop(pixels: Size, faces: Sequence[Rect], interest: NDArray[np.flo
     return Crop(CropKind.AUTO, focus_x, focus_y)
 
 
-# Finding what matters in a picture: people's faces, and what stands out from the background.
+# Finding faces and interest
 
 LOOKING_PX = 640  # on the longer side
 _CLOSE_UP_PX = 224  # the detector misses a face that is several hundred pixels high
@@ -95,6 +94,8 @@ _LEAST_SIDE_PX = 32
 _FACE_CONFIDENCE = 0.75  # of 1. At the library's 0.6 it also finds faces in flowers and fur.
 
 _DETAIL_PX, _GRID_PX = 320, 40
+_LUMINANCE = (0.2126, 0.7152, 0.0722, 0)  # the weights of red, green and blue in ITU-R BT.709
+_EDGE_FILTER = ImageFilter.Kernel((3, 3), (0, -1, 0, -1, 4, -1, 0, -1, 0), scale=1, offset=1)  # a Laplacian
 _BRIGHTNESS_WEIGHT = 0.5  # against hue, since light and shade differ within any background
 _BACKGROUND_SHARE = 1 / 8  # a colour is background if so much of the picture's edge is like it
 _PLAIN_WEIGHT = 0.2  # of a part with no detail, which is probably out of focus
@@ -146,7 +147,7 @@ def _unlike_the_edge(grid: Image.Image) -> NDArray[np.float64]:
 def interest_map(image: Image.Image) -> NDArray[np.float64]:
     """A coarse grid over the picture, high where it is sharp and has a colour that the picture's edge has not."""
     grid = _within(image, _GRID_PX)
-    _skin, detail, _saturation = smartcrop.SmartCrop().prepare_features_image(_within(image, _DETAIL_PX)).split()
+    detail = _within(image, _DETAIL_PX).convert("L", _LUMINANCE).filter(_EDGE_FILTER)
     detail = ImageOps.crop(detail, 1)  # its outermost pixels are not filtered
     detail = detail.resize(grid.size, Image.Resampling.BOX).filter(ImageFilter.GaussianBlur(1))
     sharpness = _as_shares(np.asarray(detail, dtype=np.float64))

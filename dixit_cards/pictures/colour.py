@@ -1,6 +1,7 @@
-"""Converting any picture's colours to opaque sRGB or grey.
+"""Converting any picture to opaque sRGB or grey.
 
-`decoding.opened` has turned every kind of colour tag into an ICC profile by the time that a picture comes here.
+Files say in many ways what their colours mean. Each is turned into an ICC profile as the file is opened, so that one
+converter serves all.
 """
 
 import io
@@ -10,32 +11,27 @@ import struct
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, product
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from PIL import Image, ImageChops, ImageDraw
+from PIL import Image, ImageChops, ImageCms, ImageDraw
 
 from dixit_cards.pictures.orientation import load_and_read_orientation, oriented
-
-if TYPE_CHECKING:
-    from PIL.ImageCms import ImageCmsTransform
 
 _PROBE_LEVELS = (10, 70, 140, 230)
 _UNSEEN_LEVELS = 3  # of 255. A profile that changes no colour by more is sRGB in effect.
 
 
-def _changes_colours(transform: "ImageCmsTransform", mode: str) -> bool:
+def _changes_colours(transform: ImageCms.ImageCmsTransform, mode: str) -> bool:
     colours = bytes(chain.from_iterable(product(_PROBE_LEVELS, repeat=3)))
     probe = Image.frombytes("RGB", (len(colours) // 3, 1), colours).convert(mode)
     return max(ImageChops.difference(transform.apply(probe), probe.convert("RGB")).tobytes()) > _UNSEEN_LEVELS
 
 
 @lru_cache(maxsize=16)
-def _transform_to_srgb(profile: bytes | None, mode: str) -> "ImageCmsTransform | None":
+def _transform_to_srgb(profile: bytes | None, mode: str) -> ImageCms.ImageCmsTransform | None:
     """None where there is nothing to do: no profile, an unusable one, or one that is sRGB in effect."""
     if not profile and mode != "LAB":
         return None
-    from PIL import ImageCms
-
     try:
         source = ImageCms.createProfile("LAB") if mode == "LAB" else io.BytesIO(profile or b"")
         intent, flags = ImageCms.Intent.RELATIVE_COLORIMETRIC, ImageCms.Flags.BLACKPOINTCOMPENSATION
@@ -112,18 +108,7 @@ def as_seen(image: Image.Image, keep_transparency: bool = False) -> Image.Image:
     return image
 
 
-def is_ready(content: bytes) -> bool:
-    """Whether a stored file may go into a PDF or to a shop with no conversion, once its metadata is stripped."""
-    from dixit_cards.pictures.decoding import opened
-    from dixit_cards.pictures.metadata import JPEG_START, has_jpeg_profile
-
-    if content.startswith(JPEG_START) and not has_jpeg_profile(content):
-        return True
-    with opened(content) as image:
-        return is_srgb(image)
-
-
-# Making a picture opaque. A card's round corners are filled from its art, and all else lies on white.
+# Transparency
 
 # Of the shorter side. Transparency outside a rectangle with this inset and these corners is the card's outline.
 _OUTLINE_INSET = 0.015
@@ -155,7 +140,7 @@ def _outline_mask(size: tuple[int, int], fill: int | None) -> Image.Image:
 
 
 def opaque(image: Image.Image, alpha: Image.Image) -> Image.Image:
-    """`image` is RGB or grey."""
+    """A card's round corners are filled from its art, and all else lies on white. `image` is RGB or grey."""
     on_white = Image.composite(image, Image.new(image.mode, image.size, "white"), alpha)
     clear = alpha.point(lambda opacity: 255 if opacity < _OPAQUE else 0)
     is_cut_out = ImageChops.darker(clear, _outline_mask(image.size, fill=None)).getbbox() is not None
@@ -165,7 +150,7 @@ def opaque(image: Image.Image, alpha: Image.Image) -> Image.Image:
     return _spread(on_white, ImageChops.invert(outside_outline))
 
 
-# Colour spaces that a file names by numbers, written as ICC profiles so that one converter serves all.
+# Colour spaces as ICC profiles
 #
 # The code numbers are those of ITU-T H.273, which PNG's cICP chunk and the nclx box of HEIC and AVIF share.
 
@@ -292,13 +277,12 @@ def icc_profile(primaries: Primaries | None, curve: Curve, is_video_range: bool 
         table += struct.pack(">4sII", name, end, len(content))
         end += len(content)
     version, space = b"\x02\x10\0\0", b"GRAY" if primaries is None else b"RGB "
-    header = struct.pack(">I4x4s4s4s4s12x4s28x", end, version, b"mntr", space, b"XYZ ", b"acsp") + _fixed_point(
-        _D50_XYZ
-    )
+    header = struct.pack(">I4x4s4s4s4s12x4s28x", end, version, b"mntr", space, b"XYZ ", b"acsp")
+    header += _fixed_point(_D50_XYZ)
     return header.ljust(_HEADER_BYTES, b"\0") + table + b"".join(tags.values())
 
 
-# The ways in which a file says what its colours mean, each turned into an ICC profile.
+# The colour tags of PNG, HEIC and AVIF
 
 # Programs write a gamma of about 2.2 when they mean sRGB. Outside the wider range, the number is damaged.
 _SRGB_GAMMAS = (2.1, 2.3)

@@ -1,4 +1,4 @@
-"""Opening a picture as its owner sees it.
+"""Opening a picture as its owner sees it, and encoding the files that are stored and handed on.
 
 Import does most of the work once: it stores an opaque RGB or grey JPEG, PNG or WebP. What may be left to do for a
 stored picture is a JPEG's EXIF orientation, and a conversion to sRGB.
@@ -12,11 +12,11 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 from dixit_cards import limits
 from dixit_cards.geometry import Rect, Size
-from dixit_cards.pictures.colour import as_seen, colour_mode, in_srgb
+from dixit_cards.pictures.colour import as_seen, colour_mode, heif_profile, in_srgb, is_srgb, png_profile
 from dixit_cards.pictures.formats import (
     DECODER_ERRORS,
     HEAD_BYTES,
@@ -26,7 +26,14 @@ from dixit_cards.pictures.formats import (
     format_of,
     too_large,
 )
-from dixit_cards.pictures.metadata import JPEG_START, PNG_START, clean_jpeg, png_chunk_places
+from dixit_cards.pictures.metadata import (
+    JPEG_START,
+    PNG_START,
+    clean_jpeg,
+    has_jpeg_profile,
+    png_chunk_places,
+    strip_metadata,
+)
 from dixit_cards.pictures.orientation import (
     ORIENTATIONS,
     orientation_for,
@@ -41,6 +48,7 @@ from dixit_cards.workers import MemoryAllowance
 Image.MAX_IMAGE_PIXELS = limits.PICTURE_PIXELS
 warnings.filterwarnings("ignore", module=r"PIL\.")  # about odd metadata, or the limit that `opened` checks
 
+UPRIGHT = 1  # as an EXIF orientation
 JPEG_FORMATS = ("JPEG", "MPO")  # Pillow calls a JPEG that has a second picture after it MPO
 
 _SMALL_FILE_BYTES = 4 * limits.MIB
@@ -56,10 +64,6 @@ _open_pixels = MemoryAllowance(26_000_000)
 
 def _open_png(file: BinaryIO) -> Image.Image:
     """Text chunks are left out, since Pillow takes a long one for damage."""
-    from PIL import PngImagePlugin
-
-    from dixit_cards.pictures.colour import png_profile
-
     PngImagePlugin.MAX_TEXT_CHUNK = _PNG_PROFILE_BYTES  # also its limit for a colour profile
     check_file_bytes(file.seek(0, io.SEEK_END))
     kept, has_text, cicp = [], False, None
@@ -79,8 +83,6 @@ def _open_png(file: BinaryIO) -> Image.Image:
 
 def _open_heif(file: BinaryIO, format_name: str) -> Image.Image:
     """HEIC, or AVIF, which has the same container."""
-    from dixit_cards.pictures.colour import heif_profile
-
     if format_name == "HEIF":
         import pillow_heif
 
@@ -142,7 +144,7 @@ def decoded(source: Path | bytes, keep_transparency: bool = False) -> tuple[Imag
 
 
 def _stored_orientation(image: Image.Image) -> int:
-    return orientation_of(image) if image.format in JPEG_FORMATS else 1
+    return orientation_of(image) if image.format in JPEG_FORMATS else UPRIGHT
 
 
 def upright_size(image: Image.Image) -> tuple[int, int]:
@@ -192,7 +194,7 @@ def reduced(image: Image.Image, least: int, aligned: bool = False) -> Image.Imag
     return oriented(in_srgb(small, image.info.get("icc_profile")), orientation_of(image))
 
 
-# Writing pictures as the JPEG and PNG files that the library keeps.
+# Encoding
 
 _JPEG_QUALITY = 95
 _JPEG_LONGEST_SIDE_PX = 65_500  # libjpeg's limit
@@ -217,3 +219,21 @@ def turned_file(content: bytes, quarter_turns: int) -> bytes:
             return encode(turned(as_seen(image), quarter_turns), lossy=False)
         steps = ORIENTATIONS[orientation_of(image)]
     return clean_jpeg(content, orientation_for(steps.mirrored, steps.quarter_turns + quarter_turns))
+
+
+def stripped_file(content: bytes) -> tuple[bytes, int]:
+    """A stored picture with no metadata but the EXIF orientation that makes it upright, and that orientation."""
+    clean = strip_metadata(content)
+    if clean == content or not content.startswith(JPEG_START):
+        return clean, UPRIGHT
+    with opened(content) as image:
+        orientation = orientation_of(image)
+    return (clean if orientation == UPRIGHT else clean_jpeg(content, orientation)), orientation
+
+
+def is_ready(content: bytes) -> bool:
+    """Whether a stored file may go into a PDF or to a shop with no conversion, once its metadata is stripped."""
+    if content.startswith(JPEG_START) and not has_jpeg_profile(content):
+        return True
+    with opened(content) as image:
+        return is_srgb(image)

@@ -4,7 +4,7 @@ import hashlib
 import math
 import statistics
 import zlib
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -47,7 +47,7 @@ def _square_copy(image: Image.Image, side: int) -> bytes:
 @dataclass(frozen=True)
 class Fingerprint:
     tiny: bytes  # a copy in RGB, for the quick test
-    detail: bytes = b""  # a larger one for `searching`, if it was asked for
+    detail: bytes = b""  # a larger one for `matching`, if it was asked for
 
     @classmethod
     def of(cls, image: Image.Image, detailed: bool = False) -> "Fingerprint":
@@ -102,21 +102,17 @@ def _copies(prints: Sequence[Fingerprint]) -> Iterator[tuple[int, int]]:
                 yield min(darker, lighter), max(darker, lighter)
 
 
-def alike_cards(prints: Mapping[Card, Fingerprint], look_closely_at: Collection[Card] = ()) -> list[tuple[Card, Card]]:
-    """Every two cards that are copies, in order.
-
-    The cards to look at closely are also paired with other scans and photos of their art, if their prints are detailed.
-    """
+def copied_cards(prints: Mapping[Card, Fingerprint]) -> set[tuple[Card, Card]]:
+    """Every two cards that are copies. The one that was given first comes first."""
     cards = list(prints)
     # Cards that all look alike would give millions of pairs.
-    pairs = set(islice(_copies(list(prints.values())), limits.LOOK_ALIKE_PAIRS))
-    detailed = {card: [fingerprint] for card, fingerprint in prints.items() if fingerprint.detail}
-    if wanted := [card for card in look_closely_at if card in detailed]:
-        from dixit_cards.pictures.matching import KnownCards
+    pairs = islice(_copies(list(prints.values())), limits.LOOK_ALIKE_PAIRS)
+    return {(cards[first], cards[second]) for first, second in pairs}
 
-        places = {card: place for place, card in enumerate(cards)}
-        pairs |= {(places[one], places[other]) for one, other in KnownCards(detailed).pairs(wanted)}
-    return [(cards[first], cards[second]) for first, second in sorted(pairs)]
+
+def in_order(pairs: Iterable[tuple[Card, Card]], cards: Iterable[Card]) -> list[tuple[Card, Card]]:
+    places = {card: place for place, card in enumerate(cards)}
+    return sorted(pairs, key=lambda pair: [places[card] for card in pair])
 
 
 # The fingerprints of a library's cards, kept in the user's cache folder so that a second run is quick.

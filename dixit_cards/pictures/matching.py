@@ -1,4 +1,4 @@
-"""Comparing two small pictures closely, though their light and their cut differ.
+"""Finding a picture's art among known cards, though its light and its cut differ.
 
 A wrong match would send a card to the wrong box or move an id to other art. So the two are aligned, all that light
 can explain is taken away, and they must then agree everywhere. A detail is a square array of RGB levels.
@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dixit_cards.cards import Card
-from dixit_cards.pictures.fingerprints import DETAIL_SIDE, Fingerprint, alike_cards
+from dixit_cards.pictures.fingerprints import DETAIL_SIDE, Fingerprint, copied_cards, in_order
 from dixit_cards.workers import Progress, no_progress
 
 Array = NDArray[Any]
@@ -246,7 +246,7 @@ def _agreement(known: Array, new: Array, is_shown: Array, broad_glare: bool) -> 
     return Agreement(_correlation(expected[:, is_visible], seen[:, is_visible]), hue_correlation, worst)
 
 
-# Finding a picture's art among many known ones: a quick look at all of them, and a close one at the likeliest.
+# The search: a quick look at all known cards, and a close one at the likeliest
 
 # The same cut; a border more or less; a tall picture printed whole, or cropped to the card; and the reverse of those.
 _ZOOMS: tuple[Zoom, ...] = ((1, 1), (0.92, 0.94), (1.09, 1.06), (0.88, 1), (1, 1.13), (1.13, 1), (1, 0.88))
@@ -345,7 +345,6 @@ def duplicates(
     prints: Mapping[Card, Sequence[Fingerprint]], progress: Progress = no_progress
 ) -> list[tuple[Card, Card]]:
     """Every two cards that are copies or show the same art, in order. A card's first print is its whole picture's."""
-    places = {card: place for place, card in enumerate(prints)}
-    pairs = set(alike_cards({card: own[0] for card, own in prints.items()}))
+    pairs = copied_cards({card: own[0] for card, own in prints.items()})
     pairs.update(KnownCards(prints).pairs(list(prints), progress))
-    return sorted(pairs, key=lambda pair: [places[card] for card in pair])
+    return in_order(pairs, prints)

@@ -1,4 +1,7 @@
-"""A PDF writer that holds one picture in memory at a time. Libraries such as pikepdf hold all until they save."""
+"""Writing PDF files, one picture in memory at a time. Libraries such as pikepdf hold all until they save.
+
+JPEG data and most PNG data go in as they are.
+"""
 
 import io
 import struct
@@ -13,13 +16,15 @@ from dixit_cards.geometry import MM_PER_INCH, Size
 from dixit_cards.pictures.decoding import encode
 from dixit_cards.pictures.metadata import JPEG_START, PNG_START, plain_frame, png_chunks
 from dixit_cards.pictures.rendering import picture_size, region_image
-from dixit_cards.printing.layout.sheet import Flip
 
 POINTS_PER_MM = 72 / MM_PER_INCH
 FONT = "/Helvetica"
 
+# Marked content, by which an exported PDF tells an import what each picture on it is.
+CARD_MARK, BACK_MARK = "DixitCard", "DixitBack"
+ORIENTATION_PROPERTY = "Orientation"  # of a mark: the EXIF orientation that makes the picture upright
+
 _CATALOG, _PAGES = 1, 2  # the numbers of the two objects that are written last but named first
-_DUPLEX = {Flip.NONE: "/Simplex", Flip.LONG_EDGE: "/DuplexFlipLongEdge", Flip.SHORT_EDGE: "/DuplexFlipShortEdge"}
 
 
 @dataclass(frozen=True)
@@ -41,9 +46,8 @@ def number(value: float) -> str:
 class PdfFile:
     """The file holds no date and nothing random, so the same pages give the same bytes."""
 
-    def __init__(self, file: BinaryIO, paper: Size) -> None:
+    def __init__(self, file: BinaryIO) -> None:
         self._file = file
-        self._paper = paper
         self._offsets: dict[int, int] = {_CATALOG: 0, _PAGES: 0}
         self._pages: list[int] = []
         file.write(b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n")
@@ -62,9 +66,9 @@ class PdfFile:
     def add_image(self, image: PdfImage) -> int:
         return self._add(f"/Type /XObject /Subtype /Image /BitsPerComponent 8 {image.entries}", image.data)
 
-    def add_page(self, content: str, images: Mapping[str, int]) -> None:
+    def add_page(self, paper: Size, content: str, images: Mapping[str, int]) -> None:
         """`content` is in millimetres from the top left, and calls each image by its key in `images`."""
-        width, height = (number(side * POINTS_PER_MM) for side in self._paper)
+        width, height = (number(side * POINTS_PER_MM) for side in paper)
         content = f"{POINTS_PER_MM:.8f} 0 0 {-POINTS_PER_MM:.8f} 0 {height} cm\n{content}"
         stream = self._add("/Filter /FlateDecode", zlib.compress(f"q\n{content}\nQ".encode()))
         named = " ".join(f"{name} {reference} 0 R" for name, reference in images.items())
@@ -72,10 +76,11 @@ class PdfFile:
         page = f"/Type /Page /Parent {_PAGES} 0 R /MediaBox [0 0 {width} {height}] /Contents {stream} 0 R"
         self._pages.append(self._add(f"{page} /Resources {resources}"))
 
-    def finish(self, title: str, flip: Flip) -> None:
+    def finish(self, title: str, duplex: str = "/Simplex") -> None:
+        """`duplex` is what the print dialog proposes, by PDF's name for it."""
         kids = " ".join(f"{page} 0 R" for page in self._pages)
         self._add(f"/Type /Pages /Count {len(self._pages)} /Kids [{kids}]", reserved=_PAGES)
-        preferences = f"<< /PrintScaling /None /PickTrayByPDFSize true /Duplex {_DUPLEX[flip]} >>"
+        preferences = f"<< /PrintScaling /None /PickTrayByPDFSize true /Duplex {duplex} >>"
         self._add(f"/Type /Catalog /Pages {_PAGES} 0 R /ViewerPreferences {preferences}", reserved=_CATALOG)
         info = self._add(f"/Title <feff{title.encode('utf-16-be', 'replace').hex()}> /Producer (dixit-cards)")
         start, size = self._file.tell(), len(self._offsets) + 1
@@ -85,8 +90,6 @@ class PdfFile:
             f"xref\n0 {size}\n0000000000 65535 f \n{table}trailer\n{trailer}\nstartxref\n{start}\n%%EOF\n".encode()
         )
 
-
-# Picture files as PDF images. JPEG data and most PNG data go in as they are.
 
 _DRAFT_QUALITY = 60
 _COLOUR_SPACES = {1: "/DeviceGray", 3: "/DeviceRGB"}  # by the number of channels
@@ -115,7 +118,7 @@ def can_embed(content: bytes) -> bool:
     return header.bits == 8 and header.colour_type in _PNG_CHANNELS and not header.is_interlaced
 
 
-def _jpeg(content: bytes) -> PdfImage:
+def jpeg_image(content: bytes) -> PdfImage:
     frame = plain_frame(content)
     assert frame  # import stores no other
     space = _COLOUR_SPACES[frame.channels]
@@ -140,7 +143,7 @@ def pdf_image(path: Path) -> PdfImage:
         is_lossy_webp = not content.startswith(PNG_START) and b"VP8L" not in content[:_WEBP_HEAD_BYTES]
         width, height = map(round, picture_size(Picture(path)))
         content = encode(region_image(Picture(path), None, (width, height)), is_lossy_webp)
-    return _jpeg(content) if content.startswith(JPEG_START) else _png(content)
+    return jpeg_image(content) if content.startswith(JPEG_START) else _png(content)
 
 
 def draft_image(path: Path, width_px: float) -> PdfImage:
@@ -148,4 +151,4 @@ def draft_image(path: Path, width_px: float) -> PdfImage:
     pixels = picture_size(Picture(path))
     width, height = (max(1, round(side)) for side in pixels.scaled(min(1, width_px / pixels.width)))
     region_image(Picture(path), None, (width, height)).save(buffer := io.BytesIO(), "JPEG", quality=_DRAFT_QUALITY)
-    return _jpeg(buffer.getvalue())
+    return jpeg_image(buffer.getvalue())

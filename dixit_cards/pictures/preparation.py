@@ -1,24 +1,23 @@
-"""Checking one found picture, and making the file that the library keeps of it."""
+"""Checking one incoming picture, and making the file that the library keeps of it."""
 
 import hashlib
 import os
-from contextlib import nullcontext
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from PIL import Image
 
 from dixit_cards.cards import Picture
-from dixit_cards.cutting.found import Found, Skipped, Why
 from dixit_cards.pictures.colour import as_seen, is_opaque_rgb_or_grey, is_srgb
 from dixit_cards.pictures.decoding import JPEG_FORMATS, encode, is_lossy, opened, room_for, upright_size
 from dixit_cards.pictures.fingerprints import Fingerprint, thumbnail_of
-from dixit_cards.pictures.formats import PictureError, check_file_bytes, suffix_of
+from dixit_cards.pictures.formats import check_file_bytes, suffix_of
 from dixit_cards.pictures.looks import describe
 from dixit_cards.pictures.metadata import plain_frame
 from dixit_cards.pictures.orientation import load_and_read_orientation, oriented
 from dixit_cards.pictures.rims import has_rim
 from dixit_cards.storage.files import write_new
+from dixit_cards.text import tidy
 
 # A larger picture keeps its own colour space. It is converted whenever it is shown, once it has been shrunk.
 _MOST_CONVERTED_PIXELS = 4_000_000
@@ -83,37 +82,40 @@ def _sha256(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _arrival(found: Found, staging: Path, detailed: bool) -> tuple[Arrival, bytes]:
-    """Also returns what belongs in the picture's file."""
-    if isinstance(found.content, Path):
-        check_file_bytes(found.content.stat().st_size)
-        original = found.content.read_bytes()
-        stored = _from_file(original)
+def prepare(
+    name: str,
+    content: Path | Image.Image,
+    staging: Path,
+    *,
+    lossy: bool = False,
+    is_back: bool = False,
+    write: bool = True,
+    detailed: bool = False,
+) -> Arrival:
+    """Raises a PictureError if the picture cannot be used.
+
+    `lossy` says that pixels come from a lossy file. `write` puts the picture's file into `staging`.
+    `detailed` asks for a fingerprint that can match a rescan.
+    """
+    if isinstance(content, Path):
+        with room_for(content):
+            check_file_bytes(content.stat().st_size)
+            original = content.read_bytes()
+            stored = _from_file(original)
     else:
-        stored = _from_pixels(found.content, found.lossy)
+        stored = _from_pixels(content, lossy)
         original = stored.content
     path = staging / f"{os.urandom(8).hex()}{suffix_of(stored.content)}"
     picture = Picture(path, _sha256(stored.content), *stored.size, has_rim(stored.thumbnail))
-    arrival = Arrival(
-        name=found.name,
-        source=found.file_name,
+    if write:
+        write_new(path, stored.content)
+    return Arrival(
+        name=name,
+        source=tidy(PurePosixPath(name).name),
         picture=picture,
         fingerprint=Fingerprint.of(stored.thumbnail, detailed),
         looks=describe(stored.thumbnail),
-        is_back=found.is_back,
+        is_back=is_back,
         file_bytes=len(stored.content),
         original=picture.sha256 if original is stored.content else _sha256(original),
     )
-    return arrival, stored.content
-
-
-def prepare(found: Found, staging: Path, write: bool, detailed: bool) -> Arrival | Skipped:
-    """`write` puts the picture's file into `staging`. `detailed` asks for a fingerprint that can match a rescan."""
-    try:
-        with room_for(found.content) if isinstance(found.content, Path) else nullcontext():
-            arrival, content = _arrival(found, staging, detailed)
-    except PictureError as error:
-        return Skipped(found.name, str(error), Why.BAD)
-    if write:
-        write_new(arrival.picture.path, content)
-    return arrival

@@ -7,9 +7,10 @@ from pathlib import Path
 from dixit_cards.errors import DixitError
 from dixit_cards.geometry import Rect, Size
 from dixit_cards.library.store import Library
-from dixit_cards.printing.layout.sheet import LABEL_MM, MOST_OFFSET_MM, Flip, Offset, behind, parse_offset
-from dixit_cards.printing import pdf_page
+from dixit_cards.library.transaction import transaction
 from dixit_cards.pictures.pdf_writer import PdfFile
+from dixit_cards.printing import pdf_page
+from dixit_cards.printing.layout.sheet import LABEL_MM, MOST_OFFSET_MM, Flip, Offset, behind, parse_offset
 from dixit_cards.storage import yamlfile
 
 FORMAT = "dixit-printer/1"
@@ -49,7 +50,6 @@ def saved_offsets(library: Library) -> dict[Flip, Offset]:
 
 
 def save_offset(library: Library, flip: Flip, offset: Offset) -> Path:
-    from dixit_cards.library.transaction import transaction  # not for every export, which only reads the offsets
 
     with transaction(library, f"calibrate --save {offset}") as change:
         offsets = {_key(key): yamlfile.Inline(value) for key, value in {**saved_offsets(library), flip: offset}.items()}
@@ -102,8 +102,10 @@ def calibration_pdf(paper: Size, flip: Flip, offset: Offset) -> bytes:
         f"Then: dixit calibrate --backs {flip} --save X,Y",
     ]
     middle = behind(Rect(x, y, x, y), paper, flip).moved(*offset)
-    pdf = PdfFile(buffer := io.BytesIO(), paper)
-    pdf.add_page("\n".join([cross, _paragraph(front), pdf_page.label(band, "Calibration", "front", "Print at 100%.")]), {})
-    pdf.add_page("\n".join([*_scales(middle.left, middle.top), _paragraph(back)]), {})
-    pdf.finish("Calibration", flip)
+    pdf = PdfFile(buffer := io.BytesIO())
+    pdf.add_page(
+        paper, "\n".join([cross, _paragraph(front), pdf_page.label(band, "Calibration", "front", "Print at 100%.")]), {}
+    )
+    pdf.add_page(paper, "\n".join([*_scales(middle.left, middle.top), _paragraph(back)]), {})
+    pdf.finish("Calibration", pdf_page.DUPLEX[flip])
     return buffer.getvalue()

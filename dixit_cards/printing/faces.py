@@ -18,11 +18,11 @@ from PIL import Image
 from dixit_cards.cards import Card, Picture
 from dixit_cards.errors import DixitError
 from dixit_cards.geometry import MM_PER_INCH, Rect, Size
-from dixit_cards.pictures.colour import is_ready
-from dixit_cards.pictures.decoding import encode, opened, room_for
+from dixit_cards.pictures.decoding import UPRIGHT, encode, is_ready, opened, room_for, stripped_file
 from dixit_cards.pictures.formats import GOOD_DPI, PictureError, fills_card, is_sideways, suffix_of
-from dixit_cards.pictures.metadata import JPEG_START, clean_jpeg, plain_frame, strip_metadata
-from dixit_cards.pictures.orientation import orientation_of, oriented_size, turned
+from dixit_cards.pictures.metadata import JPEG_START, plain_frame
+from dixit_cards.pictures.orientation import oriented_size, turned
+from dixit_cards.pictures.pdf_writer import can_embed
 from dixit_cards.pictures.rendering import card_window, cropped_image, region_image, rim_of
 from dixit_cards.printing.layout.fit import (
     TAG_INSET_MM,
@@ -37,7 +37,6 @@ from dixit_cards.printing.layout.fit import (
     id_tag,
     longest_tag_mm,
 )
-from dixit_cards.pictures.pdf_writer import can_embed
 
 # One side of a card: which part of its picture lies where, and what colour lies round it.
 
@@ -243,7 +242,6 @@ def render_finished(face: Face, size_px: tuple[int, int], with_id: bool = False)
 # A face as files: one for the PDF, and one that shows the card as it looks, for the manifest.
 
 DEFAULT_DPI = 300
-UPRIGHT = 1  # as an EXIF orientation
 VERIFY_HINT = "`dixit verify` tells how to bring them back."
 
 _LIGHT_BYTES_PER_PIXEL = 0.5  # of the card at --dpi: 84 Dixit cards at 300 dpi then weigh 54 MiB at most
@@ -290,25 +288,20 @@ class _Prepared(NamedTuple):
     is_reduced: bool = False
 
 
-def _unusable(picture: Picture) -> UnusablePictureError:
-    return UnusablePictureError(f"{picture.path} is missing or has changed. {VERIFY_HINT}")
+def _stored_size(content: bytes) -> tuple[int, int]:
+    if content.startswith(JPEG_START) and (frame := plain_frame(content)):  # quicker than opening it
+        return frame.width, frame.height
+    with opened(content) as image:
+        return image.size
 
 
 def _read_source(picture: Picture) -> Source:
     content = picture.path.read_bytes() if picture.path.is_file() else b""
     if hashlib.sha256(content).hexdigest() != picture.sha256:
-        raise _unusable(picture)
-    clean, is_jpeg = strip_metadata(content), content.startswith(JPEG_START)
-    if is_jpeg and clean == content and (frame := plain_frame(content)):
-        # With no metadata there is no orientation to look for, and Pillow need not open the file.
-        return Source(content, picture.sha256, UPRIGHT, Size(frame.width, frame.height))
-    with opened(content) as image:
-        orientation = orientation_of(image) if is_jpeg else UPRIGHT
-        pixels = Size(*oriented_size(image.size, orientation))
-    if orientation != UPRIGHT:
-        clean = clean_jpeg(content, orientation)
+        raise UnusablePictureError(f"{picture.path} is missing or has changed. {VERIFY_HINT}")
+    clean, orientation = stripped_file(content)
     checksum = picture.sha256 if clean == content else hashlib.sha256(clean).hexdigest()
-    return Source(clean, checksum, orientation, pixels)
+    return Source(clean, checksum, orientation, Size(*oriented_size(_stored_size(content), orientation)))
 
 
 @contextmanager

@@ -3,14 +3,17 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from dixit_cards.cutting import sheet_marks
+from anyascii import anyascii
+
 from dixit_cards.geometry import Rect
 from dixit_cards.pictures.orientation import ORIENTATIONS
+from dixit_cards.pictures.pdf_writer import FONT, ORIENTATION_PROPERTY, number
 from dixit_cards.printing.faces import Face
 from dixit_cards.printing.layout.fit import SEAM_MM, TAG_INSET_MM, TAG_TEXT_MM, CardSpec, Patch, id_tag, longest_tag_mm
-from dixit_cards.printing.layout.sheet import Slot
-from dixit_cards.pictures.pdf_writer import FONT, number
+from dixit_cards.printing.layout.sheet import Flip, Slot
 from dixit_cards.text import plain
+
+DUPLEX = {Flip.NONE: "/Simplex", Flip.LONG_EDGE: "/DuplexFlipLongEdge", Flip.SHORT_EDGE: "/DuplexFlipShortEdge"}
 
 _LINE_MM = 0.15
 _CIRCLE = 0.5523  # where a Bezier curve's handles lie on a quarter circle
@@ -82,7 +85,7 @@ def _placing(patch: Patch, mirrored: bool, quarter_turns: int, seam_mm: float) -
 
 
 def card(face: Face, image_name: str, orientation: int, slot: Slot, mark: str) -> str:
-    """`orientation` makes the image upright, and `mark` is one of `sheet_marks`."""
+    """`orientation` makes the image upright, and `mark` is `CARD_MARK` or `BACK_MARK`."""
     spec = face.spec
     mirrored, quarter_turns = ORIENTATIONS[orientation]
 
@@ -93,7 +96,7 @@ def card(face: Face, image_name: str, orientation: int, slot: Slot, mark: str) -
     if face.ground:
         parts.append(f"{_op('rg', *(level / 255 for level in face.ground))} {_box(spec.inked)} f")
     parts += [drawn(patch, SEAM_MM) for patch in face.fitting.reflections]
-    parts.append(f"/{mark} << /{sheet_marks.ORIENTATION} {orientation} >> BDC")
+    parts.append(f"/{mark} << /{ORIENTATION_PROPERTY} {orientation} >> BDC")
     return "\n".join([*parts, drawn(face.fitting.art, 0), "EMC Q"])
 
 
@@ -105,14 +108,7 @@ def lines(segments: Iterable[Rect]) -> str:
 
 def _in_font(words: str) -> str:
     """The built-in font has Western letters only. Other scripts are spelt in those."""
-    signs = []
-    for sign in plain(words):
-        if not sign.encode("cp1252", "ignore"):
-            from anyascii import anyascii
-
-            sign = anyascii(sign)
-        signs.append(sign)
-    return "".join(signs)
+    return "".join(sign if sign.encode("cp1252", "ignore") else anyascii(sign) for sign in plain(words))
 
 
 def _letter_width(sign: str) -> float:

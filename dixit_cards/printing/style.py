@@ -1,4 +1,7 @@
-"""The options of an export, as the user gave them. Each target says which it takes, and fills in its own defaults."""
+"""The options of an export, and how their sizes, lengths and colours are typed.
+
+Each target says which options it takes, and fills in its own defaults.
+"""
 
 import re
 from collections.abc import Collection, Mapping
@@ -6,6 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 from pathlib import Path
+
+from PIL import ImageColor
 
 from dixit_cards.cards import CARD_SIZE_MM
 from dixit_cards.errors import UsageError
@@ -73,8 +78,6 @@ def flag_of(field_name: str) -> str:
     return "--" + field_name.removesuffix("_mm").replace("_", "-")
 
 
-# Sizes, lengths and colours as people type them.
-
 PAPERS = {
     "a4": Size(210, 297),
     "letter": Size(215.9, 279.4),
@@ -91,7 +94,6 @@ CARDS = {
     "mini": Size(44.45, 63.5),
 }
 SHORTEST_SIDE_MM, LONGEST_SIDE_MM = 20, 1200
-MOST_BLEED_MM = 10
 MOST_GAP_MM = 50
 MOST_MARGIN_MM = 200
 
@@ -139,8 +141,6 @@ def parse_colour(typed: str, flag: str) -> Colour:
     >>> parse_colour("Dark Red", "--colour"), parse_colour("1a2b3c", "--colour"), parse_colour("1, 2, 3", "--colour")
     ((139, 0, 0), (26, 43, 60), (1, 2, 3))
     """
-    from PIL import ImageColor
-
     word = fold(typed).replace("-", "") if typed.strip()[:1].isalpha() and "(" not in typed else typed.replace(" ", "")
     if re.fullmatch("[0-9a-fA-F]{3}|[0-9a-fA-F]{6}", word):
         word = f"#{word}"

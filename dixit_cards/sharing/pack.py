@@ -15,10 +15,8 @@ from dixit_cards.library import setfile
 from dixit_cards.library.setfile import pictures_of
 from dixit_cards.library.store import Library, valid_name
 from dixit_cards.limits import MIB
-from dixit_cards.pictures.decoding import opened
+from dixit_cards.pictures.decoding import stripped_file
 from dixit_cards.pictures.formats import picture_fault, require_pictures
-from dixit_cards.pictures.metadata import JPEG_START, clean_jpeg, strip_metadata
-from dixit_cards.pictures.orientation import orientation_of
 from dixit_cards.printing.targets.target import ExportRequest, Result, Target
 from dixit_cards.sharing.sharefile import is_share_file, write_share_file
 from dixit_cards.storage.files import atomic_writer, refuse_existing
@@ -30,11 +28,8 @@ _MEND = "`dixit verify` tells how to bring them back."
 
 def shared_content(picture: Picture) -> bytes:
     """The stored file with every pixel, but without its camera's metadata."""
-    content = picture.path.read_bytes()
-    if not content.startswith(JPEG_START):
-        return strip_metadata(content)
-    with opened(content) as image:
-        return clean_jpeg(content, orientation_of(image))
+    content, _ = stripped_file(picture.path.read_bytes())
+    return content
 
 
 def shared_checksum(picture: Picture) -> str:

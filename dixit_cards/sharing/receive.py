@@ -8,7 +8,6 @@ from functools import cache
 from pathlib import Path
 
 from dixit_cards.cards import Card, CardSet, Picture, card_id
-from dixit_cards.cutting.found import Found, Skipped
 from dixit_cards.decks.deck import Deck
 from dixit_cards.decks.mixer import frozen_recipe
 from dixit_cards.decks.recipe import dump_recipe, read_recipe
@@ -17,6 +16,7 @@ from dixit_cards.errors import DixitError
 from dixit_cards.library.catalogue import box_of
 from dixit_cards.library.store import Entry, Library, valid_name
 from dixit_cards.library.transaction import Transaction, transaction
+from dixit_cards.pictures.formats import PictureError
 from dixit_cards.pictures.preparation import prepare
 from dixit_cards.sharing.pack import sets_needed, shared_checksum
 from dixit_cards.sharing.sharefile import Shared, unpack
@@ -228,9 +228,10 @@ def _checked(card_set: CardSet, source: Path, staging: Path, progress: Progress)
     def checked(picture: Picture | None) -> Picture | None:
         if picture is None or not picture.path.is_relative_to(staging):
             return picture
-        arrival = prepare(Found(picture.path.name, picture.path), staging, write=True, detailed=False)
-        if isinstance(arrival, Skipped):
-            raise DixitError(f"{source} cannot be used: {arrival.name} of {card_set.name} is {arrival.reason}.")
+        try:
+            arrival = prepare(picture.path.name, picture.path, staging)
+        except PictureError as error:
+            raise DixitError(f"{source} cannot be used: {picture.path.name} of {card_set.name} is {error}.") from None
         return replace(arrival.picture, has_rim=picture.has_rim, bleed_mm=picture.bleed_mm)
 
     def checked_card(card: Card) -> Card:

@@ -11,7 +11,8 @@ import pytest
 from PIL import Image, ImageDraw, ImageStat
 
 from dixit_cards.cards import Card, Picture
-from dixit_cards.pictures.colour import PRIMARIES_BY_CODE, icc_profile, is_ready, srgb_curve
+from dixit_cards.pictures.colour import PRIMARIES_BY_CODE, icc_profile, srgb_curve
+from dixit_cards.pictures.decoding import is_ready
 from dixit_cards.pictures.metadata import strip_metadata
 from dixit_cards.pictures.rendering import card_image
 from tests.support.samples import cards_of, difference, encoded, picture, seen, tool, write

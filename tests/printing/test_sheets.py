@@ -133,6 +133,12 @@ def test_bleed_that_the_pictures_carry_is_cut_off_or_used(dixit):
     assert is_about(page, (0, 5, 1.7, 120), hue(6)) and is_about(page, (2.3, 2.3, 81.7, 121.7), hue(1))
 
 
+def test_export_takes_as_much_carried_bleed_as_import_does(dixit):
+    bled = ImageOps.expand(Image.new("RGB", (400, 600), hue(1)), 75, hue(6))
+    assert is_about(one_card(dixit, bled, "--has-bleed", 15), (0.5, 0.5, 79.5, 119.5), hue(1))
+    assert "0 to 20 mm" in dixit("export", "dixit", "--out", "out", "--has-bleed", 21, status=2).err
+
+
 def test_each_jpeg_is_embedded_once_as_it_is_and_viewers_are_asked_not_to_scale(dixit):
     picture_folder("mine", 7)
     picture("back").save("mine/back.jpg")

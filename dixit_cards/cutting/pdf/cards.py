@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median_high
 
 from dixit_cards.cutting.backs import Sorting, blank_pieces, guess_backs, results
-from dixit_cards.cutting.found import Found, Page, Remark, Skipped, Why, Yielded, page_indexes
+from dixit_cards.cutting.found import Found, Page, Remark, Skipped, SourceFile, Why, Yielded, page_indexes
 from dixit_cards.cutting.grid import Sheets, fit_of, fullness
 from dixit_cards.cutting.pdf.document import Paint, drawn_on, open_pdf, page_rect, render, trimmed_rect
 from dixit_cards.cutting.pdf.extraction import PageCutter
@@ -16,7 +16,6 @@ from dixit_cards.cutting.pdf.layout import Clue, PageLayout, find_layout
 from dixit_cards.cutting.pieces import Piece, check_piece_count
 from dixit_cards.cutting.rects import POINTS_PER_MM, area, is_larger_than_a_card, of_the_main_size, same_size
 from dixit_cards.geometry import Rect, Size
-from dixit_cards.importer.sources import SourceFile
 from dixit_cards.text import counted, ranges
 
 # What may be wrong with the cards that were found in a PDF. Each sentence names the flag that helps.

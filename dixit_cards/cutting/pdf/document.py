@@ -15,12 +15,12 @@ import pypdfium2.raw as raw
 from PIL import Image
 
 from dixit_cards import limits
-from dixit_cards.cutting import sheet_marks
 from dixit_cards.cutting.marks import Line
 from dixit_cards.cutting.rects import area, long_side, short_side, touches
 from dixit_cards.geometry import Rect, Size
 from dixit_cards.pictures.formats import PictureError, check_pixels
 from dixit_cards.pictures.orientation import ORIENTATIONS
+from dixit_cards.pictures.pdf_writer import BACK_MARK, CARD_MARK, ORIENTATION_PROPERTY
 
 # Opening a PDF, and rendering parts of its pages. Lengths are in points from the top left of the page as shown.
 
@@ -223,11 +223,11 @@ def _export_tag(item: Any) -> ExportTag | None:
         buffer = (ctypes.c_ushort * _TAG_CHARACTERS)()
         raw.FPDFPageObjMark_GetName(mark, buffer, ctypes.sizeof(buffer), ctypes.c_ulong())
         name = bytes(buffer).decode("utf-16-le", "replace").rstrip("\0")
-        if name in (sheet_marks.CARD, sheet_marks.BACK):
+        if name in (CARD_MARK, BACK_MARK):
             orientation = ctypes.c_int()
-            raw.FPDFPageObjMark_GetParamIntValue(mark, sheet_marks.ORIENTATION.encode(), orientation)
+            raw.FPDFPageObjMark_GetParamIntValue(mark, ORIENTATION_PROPERTY.encode(), orientation)
             is_valid = orientation.value in ORIENTATIONS
-            return ExportTag(name == sheet_marks.BACK, orientation.value if is_valid else _UPRIGHT)
+            return ExportTag(name == BACK_MARK, orientation.value if is_valid else _UPRIGHT)
     return None
 
 

@@ -4,12 +4,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from dixit_cards.cutting import sheet_marks
 from dixit_cards.errors import UsageError
 from dixit_cards.geometry import MM_PER_INCH
+from dixit_cards.pictures.decoding import UPRIGHT
+from dixit_cards.pictures.pdf_writer import (
+    BACK_MARK,
+    CARD_MARK,
+    PdfFile,
+    PdfImage,
+    draft_image,
+    pdf_image,
+)
+from dixit_cards.printing import pdf_page
 from dixit_cards.printing.calibration import saved_offsets
 from dixit_cards.printing.export import card_target
-from dixit_cards.printing.faces import UPRIGHT, StagedFace
+from dixit_cards.printing.faces import StagedFace
 from dixit_cards.printing.layout.sheet import (
     REACH_MM,
     Flip,
@@ -21,8 +30,6 @@ from dixit_cards.printing.layout.sheet import (
     lay_out,
     shows_every_cut,
 )
-from dixit_cards.printing import pdf_page
-from dixit_cards.pictures.pdf_writer import PdfFile, PdfImage, draft_image, pdf_image
 from dixit_cards.printing.style import PAPERS, Arrangement, Options, flag_of
 from dixit_cards.printing.targets.target import PAPER_OPTIONS, ExportRequest, Job, Maker, Written, card_spec
 from dixit_cards.text import counted
@@ -65,7 +72,7 @@ def _pages(job: Job, setup: _Setup) -> Iterator[_Page]:
 
 def _content(job: Job, setup: _Setup, page: _Page, names: Mapping[StagedFace, str]) -> str:
     slots, parts = page.layout.slots[: len(page.faces)], []
-    mark = sheet_marks.BACK if page.is_back else sheet_marks.CARD
+    mark = BACK_MARK if page.is_back else CARD_MARK
     for staged, slot in zip(page.faces, slots, strict=True):
         orientation = UPRIGHT if setup.is_draft else staged.orientation
         parts.append(pdf_page.card(staged.face, names[staged], orientation, slot, mark))
@@ -93,12 +100,13 @@ def _write_pdf(job: Job, setup: _Setup, file_name: str, pages: Sequence[_Page]) 
     faces = list(dict.fromkeys(face for page in pages for face in page.faces))
     images = in_parallel(lambda face: _image(face, setup.is_draft), faces, job.progress, len(faces))
     with (job.staging / file_name).open("xb") as file:
-        pdf = PdfFile(file, setup.sheet.paper)
+        pdf = PdfFile(file)
         references = {face: pdf.add_image(image) for face, image in zip(faces, images, strict=True)}
         for page in pages:
             names = {face: f"/Im{references[face]}" for face in page.faces}
-            pdf.add_page(_content(job, setup, page, names), {name: references[face] for face, name in names.items()})
-        pdf.finish(job.name, Flip.NONE if setup.is_split else setup.flip)
+            on_page = {name: references[face] for face, name in names.items()}
+            pdf.add_page(setup.sheet.paper, _content(job, setup, page, names), on_page)
+        pdf.finish(job.name, pdf_page.DUPLEX[Flip.NONE if setup.is_split else setup.flip])
 
 
 def _page_is_the_card(job: Job, setup: _Setup) -> bool:
