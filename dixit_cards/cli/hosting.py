@@ -9,7 +9,7 @@ from dixit_cards.game.match import Match, PendingGame
 from dixit_cards.library.store import Library
 from dixit_cards.tables.language import Language
 from dixit_cards.tables.phones.evening import open_evening
-from dixit_cards.web.network import Place
+from dixit_cards.web.server import Place
 
 # One character draws two squares of the code: whether the upper and the lower one have ink.
 _BLOCKS = {(False, False): " ", (False, True): "▄", (True, False): "▀", (True, True): "█"}

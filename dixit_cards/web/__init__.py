@@ -1,1 +1,1 @@
-"""The web server, and the guard that stands before every page."""
+"""What any of our pages needs: the server, the guard before it, and in static/ the scripts and styles they share."""

@@ -1,20 +1,20 @@
-"""The checks before every route: the rate limits and the game's code. It also adds the security headers."""
+"""The checks before every route: the rate limits and the secret code. It also adds the security headers."""
 
 import base64
 import hashlib
+import hmac
 import html
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.responses import HTMLResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from dixit_cards import limits
-from dixit_cards.tables.language import Language, best_language
-from dixit_cards.tables.phones.seats import same_secret
 
-# A wrong address gets a page with its style inside, since the style sheets are served only under the game's code.
+# A wrong address gets a page with its style inside, since the style sheets are served only under the code.
 _ERROR_STYLE = (
     "body{margin:0;padding:30vh 1.5rem 0;background:#171433;color:#f6cf73;text-align:center}"
     "h1{max-width:24em;margin:auto;font:italic 1.6rem/1.3 Georgia,serif}"
@@ -37,33 +37,19 @@ _HEADERS = {
 }
 _MOST_ADDRESSES = 4096
 
-
-def language_of(request: Request) -> Language:
-    """The language that the player picked on the page, or else the browser's. Browsers list the favourite first."""
-    accepted = [entry.partition(";")[0].strip() for entry in request.headers.get("accept-language", "").split(",")]
-    wanted = [request.headers.get("x-language", ""), *accepted]
-    return best_language([code for code in wanted if code])
+Answer = Callable[[Request], Response]
 
 
-def _wants_a_page(request: Request) -> bool:
-    route = request.scope["path"].strip("/").partition("/")[2]
-    return request.method == "GET" and (route in ("", "tv") or "text/html" in request.headers.get("accept", ""))
+def same_secret(given: str | None, kept: str | None) -> bool:
+    """Compares in constant time. An empty secret matches nothing."""
+    if not given or not kept:
+        return False
+    return hmac.compare_digest(ascii(given), ascii(kept))
 
 
-def refusal(request: Request, status: int, message: str) -> Response:
-    """A page for a person who opened the address, and JSON for a script."""
-    if not _wants_a_page(request):
-        return JSONResponse({"error": message}, status)
-    page = _ERROR_PAGE.format(language=language_of(request).code, style=_ERROR_STYLE, message=html.escape(message))
+def error_page(status: int, message: str, language_code: str) -> Response:
+    page = _ERROR_PAGE.format(language=language_code, style=_ERROR_STYLE, message=html.escape(message))
     return HTMLResponse(page, status)
-
-
-def no_game_here(request: Request) -> Response:
-    return refusal(request, 404, language_of(request).gettext("No game is at this address. Scan the code again."))
-
-
-def too_many_requests(request: Request) -> Response:
-    return refusal(request, 429, language_of(request).gettext("Too many requests. Wait a moment."))
 
 
 @dataclass
@@ -98,8 +84,11 @@ class RateLimit:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, code: str) -> None:
+    """Lets through only requests whose path begins with `/code`. The app words the two refusals itself."""
+
+    def __init__(self, app: ASGIApp, code: str, *, wrong_code: Answer, too_many_requests: Answer) -> None:
         self.app, self.code = app, code
+        self.wrong_code, self.too_many_requests = wrong_code, too_many_requests
         self.requests = RateLimit(limits.REQUESTS_PER_SECOND, limits.REQUEST_BURST)
         self.wrong_codes = RateLimit(limits.WRONG_CODES_PER_SECOND, limits.WRONG_CODE_BURST)
 
@@ -107,18 +96,19 @@ class Guard:
         address = request.client.host if request.client else ""
         # An address that has guessed too often is refused with the right code too, so that it learns nothing.
         if self.requests.is_used_up(address) or self.wrong_codes.is_used_up(address):
-            return too_many_requests(request)
+            return self.too_many_requests(request)
         self.requests.count(address)
         given_code = request.scope["path"].lstrip("/").partition("/")[0]
         if not same_secret(given_code, self.code):
             self.wrong_codes.count(address)
-            return no_game_here(request)
+            return self.wrong_code(request)
         return None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = list({**_HEADERS, **dict(message.get("headers", ()))}.items())
+                headers = _HEADERS | dict(message.get("headers", ()))  # a route's own header wins
+                message["headers"] = list(headers.items())
             await send(message)
 
         answer = self._refusal(Request(scope)) or self.app

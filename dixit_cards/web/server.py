@@ -1,81 +1,111 @@
-"""Running the server and the bots until the host stops them."""
+"""Serving a page: where to listen, the server itself, the page's files, and reading what the page sends."""
 
 import asyncio
+import errno
+import ipaddress
+import json
+import re
 import socket
-import time
-from collections.abc import Callable
-from contextlib import suppress
-from copy import copy
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
 from types import FrameType
+from typing import Any
 
+import ifaddr
 import uvicorn
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import ASGIApp
 
 from dixit_cards import limits
 from dixit_cards.errors import DixitError
-from dixit_cards.game.state import Phase
-from dixit_cards.tables.phones.room import Room
-from dixit_cards.tables.phones.routes import Streams, make_app, thumbnail
 
-_BOT_PAUSE_SECONDS = 0.3  # long enough to see a step of the round before the next
-_TELEVISION_REVEAL_SECONDS = 8  # a new clue ends the reveal on the television, so a bot waits this long to tell
-_PRESENCE_CHECK_SECONDS = 0.5
-_FAREWELL_SECONDS = 0.4  # for every page to hear that the game is stopped
+USUAL_PORT = 8384
+LOOPBACK = "127.0.0.1"
+
+_ANY_FREE_PORT = 0
+_HOME_NETWORKS = [ipaddress.ip_network(text) for text in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
+_VIRTUAL_ADAPTER = re.compile("docker|veth|br-|virbr|vmnet|vbox|virtual|tun|tap|wg|zt|vpn|lxc|lxd", re.IGNORECASE)
 _SHUTDOWN_SECONDS = 2
+_SHARED_FILES = Path(__file__).parent / "static"
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
-class _Bots:
-    """Plays the bots' seats. They think in a thread, so that the pages are served meanwhile."""
+@dataclass(frozen=True)
+class Place:
+    """Where to listen. None leaves the choice to this module."""
 
-    def __init__(self, room: Room, complain: Callable[[OSError | DixitError], None]) -> None:
-        self.room, self.complain = room, complain
+    host: str | None
+    port: int | None
 
-    async def _let_the_reveal_be_seen(self) -> None:
-        state = self.room.running().state
-        if state.phase is Phase.TELL and state.history:
-            until = time.monotonic() + _TELEVISION_REVEAL_SECONDS
-            while self.room.presence.has_television and time.monotonic() < until:
-                await asyncio.sleep(_BOT_PAUSE_SECONDS)
 
-    async def _move(self, name: str) -> None:
-        match = self.room.running()
-        before = match.state
-        # The thread gets a copy, which other players' moves do not change under it.
-        move = await asyncio.to_thread(copy(match).bot_move, name)
-        # People's phones have fetched their cards already. A picture that came later would betray a bot's card.
-        with suppress(DixitError):
-            for card_id in move.cards:
-                await asyncio.to_thread(thumbnail, match.cards[card_id], "small")
-        # While it thought, a person may have taken the seat and played on.
-        is_same_step = (match.state.round_number, match.state.phase) == (before.round_number, before.phase)
-        if self.room.match is match and is_same_step and name in self.room.waiting_bots():
-            match.play(move)
-            self.room.changed()
+def pick_home_address(adapters: Iterable[tuple[str, str]]) -> str | None:
+    """Of (adapter, address) pairs, the address most likely to be on the home's Wi-Fi. Never a public one.
 
-    async def _move_all(self) -> None:
-        if self.room.waiting_bots():
-            await self._let_the_reveal_be_seen()
-        for name in self.room.waiting_bots():
-            if name in self.room.waiting_bots():
-                await self._move(name)
+    >>> pick_home_address([("docker0", "172.17.0.1"), ("eth0", "203.0.113.9"), ("wlan0", "10.0.0.7")])
+    '10.0.0.7'
+    """
+    addresses = sorted(address for name, address in adapters if not _VIRTUAL_ADAPTER.search(name))
+    for network in _HOME_NETWORKS:
+        for address in addresses:
+            if ipaddress.ip_address(address) in network:
+                return address
+    return None
 
-    async def keep_moving(self) -> None:
-        has_complained = False
-        while True:
-            await asyncio.sleep(_BOT_PAUSE_SECONDS)
-            try:
-                await self._move_all()
-                has_complained = False
-            except (OSError, DixitError) as error:
-                if not has_complained:
-                    self.complain(error)
-                has_complained = True
+
+def _own_addresses() -> list[tuple[str, str]]:
+    adapters = ifaddr.get_adapters()
+    return [(adapter.nice_name, ip.ip) for adapter in adapters for ip in adapter.ips if isinstance(ip.ip, str)]
+
+
+def _home_address() -> str:
+    return pick_home_address(_own_addresses()) or LOOPBACK
+
+
+def is_own_address(host: str | None) -> bool:
+    return host in ("0.0.0.0", "::", "::1") or any(address == host for _, address in _own_addresses())
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    # Connections inherit this. Without it, each response's body waits about 40 ms for its head to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def listen(place: Place) -> socket.socket:
+    host = place.host or _home_address()
+    try:
+        return _bind(host, USUAL_PORT if place.port is None else place.port)
+    except OSError as error:
+        if error.errno != errno.EADDRINUSE:
+            reason = (error.strerror or str(error)).partition(" (while")[0]
+            raise DixitError(f"cannot listen on {host}: {reason}. Name this computer's address with --host.") from None
+        if place.port is not None:
+            raise DixitError(
+                f"port {place.port} is in use. Stop the program that has it, or name another --port."
+            ) from None
+    return _bind(host, _ANY_FREE_PORT)
+
+
+def place_of(listener: socket.socket) -> Place:
+    host, port = listener.getsockname()[:2]
+    return Place(host, port)
+
+
+def origin_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    if ipaddress.ip_address(host).is_unspecified:
+        host = _home_address()
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 class Server(uvicorn.Server):
-    def __init__(self, room: Room, join_address: str, complain: Callable[[OSError | DixitError], None]) -> None:
-        self.room, self.streams, self.bots = room, Streams(room), _Bots(room, complain)
+    def __init__(self, app: ASGIApp) -> None:
         config = uvicorn.Config(
-            make_app(room, self.streams, join_address),
+            app,
             log_level="critical",
             lifespan="off",
             ws="none",
@@ -87,26 +117,48 @@ class Server(uvicorn.Server):
         super().__init__(config)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        """Stop. Unlike uvicorn, do not raise the signal again: the command still has to print the scores."""
+        """Stop. Unlike uvicorn, do not raise the signal again: the command still has to print its result."""
         self.should_exit = True
 
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self.room.is_stopped = True
-        self.room.changed()
-        await asyncio.sleep(_FAREWELL_SECONDS)
-        self.streams.close()
-        await super().shutdown(sockets)
 
-    async def _watch_presence(self) -> None:
-        while True:
-            await asyncio.sleep(_PRESENCE_CHECK_SECONDS)
-            if self.room.presence.forget_the_silent():
-                self.room.changed()
+class PageFiles:
+    """The files in a page's own folder, with those that all pages share under `shared/`. Nothing else is served."""
 
-    async def serve_game(self, listeners: list[socket.socket]) -> None:
-        tasks = [asyncio.create_task(self.bots.keep_moving()), asyncio.create_task(self._watch_presence())]
-        try:
-            await self.serve(listeners)
-        finally:
-            for task in tasks:
-                task.cancel()
+    def __init__(self, own_folder: Path) -> None:
+        self._contents = {
+            path.relative_to(folder).as_posix(): path.read_bytes()
+            for folder in (_SHARED_FILES, own_folder)
+            for path in folder.rglob("*")
+            if path.suffix in _MEDIA_TYPES
+        }
+
+    async def answer(self, request: Request) -> Response:
+        """The file in the route's parameter `name`, or else the page itself."""
+        name = request.path_params.get("name", "index.html")
+        if name not in self._contents:
+            raise HTTPException(404)
+        return Response(self._contents[name], media_type=_MEDIA_TYPES[Path(name).suffix])
+
+
+async def json_body(request: Request) -> dict[str, Any]:
+    """The JSON object that was sent, within the limits on its size and time."""
+    content = b""
+    try:
+        async with asyncio.timeout(limits.REQUEST_SECONDS):
+            async for chunk in request.stream():
+                content += chunk
+                if len(content) > limits.REQUEST_BYTES:
+                    raise HTTPException(413, f"A request has {limits.REQUEST_BYTES:,} bytes at most.")
+        document = json.loads(content)
+    except (ValueError, RecursionError, TimeoutError, ClientDisconnect):
+        document = None
+    if not isinstance(document, dict):
+        raise HTTPException(400, "A request is one JSON object.")
+    return document
+
+
+def text_field(body: dict[str, Any], key: str) -> str:
+    value = body.get(key)
+    if not isinstance(value, str):
+        raise HTTPException(400, f'"{key}" must be text.')
+    return value

@@ -27,7 +27,7 @@ def _last_heard_at(phone: Phone) -> float:
 def run(work: Path) -> Iterator[Figure]:
     host = Host(demo_folder(work) / "out" / "manifest.yaml", "--seed", 1, folder=work)
     try:
-        phones = [Phone(host, name, polls=True) for name in "ABCDEFGHIJKL"]
+        phones = [Phone(host, name) for name in "ABCDEFGHIJKL"]
         host.order("start").raise_for_status()
         heaviest_bytes = max(_hand_bytes(host, phone) for phone in phones)
         delays_ms = []

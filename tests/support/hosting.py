@@ -15,6 +15,7 @@ import httpx
 
 LOG = ["--log", "game.jsonl", "--seed", 1]
 PATIENCE_SECONDS = 60  # for a loaded machine; nothing waits this long when all is well
+RETRY_SECONDS = 0.2
 
 
 class Host:
@@ -58,35 +59,35 @@ class Host:
 class Phone:
     """Without a name it only watches. `heard` holds each snapshot with the time at which it came.
 
-    It reads the stream of events, and so hears every snapshot; with `polls` it asks again and again, as the page does.
+    It asks for news again and again, as the page does.
     """
 
-    def __init__(self, host, name=None, *, polls=False, language="en", **joining):
+    def __init__(self, host, name=None, *, language="en", **joining):
         self.host, self.name, self.token, self.language = host, name, "", language
         if name:
             answer = host.client.post("join", json={"name": name, "nonce": name * 16, **joining})
             self.token = answer.raise_for_status().json()["token"]
         self.heard, self._news = [], queue.Queue()
-        threading.Thread(target=self._poll if polls else self._read_stream, daemon=True).start()
+        threading.Thread(target=self._poll, daemon=True).start()
 
-    def _hear(self, snapshot):
-        self.heard.append((time.perf_counter(), snapshot))
-        self._news.put(None)
-
-    def _read_stream(self):
-        with suppress(httpx.HTTPError), self.host.client.stream("GET", "events", headers=self.headers) as response:
-            for line in response.iter_lines():
-                if line.startswith("data: "):
-                    self._hear(json.loads(line.removeprefix("data: ")))
+    def _ask(self, method, route, **details):
+        """All phones share one address here, and so one limit on requests. Like the page, they ask again."""
+        for _ in range(int(PATIENCE_SECONDS / RETRY_SECONDS)):
+            response = self.host.client.request(method, route, headers=self.headers, **details)
+            if response.status_code != httpx.codes.TOO_MANY_REQUESTS:
+                break
+            time.sleep(RETRY_SECONDS)
+        return response
 
     def _poll(self):
         version = ""
         with suppress(httpx.HTTPError):
             while True:
-                response = self.host.client.get("state", params={"after": version}, headers=self.headers)
+                response = self._ask("GET", "state", params={"after": version})
                 if response.raise_for_status().status_code == httpx.codes.OK:
                     version = response.headers["x-version"]
-                    self._hear(response.json())
+                    self.heard.append((time.perf_counter(), response.json()))
+                    self._news.put(None)
 
     @property
     def headers(self):
@@ -109,13 +110,14 @@ class Phone:
         choices = [card["handle"] for card in game["table"] or game["hand"] if card["choosable"]]
         red = choices[-1] if game["move"]["redTask"] else None
         cards = choices[: game["move"]["least"]]
-        return {"move": game["phase"], "round": game["round"], "cards": cards, "clue": "a clue", "red": red}
+        when = {"game": game["id"], "round": game["round"]}
+        return {"move": game["phase"], **when, "cards": cards, "clue": "a clue", "red": red}
 
     def send(self, move):
-        return self.host.client.post("move", json=move, headers=self.headers)
+        return self._ask("POST", "move", json=move)
 
     def change_seat(self, action, **details):
-        return self.host.client.post("seat", json={"action": action, **details}, headers=self.headers)
+        return self._ask("POST", "seat", json={"action": action, **details})
 
 
 def started(host, count):

@@ -1,28 +1,162 @@
-"""An evening on phones, from opening the table to Ctrl-C, and what the host's shell is told meanwhile."""
+"""An evening on phones, from opening the table to Ctrl-C: its address, its server and bots, and the host's shell."""
 
 import asyncio
+import ipaddress
 import os
 import socket
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from copy import copy
 from dataclasses import dataclass
 
 from dixit_cards.errors import DixitError
 from dixit_cards.game.match import Match, PendingGame
+from dixit_cards.game.state import Phase
 from dixit_cards.library.store import Library
 from dixit_cards.tables.language import Language
 from dixit_cards.tables.phones import host
 from dixit_cards.tables.phones.room import Room
+from dixit_cards.tables.phones.routes import Polls, make_app, thumbnail
 from dixit_cards.tables.phones.seats import Seating, load_seating
 from dixit_cards.tables.phones.sentences import refusal_text
 from dixit_cards.tables.phones.snapshots import reasons_to_wait
 from dixit_cards.tables.sentences import notices, points
-from dixit_cards.web import network
-from dixit_cards.web.server import Server
+from dixit_cards.web.server import Place, Server, is_own_address, listen, origin_of, place_of
 
+_BOT_PAUSE_SECONDS = 0.3  # long enough to see a step of the round before the next
+_TELEVISION_REVEAL_SECONDS = 8  # a new clue ends the reveal on the television, so a bot waits this long to tell
+_PRESENCE_CHECK_SECONDS = 0.5
+_FAREWELL_SECONDS = 0.4  # for every page to hear that the game is stopped
 _KEYBOARD_BYTES = 1024
+
+
+def _listen_again(seating: Seating, port: int | None) -> list[socket.socket]:
+    """Listen wherever phones may have joined this game, or else where it is possible."""
+    if port is not None:
+        return [listen(Place(seating.host, port))]
+    listeners = []
+    for known_port in (seating.port, seating.spare_port):
+        if known_port:
+            with suppress(DixitError):
+                listeners.append(listen(Place(seating.host, known_port)))
+    if listeners:
+        return listeners
+    still_own = seating.host if is_own_address(seating.host) else None
+    return [listen(Place(still_own, None))]
+
+
+def listen_for_phones(seating: Seating, wanted: Place) -> list[socket.socket]:
+    """Listen, and note the place in `seating`. The first socket is the one whose address is shown.
+
+    A resumed game that has to use another port keeps the phones' own, and notes the other as a spare.
+    Only another --host moves it for good.
+    """
+    if not seating.port or wanted.host not in (None, seating.host):
+        port = seating.port if wanted.port is None else wanted.port
+        listener = listen(Place(wanted.host or seating.host, port))
+        place = place_of(listener)
+        seating.host, seating.port, seating.spare_port = place.host, place.port, None
+        return [listener]
+    listeners = _listen_again(seating, wanted.port)
+    place = place_of(listeners[0])
+    if place.host == seating.host and place.port != seating.port:
+        seating.spare_port = place.port
+    return listeners
+
+
+def _who_can_reach(language: Language, listener: socket.socket) -> str:
+    address = ipaddress.ip_address(listener.getsockname()[0])
+    if address.is_loopback:
+        return language.gettext(
+            "Only this computer can reach the game. For phones, join their Wi-Fi, or name its address with --host."
+        )
+    if address.is_unspecified or address.is_global:
+        return language.gettext(
+            "Anybody who can reach this computer, even from the internet, can reach the game. Joining needs the code."
+        )
+    return language.gettext(
+        "Devices on the same network as {host} can reach the game. Joining needs the code in the address.", host=address
+    )
+
+
+class _Bots:
+    """Plays the bots' seats. They think in a thread, so that the pages are served meanwhile."""
+
+    def __init__(self, room: Room, complain: Callable[[OSError | DixitError], None]) -> None:
+        self.room, self.complain = room, complain
+
+    async def _let_the_reveal_be_seen(self) -> None:
+        state = self.room.running().state
+        if state.phase is Phase.TELL and state.history:
+            until = time.monotonic() + _TELEVISION_REVEAL_SECONDS
+            while self.room.presence.has_television and time.monotonic() < until:
+                await asyncio.sleep(_BOT_PAUSE_SECONDS)
+
+    async def _move(self, name: str) -> None:
+        match = self.room.running()
+        before = match.state
+        # The thread gets a copy, which other players' moves do not change under it.
+        move = await asyncio.to_thread(copy(match).bot_move, name)
+        # People's phones have fetched their cards already. A picture that came later would betray a bot's card.
+        with suppress(DixitError):
+            for card_id in move.cards:
+                await asyncio.to_thread(thumbnail, match.cards[card_id], "small")
+        # While it thought, a person may have taken the seat and played on.
+        is_same_step = (match.state.round_number, match.state.phase) == (before.round_number, before.phase)
+        if self.room.match is match and is_same_step and name in self.room.waiting_bots():
+            match.play(move)
+            self.room.changed()
+
+    async def _move_all(self) -> None:
+        if self.room.waiting_bots():
+            await self._let_the_reveal_be_seen()
+        for name in self.room.waiting_bots():
+            if name in self.room.waiting_bots():
+                await self._move(name)
+
+    async def keep_moving(self) -> None:
+        has_complained = False
+        while True:
+            await asyncio.sleep(_BOT_PAUSE_SECONDS)
+            try:
+                await self._move_all()
+                has_complained = False
+            except (OSError, DixitError) as error:
+                if not has_complained:
+                    self.complain(error)
+                has_complained = True
+
+
+class GameServer(Server):
+    """While it serves, the bots move and silent pages are marked as away."""
+
+    def __init__(self, room: Room, join_address: str, complain: Callable[[OSError | DixitError], None]) -> None:
+        self.room, self.polls, self.bots = room, Polls(room), _Bots(room, complain)
+        super().__init__(make_app(room, self.polls, join_address))
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self.room.is_stopped = True
+        self.room.changed()
+        await asyncio.sleep(_FAREWELL_SECONDS)
+        self.polls.close()
+        await super().shutdown(sockets)
+
+    async def _watch_presence(self) -> None:
+        while True:
+            await asyncio.sleep(_PRESENCE_CHECK_SECONDS)
+            if self.room.presence.forget_the_silent():
+                self.room.changed()
+
+    async def serve_game(self, listeners: list[socket.socket]) -> None:
+        tasks = [asyncio.create_task(self.bots.keep_moving()), asyncio.create_task(self._watch_presence())]
+        try:
+            await self.serve(listeners)
+        finally:
+            for task in tasks:
+                task.cancel()
 
 
 class _Shell:
@@ -113,7 +247,7 @@ class Evening:
 
     @property
     def address(self) -> str:
-        return f"{network.origin_of(self.listeners[0])}/{self.room.seating.code}/"
+        return f"{origin_of(self.listeners[0])}/{self.room.seating.code}/"
 
     def invitation(self) -> list[str]:
         """The three addresses, who can reach them, and a warning if the phones are looking elsewhere."""
@@ -124,7 +258,7 @@ class Evening:
             language.gettext("Television:  {address}", address=television),
             language.gettext("Host (you):  {address}", address=hosts_page),
         ]
-        if network.place_of(self.listeners[0]) != network.Place(seating.host, seating.port):
+        if place_of(self.listeners[0]) != Place(seating.host, seating.port):
             warning = language.gettext(
                 "The phones are looking for the game at {host}:{port}. Resume once that is free, and they come back. "
                 "To play on here, free each seat and let its player scan the new code.",
@@ -132,12 +266,12 @@ class Evening:
                 port=seating.port,
             )
             lines.append(notices.warning(language, warning))
-        return [*lines, network.who_can_reach(language, self.listeners[0])]
+        return [*lines, _who_can_reach(language, self.listeners[0])]
 
     async def _serve(self, shell: _Shell) -> None:
         if shell.has_keyboard:
             threading.Thread(target=shell.read_keyboard, args=(asyncio.get_running_loop(),), daemon=True).start()
-        await Server(self.room, self.address, shell.complain).serve_game(self.listeners)
+        await GameServer(self.room, self.address, shell.complain).serve_game(self.listeners)
 
     def run(self, remark: Callable[[str], None]) -> Match | None:
         """Serve until Ctrl-C. Returns the last game, or None if none began."""
@@ -151,14 +285,14 @@ class Evening:
 
 @contextmanager
 def open_evening(
-    game: Match | PendingGame, library: Library, bots: int, wanted: network.Place, language: Language
+    game: Match | PendingGame, library: Library, bots: int, wanted: Place, language: Language
 ) -> Iterator[Evening]:
     seating = load_seating(game.path, game.header) if isinstance(game, Match) else Seating()
     room = Room(game, seating, library)
     for _ in range(bots):
         host.add_bot(room)
     with ExitStack() as stack:
-        listeners = [stack.enter_context(listener) for listener in network.listen_for_phones(room.seating, wanted)]
+        listeners = [stack.enter_context(listener) for listener in listen_for_phones(room.seating, wanted)]
         room.seats_changed()
         try:
             yield Evening(room, listeners, language)

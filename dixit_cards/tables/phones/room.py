@@ -1,4 +1,4 @@
-"""One evening: a lobby, a game, and perhaps a lobby again. The game itself is the engine's."""
+"""The room of an evening: who is there, and a lobby, a game and perhaps a lobby again. The game is the engine's."""
 
 import time
 from collections import Counter
@@ -17,10 +17,9 @@ from dixit_cards.tables.phones.seats import Seat, Seating, save_seating
 from dixit_cards.tables.phones.sentences import RoomRefusal
 from dixit_cards.tables.players import short_names
 
-# Which pages are there. A page shows that it is alive by asking for news again and again.
-
 GRACE_SECONDS = 10  # for a page to ask again after an answer
 RELOAD_SECONDS = 2  # for a page that hung up to come back, so that a reload is not shown as leaving
+_GAME_ID_LENGTH = 12
 
 
 @dataclass(frozen=True)
@@ -34,6 +33,8 @@ class Visitor:
 
 
 class Presence:
+    """Which pages are there. A page shows that it is alive by asking for news again and again."""
+
     def __init__(self) -> None:
         self._waiting: Counter[Visitor] = Counter()
         self._expected_until: dict[Visitor, float] = {}
@@ -64,11 +65,6 @@ class Presence:
     @property
     def has_television(self) -> bool:
         return any(visitor.is_television for visitor in self.visitors)
-
-
-# One evening: a lobby, a game, and perhaps a lobby again. The game itself is the engine's.
-
-_GAME_ID_LENGTH = 12
 
 
 class Room:
@@ -210,8 +206,7 @@ class Room:
         match = self.running()
         if seat.bot:
             raise RoomRefusal(translatable("A bot has your seat. Ask the host to hand it back."))
-        is_this_game = request.get("game", self.game_id) == self.game_id
-        if not is_this_game or request.get("round") != match.state.round_number:
+        if request.get("game") != self.game_id or request.get("round") != match.state.round_number:
             raise RoomRefusal(translatable("That round is over."))
         handles, red = request.get("cards"), request.get("red")
         document = {

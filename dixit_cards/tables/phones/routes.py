@@ -1,10 +1,10 @@
-"""The addresses of a game, all under its code."""
+"""What a page may ask of a game, and how it is answered. Every address lies under the game's code."""
 
 import asyncio
 import hashlib
 import io
 import json
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -15,8 +15,8 @@ import segno
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp
 
@@ -25,16 +25,28 @@ from dixit_cards.cards import Card
 from dixit_cards.errors import DixitError
 from dixit_cards.pictures.rendering import card_image
 from dixit_cards.rules.rulesets import HouseRules, find_rules
-from dixit_cards.tables.language import Language
+from dixit_cards.tables.language import Language, best_language
 from dixit_cards.tables.phones import host, snapshots
-from dixit_cards.tables.phones import snapshots as messages
 from dixit_cards.tables.phones.room import Room, Visitor
-from dixit_cards.tables.phones.seats import same_secret
 from dixit_cards.tables.phones.sentences import page_words, refusal_text
-from dixit_cards.tables.phones.snapshots import snapshot
-from dixit_cards.web.guard import Guard, language_of, no_game_here, refusal, too_many_requests
+from dixit_cards.web.guard import Guard, error_page, same_secret
+from dixit_cards.web.server import PageFiles, json_body, text_field
 
-# Pictures made small for phones. They are encoded anew, so no metadata goes with them.
+WAIT_SECONDS = 6  # then the page is told that nothing is new; link.js gives up on a request after longer than this
+_VERSION_LENGTH = 16
+_LONGEST_BROWSER_ID = 64
+_STATIC = Path(__file__).parent / "static"
+_CACHED_FOR_A_DAY = {"cache-control": "private, max-age=86400, immutable"}
+
+_ROOM_ACTIONS = {"start": Room.start, "again": Room.play_again, "add": host.add_bot}
+_SEAT_ACTIONS = {
+    "remove": host.remove,
+    "up": host.move_up,
+    "bot": host.hand_to_bot,
+    "person": host.hand_to_person,
+    "free": host.free,
+    "restore": host.give_back,
+}
 
 
 @dataclass(frozen=True)
@@ -51,6 +63,7 @@ _JPEG_QUALITIES = (82, 70, 55, 35, 15)  # tried in turn, until the file is small
 
 @lru_cache(maxsize=512)
 def thumbnail(card: Card, size: str) -> bytes:
+    """A card's picture, made small for phones. It is encoded anew, so no metadata goes with it."""
     limit = SIZES[size]
     image = card_image(card, limit.pixels)
     for quality in _JPEG_QUALITIES:
@@ -59,18 +72,6 @@ def thumbnail(card: Card, size: str) -> bytes:
         if buffer.tell() <= limit.file_bytes:
             break
     return buffer.getvalue()
-
-
-# Getting news to the pages. Each is sent its whole snapshot whenever that changes.
-#
-# The page asks, waits for a change, and asks again. Every answer is then a complete response, which no browser holds
-# back as Safari can hold back a piece of a stream, and a page that stops asking is known to be away.
-# The same snapshots can also be had as one stream of server-sent events.
-
-WAIT_SECONDS = 6  # then the page is told that nothing is new; link.js gives up on a request after longer than this
-_HEARTBEAT_SECONDS = 4
-_FOLLOW_UP_SECONDS = 0.1  # a heartbeat this soon after an event pushes it through a browser that held it back
-_VERSION_LENGTH = 16
 
 
 class CrowdedOut(Exception):
@@ -89,7 +90,13 @@ class _Listener:
     wake: asyncio.Event = field(default_factory=asyncio.Event)
 
 
-class Streams:
+class Polls:
+    """The pages that wait for news. Each is sent its whole snapshot whenever that changes.
+
+    A page asks, waits for a change, and asks again. Every answer is then a complete response, which no browser holds
+    back as Safari can hold back a piece of a stream, and a page that stops asking is known to be away.
+    """
+
     def __init__(self, room: Room) -> None:
         self.room = room
         self._listeners: list[_Listener] = []
@@ -117,7 +124,7 @@ class Streams:
             for other in self._listeners
             if other.visitor.token == visitor.token and other.visitor.is_host == visitor.is_host
         ]
-        most = limits.STREAMS_PER_SEAT if visitor.token or visitor.is_host else limits.ONLOOKER_STREAMS
+        most = limits.POLLS_PER_SEAT if visitor.token or visitor.is_host else limits.ONLOOKER_POLLS
         if len(peers) >= most:
             self._drop(peers[0])
 
@@ -140,7 +147,7 @@ class Streams:
         listener.wake.clear()
         key = (listener.visitor, language.code)
         if key not in self._current:
-            text = json.dumps(snapshot(self.room, listener.visitor, language))
+            text = json.dumps(snapshots.snapshot(self.room, listener.visitor, language))
             self._current[key] = News(text, hashlib.sha256(text.encode()).hexdigest()[:_VERSION_LENGTH])
         return self._current[key]
 
@@ -155,60 +162,32 @@ class Streams:
                 return news
         return None
 
-    async def events(self, visitor: Visitor, language: Language) -> AsyncIterator[str]:
-        sent_version = ""
-        with self._listening(visitor) as listener:
-            while listener in self._listeners:
-                news = self._news(listener, language)
-                if news.version == sent_version:
-                    yield ":\n\n"
-                    pause: float = _HEARTBEAT_SECONDS
-                else:
-                    yield f"data: {news.snapshot}\n\n"
-                    sent_version, pause = news.version, _FOLLOW_UP_SECONDS
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(listener.wake.wait(), pause)
+
+def _language_of(request: Request) -> Language:
+    """The language that the player picked on the page, or else the browser's. Browsers list the favourite first."""
+    accepted = [entry.partition(";")[0].strip() for entry in request.headers.get("accept-language", "").split(",")]
+    wanted = [request.headers.get("x-language", ""), *accepted]
+    return best_language([code for code in wanted if code])
 
 
-# The addresses of a game, all under its code.
-
-_STATIC = Path(__file__).parent / "static"
-_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_CACHED_FOR_A_DAY = {"cache-control": "private, max-age=86400, immutable"}
-_LONGEST_BROWSER_ID = 64
-
-_ROOM_ACTIONS = {"start": Room.start, "again": Room.play_again, "add": host.add_bot}
-_SEAT_ACTIONS = {
-    "remove": host.remove,
-    "up": host.move_up,
-    "bot": host.hand_to_bot,
-    "person": host.hand_to_person,
-    "free": host.free,
-    "restore": host.give_back,
-}
+def _wants_a_page(request: Request) -> bool:
+    route = request.scope["path"].strip("/").partition("/")[2]
+    return request.method == "GET" and (route in ("", "tv") or "text/html" in request.headers.get("accept", ""))
 
 
-async def _body(request: Request) -> dict[str, Any]:
-    content = b""
-    try:
-        async with asyncio.timeout(limits.REQUEST_SECONDS):
-            async for chunk in request.stream():
-                content += chunk
-                if len(content) > limits.REQUEST_BYTES:
-                    raise HTTPException(413, f"A request has {limits.REQUEST_BYTES:,} bytes at most.")
-        document = json.loads(content)
-    except (ValueError, RecursionError, TimeoutError, ClientDisconnect):
-        document = None
-    if not isinstance(document, dict):
-        raise HTTPException(400, "A request is one JSON object.")
-    return document
+def _refusal(request: Request, status: int, message: str) -> Response:
+    """A page for a person who opened the address, and JSON for a script."""
+    if not _wants_a_page(request):
+        return JSONResponse({"error": message}, status)
+    return error_page(status, message, _language_of(request).code)
 
 
-def _text(body: dict[str, Any], key: str) -> str:
-    value = body.get(key)
-    if not isinstance(value, str):
-        raise HTTPException(400, f'"{key}" must be text.')
-    return value
+def _no_game_here(request: Request) -> Response:
+    return _refusal(request, 404, _language_of(request).gettext("No game is at this address. Scan the code again."))
+
+
+def _too_many_requests(request: Request) -> Response:
+    return _refusal(request, 429, _language_of(request).gettext("Too many requests. Wait a moment."))
 
 
 def _house_rules(body: dict[str, Any]) -> HouseRules:
@@ -225,23 +204,21 @@ async def _hung_up(request: Request) -> None:
 
 
 async def _refused(request: Request, error: Exception) -> Response:
-    language = language_of(request)
+    language = _language_of(request)
     if isinstance(error, HTTPException):
         if error.status_code == 404:
-            return no_game_here(request)
-        return refusal(request, error.status_code, error.detail)
+            return _no_game_here(request)
+        return _refusal(request, error.status_code, error.detail)
     if isinstance(error, DixitError):
-        return refusal(request, 409, refusal_text(language, error))
+        return _refusal(request, 409, refusal_text(language, error))
     assert isinstance(error, OSError)
     message = language.gettext("The host's computer could not save that: {reason}. Try again.", reason=error.strerror)
-    return refusal(request, 507, message)
+    return _refusal(request, 507, message)
 
 
 class _Routes:
-    def __init__(self, room: Room, streams: Streams, join_address: str) -> None:
-        self.room, self.streams, self.join_address = room, streams, join_address
-        files = (path for path in _STATIC.rglob("*") if path.suffix in _MEDIA_TYPES)
-        self.static = {path.relative_to(_STATIC).as_posix(): path.read_bytes() for path in files}
+    def __init__(self, room: Room, polls: Polls, join_address: str) -> None:
+        self.room, self.polls, self.join_address = room, polls, join_address
 
     def _visitor(self, request: Request) -> Visitor:
         seating, headers = self.room.seating, request.headers
@@ -256,16 +233,10 @@ class _Routes:
             browser_id=headers.get("x-browser-id", "")[:_LONGEST_BROWSER_ID],
         )
 
-    async def file(self, request: Request) -> Response:
-        name = request.path_params.get("name", "index.html")
-        if name not in self.static:
-            raise HTTPException(404)
-        return Response(self.static[name], media_type=_MEDIA_TYPES[Path(name).suffix])
-
     async def qr_code(self, request: Request) -> Response:
         buffer = io.BytesIO()
         segno.make(self.join_address, micro=False).save(buffer, "svg", light="white", omitsize=True)
-        return Response(buffer.getvalue(), media_type=_MEDIA_TYPES[".svg"])
+        return Response(buffer.getvalue(), media_type="image/svg+xml")
 
     async def picture(self, request: Request) -> Response:
         card_id, size = self.room.card_ids.get(request.path_params["handle"]), request.path_params["size"]
@@ -280,14 +251,14 @@ class _Routes:
     async def state(self, request: Request) -> Response:
         known_version = request.query_params.get("after", "")
         waiting = asyncio.create_task(
-            self.streams.next_news(self._visitor(request), language_of(request), known_version)
+            self.polls.next_news(self._visitor(request), _language_of(request), known_version)
         )
         watching = asyncio.create_task(_hung_up(request))
         try:
             await asyncio.wait([waiting, watching], return_when=asyncio.FIRST_COMPLETED)
             news = waiting.result() if waiting.done() else None
         except CrowdedOut:
-            return too_many_requests(request)
+            return _too_many_requests(request)
         finally:
             waiting.cancel()
             watching.cancel()
@@ -295,79 +266,75 @@ class _Routes:
             return Response(status_code=204)
         return Response(news.snapshot, headers={"x-version": news.version}, media_type="application/json")
 
-    async def events(self, request: Request) -> Response:
-        events = self.streams.events(self._visitor(request), language_of(request))
-        return StreamingResponse(events, media_type="text/event-stream")
-
     async def words(self, request: Request) -> Response:
-        return JSONResponse(page_words(language_of(request)))
+        return JSONResponse(page_words(_language_of(request)))
 
     async def rules(self, request: Request) -> Response:
-        return JSONResponse(messages.rules_in_play(self.room, language_of(request)))
+        return JSONResponse(snapshots.rules_in_play(self.room, _language_of(request)))
 
     async def rounds(self, request: Request) -> Response:
-        return JSONResponse(snapshots.look_back(self.room, language_of(request)))
+        return JSONResponse(snapshots.look_back(self.room, _language_of(request)))
 
     async def join(self, request: Request) -> Response:
-        body = await _body(request)
-        name, nonce = _text(body, "name"), _text(body, "nonce")
+        body = await json_body(request)
+        name, nonce = text_field(body, "name"), text_field(body, "nonce")
         token = host.join(self.room, name, body.get("colour"), nonce, may_wait=body.get("wait") is True)
         return JSONResponse({"token": token})
 
     async def move(self, request: Request) -> Response:
-        body = await _body(request)
+        body = await json_body(request)
         seat = self.room.seating.seat_of(request.headers.get("x-seat-token"))
         if seat is None:
-            raise HTTPException(403, language_of(request).gettext("You have no seat in this game."))
+            raise HTTPException(403, _language_of(request).gettext("You have no seat in this game."))
         self.room.play(seat, body)
         return JSONResponse({})
 
     async def seat(self, request: Request) -> Response:
         """What a player does with their own seat."""
-        body = await _body(request)
+        body = await json_body(request)
         token = request.headers.get("x-seat-token")
         own = self.room.seating.seat_of(token) or self.room.seating.latecomer_of(token)
         if own is None:
-            raise HTTPException(403, language_of(request).gettext("You have no seat in this game."))
-        match _text(body, "action"):
+            raise HTTPException(403, _language_of(request).gettext("You have no seat in this game."))
+        match text_field(body, "action"):
             case "edit":
-                host.edit(self.room, own, _text(body, "name"), body.get("colour"))
+                host.edit(self.room, own, text_field(body, "name"), body.get("colour"))
             case "leave":
                 host.leave(self.room, own)
             case "take":
-                host.take_freed_seat(self.room, own, _text(body, "seat"))
+                host.take_freed_seat(self.room, own, text_field(body, "seat"))
             case _:
                 raise HTTPException(400, '"action" is edit, leave or take.')
         return JSONResponse({})
 
     async def host(self, request: Request) -> Response:
         if not self._visitor(request).is_host:
-            raise HTTPException(403, language_of(request).gettext("Only the host can do that."))
-        body = await _body(request)
-        action = _text(body, "action")
+            raise HTTPException(403, _language_of(request).gettext("Only the host can do that."))
+        body = await json_body(request)
+        action = text_field(body, "action")
         if action in _ROOM_ACTIONS:
             _ROOM_ACTIONS[action](self.room)
         elif action in _SEAT_ACTIONS:
-            _SEAT_ACTIONS[action](self.room, _text(body, "name"))
+            _SEAT_ACTIONS[action](self.room, text_field(body, "name"))
         elif action == "seat":
-            host.seat_latecomer(self.room, _text(body, "name"), _text(body, "seat"))
+            host.seat_latecomer(self.room, text_field(body, "name"), text_field(body, "seat"))
         elif action == "rules":
-            self.room.change_rules(find_rules(_text(body, "rules")), _house_rules(body))
+            self.room.change_rules(find_rules(text_field(body, "rules")), _house_rules(body))
         else:
             raise HTTPException(409, "The host has no such action.")
         return JSONResponse({})
 
 
-def make_app(room: Room, streams: Streams, join_address: str) -> ASGIApp:
-    answers = _Routes(room, streams, join_address)
+def make_app(room: Room, polls: Polls, join_address: str) -> ASGIApp:
+    answers = _Routes(room, polls, join_address)
+    files = PageFiles(_STATIC)
     routes = [
-        Route("/", answers.file),
-        Route("/tv", answers.file),
-        Route("/static/{name:path}", answers.file),
+        Route("/", files.answer),
+        Route("/tv", files.answer),
+        Route("/static/{name:path}", files.answer),
         Route("/qr.svg", answers.qr_code),
         Route("/pictures/{handle}/{size}", answers.picture),
         Route("/state", answers.state),
-        Route("/events", answers.events),
         Route("/words", answers.words),
         Route("/rules", answers.rules),
         Route("/rounds", answers.rounds),
@@ -378,4 +345,5 @@ def make_app(room: Room, streams: Streams, join_address: str) -> ASGIApp:
     ]
     handlers: dict[Any, Any] = dict.fromkeys((HTTPException, DixitError, OSError), _refused)
     code = room.seating.code
-    return Guard(Starlette(routes=[Mount(f"/{code}", routes=routes)], exception_handlers=handlers), code)
+    app = Starlette(routes=[Mount(f"/{code}", routes=routes)], exception_handlers=handlers)
+    return Guard(app, code, wrong_code=_no_game_here, too_many_requests=_too_many_requests)

@@ -13,6 +13,7 @@ from dixit_cards.storage import jsonfile
 from dixit_cards.storage.files import write_atomic
 from dixit_cards.storage.nodes import NewerFormatError, Node
 from dixit_cards.tables.players import COLOURS
+from dixit_cards.web.guard import same_secret
 
 FORMAT = "dixit-seats/2"
 
@@ -24,13 +25,6 @@ _KEY_BYTES = 32
 
 def _fresh_code() -> str:
     return "".join(secrets.choice(_CODE_CHARACTERS) for _ in range(_CODE_LENGTH))
-
-
-def same_secret(given: str | None, kept: str | None) -> bool:
-    """Compares in constant time. An empty secret matches nothing."""
-    if not given or not kept:
-        return False
-    return hmac.compare_digest(ascii(given), ascii(kept))
 
 
 @dataclass

@@ -1,4 +1,7 @@
-"""A game and its rounds as a page is sent them. All of it comes from the seat's view, so it holds no secret."""
+"""What a page is sent: all that it shows, every time, so that a missed message loses nothing.
+
+The game and its rounds come from the seat's view, so they hold no secret.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -125,7 +128,7 @@ def _status(room: Room, view: View, seat: Seat | None, language: Language) -> st
     return turn.waiting(language, replace(view, awaited_sides=sides))
 
 
-def game_document(room: Room, seat: Seat | None, language: Language) -> dict[str, Any]:
+def _game_document(room: Room, seat: Seat | None, language: Language) -> dict[str, Any]:
     view = room.running().view(seat.name if seat else None)
     reader = _Reader(room, view, language)
     may_move = seat is not None and not seat.bot and view.may_move
@@ -159,7 +162,7 @@ def game_document(room: Room, seat: Seat | None, language: Language) -> dict[str
     }
 
 
-def last_game(room: Room, language: Language) -> dict[str, Any] | None:
+def _last_game(room: Room, language: Language) -> dict[str, Any] | None:
     """How the game before this lobby ended, for those who were still at its last reveal."""
     if room.match or room.last_match is None:
         return None
@@ -178,9 +181,6 @@ def look_back(room: Room, language: Language) -> list[dict[str, Any]]:
     view = room.running().view(None)
     reader = _Reader(room, view, language)
     return [reader.reveal(reveal) for reveal in view.reveals]
-
-
-# What a page is sent: all that it shows, every time, so that a missed message loses nothing.
 
 
 def reasons_to_wait(room: Room, language: Language) -> list[str]:
@@ -262,8 +262,8 @@ def snapshot(room: Room, visitor: Visitor, language: Language) -> dict[str, Any]
         "advice": _advice(room, language) if prepares_the_game else [],
         "reasonsToWait": reasons_to_wait(room, language) if prepares_the_game else [],
         "settings": _settings(room, language) if prepares_the_game else None,
-        "lastGame": last_game(room, language),
-        "game": game_document(room, seat, language) if room.match else None,
+        "lastGame": _last_game(room, language),
+        "game": _game_document(room, seat, language) if room.match else None,
     }
 
 

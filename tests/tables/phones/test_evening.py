@@ -15,16 +15,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import dixit_cards
 from dixit_cards.game.match import Match, resume
 from dixit_cards.library.store import Library
-from dixit_cards.tables import phones as phones_package
 from dixit_cards.tables.language import ENGLISH
-from dixit_cards.tables.phones.evening import open_evening
+from dixit_cards.tables.phones.evening import GameServer, listen_for_phones, open_evening
 from dixit_cards.tables.phones.seats import Seating
 from dixit_cards.tables.phones.sentences import page_words
 from dixit_cards.tables.players import short_names
-from dixit_cards.web.network import Place, listen_for_phones
-from dixit_cards.web.server import Server
+from dixit_cards.web.server import Place
 from tests.support.docs import commands
 from tests.support.hosting import LOG, PATIENCE_SECONDS, Phone, play_one_move, recorded_moves, started
 
@@ -89,7 +88,7 @@ def test_playing_again_keeps_the_seats_and_makes_a_new_deal_and_record(hosting):
 
     second_game = phones[0].game(lambda game: game["id"] != first_game["id"])
     assert second_game["hand"] != first_game["hand"]
-    held_up = {**first_move, "game": first_game["id"], "cards": [second_game["hand"][0]["handle"]]}
+    held_up = {**first_move, "cards": [second_game["hand"][0]["handle"]]}
     assert phones[0].send(held_up).json() == {"error": "That round is over."}
     assert host.stop() == 0
     assert Path("game.jsonl").read_bytes() == finished
@@ -172,7 +171,7 @@ def test_a_resume_on_another_port_keeps_the_phones_own_and_later_serves_both(hos
 
 def test_a_phone_that_falls_silent_is_marked_away_and_one_that_keeps_asking_is_not(hosting):
     host = hosting("dixit")
-    ana = Phone(host, "Ana", polls=True)
+    ana = Phone(host, "Ana")
     token = host.client.post("join", json={"name": "Ben", "nonce": "b" * 16}).json()["token"]
 
     def online(state):
@@ -228,7 +227,7 @@ def test_pages_are_served_while_a_bot_thinks_and_a_seat_taken_meanwhile_gets_no_
     monkeypatch.setattr(Match, "bot_move", think_slowly)
     library = Library(Path("decks"))
     with open_evening(resume(Path("evening.jsonl"), library), library, 0, Place("127.0.0.1", 0), ENGLISH) as evening:
-        server = Server(evening.room, evening.address, complain=pytest.fail)
+        server = GameServer(evening.room, evening.address, complain=pytest.fail)
         thread = threading.Thread(target=lambda: asyncio.run(server.serve_game(evening.listeners)))
         thread.start()
         try:
@@ -274,8 +273,7 @@ def test_each_phone_reads_the_same_game_and_its_refusals_in_its_own_language(hos
 
 
 def test_the_scripts_and_the_server_agree_on_the_sentences():
-    static = Path(phones_package.__file__).parent / "static"
-    scripts = "".join(path.read_text("utf-8") for path in static.rglob("*.js"))
+    scripts = "".join(path.read_text("utf-8") for path in Path(dixit_cards.__file__).parent.rglob("*.js"))
     known = set(page_words(ENGLISH)["sentences"])
     assert set(re.findall(r'\b(?:say|sentence)\("(\w+)"', scripts)) <= known
     assert known <= set(re.findall(r'"(\w+)"', scripts))
@@ -286,7 +284,7 @@ def test_a_wrong_address_gets_a_page_and_a_script_gets_json(hosting):
     for path in ("/", "/oldcode23456/", "/oldcode23456/tv"):
         response = host.client.get(f"http://127.0.0.1:{host.port}{path}")
         assert response.status_code == 404 and "<h1>No game is at this address" in response.text
-    assert "error" in host.client.get(f"http://127.0.0.1:{host.port}/oldcode23456/events").json()
+    assert "error" in host.client.get(f"http://127.0.0.1:{host.port}/oldcode23456/state").json()
 
 
 def test_the_commands_of_the_manual_open_a_table(dixit, mine, hosting):

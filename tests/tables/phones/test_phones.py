@@ -88,6 +88,14 @@ def test_a_move_that_is_held_up_does_not_count_in_a_later_round(hosting):
     assert phones[2].send(late).json() == {"error": "That round is over."}
 
 
+def test_a_move_must_name_its_game(hosting):
+    ana = started(hosting("dixit", *LOG), 3)[0]
+    move = ana.first_move()
+    del move["game"]
+    assert ana.send(move).status_code == 409
+    assert recorded_moves() == []
+
+
 def test_only_the_code_a_seats_token_and_the_hosts_token_open_their_doors(hosting):
     host = hosting("dixit", *LOG)
     ana, ben = Phone(host, "Ana"), Phone(host, "Ben")

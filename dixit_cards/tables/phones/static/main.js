@@ -1,13 +1,13 @@
 // Shows the screen that the newest snapshot calls for.
 
 import { pointToHiddenCards } from "./parts/cards.js";
-import { closeDialog } from "./parts/dialogs.js";
-import { announce, byId, clearNotice, fill, renew, setText } from "./parts/dom.js";
+import { closeDialog } from "./shared/dialogs.js";
+import { announce, byId, clearNotice, fill, renew, setText } from "./shared/dom.js";
 import { isTelevision, listen, reconnect } from "./parts/link.js";
 import { recall, remember } from "./parts/memory.js";
 import { scoreStrip } from "./parts/people.js";
-import { watchTaps } from "./parts/taps.js";
-import { say } from "./parts/words.js";
+import { watchTaps } from "./shared/taps.js";
+import { say } from "./shared/words.js";
 import { afterwards, endingScreen, stoppedScreen } from "./screens/ending.js";
 import { openHostControls, updateHost } from "./screens/host.js";
 import { joinScreen, lateScreen, lobbyScreen, updateLobby } from "./screens/lobby.js";

@@ -1,8 +1,8 @@
 // Cards in a grid, and one enlarged.
 
-import { closeButton, showDialog } from "./dialogs.js";
-import { byId, classes, make } from "./dom.js";
-import { say } from "./words.js";
+import { closeButton, showDialog } from "../shared/dialogs.js";
+import { byId, classes, make } from "../shared/dom.js";
+import { say } from "../shared/words.js";
 
 const PICTURE_RETRY_MS = 2000;
 const FEW_CARDS = 6; // more than this stand closer together on a phone

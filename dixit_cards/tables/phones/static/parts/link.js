@@ -1,10 +1,10 @@
 // The connection to the server.
 
-import { clearNotice, notify } from "./dom.js";
+import { clearNotice, notify } from "../shared/dom.js";
 import { randomOnce, recall, remember } from "./memory.js";
-import { say, useWords, words } from "./words.js";
+import { say, useWords, words } from "../shared/words.js";
 
-const GIVE_UP_MS = 10000; // longer than WAIT_SECONDS in streams.py
+const GIVE_UP_MS = 10000; // longer than WAIT_SECONDS in routes.py
 const RETRY_MS = 700;
 const SLOW_RETRY_MS = 5000; // at an address that has no game, since the server limits wrong codes
 const LONG_SILENCE_MS = 15000;

@@ -1,8 +1,8 @@
 // Players on the page: a name always stands with its colour. Also the scores, and who tells what.
 
-import { openSheet } from "./dialogs.js";
-import { classes, make } from "./dom.js";
-import { say, sentence } from "./words.js";
+import { openSheet } from "../shared/dialogs.js";
+import { classes, make } from "../shared/dom.js";
+import { say, sentence } from "../shared/words.js";
 
 const LONG_CLUE = 50; // characters, from which a phone uses smaller type
 const VERY_LONG_CLUE = 140; // from which it may not fit, and can be opened

@@ -1,10 +1,10 @@
 // The end of a game, with a look back at its rounds; and a game that the host has stopped.
 
 import { face } from "../parts/cards.js";
-import { fill, make } from "../parts/dom.js";
+import { fill, make } from "../shared/dom.js";
 import { request } from "../parts/link.js";
 import { roundLine, scoreTrack } from "../parts/people.js";
-import { say } from "../parts/words.js";
+import { say } from "../shared/words.js";
 import { playAgainBar } from "./host.js";
 import { title } from "./lobby.js";
 import { revealedCards } from "./reveal.js";

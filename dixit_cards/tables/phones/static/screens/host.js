@@ -1,10 +1,10 @@
 // The host's controls: starting, the seats, the rules, and people who arrive late.
 
-import { askFirst, openSheet } from "../parts/dialogs.js";
-import { byId, make, renew } from "../parts/dom.js";
+import { askFirst, openSheet } from "../shared/dialogs.js";
+import { byId, make, renew } from "../shared/dom.js";
 import { send } from "../parts/link.js";
 import { chip, fullChip, seatNote } from "../parts/people.js";
-import { say, sentence } from "../parts/words.js";
+import { say, sentence } from "../shared/words.js";
 
 const keptForNextGame = new Set(); // latecomers about whom the host has decided
 let newestState = null;

@@ -1,11 +1,11 @@
 // Joining, and waiting for the start.
 
-import { closeDialog, openSheet } from "../parts/dialogs.js";
-import { byId, make, renew, setText } from "../parts/dom.js";
+import { closeDialog, openSheet } from "../shared/dialogs.js";
+import { byId, make, renew, setText } from "../shared/dom.js";
 import { contentOf, isTelevision, reconnect, request, send } from "../parts/link.js";
 import { randomOnce, remember } from "../parts/memory.js";
 import { chip, fullChip, seatNamed, seatNote } from "../parts/people.js";
-import { say, sentence, words } from "../parts/words.js";
+import { say, sentence, words } from "../shared/words.js";
 import { openHostControls, startBar } from "./host.js";
 
 const newcomer = { name: "", colour: null }; // what is typed in the form, kept when it is built again

@@ -1,11 +1,11 @@
 // The end of a round: votes land on the cards, their owners show, the storyteller's last, and the track moves.
 
 import { grid } from "../parts/cards.js";
-import { classes, make } from "../parts/dom.js";
+import { classes, make } from "../shared/dom.js";
 import { isTelevision } from "../parts/link.js";
 import { chip, scoreTrack, story } from "../parts/people.js";
-import { settling } from "../parts/taps.js";
-import { say, sentence } from "../parts/words.js";
+import { settling } from "../shared/taps.js";
+import { say, sentence } from "../shared/words.js";
 
 function caption(state, card) {
   const voters = card.voters.map((name, turn) => make("li", { "--turn": turn }, chip(state, name)));

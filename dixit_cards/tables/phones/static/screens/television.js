@@ -1,9 +1,9 @@
 // The public page on a wide screen. Nobody scrolls a television, so everything is measured and made to fit.
 
-import { byId, make, renew } from "../parts/dom.js";
+import { byId, make, renew } from "../shared/dom.js";
 import { isTelevision } from "../parts/link.js";
 import { chip, scoreTrack } from "../parts/people.js";
-import { say } from "../parts/words.js";
+import { say } from "../shared/words.js";
 import { invitation } from "./lobby.js";
 
 const WIDE_SCREEN = matchMedia("(min-width: 50rem) and (min-height: 30rem) and (orientation: landscape)");

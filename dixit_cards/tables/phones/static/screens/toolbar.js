@@ -1,9 +1,9 @@
 // What is always in sight: how far the game is, and the way to the rules, the last reveal and the host's controls.
 
-import { openSheet } from "../parts/dialogs.js";
-import { make } from "../parts/dom.js";
+import { openSheet } from "../shared/dialogs.js";
+import { make } from "../shared/dom.js";
 import { chooseLanguage, send } from "../parts/link.js";
-import { say, words } from "../parts/words.js";
+import { say, words } from "../shared/words.js";
 
 async function openRules() {
   const sections = await send("rules");

@@ -1,12 +1,12 @@
 // A round as one seat sees it. The server says what may be chosen; this only gathers the choice.
 
 import { grid, markCard } from "../parts/cards.js";
-import { askFirst } from "../parts/dialogs.js";
-import { make, notify } from "../parts/dom.js";
+import { askFirst } from "../shared/dialogs.js";
+import { make, notify } from "../shared/dom.js";
 import { isTelevision, request, send } from "../parts/link.js";
 import { recall, remember } from "../parts/memory.js";
 import { story } from "../parts/people.js";
-import { say } from "../parts/words.js";
+import { say } from "../shared/words.js";
 import { ownSeatButtons } from "./lobby.js";
 
 const FEW_PLAYERS = 5; // the scores of more would push the cards off the screen, and stand under them
