@@ -1,14 +1,12 @@
 from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from dixit_cards.cli.options import AsJson, library_of
 from dixit_cards.cli.output import say_result, warn
-from dixit_cards.errors import DixitError
 from dixit_cards.library.store import Library
-from dixit_cards.maintenance.verify import Acceptance, Converted, Problem, accept_edits, verify
+from dixit_cards.maintenance.verify import Acceptance, Problem, accept_edits, verify
 from dixit_cards.text import counted, indented, listed
 
 
@@ -26,7 +24,7 @@ def command(
       dixit verify --accept
     """
     library = library_of(ctx)
-    acceptance = accept_edits(library, _converted_as_by_import) if accept else Acceptance()
+    acceptance = accept_edits(library) if accept else Acceptance()
     for message in acceptance.unreadable:
         warn(message)
     problems = list(verify(library))
@@ -35,17 +33,6 @@ def command(
     say_result("\n".join(lines), document, as_json)
     if problems:
         raise typer.Exit(1)
-
-
-def _converted_as_by_import(path: Path, staging: Path) -> Converted:
-    from dixit_cards.pictures.formats import PictureError
-    from dixit_cards.pictures.preparation import prepare
-
-    try:
-        arrival = prepare(path.name, path, staging)
-    except PictureError as error:
-        raise DixitError(str(error)) from None
-    return Converted(arrival.picture, arrival.looks)
 
 
 def _accepted_lines(acceptance: Acceptance) -> list[str]:

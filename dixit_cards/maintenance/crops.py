@@ -1,15 +1,23 @@
-"""Giving the cards of a set their crops and their bleed."""
+"""Giving the cards of a set their crops and their bleed, at the user's request or after an import.
 
+Pillow and NumPy are imported only where a crop is chosen automatically.
+"""
+
+import re
+import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from dixit_cards.cards import CARD_SIZE_MM, WHOLE_PICTURE, Card, CardSet, Crop, CropKind, Picture
-from dixit_cards.errors import DixitError
+from dixit_cards.cards import CARD_SIZE_MM, MOST_ZOOM, WHOLE_PICTURE, Card, CardSet, Crop, CropKind, Picture
+from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.geometry import MM_PER_INCH, Size
+from dixit_cards.library.selection import choose
+from dixit_cards.library.store import Library
+from dixit_cards.library.transaction import transaction
 from dixit_cards.pictures.crops import crop_window, without_bleed
 from dixit_cards.pictures.formats import GOOD_DPI
-from dixit_cards.text import counted, how_to_install, ranges, shell_word
+from dixit_cards.text import counted, how_to_install, quoted, ranges, shell_word
 from dixit_cards.workers import Progress, in_parallel, no_progress
 
 _NO_FACE_FINDER = (
@@ -17,6 +25,60 @@ _NO_FACE_FINDER = (
     + how_to_install("crop")
 )
 _NOTICED_EXTENSION = 1.01  # times the picture's own length
+_NUMBER = r"([0-9]{1,4}(?:\.[0-9]{1,6})?|\.[0-9]{1,6})"
+
+
+class Way(Enum):
+    AUTO = auto()
+    AUTO_UNLESS_SET = auto()  # leaves the crops that the user set
+    BY_HAND = auto()
+    WHOLE = auto()
+    RESET = auto()
+
+
+@dataclass(frozen=True)
+class CropRequest:
+    way: Way | None  # None leaves the crops as they are
+    focus: tuple[float, float] | None = None
+    zoom: float | None = None
+    bleed_mm: float | None = None
+
+
+@dataclass(frozen=True)
+class CropResult:
+    card_set: CardSet
+    cards: list[Card]  # that the request was carried out on, as they are now
+    spared: list[Card]  # whose crops the user had set
+    warnings: list[str]
+
+
+def _normalised(typed: str) -> str:
+    return unicodedata.normalize("NFKC", typed).strip().lower()
+
+
+def parse_focus(typed: str) -> tuple[float, float]:
+    found = re.fullmatch(rf"{_NUMBER} *%? *[,;x× ] *{_NUMBER} *%?", _normalised(typed))
+    if not found or max(map(float, found.groups())) > 100:
+        raise UsageError(
+            f"--focus takes per cent from the left and from the top, from 0 to 100, as in 30,40; not {quoted(typed)}."
+        )
+    x, y = map(float, found.groups())
+    if "." in typed and "%" not in typed and max(x, y) <= 1:
+        raise UsageError(
+            f"--focus is in per cent, so {quoted(typed)} is the top left corner. Try {x * 100:g},{y * 100:g}."
+        )
+    return round(x, 2), round(y, 2)
+
+
+def parse_zoom(typed: str) -> float:
+    found = re.fullmatch(rf"{_NUMBER} *(?P<unit>[x×%]?)", _normalised(typed).replace(",", "."))
+    if found:
+        zoom = float(found[1]) / 100 if found["unit"] == "%" else float(found[1])
+        if 1 <= zoom <= MOST_ZOOM:
+            return round(zoom, 2)
+    raise UsageError(
+        f"--zoom takes a number from 1 to {MOST_ZOOM}, such as 1.5, not {quoted(typed)}. To see more, use --whole."
+    )
 
 
 def _chosen_crop(card: Card) -> Crop:
@@ -44,7 +106,7 @@ def with_automatic_crops(
     from dixit_cards.pictures.autocrop import can_find_faces
 
     crops = in_parallel(_chosen_crop, cards, progress, len(cards))
-    changed = with_crops(card_set, {card.id: crop for card, crop in zip(cards, crops, strict=True)})
+    changed = with_crops(card_set, {card.id: chosen for card, chosen in zip(cards, crops, strict=True)})
     warnings = [] if can_find_faces() else [_NO_FACE_FINDER]
     return changed, [*warnings, *crop_warnings(changed, {card.id for card in cards})]
 
@@ -122,45 +184,16 @@ def shared_bleed_mm(card_set: CardSet) -> float:
     return bleeds.pop() if len(bleeds) == 1 else 0
 
 
-# What `dixit crop` does to a set.
-
-
-class Way(Enum):
-    AUTO = auto()
-    AUTO_UNLESS_SET = auto()  # leaves the crops that the user set
-    BY_HAND = auto()
-    WHOLE = auto()
-    RESET = auto()
-
-
-@dataclass(frozen=True)
-class CropRequest:
-    way: Way | None  # None leaves the crops as they are
-    focus: tuple[float, float] | None = None
-    zoom: float | None = None
-    bleed_mm: float | None = None
-
-
-@dataclass(frozen=True)
-class CropResult:
-    card_set: CardSet
-    cards: list[Card]  # that the request was carried out on, as they are now
-    spared: list[Card]  # whose crops the user had set
-    warnings: list[str]
-
-
 def _by_hand(old: Crop | None, request: CropRequest) -> Crop:
     """What the request does not name stays as it was."""
-    crop = replace(old, kind=CropKind.FOCUS, keep=None) if old else Crop(CropKind.FOCUS)
+    new = replace(old, kind=CropKind.FOCUS, keep=None) if old else Crop(CropKind.FOCUS)
     if request.focus:
         focus_x, focus_y = request.focus
-        crop = replace(crop, focus_x=focus_x, focus_y=focus_y)
-    return crop if request.zoom is None else replace(crop, zoom=request.zoom)
+        new = replace(new, focus_x=focus_x, focus_y=focus_y)
+    return new if request.zoom is None else replace(new, zoom=request.zoom)
 
 
-def crop_cards(
-    card_set: CardSet, chosen: Sequence[Card], request: CropRequest, progress: Progress = no_progress
-) -> CropResult:
+def _crop_cards(card_set: CardSet, chosen: Sequence[Card], request: CropRequest, progress: Progress) -> CropResult:
     cards = [card for card in chosen if card.picture]
     if not cards:
         command = f"dixit import FOLDER --name {shell_word(card_set.name)} --update"
@@ -184,3 +217,14 @@ def crop_cards(
     elif request.way is Way.RESET:
         card_set = with_crops(card_set, dict.fromkeys(ids, None))
     return CropResult(card_set, [card for card in card_set.cards if card.id in ids], spared, warnings)
+
+
+def crop(
+    library: Library, name: str, typed: Sequence[str], request: CropRequest, progress: Progress = no_progress
+) -> CropResult:
+    """Carry out the request on the cards of one set that `typed` selects, and save the set."""
+    with transaction(library, f"crop {name}") as change:
+        card_set = library.load_set(library.find(name))
+        result = _crop_cards(card_set, choose(typed, [card_set]), request, progress)
+        change.save_set(result.card_set)
+    return result

@@ -1,16 +1,20 @@
 """Finding what is wrong in the library, and taking pictures that were edited there as the cards' own."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dixit_cards.cards import Card, CardSet, Picture
 from dixit_cards.errors import DixitError
 from dixit_cards.library.store import Library
 from dixit_cards.library.transaction import transaction
 from dixit_cards.maintenance.edits import broken_decks
-from dixit_cards.pictures.formats import faulty_cards, picture_fault
+from dixit_cards.pictures.formats import PictureError, faulty_cards, picture_fault
 from dixit_cards.storage.files import sha256_of
+
+if TYPE_CHECKING:
+    from dixit_cards.pictures.preparation import Arrival
 
 
 @dataclass(frozen=True)
@@ -19,18 +23,6 @@ class Problem:
     message: str
     is_picture: bool = False
     is_edit: bool = False  # the picture's file is there, but has changed
-
-
-@dataclass(frozen=True)
-class Converted:
-    """A file as an import would store it."""
-
-    picture: Picture
-    looks: tuple[str, ...]
-
-
-Convert = Callable[[Path, Path], Converted]
-"""Given a file and a folder for the result. Raises a `DixitError` with the reason if the file is no picture."""
 
 
 @dataclass
@@ -60,16 +52,19 @@ def verify(library: Library) -> Iterator[Problem]:
 
 
 class _Accepter:
-    def __init__(self, convert: Convert, staging: Path) -> None:
-        self._convert, self._staging = convert, staging
+    def __init__(self, staging: Path) -> None:
+        self._staging = staging
         self.result = Acceptance()
 
-    def _edit_of(self, label: str, old: Picture) -> Converted | None:
+    def _edit_of(self, label: str, old: Picture) -> "Arrival | None":
+        """The edited file as an import would store it. None if it is lost, or is no picture."""
+        from dixit_cards.pictures.preparation import prepare  # loads Pillow, which only --accept needs
+
         if not old.path.is_file():
             return None
         try:
-            edit = self._convert(old.path, self._staging)
-        except DixitError as error:
+            edit = prepare(old.path.name, old.path, self._staging)
+        except PictureError as error:
             self.result.unreadable.append(f"{old.path} cannot be accepted: it is {error}.")
             return None
         picture = replace(edit.picture, bleed_mm=old.bleed_mm)
@@ -96,9 +91,9 @@ class _Accepter:
         return replace(card_set, cards=cards, back=back)
 
 
-def accept_edits(library: Library, convert: Convert) -> Acceptance:
+def accept_edits(library: Library) -> Acceptance:
     with transaction(library, "verify --accept") as change:
-        accepter = _Accepter(convert, change.staging)
+        accepter = _Accepter(change.staging)
         for entry in library.stored_sets():
             try:
                 card_set = library.load_set(entry)
