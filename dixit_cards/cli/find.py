@@ -6,20 +6,19 @@ from typing import Annotated
 import typer
 
 from dixit_cards.cards import Card
-from dixit_cards.cli.options import AsJson, DeckName, Force, library_of
-from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_table, warn
-from dixit_cards.cli.sight import SightModel, meanings_for
+from dixit_cards.cli.options import AsJson, DeckName, Force, SightModel, library_of
+from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_table
 from dixit_cards.cli.tag import warn_of_changed_decks
-from dixit_cards.errors import DixitError, UsageError
+from dixit_cards.errors import UsageError
 from dixit_cards.library.edits import valid_tags
 from dixit_cards.maintenance.edits import tag
 from dixit_cards.sharing.decks import open_deck
 from dixit_cards.sight.model import DOWNLOAD_SIZE
-from dixit_cards.sight.words import RankedCard, find_by_tags
+from dixit_cards.sight.words import RankedCard
 from dixit_cards.storage.files import refuse_existing
+from dixit_cards.tables.sight import USUAL_FINDS, Sight
 from dixit_cards.text import counted, listed, quoted, tidy
 
-_USUAL_TOP = 10
 _PICTURES_PER_LINE = 5
 _ROWS_PER_LINE = 16  # of the terminal
 
@@ -31,12 +30,12 @@ def command(
     top: Annotated[
         int | None,
         typer.Option(
-            metavar="N", min=1, help=f"How many cards. Default: {_USUAL_TOP}; without the model, all whose tags fit."
+            metavar="N", min=1, help=f"How many cards. Default: {USUAL_FINDS}; without the model, all whose tags fit."
         ),
     ] = None,
     sheet: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the cards: .png, .jpg or .pdf.")] = None,
     tags: Annotated[list[str] | None, typer.Option("--tag", metavar="TAGS", help="Put tags on the cards.")] = None,
-    sight: Annotated[
+    use_sight: Annotated[
         bool | None,
         typer.Option(
             "--sight/--no-sight",
@@ -54,7 +53,9 @@ def command(
       dixit find harmonies "the sea" --sight
       dixit find harmonies "spiders and skeletons" --top 8 --sheet scary.png --tag scary
     """
-    library, search, new_tags = library_of(ctx), tidy(" ".join(words)), valid_tags(tags or ())
+    library = library_of(ctx)
+    search = tidy(" ".join(words))
+    new_tags = valid_tags(tags or ())
     if not search:
         raise UsageError('say what to look for, as in "spiders and skeletons".')
     if tags and not new_tags:
@@ -67,7 +68,8 @@ def command(
         sheet_format(sheet)
         refuse_existing(sheet, force)
 
-    found, used_sight = _search(open_deck(library, name).cards, search, top, sight, sight_model)
+    sight = Sight(use_sight, sight_model, remark, progress_bar)
+    found, used_sight = sight.find(open_deck(library, name).cards, search, top)
     tell = remark if as_json else say
     if not found:
         tell(f"No card of {name} has a tag that fits {quoted(search)}.")
@@ -85,20 +87,6 @@ def command(
     if as_json:
         cards = [{"id": one.card.id, "score": round(one.score, 3)} for one in found]
         say_json({"sight": used_sight, "cards": cards})
-
-
-def _search(
-    cards: Sequence[Card], search: str, top: int | None, sight: bool | None, model: Path | None
-) -> tuple[list[RankedCard], bool]:
-    """The cards, and whether the model found them."""
-    if sight is not False:
-        try:
-            meanings = meanings_for(cards, model, may_download=sight is True)
-            return meanings.find(search)[: top or _USUAL_TOP], True
-        except DixitError as error:
-            warn(str(error))
-    remark("Searched the tags only, not the pictures.")
-    return find_by_tags(cards, search)[:top], False
 
 
 def _show(found: Sequence[RankedCard]) -> None:

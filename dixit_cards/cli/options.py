@@ -8,11 +8,12 @@ from typing import Annotated
 
 import typer
 
-from dixit_cards.cli.output import warn
+from dixit_cards.cli.output import players_stream, warn
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library.location import ChosenBy, enclosing_library, locate
 from dixit_cards.library.store import Library
 from dixit_cards.rules.rulesets import DEFAULT, HouseRules, RuleSet, find_rules
+from dixit_cards.tables.language import ENGLISH, Language, locale_language, named_language
 from dixit_cards.text import shell_word
 
 
@@ -21,9 +22,11 @@ def library_flag(ctx: typer.Context) -> Path | None:
     return ctx.meta.get("library")
 
 
-def language_flag(ctx: typer.Context) -> str | None:
-    """The value of a --lang that stands before the command."""
-    return ctx.find_root().params.get("lang")
+def language_of(ctx: typer.Context, lang: str | None, as_json: bool) -> Language:
+    """The one that --lang names, after the command or before it. Else the locale's, or English in a pipe."""
+    if typed := lang or ctx.find_root().params.get("lang"):
+        return named_language(typed)
+    return locale_language() if players_stream(as_json).isatty() else ENGLISH
 
 
 def library_of(ctx: typer.Context) -> Library:
@@ -54,6 +57,16 @@ Paper = Annotated[
 ]
 Force = Annotated[bool, typer.Option("--force", help="Replace what is there already.")]
 
+Lang = Annotated[
+    str | None,
+    typer.Option(
+        metavar="CODE", help="The players' language, such as en, fr or nl. Default: your locale's; English in a pipe."
+    ),
+]
+SightModel = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Read the model from this folder from now on, and download nothing."),
+]
 Players = Annotated[str | None, typer.Option(metavar="Ana,Ben,...", help="The people, in seating order.")]
 RulesName = Annotated[
     str | None,

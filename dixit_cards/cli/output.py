@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 from dixit_cards.text import counted, plain, ranges
 from dixit_cards.workers import Progress, no_progress
@@ -33,6 +33,11 @@ def warn(text: str) -> None:
 
 def complain(text: str) -> None:
     remark(f"Error: {text}")
+
+
+def players_stream(as_json: bool) -> TextIO:
+    """Where the players read. With --json, standard output holds only the document."""
+    return sys.stderr if as_json else sys.stdout
 
 
 def say_json(document: object) -> None:

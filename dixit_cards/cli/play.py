@@ -1,3 +1,4 @@
+import sys
 from contextlib import closing, redirect_stdout
 from dataclasses import replace
 from functools import partial
@@ -6,34 +7,36 @@ from typing import Annotated
 
 import typer
 
-from dixit_cards.cli.language import Lang, errors_in, language_of, players_stream
 from dixit_cards.cli.options import (
     AsJson,
     Hand,
+    Lang,
     Players,
     Reshuffle,
     RulesName,
+    SightModel,
     Target,
     Tells,
     chosen_rules,
     complete_name,
+    language_of,
     library_of,
 )
-from dixit_cards.cli.output import remark
-from dixit_cards.cli.results import say_where_saved, show_result
-from dixit_cards.cli.resuming import is_record, record_and_deck
-from dixit_cards.cli.sight import Sight, SightModel, perception_for
+from dixit_cards.cli.output import players_stream, progress_bar, remark, say_json
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.game.match import Match, PendingGame
 from dixit_cards.game.match import resume as resume_match
-from dixit_cards.game.state import player_names, split_names
+from dixit_cards.game.saved import is_record, latest_game, named_record
+from dixit_cards.game.state import player_names, split_names, state_document
 from dixit_cards.library.store import Library
 from dixit_cards.sharing.decks import open_deck
+from dixit_cards.sight.model import DOWNLOAD_SIZE
 from dixit_cards.tables.language import Language
 from dixit_cards.tables.phones.seats import load_seating, seats_path
-from dixit_cards.tables.sentences.notices import match_warnings, warning
+from dixit_cards.tables.sentences.notices import errors_in, going_on_with, match_warnings, warning, where_saved
+from dixit_cards.tables.sight import Sight
 from dixit_cards.tables.terminal.gallery import Protocol
-from dixit_cards.tables.terminal.game import play_at_keyboard
+from dixit_cards.tables.terminal.game import play_at_keyboard, show_standing
 from dixit_cards.tables.terminal.prompts import ask_people_and_bots
 from dixit_cards.tables.terminal.screen import Lines
 from dixit_cards.text import shell_word
@@ -53,7 +56,14 @@ def command(
     players: Players = None,
     bots: Annotated[int | None, typer.Option(metavar="N", min=0, max=100, help="Seats for bots.")] = None,
     rules: RulesName = None,
-    sight: Sight = None,
+    use_sight: Annotated[
+        bool | None,
+        typer.Option(
+            "--sight/--no-sight",
+            help=f"Let bots see the pictures. The first use downloads a model of {DOWNLOAD_SIZE}. "
+            "After that it is the default in games with a person.",
+        ),
+    ] = None,
     sight_model: SightModel = None,
     lang: Lang = None,
     pictures: Annotated[
@@ -87,11 +97,15 @@ def command(
     """
     language = language_of(ctx, lang, as_json)
     library = library_of(ctx)
+    sight = Sight(use_sight, sight_model, remark, progress_bar, language)
     record = None
     if resume is not None:
         if any(value is not None for value in (players, bots, rules, target, hand, reshuffle, tells, seed, log)):
             raise UsageError("--resume takes the players, the rules and the seed from the record. Leave those out.")
-        record, name = record_and_deck(language, library, resume, name)
+        record, name = named_record(resume, name)
+        if record is None:
+            record = latest_game(library.games_folder, "play", name)
+            remark(going_on_with(language, record))
         if phones is None:
             phones = seats_path(record).exists()
     _check_usage(name, phones, players, has_address=host is not None or port is not None)
@@ -107,17 +121,16 @@ def command(
             raise UsageError("name a deck to play with, or go on with a game with --resume.")
 
         if phones:
-            game = _with_sight(game, sight, sight_model, language, has_people=True)
+            game = _with_sight(game, sight, has_people=True)
             match = _host_phones(game, bots or 0, host, port, library, language, as_json)
         else:
             match = game if isinstance(game, Match) else _seated(game, players, bots, language, as_json)
             with closing(match):
-                if sight or sight_model or (match.bots and not match.state.ended_by):
-                    _with_sight(match, sight, sight_model, language, has_people=bool(match.people))
+                if sight.is_asked_for or (match.bots and not match.state.ended_by):
+                    _with_sight(match, sight, has_people=bool(match.people))
                 _play_here(match, pictures, language, as_json)
     if match:
-        show_result(language, match.state, as_json)
-        say_where_saved(language, match.path, "play", is_over=match.state.ended_by is not None)
+        _show_result(match, language, as_json)
 
 
 def _check_usage(name: str | None, phones: bool | None, players: str | None, has_address: bool) -> None:
@@ -125,7 +138,7 @@ def _check_usage(name: str | None, phones: bool | None, players: str | None, has
         raise UsageError("--host and --port say where phones find the game. Add --phones.")
     if phones and players:
         raise UsageError("with --phones, people give their names as they join. Leave --players out.")
-    if name and is_record(name):
+    if name and is_record(Path(name)):
         raise UsageError(f"{name} is a record. Go on with it: dixit play --resume {shell_word(name)}")
 
 
@@ -139,10 +152,10 @@ def _resumed(record: Path, library: Library, deck_name: str | None) -> Match:
     return match
 
 
-def _with_sight(game: Game, sight: bool | None, model: Path | None, language: Language, has_people: bool) -> Game:
+def _with_sight(game: Game, sight: Sight, has_people: bool) -> Game:
     if isinstance(game, PendingGame):
-        return replace(game, perception=perception_for(game.deck.cards, sight, model, has_people, language))
-    game.perception = perception_for(game.cards.values(), sight, model, has_people, language)
+        return replace(game, perception=sight.perception(game.deck.cards, has_people))
+    game.perception = sight.perception(list(game.cards.values()), has_people)
     return game
 
 
@@ -168,3 +181,11 @@ def _play_here(match: Match, pictures: Protocol, language: Language, as_json: bo
         match.let_bots_finish()
     else:
         play_at_keyboard(match, players_stream(as_json), language, pictures)
+
+
+def _show_result(match: Match, language: Language, as_json: bool) -> None:
+    if as_json:
+        say_json(state_document(match.state))
+    else:
+        show_standing(Lines(sys.stdout, language), match.state)
+    remark(where_saved(language, match.path, "play", is_over=match.state.ended_by is not None))

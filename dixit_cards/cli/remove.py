@@ -32,10 +32,11 @@ def command(
     """
 
     def confirm(what: str) -> None:
-        if not yes and not sys.stdin.isatty():
+        if yes:
+            return
+        if not sys.stdin.isatty():
             raise DixitError(f"this would remove {what}. Add --yes to go ahead; `dixit undo` can take it back.")
-        if not yes:
-            typer.confirm(plain(f"Remove {what}?"), abort=True, err=True)
+        typer.confirm(plain(f"Remove {what}?"), abort=True, err=True)
 
     def drop(card_set: CardSet, chosen: list[Card], _: Path) -> CardSet:
         changed = without(card_set, chosen)
@@ -43,9 +44,8 @@ def command(
         return changed
 
     if cards:
-        say_changed(
-            "Removed", change_cards(library_of(ctx), name, cards, drop, f"remove {name} {' '.join(cards)}"), as_json
-        )
+        removed = change_cards(library_of(ctx), name, cards, drop, f"remove {name} {' '.join(cards)}")
+        say_changed("Removed", removed, as_json)
         return
     entry = remove(library_of(ctx), name, lambda entry: confirm(f"the {entry.kind} {entry.name}"))
     say_result(f"Removed the {entry.kind} {entry.name}.", {"kind": entry.kind, "name": entry.name}, as_json)

@@ -4,13 +4,12 @@ from typing import Annotated
 
 import typer
 
-from dixit_cards.cli.language import Lang, errors_in, language_of
-from dixit_cards.cli.options import AsJson
-from dixit_cards.cli.output import remark
-from dixit_cards.cli.results import show_result
+from dixit_cards.cli.options import AsJson, Lang, language_of
+from dixit_cards.cli.output import remark, say_json
 from dixit_cards.game.record import read_record
-from dixit_cards.tables.sentences.notices import warning
-from dixit_cards.tables.terminal.game import show_record
+from dixit_cards.game.state import state_document
+from dixit_cards.tables.sentences.notices import errors_in, warning
+from dixit_cards.tables.terminal.game import show_record, show_standing
 from dixit_cards.tables.terminal.screen import Lines
 
 
@@ -32,6 +31,9 @@ def command(
         where = f"{path}:{record.torn_line}"
         torn = language.gettext("{where} was cut off in the writing, and is left out.", where=where)
         remark(warning(language, torn))
-    if not as_json:
-        show_record(Lines(sys.stdout, language), record)
-    show_result(language, record.state, as_json)
+    if as_json:
+        say_json(state_document(record.state))
+    else:
+        screen = Lines(sys.stdout, language)
+        show_record(screen, record)
+        show_standing(screen, record.state)

@@ -3,8 +3,7 @@ from typing import Annotated, Any
 
 import typer
 
-from dixit_cards.cli.language import Lang, language_of
-from dixit_cards.cli.options import AsJson, Hand, Reshuffle, Target, Tells, as_usage
+from dixit_cards.cli.options import AsJson, Hand, Lang, Reshuffle, Target, Tells, as_usage, language_of
 from dixit_cards.cli.output import say, say_json, say_table
 from dixit_cards.rules.rulesets import DEFAULT, RULE_SETS, HouseRules, RuleSet, find_rules
 from dixit_cards.tables.language import ENGLISH, Language

@@ -4,11 +4,22 @@ from typing import Annotated
 
 import typer
 
-from dixit_cards.cli.language import Lang, errors_in, language_of, players_stream
-from dixit_cards.cli.options import AsJson, Hand, Players, Reshuffle, RulesName, Target, Tells, chosen_rules, library_of
-from dixit_cards.cli.results import say_where_saved, show_result
-from dixit_cards.cli.resuming import is_record, score_file
+from dixit_cards.cli.options import (
+    AsJson,
+    Hand,
+    Lang,
+    Players,
+    Reshuffle,
+    RulesName,
+    Target,
+    Tells,
+    chosen_rules,
+    language_of,
+    library_of,
+)
+from dixit_cards.cli.output import players_stream, remark, say_json
 from dixit_cards.errors import UsageError
+from dixit_cards.game.saved import is_record, latest_game, named_score_file
 from dixit_cards.game.scoresheet import (
     ScoreBook,
     ScoreSheet,
@@ -18,6 +29,8 @@ from dixit_cards.game.scoresheet import (
     resume_book,
 )
 from dixit_cards.game.state import player_names, split_names
+from dixit_cards.tables.sentences.notices import errors_in, going_on_with, where_saved
+from dixit_cards.tables.terminal.game import show_standing
 from dixit_cards.tables.terminal.prompts import ask_people
 from dixit_cards.tables.terminal.scorekeeper import keep_score, show_rounds
 from dixit_cards.tables.terminal.screen import Lines
@@ -61,7 +74,11 @@ def command(
 
     with errors_in(language):
         if resume is not None:
-            sheet = _keep(screen, resume_book(score_file(language, library, resume, file), library.games_folder))
+            path = named_score_file(resume, file)
+            if path is None:
+                path = latest_game(library.games_folder, "score")
+                remark(going_on_with(language, path))
+            sheet = _keep(screen, resume_book(path, library.games_folder))
         elif file:
             sheet = _referee(screen, file, as_json)
         else:
@@ -69,18 +86,21 @@ def command(
             rule_set, house = chosen_rules(rules, target, hand, reshuffle, tells)
             names = player_names(split_names(players)) if players else ask_people(screen, rule_set)
             sheet = _keep(screen, begin_book(ScoreSheet(rule_set.name, house, names, cards), out, library.games_folder))
-    show_result(language, sheet, as_json)
+    if as_json:
+        say_json(sheet.document())
+    else:
+        show_standing(screen, sheet)
 
 
 def _keep(screen: Lines, book: ScoreBook) -> ScoreSheet:
     with closing(book):
         keep_score(screen, book)
-    say_where_saved(screen.language, book.path, "score", is_over=book.sheet.ended_by is not None)
+    remark(where_saved(screen.language, book.path, "score", is_over=book.sheet.ended_by is not None))
     return book.sheet
 
 
 def _referee(screen: Lines, file: Path, as_json: bool) -> ScoreSheet:
-    if is_record(str(file)):
+    if is_record(file):
         raise UsageError(f"{file} is the record of a played game. See it with: dixit replay {shell_word(file)}")
     sheet = read_scores(file)
     if not as_json:

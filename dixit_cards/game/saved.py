@@ -1,4 +1,4 @@
-"""The games in the library's folder, and which of them are unfinished.
+"""Saved games: which of those in the library's folder are unfinished, and which one --resume means.
 
 `list` calls this, so it replays as few games as it can. A record in today's format is judged by its first and
 last lines. Any other file is replayed once, and the answer is kept in the user's cache folder until the file changes.
@@ -14,12 +14,14 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 from dixit_cards import limits
-from dixit_cards.errors import DixitError
+from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.game.record import ENDING_KEY, RECORD_FORMAT, RECORD_SUFFIX, read_record
 from dixit_cards.game.scoresheet import SCORE_SUFFIX, read_scores
 from dixit_cards.library.location import nearby_hint
+from dixit_cards.storage import yamlfile
 from dixit_cards.storage.cache import user_cache
 from dixit_cards.storage.files import read_limited, write_atomic
+from dixit_cards.text import shell_word
 
 _COMMAND_BY_SUFFIX = {RECORD_SUFFIX: "play", SCORE_SUFFIX: "score"}
 _CACHE_FORMAT = "dixit-games-cache/1"
@@ -170,3 +172,44 @@ def latest_game(folder: Path, command: str, deck: str | None = None) -> Path:
         raise DixitError(f"{folder} holds no unfinished game of `dixit {command}`. {mend}")
     with_deck = [game for game in own if game.deck == deck]
     return (with_deck or own)[0].path
+
+
+def is_record(path: Path) -> bool:
+    """By its suffix or, since --log takes any name, by how it begins."""
+    if path.suffix == RECORD_SUFFIX:
+        return True
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return b'{"format": "dixit-game/' in file.read(64)
+
+
+def _is_score_file(path: Path) -> bool:
+    if path.suffix != SCORE_SUFFIX or not path.is_file() or is_record(path):
+        return False
+    return "players" in map(str.lower, yamlfile.read(path).pairs())
+
+
+def named_record(resume: str, name: str | None) -> tuple[Path | None, str | None]:
+    """The record that stands after --resume or before it, if any, and the deck that has its pictures now, if any."""
+    if resume:
+        record, deck = Path(resume), name
+    elif name and (is_record(Path(name)) or _is_score_file(Path(name))):
+        record, deck = Path(name), None
+    else:
+        return None, name
+    if _is_score_file(record):
+        raise UsageError(f"{record} is a score file. Go on with it: dixit score --resume {shell_word(record)}")
+    return record, deck
+
+
+def named_score_file(resume: str, file: Path | None) -> Path | None:
+    """The file that stands after --resume or before it, if any."""
+    if resume and file:
+        raise UsageError(f"name one game to go on with, not both {file} and {resume}.")
+    path = Path(resume) if resume else file
+    if path and is_record(path):
+        raise UsageError(
+            f"{path} is the record of a played game. Go on with it: dixit play --resume {shell_word(path)}"
+        )
+    return path

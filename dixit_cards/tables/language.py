@@ -3,7 +3,11 @@
 A catalogue is read as it is, when it is first needed, so there is no compiled file to forget.
 """
 
+import ctypes
 import io
+import locale
+import os
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -11,6 +15,9 @@ from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
 
 import polib
+
+from dixit_cards.errors import UsageError
+from dixit_cards.text import fold, listed, quoted
 
 LOCALES = Path(__file__).parent / "locales"
 
@@ -99,3 +106,31 @@ def find_language(tag: str) -> Language | None:
 def best_language(wishes: Iterable[str]) -> Language:
     """The first of them that there is, or else English."""
     return next(filter(None, map(find_language, wishes)), ENGLISH)
+
+
+def _locale_wishes() -> list[str]:
+    """In the order in which GNU gettext reads them."""
+    settings = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    chosen = next(filter(None, settings), "")
+    if sys.platform == "win32" and not chosen:
+        chosen = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    if chosen in ("C", "POSIX"):  # which ask for no translation, whatever LANGUAGE says
+        return []
+    return [*os.environ.get("LANGUAGE", "").split(":"), chosen]
+
+
+def named_language(typed: str) -> Language:
+    """By its code, or by its name for itself."""
+    if language := find_language(typed):
+        return language
+    names = language_names()
+    for code, name in names.items():
+        if fold(name) == fold(typed):
+            return best_language([code])
+    known = listed(f"{code} ({name})" for code, name in names.items())
+    raise UsageError(f"no language named {quoted(typed)}. There are {known}.")
+
+
+def locale_language() -> Language:
+    """The language that this computer is set to, or else English."""
+    return best_language(_locale_wishes())

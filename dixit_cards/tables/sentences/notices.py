@@ -1,6 +1,8 @@
 """What players are told about the deck, the record and the bots."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from dixit_cards.decks.check import Finding, Level, Verdict, percent
@@ -222,6 +224,17 @@ def warning(language: Language, text: str) -> str:
     return language.gettext("Warning: {text}", text=text)
 
 
+def going_on_with(language: Language, path: Path) -> str:
+    return language.gettext("Going on with the latest unfinished game, {path}.", path=path)
+
+
+def where_saved(language: Language, path: Path, command: str, is_over: bool) -> str:
+    if is_over:
+        return language.gettext("Saved in {path}.", path=path)
+    resuming = f"dixit {command} --resume {shell_word(path)}"
+    return language.gettext("Saved in {path}. Go on with: {command}", path=path, command=resuming)
+
+
 def sight_hint(language: Language, match: Match) -> list[str]:
     """After the first round in which a bot without sight did not understand a typed clue, and only then."""
     if match.perception is AFTER_SIGHT_FAILED:
@@ -230,25 +243,6 @@ def sight_hint(language: Language, match: Match) -> list[str]:
     if match.perception.has_sight or not puzzling or puzzling[0].number != len(match.state.history):
         return []
     return [language.gettext("Bots that see the pictures play better: start the game with --sight.")]
-
-
-# What players are told while the model that sees pictures gets ready, or fails to.
-
-NO_PICTURES = translatable("These cards have no pictures to look at.")
-NO_MODEL = translatable("The model that sees pictures has not been downloaded.")
-HOW_TO_DOWNLOAD = translatable("Add --sight to download it ({size}).")
-DOWNLOADING = translatable("Downloading the model that sees pictures: {size}, once ({model} from huggingface.co).")
-STAYS_PRIVATE = translatable("After that it works offline. No picture or clue leaves this computer.")
-DOWNLOAD_FORBIDDEN = translatable(
-    "The model could not be downloaded. HF_HUB_OFFLINE forbids it. "
-    "Unset that variable, or name a copy with --sight-model DIR."
-)
-NO_CONNECTION = translatable(
-    "The model could not be downloaded. "
-    "Check the internet connection and try again, or name a copy with --sight-model DIR."
-)
-LOOKING = translatable("Looking at new cards")
-WITHOUT_SIGHT = translatable("In this game, the bots go by tags and colours.")
 
 
 # Any error that reaches a player, in their language where there is a sentence for it.
@@ -268,3 +262,12 @@ def error_text(language: Language, error: DixitError) -> str:
     if isinstance(error, UnplayableError):
         return _unplayable(language, error)
     return str(error)
+
+
+@contextmanager
+def errors_in(language: Language) -> Iterator[None]:
+    """Rules raise codes. This words those that end a command."""
+    try:
+        yield
+    except (Refusal, UnplayableError) as error:
+        raise DixitError(error_text(language, error)) from None

@@ -9,7 +9,8 @@ from rich.text import Text
 from dixit_cards.cards import Card
 from dixit_cards.game.match import Match
 from dixit_cards.game.record import Record
-from dixit_cards.game.state import Reveal
+from dixit_cards.game.scoresheet import ScoreSheet
+from dixit_cards.game.state import Reveal, State
 from dixit_cards.rules.refusals import Refusal
 from dixit_cards.tables.language import Language
 from dixit_cards.tables.sentences import notices, points, turn
@@ -62,6 +63,11 @@ def show_reveal(
         screen.show([head], exhibits, [verdict])
         _show_in_pages(screen, head, rows)
     screen.pause(screen.language.gettext("Enter goes on:"))
+
+
+def show_standing(screen: Lines, game: State | ScoreSheet) -> None:
+    board = Scoreboard(screen.language, game.rules, game.players)
+    screen.say(Text(), *board.standing(game.scores, game.ended_by))
 
 
 def show_record(screen: Lines, record: Record) -> None:
