@@ -1,4 +1,7 @@
-"""Ground and water. Each begins at a level and runs to the foot of the card, far layers first."""
+"""The scenery behind the motifs: skies and weather, ground and water, and rooms.
+
+Each public function paints one kind, and a scene names it. The numbers were chosen by eye.
+"""
 
 import numpy as np
 from PIL import Image
@@ -25,13 +28,15 @@ from dixit_cards.demo.canvas import (
 )
 from dixit_cards.demo.colours import PAINTS, WHITE, Colour, Ramp, mix
 
-# Skies, and the weather in front of them.
-
-_X, _Y = np.meshgrid(np.linspace(0, WIDTH, 96), np.linspace(0, HEIGHT, 144))
+_X, _Y = np.meshgrid(np.linspace(0, WIDTH, 96), np.linspace(0, HEIGHT, 144))  # a coarse grid over the card
+_RIDGE_X = np.linspace(-2, WIDTH + 2, 160)  # where the height of a ridge is given
 
 
 def scatter(canvas: Canvas, count: int, top: float = 0, bottom: float = HEIGHT) -> Floats:
     return canvas.rng.uniform((-2, top), (WIDTH + 2, bottom), (count, 2))
+
+
+# Skies, and the weather in front of them.
 
 
 def sky(canvas: Canvas, horizon: float) -> None:
@@ -63,12 +68,16 @@ def stars(canvas: Canvas, bottom: float = 100) -> None:
 def swirls(canvas: Canvas) -> None:
     """Brush strokes that circle the sun or moon."""
     rng, mood, batches = canvas.rng, canvas.mood, []
+    # A stroke's outline has seven points out along its outer side, and five back along its inner one.
+    along = np.concatenate([np.linspace(0, 1, 7), np.linspace(1, 0, 7)[1:-1]])
+    side = np.array([1] * 7 + [-1] * 5)
     for colour, opacity in ((mood.zenith, 0.22), (mood.horizon, 0.25), (mood.light, 0.2)):
         radius, start = rng.uniform(10, 105, (130, 1)), rng.uniform(0, 2 * np.pi, (130, 1))
-        along = np.r_[np.linspace(0, 1, 7), np.linspace(1, 0, 7)[1:-1]]
-        swell = np.sin(along * np.pi) * np.r_[np.ones(7), -np.ones(5)] * rng.uniform(0.2, 0.65, (130, 1))
-        marks = (radius + swell + along) * np.exp(1j * (start + along * rng.uniform(9, 24, (130, 1)) / radius))
-        batches.append((np.stack([marks.real, marks.imag], axis=-1) + canvas.sun, colour, opacity))
+        swell = np.sin(along * np.pi) * side * rng.uniform(0.2, 0.65, (130, 1))
+        distance = radius + swell + along
+        angle = start + along * rng.uniform(9, 24, (130, 1)) / radius
+        marks = np.stack([distance * np.cos(angle), distance * np.sin(angle)], axis=-1)
+        batches.append((marks + canvas.sun, colour, opacity))
     canvas.dabs(batches)
 
 
@@ -113,8 +122,10 @@ def _billows(canvas: Canvas, places: Floats, radii: Floats, depth: float, floor:
         puffs.append(np.vstack([places, [(places[-1, 0], floor), (places[0, 0], floor)]]))
     if area := canvas.area(puffs):
         x, y = np.meshgrid(*(np.linspace(area.low[n], area.high[n], 56) / canvas.unit_px for n in (0, 1)))
-        inside = radii - np.hypot(x[..., None] - places[:, 0], (y[..., None] - places[:, 1]).clip(None, 0))
-        tones = 0.2 + 0.75 * np.exp(-inside.max(axis=-1).clip(0) / 7) - np.linspace(0, 0.2, 56)[:, None]
+        # For each point of the grid and each puff. The light comes from above, so only a puff's upper edge counts.
+        across, above = x[..., None] - places[:, 0], np.minimum(y[..., None] - places[:, 1], 0)
+        below_edge = (radii - np.hypot(across, above)).max(axis=-1).clip(0)
+        tones = 0.2 + 0.75 * np.exp(-below_edge / 7) - np.linspace(0, 0.2, 56)[:, None]
         canvas.shade(area, tones + 0.04 * mottle(canvas.rng, (56, 56), 2, 4))
         top = mix(mood.light, mood.horizon, 0.25 + mood.darkness * 0.8)
         under = mix(mix(mood.sky, mood.zenith, depth * 0.6), top, 0.2)
@@ -176,7 +187,8 @@ def fireflies(canvas: Canvas, top: float = 70, bottom: float = 145) -> None:
 
 def bubbles(canvas: Canvas) -> None:
     places, sizes = scatter(canvas, 46), 0.3 + canvas.rng.random(46) ** 3 * 1.9
-    rim = stroke(circle(18)[[*range(18), 0]], [0.04, 0.16, 0.04])
+    corners = circle(18)
+    rim = stroke(np.vstack([corners, corners[:1]]), [0.04, 0.16, 0.04])
     glints = stamps(DOT, places - sizes[:, None] * 0.38, sizes * 0.17)
     canvas.dabs([(stamps(rim, places, sizes), canvas.mood.light, 0.45), (glints, WHITE, 0.8)])
 
@@ -199,8 +211,6 @@ def petals(canvas: Canvas) -> None:
 
 
 # Ground and water. Each begins at a level and runs to the foot of the card, far layers first.
-
-_RIDGE_X = np.linspace(-2, WIDTH + 2, 160)
 
 
 def _distant(canvas: Canvas, colour: Colour, haze: float) -> Ramp:
@@ -245,7 +255,7 @@ def _grass(canvas: Canvas, ridge: Floats, flowers: int) -> None:
         batches.append((stamps(BLADE, tufts, np.repeat(sizes, 3), rng.normal(-1.65, 0.35, 120)), colour, 0.6))
     for paint in ("white", str(rng.choice(["red", "gold", "pink"]))):
         places, sizes = sown(flowers)
-        turns = np.tile(np.arange(5) * 1.257, flowers)
+        turns = np.tile(np.arange(5) * 1.257, flowers)  # five petals, a fifth of a turn apart
         blooms = stamps(LEAF * (1, 1.7), np.repeat(places, 5, axis=0), np.repeat(sizes, 5) * 0.28, turns)
         batches += [(blooms, canvas.mood.lit(PAINTS[paint]), 0.9), (stamps(DOT, places, sizes * 0.05), ramp.deep, 1)]
     canvas.dabs(batches)

@@ -1,4 +1,4 @@
-"""A surface that paints like gouache.
+"""A surface that paints like gouache, and the shapes to paint on it. Every shape ends as a closed polygon.
 
 A painted area is a small grid of tones (0 is shade, 1 is light), enlarged, roughened by a brush
 texture and looked up in a colour ramp. That keeps the work per pixel to one byte, which is what
@@ -16,9 +16,21 @@ from PIL import Image, ImageChops, ImageDraw
 
 from dixit_cards.demo.colours import Colour, Mood
 
-# Plane geometry: every shape on a card ends as a closed polygon.
-
 Floats = NDArray[np.float64]
+Dab = tuple[Floats, Colour, float]  # an array of polygons, their colour and their opacity
+
+WIDTH, HEIGHT = 100, 150
+
+# Tone and brush texture are added as bytes, so together they must stay under 256.
+_TONES, _TEXTURE_LEVELS = 175, 80
+_TILE = 512  # pixels after which the brush texture repeats
+_GRID = 32  # the side of a grid of tones
+_EDGE_TONE, _EDGE_OPACITY = 30, 120  # of 255: the darker line round a shaded shape
+_SMOOTH = Image.Resampling.BILINEAR
+
+# Pillow draws hard edges, so a mask with smooth ones is drawn larger and then reduced.
+_FINE, _COARSE = 4, 2  # times larger. A large shape hides its steps, and would be slow at the fine scale
+_LARGE_PIXELS = 90_000
 
 
 class Point(NamedTuple):
@@ -29,6 +41,7 @@ class Point(NamedTuple):
 # Ten steps along a span of a cubic Hermite curve, and at each the weights of its two ends and their tangents.
 _T = np.linspace(0, 1, 10, endpoint=False)[:, None]
 _HERMITE = np.hstack([2 * _T**3 - 3 * _T**2 + 1, _T**3 - 2 * _T**2 + _T, 3 * _T**2 - 2 * _T**3, _T**3 - _T**2])
+_FULLNESS = 1.12  # chosen by eye: longer tangents make a curve rounder
 
 
 def points(rows: ArrayLike) -> Floats:
@@ -44,11 +57,17 @@ def spline(knots: Floats, corners: Sequence[bool] = (), *, closed: bool = False)
         sharp[[0, -1]] = True
     length = np.hypot(*ahead.T)[:, None] + 1e-9
     # Tangents scale with their own span, so a short span beside a long one makes no loop.
-    heading = (ahead + behind) / (length + np.roll(length, 1, axis=0)) * 1.12
+    both_lengths = length + np.roll(length, 1, axis=0)
+    heading = (ahead + behind) / both_lengths * _FULLNESS
     leaving = np.where(sharp[:, None], ahead, heading * length)
     arriving = np.where(np.roll(sharp, -1)[:, None], ahead, np.roll(heading, -1, axis=0) * length)
     spans = _HERMITE @ np.stack([knots, leaving, knots + ahead, arriving], axis=1)
     return points(spans.reshape(-1, 2) if closed else np.vstack([*spans[:-1], knots[-1:]]))
+
+
+def _at_right_angles(directions: Floats) -> Floats:
+    x, y = directions.T
+    return np.column_stack([y, -x])
 
 
 def stroke(path: Floats, widths: Sequence[float]) -> Floats:
@@ -56,7 +75,7 @@ def stroke(path: Floats, widths: Sequence[float]) -> Floats:
     half = np.interp(np.linspace(0, 1, len(path)), np.linspace(0, 1, len(widths)), widths)[:, None] / 2
     along = np.vstack([path[1] - path[0], path[2:] - path[:-2], path[-1] - path[-2]])
     along *= half / (np.hypot(*along.T)[:, None] + 1e-9)
-    across = along[:, ::-1] * (1, -1)
+    across = _at_right_angles(along)
     turn = np.linspace(0.5, np.pi - 0.5, 5)[:, None]
     end = path[-1] + across[-1] * np.cos(turn) + along[-1] * np.sin(turn)
     start = path[0] - across[0] * np.cos(turn) - along[0] * np.sin(turn)
@@ -66,7 +85,7 @@ def stroke(path: Floats, widths: Sequence[float]) -> Floats:
 def ring(path: Floats, width: float) -> Floats:
     """The outline of a stroke along a closed path: once round the outside, and back round the inside."""
     along = np.roll(path, -1, axis=0) - np.roll(path, 1, axis=0)
-    across = along[:, ::-1] * (1, -1) / np.hypot(*along.T)[:, None] * width / 2
+    across = _at_right_angles(along) / np.hypot(*along.T)[:, None] * width / 2
     outside, inside = path + across, path - across
     return points(np.vstack([outside, outside[:1], inside[:1], inside[::-1]]))
 
@@ -88,6 +107,7 @@ def rotation(degrees: float) -> Floats:
 
 def stamps(shape: Floats, places: Floats, sizes: ArrayLike, radians: ArrayLike = 0) -> Floats:
     """One copy of a shape at each place, with its own size and turn."""
+    # With points as complex numbers, one multiplication both scales and turns them.
     turns = np.broadcast_to(points(sizes) * np.exp(1j * points(radians)), len(places))
     turned = turns[:, None] * (shape[:, 0] + 1j * shape[:, 1])
     return points(np.stack([turned.real, turned.imag], axis=-1) + places[:, None])
@@ -99,12 +119,6 @@ LEAF = points([(0, 0), (0.2, 0.15), (0.45, 0.2), (0.75, 0.12), (1, 0), (0.7, -0.
 BLADE = points([(0, 0.05), (0.5, 0.07), (1, 0.2), (0.55, -0.01), (0, -0.05)])
 DASH = points([(-1, 0), (-0.4, -0.06), (0.4, -0.06), (1, 0), (0.3, 0.04), (-0.3, 0.04)])
 SPARKLE = circle(8) * np.tile([1, 0.2], 4)[:, None]
-
-
-# Smooth-edged masks. Pillow draws hard edges, so each mask is drawn larger and then reduced.
-
-_FINE, _COARSE = 4, 2  # times larger. A large shape hides its steps, and would be slow at the fine scale
-_LARGE_PIXELS = 90_000
 
 
 def _enlarged(polygon: Floats, scale: int) -> list[float]:
@@ -131,19 +145,6 @@ def outlined(polygons: Iterable[Floats], size: tuple[int, int], width_px: float,
     for polygon in polygons:
         draw.line(_enlarged(np.vstack([polygon, polygon[:1]]), _COARSE), level, round(width_px * _COARSE))
     return mask.reduce(_COARSE)
-
-
-# A surface that paints like gouache.
-
-WIDTH, HEIGHT = 100, 150
-Dab = tuple[Floats, Colour, float]  # an array of polygons, their colour and their opacity
-
-# Tone and brush texture are added as bytes, so together they must stay under 256.
-_TONES, _TEXTURE_LEVELS = 175, 80
-_TILE = 512  # pixels after which the brush texture repeats
-_GRID = 32  # the side of a grid of tones
-_EDGE_TONE, _EDGE_OPACITY = 30, 120  # of 255: the darker line round a shaded shape
-_SMOOTH = Image.Resampling.BILINEAR
 
 
 def grey(values: Floats, top: int = 255) -> Image.Image:

@@ -1,4 +1,4 @@
-"""Reads the drawings in `motifs/*.txt`.
+"""The things that cards show: reading the drawings in `art/motifs/*.txt`, and painting them in a scene's light.
 
 A drawing is about 100 units tall or wide, faces right, and has y running up. One that stands has
 its feet at 0,0; one that floats has its middle there.
@@ -49,6 +49,9 @@ from dixit_cards.demo.colours import LUMINOUS, PAINTS, WHITE, Ramp, mix
 _KINDS = ("blob", "poly", "box", "oval", "ring", "line", "leaves", "glow")
 _MIRROR = (-1, 1)
 _SMALL_RADIUS = 4  # a smaller oval needs fewer corners
+# Shading cannot be seen on anything smaller, and it is the costly part of a shape.
+_SHADED_PX = 26
+_STANDING_TILT = 30  # degrees. What leans further is falling or flying, and casts no shadow
 
 
 @dataclass(frozen=True)
@@ -151,13 +154,6 @@ def motifs() -> dict[str, Motif]:
     return found
 
 
-# Paints a motif on the canvas, in the scene's light.
-
-# Shading cannot be seen on anything smaller, and it is the costly part of a shape.
-_SHADED_PX = 26
-_STANDING_TILT = 30  # degrees. What leans further is falling or flying, and casts no shadow
-
-
 @dataclass(frozen=True)
 class Pose:
     x: float
@@ -191,8 +187,9 @@ def _cast_shadow(canvas: Canvas, motif: Motif, pose: Pose) -> None:
     solid = [shape for shape in motif.shapes if shape.opacity == 1 and not shape.marking and shape.kind != "glow"]
     outline = [polygon @ laid + (pose.x, pose.y - 0.2) for shape in solid for polygon in shape.polygons]
     canvas.flat(canvas.area(outline), canvas.mood.shadow, 0.28)
-    feet = np.concatenate([polygon for shape in solid for polygon in shape.polygons])
-    reach = (np.abs(feet[feet[:, 1] < feet[:, 1].min() + 8, 0]).max() * 1.5 + 8) * pose.size / 100
+    x, y = np.concatenate([polygon for shape in solid for polygon in shape.polygons]).T
+    feet_x = x[y < y.min() + 8]
+    reach = (np.abs(feet_x).max() * 1.5 + 8) * pose.size / 100
     canvas.glow(points((pose.x, pose.y)), points((reach, reach * 0.16)), canvas.mood.shadow, 0.8)
 
 
@@ -215,7 +212,8 @@ def _foliage(canvas: Canvas, shape: Shape, outlines: list[Floats], ramp: Ramp) -
 def _show_through(canvas: Canvas, area: Area, view: Callable[[int], Image.Image]) -> None:
     across, down = area.high - area.low + 4
     inner = view(int(max(across, down * WIDTH / HEIGHT)) + 1)
-    x, y = (points((area.box.left, area.box.top)) - (area.low + area.high - inner.size) / 2).astype(int).tolist()
+    inner_corner = (area.low + area.high - inner.size) / 2  # with the scene centred on the opening
+    x, y = (points((area.box.left, area.box.top)) - inner_corner).astype(int).tolist()
     canvas.image.paste(inner.crop((x, y, x + area.mask.width, y + area.mask.height)), area.box, area.mask)
 
 

@@ -1,4 +1,4 @@
-"""Reads and paints the scenes in `scenes/*.txt`.
+"""The example art: two sets of dreamlike cards, painted from the scenes in `art/scenes/*.txt`, and their backs.
 
 A scene is one line: a mood, then what to paint, back to front, separated by ";". The card is
 100 wide and 150 high, with y running down.
@@ -30,6 +30,15 @@ from dixit_cards.demo.canvas import DISC, DOT, HEIGHT, LEAF, SPARKLE, WIDTH, Can
 from dixit_cards.demo.colours import MOODS, PAINTS, Mood, mix
 from dixit_cards.demo.motifs import Motif, Pose, draw_motif, motifs, numbers, options_in
 from dixit_cards.workers import WORKERS, Progress
+
+SET_NAMES = ("reverie", "nocturne")
+# 300 dots per inch on a card 80 mm wide.
+WIDTH_PX = 945
+
+_BACK_NUMBER = 0
+_JPEG_QUALITY = 88
+_BACKS = {"reverie": ("ember", "sun"), "nocturne": ("night", "crescent")}  # mood and emblem
+_CENTRE = points((WIDTH / 2, HEIGHT / 2))
 
 # For each name, the function that paints it, and its tag if it has one.
 SCENERY: dict[str, tuple[Callable[..., None], str]] = {
@@ -106,7 +115,8 @@ class Scene:
 
     @property
     def tags(self) -> tuple[str, ...]:
-        setting = [tag for _, tag in (SCENERY[step.name] for step in self.steps if isinstance(step, Scenery))]
+        scenery = [SCENERY[step.name] for step in self.steps if isinstance(step, Scenery)]
+        setting = [tag for _, tag in scenery]
         seen = [tag for step in self.steps if isinstance(step, Figure) and step.view for tag in step.view.tags]
         return tuple(dict.fromkeys(filter(None, [*self.motif_tags, *setting, *self.mood.words, *seen])))
 
@@ -119,7 +129,8 @@ def _figure(text: str, carrier: Figure | None) -> Figure:
     if unknown := options.keys() - {coat, "flip", "tilt", "haze", "flock"}:
         raise ValueError(f"unknown option {min(unknown)!r} in {text.strip()!r}")
     if carrier and place.startswith("on"):
-        x, y = carrier.pose.spot(carrier.motif) + numbers(place.removeprefix("on").removeprefix("=") or "0,0")
+        _, _, offset = place.partition("=")
+        x, y = carrier.pose.spot(carrier.motif) + numbers(offset or "0,0")
     else:
         x, y = numbers(place)
     tilt, haze = float(options.get("tilt", 0)), float(options.get("haze", 0))
@@ -132,7 +143,7 @@ def _figure(text: str, carrier: Figure | None) -> Figure:
 
 
 def read_scene(line: str) -> Scene:
-    mood, *parts = re.findall(r"(?:\[[^]]*]|[^;])+", line)
+    mood, *parts = re.findall(r"(?:\[[^]]*]|[^;])+", line)  # split at each ";" that is not in brackets
     steps: list[Scenery | Figure] = []
     carrier = None
     for part in parts:
@@ -161,7 +172,8 @@ def _poses(figure: Figure, rng: np.random.Generator) -> Iterator[Pose]:
         count, dx, dy = figure.flock
         for n in range(int(count) - 1, 0, -1):
             far = n / (count - 1)
-            aside = ((-1) ** n * rng.uniform(0.3, 0.9) * pose.size + 7 * np.sin(far * 6)) / np.hypot(dx, dy)
+            side = 1 if n % 2 == 0 else -1
+            aside = (side * rng.uniform(0.3, 0.9) * pose.size + 7 * np.sin(far * 6)) / np.hypot(dx, dy)
             yield replace(
                 pose,
                 x=pose.x + dx * far**0.85 - dy * aside,
@@ -196,11 +208,6 @@ def paint_scene(scene: Scene, rng: np.random.Generator, width_px: int) -> Image.
             for pose in _poses(step, rng):
                 draw_motif(canvas, step.motif, pose, view)
     return canvas.image
-
-
-# The back of a set's cards.
-
-_CENTRE = points((WIDTH / 2, HEIGHT / 2))
 
 
 def paint_back(mood: Mood, emblem: str, width_px: int) -> Image.Image:
@@ -239,17 +246,6 @@ def paint_back(mood: Mood, emblem: str, width_px: int) -> Image.Image:
     half = image.height // 2
     image.paste(image.crop((0, 0, image.width, half)).rotate(180), (0, image.height - half))
     return image
-
-
-# The example art: two sets of dreamlike cards, painted from the text files in this package.
-
-SET_NAMES = ("reverie", "nocturne")
-# 300 dots per inch on a card 80 mm wide.
-WIDTH_PX = 945
-
-_BACK_NUMBER = 0
-_JPEG_QUALITY = 88
-_BACKS = {"reverie": ("ember", "sun"), "nocturne": ("night", "crescent")}  # mood and emblem
 
 
 def set_tags(name: str) -> list[tuple[str, ...]]:

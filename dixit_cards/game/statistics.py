@@ -12,11 +12,14 @@ from dixit_cards.game.record import RECORD_SUFFIX, Record, read_record
 from dixit_cards.game.state import CardsByPlayer, Give, Move, Tell, Vote
 from dixit_cards.workers import Progress, no_progress
 
-# What happened to each card in one game.
+DEALS_TO_TRUST = 10  # a rule of thumb: with fewer, the luck of the deal outweighs the card
+_SAME_SET_SHARE = 0.5  # of a record's pictures from one set. If more kept their numbers in a set, it is that set
 
 
 @dataclass
 class Figures:
+    """What happened to one card."""
+
     dealt: int = 0
     told: int = 0
     given: int = 0
@@ -84,11 +87,11 @@ def count_game(record: Record, with_bots: bool) -> dict[str, Figures]:
     if not any(map(counts, record.moves)):
         return {}
     figures: dict[str, Figures] = defaultdict(Figures)
-    # A seat that makes no move in a round is taken to be in the same hands as before.
+    # Whether each seat's hand counts. A seat that makes no move in a round is taken to be played as before.
     seat_counts = dict.fromkeys(record.state.players, True)
     if not with_bots:
         seat_counts |= dict.fromkeys(record.header.bots, False)
-    seat_counts |= {move.player: counts(move) for move in reversed(record.moves)}
+    seat_counts |= {move.player: counts(move) for move in reversed(record.moves)}  # each seat's first move wins
     counted_as_dealt: set[str] = set()  # until they are played, after which a reshuffle may deal them again
 
     for game_round in _rounds(record):
@@ -105,11 +108,6 @@ def count_game(record: Record, with_bots: bool) -> dict[str, Figures]:
     return dict(figures)
 
 
-# Which card of a deck each card of a record is today. Since the game, its set may have been renamed or changed.
-
-_SAME_SET_SHARE = 0.5  # of a record's pictures from one set. If more kept their numbers in a set, it is that set
-
-
 @dataclass(frozen=True)
 class Recognised:
     card_id: str
@@ -117,7 +115,10 @@ class Recognised:
 
 
 class RecordMatcher:
-    """A picture's checksum decides, since a name can pass to other art. Ids decide only where a picture is lacking."""
+    """Which card of a deck each card of a record is today. Since the game, its set may have been renamed or changed.
+
+    A picture's checksum decides, since a name can pass to other art. Ids decide only where a picture is lacking.
+    """
 
     def __init__(self, deck: Deck) -> None:
         self._wanted = {card.id for card in deck.cards}
@@ -169,11 +170,6 @@ class RecordMatcher:
                 differs = bool(played.checksums and card.checksums) and set(played.checksums).isdisjoint(card.checksums)
                 recognised[played.id] = Recognised(card.id, had_other_picture=differs)
         return recognised
-
-
-# The figures of many games, added up for each card of a deck.
-
-DEALS_TO_TRUST = 10  # a rule of thumb: with fewer, the luck of the deal outweighs the card
 
 
 @dataclass

@@ -1,10 +1,15 @@
-"""The players' colours, in the order in which they are handed out."""
+"""How players are told apart on a screen: by a colour, and by a short name where many stand side by side."""
 
 from collections.abc import Sequence
 from os.path import commonprefix
 
 from dixit_cards.tables.language import Language, translatable
 
+LONGEST = 12  # characters; three such names fit across a phone
+_HEAD = 4  # kept from the start of a name that differs from another only later
+_ELLIPSIS = "…"
+
+# In the order in which they are handed out.
 COLOURS = {
     translatable("red"): "#f2645a",
     translatable("blue"): "#4da3ff",
@@ -25,13 +30,6 @@ def colour_name(language: Language, colour: str) -> str:
     return language.gettext(colour)
 
 
-# Short forms of long names, for the places where many names stand side by side.
-
-LONGEST = 12  # characters; three such names fit across a phone
-_HEAD = 4  # kept from the start of a name that differs from another only later
-_ELLIPSIS = "…"
-
-
 def _shortened(name: str, others: Sequence[str], longest: int) -> str:
     if len(name) <= longest:
         return name
@@ -42,7 +40,8 @@ def _shortened(name: str, others: Sequence[str], longest: int) -> str:
     # Show the first letter that differs, from the start of its word if that is near.
     room = kept - _HEAD
     word_start = name.rfind(" ", 0, shared + 1) + 1
-    start = word_start if shared - word_start < room else min(shared - room // 2, len(name) - room)
+    around_difference = min(shared - room // 2, len(name) - room)
+    start = word_start if shared - word_start < room else around_difference
     rest = name[start:]
     if len(rest) > room:
         rest = rest[:room].rstrip() + _ELLIPSIS

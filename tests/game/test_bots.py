@@ -7,7 +7,7 @@ import pytest
 from dixit_cards.cards import Card
 from dixit_cards.demo.scenes import SET_NAMES, set_tags
 from dixit_cards.game.bots.strategy import bot_move, only_guesses
-from dixit_cards.game.bots.words import THEMES, translatable_clues
+from dixit_cards.game.bots.words import THEMES
 from dixit_cards.game.engine import apply, start
 from dixit_cards.game.state import Give, Tell
 from dixit_cards.game.turns import awaited
@@ -15,6 +15,7 @@ from dixit_cards.game.view import view
 from dixit_cards.pictures.looks import describe
 from dixit_cards.rules.rulesets import HARMONIES, RULE_SETS
 from tests.support.bots import bot_game
+from tests.support.catalogues import translatable_clues
 from tests.support.samples import picture
 
 HAND = [

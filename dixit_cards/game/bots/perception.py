@@ -1,4 +1,4 @@
-"""What a bot makes of cards and clues. `words` reads tags and colour words; `seeing` looks at the pictures."""
+"""What a bot makes of cards and clues. `words` reads tags and colour words; `sight` looks at the pictures."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass

@@ -1,15 +1,30 @@
-"""Perception by words: a bot knows a card's tags, and the colour and mood words that import computed."""
+"""Perception by words: a bot knows a card's tags, and the colour and mood words that import computed.
+
+Bots always tell in English, and each table shows the clue in its reader's language.
+"""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from dixit_cards.cards import Card
 from dixit_cards.game.bots.perception import Luck, Story
-from dixit_cards.sight.words import forms_of, mentions, phrases, split_words
+from dixit_cards.sight.words import forms_of, mentions, split_words
 from dixit_cards.text import fold
 
-# Which things belong to which theme, for bots that play by words.
+# A card's first tag has the weight 1. Tags and looks come with the plainest first, so later ones weigh less.
+_FIRST_LOOK_WEIGHT = 0.8
+_LOOK_FADE = 0.2
+_TAG_FADE = 0.15
+_THEME_SHARE = 0.75  # of the weight of the tag that suggests the theme
+_NEAR_SHARE = 0.25  # for a card that only shares a theme with something that the clue names
 
+# What a storyteller looks for in a word, on the scale of those weights.
+_IDEAL_RIVALS = 1  # other cards in the hand that the word fits too
+_PENALTY_PER_RIVAL = 0.25  # for each one more or fewer than that
+_PENALTY_FOR_NO_RIVAL = 0.4
+_WHIM = 0.5  # the most that chance adds
+
+# Which things belong to which theme.
 THEMES = {
     theme: tuple(members.split())
     for theme, members in {
@@ -44,22 +59,6 @@ def themes_of(word: str) -> tuple[str, ...]:
 def themes_near(clue: str) -> Iterator[str]:
     """The themes of the things that a clue names."""
     return (theme for word in dict.fromkeys(split_words(clue)) for theme in themes_of(word))
-
-
-# Perception by words: a bot knows a card's tags, and the colour and mood words that import computed.
-
-# A card's first tag has the weight 1. Tags and looks come with the plainest first, so later ones weigh less.
-_FIRST_LOOK_WEIGHT = 0.8
-_LOOK_FADE = 0.2
-_TAG_FADE = 0.15
-_THEME_SHARE = 0.75  # of the weight of the tag that suggests the theme
-_NEAR_SHARE = 0.25  # for a card that only shares a theme with something that the clue names
-
-# What a storyteller looks for in a word, on the scale of those weights.
-_IDEAL_RIVALS = 1  # other cards in the hand that the word fits too
-_PENALTY_PER_RIVAL = 0.25  # for each one more or fewer than that
-_PENALTY_FOR_NO_RIVAL = 0.4
-_WHIM = 0.5  # the most that chance adds
 
 
 @lru_cache(maxsize=4096)
@@ -116,23 +115,3 @@ class WordPerception:
 
 
 BY_WORDS = WordPerception()
-
-
-# What bots can say. They always tell in English, and each table shows the clue in its reader's language.
-
-# The colour and mood words that import computes, then the tags of the demo's cards.
-_CARD_WORDS = """
-red orange yellow green turquoise blue purple pink brown black white grey dark bright vivid pale warm cold gloomy
-cheerful calm dramatic anchor apple astronaut aurora autumn balloon bear bed bird boat book bottle boy bridge bubble
-butterfly cactus cage candle castle cat chair city clock cloud crown dancer dandelion dawn day deer desert door
-dragon dusk egg elephant eye feather firefly fish fisherman floor flower fog forest fox girl hand hat heart hill
-horse hourglass house island jellyfish key keyhole king kite ladder lake lamp lantern letter lighthouse meadow
-mirror moon mountain mushroom music night octopus owl planet rabbit rain rainbow road rocket room sea ship sky snail
-snow snowglobe snowman spring staircase star storm sun sunset swan teacup teapot tent theatre town train traveller
-tree turtle umbrella underwater violin whale windmill window woman
-"""
-
-
-def translatable_clues() -> list[str]:
-    """Every clue that a bot can tell, apart from a user's own tags."""
-    return [*phrases(), *THEMES, *_CARD_WORDS.split()]

@@ -1,4 +1,8 @@
-"""Pictures in a terminal: by its own protocol where it has one, or else as coloured half blocks."""
+"""Cards in a terminal: side by side, as large as the room allows, each over its captions.
+
+They are drawn by the terminal's own protocol where it has one, or else as coloured half blocks. The picture libraries
+load only when a picture is drawn, since `score` and `rules` use these screens too.
+"""
 
 import base64
 import io
@@ -31,6 +35,11 @@ from dixit_cards.workers import in_parallel
 
 if TYPE_CHECKING:
     from PIL import Image
+
+_LEAST_ROWS = 4  # a smaller picture shows nothing
+_GAP_COLUMNS = 2
+_CAPTION_COLUMNS = 16  # small cards stand this far apart if there is room, so that their captions can be read
+_BLANK = (70, 66, 90, 255)
 
 _USUAL_CELL_PX = (10, 20)
 _SIXEL_COLOURS = 128  # of the 256 allowed, which are slower to encode
@@ -135,6 +144,8 @@ def _iterm(image: "Image.Image", columns: int, rows: int) -> str:
 
 
 class Graphics:
+    """Draws pictures on one terminal."""
+
     def __init__(self, console: Console, protocol: Protocol) -> None:
         logging.getLogger("textual_image").setLevel(logging.ERROR)  # it warns of terminals that do not answer
         self.console = console
@@ -175,19 +186,10 @@ class Graphics:
             self.console.file.write(_FORGET_KITTY_PICTURES)
 
 
-# Cards side by side, as large as the room allows, each over its captions.
-
-if TYPE_CHECKING:
-    from PIL import Image
-
-_LEAST_ROWS = 4  # a smaller picture shows nothing
-_GAP_COLUMNS = 2
-_CAPTION_COLUMNS = 16  # small cards stand this far apart if there is room, so that their captions can be read
-_BLANK = (70, 66, 90, 255)
-
-
 @dataclass(frozen=True)
 class Exhibit:
+    """A card as it is shown, with the number by which it is chosen."""
+
     card: Card
     number: int
     notes: tuple[Text, ...] = ()  # the first stands beside the number, and each other on a line of its own
@@ -233,7 +235,7 @@ class GalleryShape(NamedTuple):
 
 
 def arrange(count: int, width: int, height: int, caption_rows: int, cell_px: tuple[int, int]) -> GalleryShape:
-    """The one with the largest cards.
+    """The shape that gives the largest cards.
 
     >>> arrange(12, 80, 19, 1, (1, 2))
     GalleryShape(per_line=6, card_columns=11, card_rows=8, pitch=13)

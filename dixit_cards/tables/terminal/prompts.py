@@ -1,4 +1,4 @@
-"""Getting one move from the person in a seat."""
+"""The questions at the keyboard: a seat's move, and who plays if the command line does not say."""
 
 import re
 import unicodedata
@@ -24,6 +24,8 @@ from dixit_cards.text import plain, quoted
 _LOOK = re.compile(r"(?P<how>v|view|o|open) *(?P<number>\d{1,3})")
 _NUMBERS = re.compile(r"\d{1,3}([ ,;]+\d{1,3})*")
 _QUOTED_CHARACTERS = 20
+_GOOD_TABLE = 4  # bots are offered up to this many players, since a game of three plays less well
+_MOST_DIGITS = 3
 
 
 class PassedToPartner(Exception):
@@ -31,6 +33,8 @@ class PassedToPartner(Exception):
 
 
 class Questioner:
+    """Gets one move from the person in a seat."""
+
     def __init__(self, screen: Lines, view: View, cards: Mapping[str, Card]) -> None:
         assert view.player
         self.screen = screen
@@ -191,12 +195,6 @@ class Questioner:
         if self.view.phase is Phase.GIVE:
             return self._give(task)
         return self._vote(task)
-
-
-# Asking who plays, when the command line does not say.
-
-_GOOD_TABLE = 4  # bots are offered up to this many players, since a game of three plays less well
-_MOST_DIGITS = 3
 
 
 @contextmanager
