@@ -22,10 +22,9 @@ from dixit_cards.cli.options import (
     language_of,
     library_of,
 )
-from dixit_cards.cli.output import players_stream, progress_bar, remark, say_json
+from dixit_cards.cli.output import players_stream, progress_bar, remark, say, say_json
 from dixit_cards.errors import DixitError, UsageError
-from dixit_cards.game.match import Match, PendingGame
-from dixit_cards.game.match import resume as resume_match
+from dixit_cards.game.match import Match, PendingGame, resume
 from dixit_cards.game.saved import is_record, latest_game, named_record
 from dixit_cards.game.state import player_names, split_names, state_document
 from dixit_cards.library.store import Library
@@ -76,8 +75,9 @@ def command(
         str | None, _phone_option(metavar="ADDRESS", help="Where to listen. Default: your home network.")
     ] = None,
     port: Annotated[int | None, _phone_option(metavar="N", min=0, max=65535, help="The port; 0 takes any.")] = None,
-    resume: Annotated[
-        str | None, _saving_option(metavar="[RECORD]", help="Go on with a game. Default: the latest unfinished one.")
+    to_resume: Annotated[
+        str | None,
+        _saving_option("--resume", metavar="[RECORD]", help="Go on with a game. Default: the latest unfinished one."),
     ] = None,
     log: Annotated[Path | None, _saving_option(metavar="FILE", help="The record. Default: in the library.")] = None,
     seed: Annotated[int | None, _saving_option(metavar="N", help="The same seed gives the same deal.")] = None,
@@ -99,10 +99,10 @@ def command(
     library = library_of(ctx)
     sight = Sight(use_sight, sight_model, remark, progress_bar, language)
     record = None
-    if resume is not None:
+    if to_resume is not None:
         if any(value is not None for value in (players, bots, rules, target, hand, reshuffle, tells, seed, log)):
             raise UsageError("--resume takes the players, the rules and the seed from the record. Leave those out.")
-        record, name = named_record(resume, name)
+        record, name = named_record(to_resume, name)
         if record is None:
             record = latest_game(library.games_folder, "play", name)
             remark(going_on_with(language, record))
@@ -143,7 +143,7 @@ def _check_usage(name: str | None, phones: bool | None, players: str | None, has
 
 
 def _resumed(record: Path, library: Library, deck_name: str | None) -> Match:
-    match = resume_match(record, library, open_deck(library, deck_name) if deck_name else None)
+    match = resume(record, library, open_deck(library, deck_name) if deck_name else None)
     try:
         match.bots = {seat.name for seat in load_seating(record, match.header).seats if seat.bot}
     except DixitError:
@@ -162,10 +162,19 @@ def _with_sight(game: Game, sight: Sight, has_people: bool) -> Game:
 def _host_phones(
     game: Game, bots: int, host: str | None, port: int | None, library: Library, language: Language, as_json: bool
 ) -> Match | None:
-    from dixit_cards.cli.hosting import host_phones
+    """Serve until Ctrl-C. Returns the evening's last game, or None if none began."""
+    # The server's libraries are slow to load, and a game at the keyboard needs none of them.
+    from dixit_cards.tables.phones.evening import open_evening, show_qr_code
+    from dixit_cards.web.server import Place
 
-    with redirect_stdout(players_stream(as_json)):
-        return host_phones(game, bots, host, port, library, language)
+    with (
+        redirect_stdout(players_stream(as_json)),
+        open_evening(game, library, bots, Place(host, port), language) as evening,
+    ):
+        show_qr_code(evening.address)
+        for line in evening.invitation():
+            say(line)
+        return evening.run(remark)
 
 
 def _seated(game: PendingGame, players: str | None, bots: int | None, language: Language, as_json: bool) -> Match:

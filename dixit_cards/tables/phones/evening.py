@@ -11,6 +11,10 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from copy import copy
 from dataclasses import dataclass
+from itertools import zip_longest
+
+import segno
+from rich.console import Console
 
 from dixit_cards.errors import DixitError
 from dixit_cards.game.match import Match, PendingGame
@@ -299,3 +303,19 @@ def open_evening(
         finally:
             if room.match:
                 room.match.close()
+
+
+# One character draws two squares of the code: whether the upper and the lower one have ink.
+_BLOCKS = {(False, False): " ", (False, True): "▄", (True, False): "▀", (True, True): "█"}
+
+
+def show_qr_code(address: str) -> None:
+    """Dark on light whatever the terminal's colours, since not every camera reads the reverse."""
+    console = Console(highlight=False)
+    # Without colours, the terminal is taken to write light on dark, so the ink goes on the light squares.
+    ink_is_dark = console.color_system is not None and not console.no_color
+    squares = segno.make(address, error="L", micro=False).matrix_iter(border=2)
+    rows = [[bool(is_dark) == ink_is_dark for is_dark in row] for row in squares]
+    margin = rows[0]
+    for upper, lower in zip_longest(rows[::2], rows[1::2], fillvalue=margin):
+        console.print("".join(_BLOCKS[pair] for pair in zip(upper, lower, strict=True)), style="#000000 on #ffffff")
