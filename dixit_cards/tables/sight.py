@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from dixit_cards.cards import Card
 from dixit_cards.errors import DixitError
 from dixit_cards.game.bots.perception import Perception
-from dixit_cards.game.bots.words import BY_WORDS
+from dixit_cards.game.bots.words import BY_WORDS, WordPerception
 from dixit_cards.sight import model
 from dixit_cards.sight.words import RankedCard, find_by_tags
 from dixit_cards.tables.language import ENGLISH, Language
-from dixit_cards.tables.sentences.notices import AFTER_SIGHT_FAILED, warning
+from dixit_cards.tables.sentences.notices import warning
 from dixit_cards.text import counted, how_to_install, listed
 from dixit_cards.workers import Progress
 
@@ -48,7 +48,7 @@ class Sight:
         except DixitError as error:
             instead = self.language.gettext("In this game, the bots go by tags and colours.")
             self._warn(f"{error}\n{instead}")
-            return AFTER_SIGHT_FAILED
+            return WordPerception(advises_sight=False)  # the players have just heard why there is none
 
         from dixit_cards.game.bots.sight import SightPerception  # loads the model's libraries
 

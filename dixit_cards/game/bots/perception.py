@@ -31,7 +31,8 @@ class Perception(Protocol):
     """Every method gives the same answer to the same question, and may be called from any thread."""
 
     @property
-    def has_sight(self) -> bool: ...
+    def advises_sight(self) -> bool:
+        """Whether players are told of --sight when a bot does not understand their clue."""
 
     def fits(self, clue: str, cards: Sequence[Card], luck: Luck) -> list[float]:
         """How well the clue fits each card, to this bot's taste: 0 for not at all, about 1 for plainly."""

@@ -39,7 +39,7 @@ def _taste(bot: int) -> Vector:
 
 
 class SightPerception:
-    has_sight = True
+    advises_sight = False
 
     def __init__(self, meanings: Meanings) -> None:
         self._meanings = meanings

@@ -4,6 +4,7 @@ Bots always tell in English, and each table shows the clue in its reader's langu
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 from dixit_cards.cards import Card
@@ -92,10 +93,11 @@ def _merit(story: Story, hand: Sequence[Card], luck: Luck) -> float:
     return merit + _WHIM * luck.toss(story.card.id, story.clue)
 
 
+@dataclass(frozen=True)
 class WordPerception:
     """It ignores the clues that were used: untagged cards have too few words to last a game without repeats."""
 
-    has_sight = False
+    advises_sight: bool = True
 
     def fits(self, clue: str, cards: Sequence[Card], luck: Luck) -> list[float]:
         return [_fit(clue, card) for card in cards]

@@ -1,4 +1,4 @@
-"""What players are told about the deck, the record and the bots."""
+"""What players are told besides the game itself: refusals, errors, and warnings about the deck, record and bots."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,7 +7,6 @@ from typing import Any
 
 from dixit_cards.decks.check import Finding, Level, Verdict, percent
 from dixit_cards.errors import DixitError
-from dixit_cards.game.bots.words import WordPerception
 from dixit_cards.game.match import Match, UnplayableError
 from dixit_cards.rules.legality import count_refusal, deal_refusal
 from dixit_cards.rules.refusals import Breach, Refusal
@@ -16,8 +15,6 @@ from dixit_cards.tables.language import ENGLISH, Language, translatable
 from dixit_cards.tables.sentences.points import why_ended
 from dixit_cards.tables.sentences.rulebook import player_range
 from dixit_cards.text import nearest, quoted, shell_word
-
-# The sentence for each refusal: the rule that was broken.
 
 # The refusal's parameters fill these as they are. The other breaches are worded in `_rule`.
 _SENTENCES = {
@@ -133,12 +130,6 @@ def refusal_text(language: Language, refusal: Refusal) -> str:
     return f"{refusal.where}: {text}" if refusal.where else text
 
 
-# What players are told about the deck, the record and the bots.
-
-AFTER_SIGHT_FAILED = WordPerception()
-"""For bots that were meant to see. The players have been told why they cannot, so --sight is not advised again."""
-
-
 def _short_pile(language: Language, verdict: Verdict) -> str:
     lasts = language.ngettext(
         "The pile lasts {count} round, and {chance} of such games reach {target} points.",
@@ -237,15 +228,12 @@ def where_saved(language: Language, path: Path, command: str, is_over: bool) -> 
 
 def sight_hint(language: Language, match: Match) -> list[str]:
     """After the first round in which a bot without sight did not understand a typed clue, and only then."""
-    if match.perception is AFTER_SIGHT_FAILED:
+    if not match.perception.advises_sight:
         return []
     puzzling = [reveal for reveal in match.view(None).reveals if reveal.guessers and reveal.clue]
-    if match.perception.has_sight or not puzzling or puzzling[0].number != len(match.state.history):
+    if not puzzling or puzzling[0].number != len(match.state.history):
         return []
     return [language.gettext("Bots that see the pictures play better: start the game with --sight.")]
-
-
-# Any error that reaches a player, in their language where there is a sentence for it.
 
 
 def _unplayable(language: Language, error: UnplayableError) -> str:
@@ -257,6 +245,7 @@ def _unplayable(language: Language, error: UnplayableError) -> str:
 
 
 def error_text(language: Language, error: DixitError) -> str:
+    """Any error that reaches a player, in their language where there is a sentence for it."""
     if isinstance(error, Refusal):
         return refusal_text(language, error)
     if isinstance(error, UnplayableError):
