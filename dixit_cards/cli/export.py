@@ -9,13 +9,15 @@ from dixit_cards.cards import MOST_BLEED_MM
 from dixit_cards.cli.options import AsJson, DeckName, Force, library_of
 from dixit_cards.cli.output import progress_bar, say_result, warn
 from dixit_cards.decks.resolver import resolve
+from dixit_cards.errors import UsageError
 from dixit_cards.printing import style
+from dixit_cards.printing.export import run_target
 from dixit_cards.printing.layout.fit import RIM_MM, Fit
 from dixit_cards.printing.layout.sheet import REACH_MM, Flip, parse_offset
 from dixit_cards.printing.style import Arrangement, Options
-from dixit_cards.printing.targets.shop import PRESETS
-from dixit_cards.printing.targets.table import TARGETS, choose_target, run_target
-from dixit_cards.printing.targets.target import ExportRequest
+from dixit_cards.printing.targets import sheets, shop, tts
+from dixit_cards.printing.targets.target import ExportRequest, TargetRow, choose_target
+from dixit_cards.sharing import pack
 from dixit_cards.text import listed
 
 _Value = TypeVar("_Value")
@@ -27,7 +29,17 @@ _sheets = partial(typer.Option, rich_help_panel="The sheets")
 _quality = partial(typer.Option, rich_help_panel="Quality")
 _others = partial(typer.Option, rich_help_panel="Shops and Tabletop Simulator")
 
-_FOR = f"Make files for {listed((row.purpose for row in TARGETS.values()), 'or')}. Default: {next(iter(TARGETS))}."
+# A new target is a module with a `TARGET`, and a row here. The first is the default.
+TARGETS = (
+    TargetRow("print", sheets.TARGET, "your printer"),
+    TargetRow("shop", shop.TARGET, "a print shop", chosen_by="shop"),
+    TargetRow("tts", tts.TARGET, "Tabletop Simulator"),
+    TargetRow("share", pack.TARGET, "a friend's library"),
+)
+
+_TARGET_NAMES = "|".join(row.name for row in TARGETS)
+_FOR = f"Make files for {listed((row.purpose for row in TARGETS), 'or')}. Default: {TARGETS[0].name}."
+_SHOPS = listed(shop.PRESETS, "or")
 
 
 def _parsed(typed: str | None, parse: Callable[..., _Value], *how: object) -> _Value | None:
@@ -56,7 +68,7 @@ def command(
     preview: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the cards as they will be cut: .png, .jpg or .pdf.")
     ] = None,
-    target: Annotated[str | None, typer.Option("--for", metavar="|".join(TARGETS), help=_FOR)] = None,
+    target: Annotated[str | None, typer.Option("--for", metavar=_TARGET_NAMES, help=_FOR)] = None,
     card_size: Annotated[
         str | None, _cards(metavar="NAME|WxH", help=f"{', '.join(style.CARDS)}, or a size. Default: dixit.")
     ] = None,
@@ -106,7 +118,7 @@ def command(
     ] = None,
     lossless: Annotated[bool, _quality("--lossless", help="Reduce no picture, however heavy it is.")] = False,
     draft: Annotated[bool, _quality("--draft", help="Low resolution, for a trial print.")] = False,
-    shop: Annotated[str | None, _others(metavar="NAME", help=f"Fit a shop's product: {listed(PRESETS, 'or')}.")] = None,
+    shop: Annotated[str | None, _others(metavar="NAME", help=f"Fit a shop's product: {_SHOPS}.")] = None,
     url: Annotated[
         str | None, _others(metavar="ADDRESS", help="Where you will put the pictures for Tabletop Simulator.")
     ] = None,
@@ -150,11 +162,13 @@ def command(
         shop=shop,
         url=url,
     )
-    target_name = choose_target(target, options, out)
+    if out is None and preview is None:
+        raise UsageError("name the folder to write into, with --out DIR.")
+    chosen = choose_target(TARGETS, target, options)
     library = library_of(ctx)
     deck = resolve(library, name)
     with progress_bar("Exporting") as progress:
-        result = run_target(target_name, ExportRequest(library, deck, options, force, progress), out)
+        result = run_target(chosen, ExportRequest(library, deck, options, force, progress), out)
     for warning in result.warnings:
         warn(warning)
     counts = {"pages": result.pages, "cards": len(deck.cards), "printed": result.printed}

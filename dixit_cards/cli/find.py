@@ -15,7 +15,6 @@ from dixit_cards.maintenance.edits import tag
 from dixit_cards.sharing.decks import open_deck
 from dixit_cards.sight.model import DOWNLOAD_SIZE
 from dixit_cards.sight.words import RankedCard
-from dixit_cards.storage.files import refuse_existing
 from dixit_cards.tables.sight import USUAL_FINDS, Sight
 from dixit_cards.text import counted, listed, quoted, tidy
 
@@ -63,10 +62,9 @@ def command(
     if new_tags and Path(name).exists() and not library.lookup(name):
         raise UsageError("--tag changes the library, so it takes the name of a set or a deck, not a path.")
     if sheet:
-        from dixit_cards.proofs.contact_sheet import sheet_format
+        from dixit_cards.proofs import check_proof_path
 
-        sheet_format(sheet)
-        refuse_existing(sheet, force)
+        check_proof_path(sheet, "--sheet", force)
 
     sight = Sight(use_sight, sight_model, remark, progress_bar)
     found, used_sight = sight.find(open_deck(library, name).cards, search, top)

@@ -1,149 +1,25 @@
 import re
 import sys
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
 from dixit_cards import limits
-from dixit_cards.cards import MOST_BLEED_MM, Card
+from dixit_cards.cards import MOST_BLEED_MM
 from dixit_cards.cli.options import AsJson, library_of
 from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_table, warn
-from dixit_cards.cutting.found import Why, parse_pages
+from dixit_cards.cutting.found import parse_pages
 from dixit_cards.errors import DixitError, UsageError
-from dixit_cards.importer.pipeline import Cutting, Report, Request, import_set
-from dixit_cards.importer.update import source_path
+from dixit_cards.importer.cutter import Cutting
+from dixit_cards.importer.pipeline import Request, import_set
+from dixit_cards.importer.preview import check_preview_path
+from dixit_cards.importer.report import Report, Summary, summary_of, summary_of_share_file
+from dixit_cards.printing.style import parse_length
+from dixit_cards.sharing.receive import receive
 from dixit_cards.sharing.sharefile import is_share_file
-from dixit_cards.storage.files import refuse_existing
-from dixit_cards.text import counted, indented, listed, plain, quoted, ranges, shell_word
-
-# Showing what an import did.
-
-if TYPE_CHECKING:
-    from dixit_cards.sharing.receive import Received
-
-
-def show_report(report: Report, request: Request, as_json: bool) -> None:
-    _tell_skipped(report, request)
-    for warning in report.warnings:
-        warn(warning)
-    if request.dry_run and report.removes_most:
-        warn("This would remove most of the set. Is it the right folder?")
-    if as_json:
-        say_json({**_document(report, request.dry_run), "preview": request.preview})
-        return
-    if request.sync:
-        _summarise_sync(report, request.dry_run)
-    else:
-        _summarise(report, request.dry_run)
-    if request.preview:
-        say(f"Drew {request.preview}. Nothing was stored. If it looks right, import again without --preview.")
-    elif request.dry_run:
-        say("Nothing was written.")
-    elif report.added or report.replaced or report.removed:
-        say(_next_step(report, request))
-
-
-def _tell_skipped(report: Report, request: Request) -> None:
-    if clutter := [one.name for one in report.skipped if one.why is Why.CLUTTER]:
-        remark(f"Passed over {counted(len(clutter), 'item')} with no picture: {listed(clutter, most=3)}.")
-    known = sum(one.why is Why.KNOWN for one in report.skipped)
-    if known and not request.sync:
-        remark(f"Passed over {counted(known, 'picture')} that the set has already.")
-    if others := [f"{one.name}: {one.reason}" for one in report.skipped if one.why not in (Why.CLUTTER, Why.KNOWN)]:
-        warn(f"Left out:{indented(others, most=20)}")
-
-
-def _ids(cards: Sequence[Card]) -> str:
-    return f"{cards[0].set_name}/{ranges(card.number for card in cards)}"
-
-
-def _summarise(report: Report, dry_run: bool) -> None:
-    name = report.card_set.name
-    if report.added:
-        verb = "Would import" if dry_run else "Imported"
-        say(f"{verb} {counted(len(report.added), 'card')} into {name} ({_ids(report.added)}).")
-    if report.replaced:
-        verb = "Would replace" if dry_run else "Replaced"
-        say(f"{verb} {counted(len(report.replaced), 'picture')} in {name} ({_ids(report.replaced)}).")
-    if report.back:
-        say(f"The back is {report.back}.")
-    if not (report.added or report.replaced or report.back):
-        say(f"Nothing new for {name}.")
-
-
-def _summarise_sync(report: Report, dry_run: bool) -> None:
-    name, total = report.card_set.name, counted(len(report.card_set.cards), "card")
-    changes = {"added": report.added, "replaced": report.replaced, "renamed": report.renamed, "removed": report.removed}
-    if not any(changes.values()):
-        say(f"{name} matches its source already: {total}.")
-        return
-    rows = [(card.id, what, source_path(card)) for what, cards in changes.items() for card in cards]
-    say_table(["card", "change", "file"], rows)
-    counts = ", ".join(f"{len(cards)} {what}" for what, cards in changes.items() if cards)
-    say(f"{name} would have {total}: {counts}." if dry_run else f"{name} now has {total}: {counts}.")
-
-
-def _next_step(report: Report, request: Request) -> str:
-    name = report.card_set.name
-    is_first_import = len(report.added) == report.card_set.pictured and not report.removed
-    if request.sync and not is_first_import:
-        export = f"dixit export {shell_word(name)} --out DIR --changed"
-        return f"Print what changed with `{export}`, or go back with `dixit undo`."
-    return f"Next: dixit show {shell_word(name)} --sheet {shell_word(f'{name}.png')}"
-
-
-def _document(report: Report, dry_run: bool) -> dict[str, Any]:
-    return {
-        "set": report.card_set.name,
-        "added": len(report.added),
-        "replaced": len(report.replaced),
-        "removed": len(report.removed),
-        "cards": len(report.card_set.cards),
-        "added_ids": [card.id for card in report.added],
-        "replaced_ids": [card.id for card in report.replaced],
-        "renamed_ids": [card.id for card in report.renamed],
-        "removed_ids": [card.id for card in report.removed],
-        "back": report.back,
-        "skipped": [{"source": one.name, "reason": one.reason} for one in report.skipped],
-        "warnings": report.warnings,
-        "dry_run": dry_run,
-    }
-
-
-def show_received(received: "Received", dry_run: bool, as_json: bool) -> None:
-    deck, homes = received.deck, received.homes
-    added = [card for home in homes.values() for card in home.added if card.picture]
-    warnings = [
-        f"The file has other tags or crops for {counted(home.differing, 'card')} of {home.card_set.name}. "
-        f"Yours are kept. To take the file's, remove your {home.card_set.name} first."
-        for home in homes.values()
-        if home.differing
-    ]
-    for warning in warnings:
-        warn(warning)
-    if as_json:
-        as_an_import = Report(deck.sets[0], added, [], [], [], None, [], warnings)
-        sets = {name: home.card_set.name for name, home in homes.items()}
-        say_json({**_document(as_an_import, dry_run), "cards": len(deck.cards), "deck": deck.name, "sets": sets})
-        return
-    rows = []
-    for name, home in homes.items():
-        new = sum(card.picture is not None for card in home.added)
-        note = "" if name == home.card_set.name else f"called {name} in the file"
-        rows.append((home.card_set.name, len(home.numbers), new, note))
-    say_table(["set", "cards", "new pictures", ""], rows, right=["cards", "new pictures"])
-    cards = counted(len(deck.cards), "card")
-    if not received.is_new_deck and not any(home.added for home in homes.values()):
-        say(f"You have this already, as {deck.name}: {cards}.")
-    elif dry_run:
-        say(f"Would import {deck.name}: {cards}. Nothing was written.")
-    else:
-        say(f"Imported {deck.name}: {cards}.")
-        say(f"Next: dixit check {shell_word(deck.name)}")
-
+from dixit_cards.text import counted, listed, plain, quoted
 
 _cutting_option = partial(typer.Option, rich_help_panel="Several cards on a picture or page")
 _changing_option = partial(typer.Option, rich_help_panel="Changing a set")
@@ -222,20 +98,34 @@ def command(
         sync=sync,
         as_card=as_card,
         crop=crop,
-        bleed_mm=None if has_bleed is None else _bleed_mm(has_bleed),
+        bleed_mm=None if has_bleed is None else parse_length(has_bleed, "--has-bleed", MOST_BLEED_MM),
         skip_bad=skip_bad,
         dry_run=dry_run or preview is not None,
         preview=preview,
     )
     _refuse_clashing_flags(request)
     if preview:
-        _check_preview(preview, request.sources, force)
+        check_preview_path(preview, request.sources, force)
     if any(map(is_share_file, request.sources)):
         _import_share_file(ctx, request, as_json)
         return
     with progress_bar("Importing") as progress:
         report = import_set(library_of(ctx), request, partial(_confirm_removal, yes or force), progress)
-    show_report(report, request, as_json)
+    _show(summary_of(report), as_json)
+
+
+def _show(summary: Summary, as_json: bool) -> None:
+    for text in summary.remarks:
+        remark(text)
+    for text in summary.warnings:
+        warn(text)
+    if as_json:
+        say_json(summary.document)
+        return
+    if summary.rows:
+        say_table(summary.headings, summary.rows, right=summary.number_columns)
+    for line in summary.lines:
+        say(line)
 
 
 def _refuse_clashing_flags(request: Request) -> None:
@@ -254,24 +144,13 @@ def _refuse_clashing_flags(request: Request) -> None:
         raise UsageError("--as changes a card of a set. Add --update and --name SET.")
 
 
-def _check_preview(path: Path, sources: Sequence[Path], overwrite: bool) -> None:
-    from dixit_cards.importer.preview import check_preview_path
-
-    check_preview_path(path)
-    if any(path.resolve().is_relative_to(source.resolve()) for source in sources):
-        raise DixitError(f"--preview {path} lies among the sources, where it would be imported. Name another place.")
-    refuse_existing(path, overwrite)
-
-
 def _import_share_file(ctx: typer.Context, request: Request, as_json: bool) -> None:
-    from dixit_cards.sharing.receive import receive
-
     source = request.sources[0]
     if request != Request([source], name=request.name, dry_run=request.dry_run):
         raise UsageError("a share file is imported alone and as it is. Only --name and --dry-run go with it.")
     with progress_bar("Importing") as progress:
         received = receive(library_of(ctx), source, request.name, request.dry_run, progress)
-    show_received(received, request.dry_run, as_json)
+    _show(summary_of_share_file(received, request.dry_run), as_json)
 
 
 def _confirm_removal(yes: bool, report: Report) -> None:
@@ -282,12 +161,6 @@ def _confirm_removal(yes: bool, report: Report) -> None:
     if not sys.stdin.isatty():
         raise DixitError(f"{what}. Nothing was changed. If it is the right folder, add --yes.")
     typer.confirm(plain(f"Careful: {what}. Go on?"), abort=True, err=True)
-
-
-def _bleed_mm(typed: str) -> float:
-    from dixit_cards.printing.style import parse_length
-
-    return parse_length(typed, "--has-bleed", MOST_BLEED_MM)
 
 
 def _grid(typed: str) -> tuple[int, int]:

@@ -1,32 +1,27 @@
-"""Which card of the library each card on a photo is."""
+"""Which card of the library each card on a photo is, and the photos with the answers written on them."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
 
-from anyascii import anyascii
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
 from dixit_cards.cards import Card
 from dixit_cards.cutting.found import Kind, Skipped, SourceFile, Why
-from dixit_cards.cutting.photos import quads
 from dixit_cards.cutting.photos.cards import LAY_APART, Advice, card_pictures, doubts, pixels_of, why_left_over
 from dixit_cards.cutting.photos.finder import Findings, find_cards, shrunk
 from dixit_cards.cutting.photos.quads import Quad
-from dixit_cards.errors import DixitError, UsageError
+from dixit_cards.errors import DixitError
 from dixit_cards.pictures.decoding import decoded
 from dixit_cards.pictures.fingerprints import Fingerprint
-from dixit_cards.pictures.formats import FORMAT_NAMES, SHEET_FORMATS, PictureError
+from dixit_cards.pictures.formats import FORMAT_NAMES, PictureError
 from dixit_cards.pictures.matching import KnownCards, too_close_to_call
-from dixit_cards.proofs.marked_page import draw_outline, in_columns
-from dixit_cards.storage.files import atomic_writer, refuse_existing
-from dixit_cards.text import counted, indented, natural_key, plain
+from dixit_cards.proofs import check_proof_path, save_proof
+from dixit_cards.proofs.marked_page import Mark, marked_page, page_side_px
+from dixit_cards.text import counted, indented, natural_key
 from dixit_cards.workers import Progress, no_progress
 
-_SHEET_PIXELS = 1600  # a photo's longer side on the sheet
-_WHOLE_SHEET_PIXELS = 6000  # with many photos, each is smaller
 _ADVICE = Advice(
     see_cuts="--sheet FILE shows the cuts",
     if_one_card="Take the photo with some table showing all round the cards",
@@ -101,7 +96,7 @@ def identify(
     listed: Sequence[SourceFile | Skipped], known: KnownCards, for_sheet: bool, progress: Progress = no_progress
 ) -> list[SortedPhoto]:
     files = _photos(listed)
-    copy_side = min(_SHEET_PIXELS, round(_WHOLE_SHEET_PIXELS / len(files) ** 0.5)) if for_sheet else None
+    copy_side = page_side_px(len(files)) if for_sheet else None
     photos = []
     for file in files:
         photos.append(_sorted_photo(file, known, copy_side))
@@ -121,37 +116,17 @@ def by_set(photos: Sequence[SortedPhoto]) -> dict[str, list[Answer]]:
     return {name: groups[name] for name in sorted(groups, key=natural_key)}
 
 
-# The photos with each card's answer written on it, in a colour for each box.
+# The sheet
 
-# Dark enough for white text. The first few differ for colour-blind eyes too.
+# A colour for each box. The first few differ for colour-blind eyes too.
 _BOX_COLOURS = ("#0072b2", "#c85200", "#007f5f", "#a0287d", "#7a6000", "#4b3bb0", "#b3122b", "#00707f", "#5c3a21")
 _UNKNOWN_COLOUR = "#202020"
-# In card widths.
-_LINE_WIDTH, _TEXT_SIZE, _LONGEST_TEXT = 0.03, 0.17, 0.9
-_SMALLEST_TEXT_PX = 9
 
 
 def check_sheet_path(path: Path, photos: Iterable[Path], overwrite: bool) -> None:
-    if path.suffix.lower() not in SHEET_FORMATS:
-        raise UsageError(f"--sheet {path}: the name must end in .png, .jpg or .pdf.")
     if path.exists() and any(path.resolve().is_relative_to(photo.resolve()) for photo in photos):
         raise DixitError(f"--sheet {path} is one of the photos. Pick another name, outside their folder.")
-    refuse_existing(path, overwrite)
-
-
-def _mark(draw: ImageDraw.ImageDraw, corners: Quad, label: str, colour: str) -> None:
-    card_width = float(quads.short_and_long(corners).min())
-    draw_outline(draw, [(x, y) for x, y in corners], colour, line_px=max(2, round(_LINE_WIDTH * card_width)))
-
-    text = "\n".join(anyascii(plain(line)) for line in label.split("\n"))  # the font has no other letters
-    size = max(_TEXT_SIZE * card_width, _SMALLEST_TEXT_PX)
-    longest = max(ImageFont.load_default(size).getlength(line) for line in text.split("\n"))
-    font = ImageFont.load_default(max(size * min(1, _LONGEST_TEXT * card_width / longest), _SMALLEST_TEXT_PX))
-    x, y = corners.mean(axis=0)
-    left, top, right, bottom = draw.multiline_textbbox((x, y), text, font, anchor="mm", align="center")
-    padding = size / 4
-    draw.rounded_rectangle((left - padding, top - padding, right + padding, bottom + padding), padding, colour)
-    draw.multiline_text((x, y), text, "white", font, anchor="mm", align="center")
+    check_proof_path(path, "--sheet", overwrite)
 
 
 def _label(answer: Answer) -> str:
@@ -163,24 +138,18 @@ def _label(answer: Answer) -> str:
 
 def _marked(photo: SortedPhoto, colours: Mapping[str, str]) -> Image.Image:
     assert photo.small_copy
-    image = photo.small_copy.copy()
-    draw, scale = ImageDraw.Draw(image), max(image.size) / max(photo.size)
-    for outline in photo.unclear:
-        _mark(draw, outline * scale, "unclear", _UNKNOWN_COLOUR)
+    scale = max(photo.small_copy.size) / max(photo.size)
+
+    def mark(corners: Quad, label: str, colour: str) -> Mark:
+        return Mark([(x, y) for x, y in corners * scale], label, colour)
+
+    marks = [mark(outline, "unclear", _UNKNOWN_COLOUR) for outline in photo.unclear]
     for answer in photo.answers:
         colour = colours[answer.card.set_name] if answer.card else _UNKNOWN_COLOUR
-        _mark(draw, answer.corners * scale, _label(answer), colour)
-    return image
+        marks.append(mark(answer.corners, _label(answer), colour))
+    return marked_page(photo.name, photo.small_copy.copy(), marks)
 
 
 def write_sheet(path: Path, photos: Sequence[SortedPhoto]) -> None:
-    """A PDF has a page for each photo. In a picture they lie side by side."""
     colours = dict(zip(by_set(photos), cycle(_BOX_COLOURS), strict=False))
-    marked = [_marked(photo, colours) for photo in photos]
-    file_format = SHEET_FORMATS[path.suffix.lower()]
-    with atomic_writer(path) as file:
-        if file_format == "PDF":
-            marked[0].save(file, file_format, save_all=True, append_images=marked[1:], resolution=150, quality=85)
-        else:
-            sheet = in_columns(marked, math.ceil(math.sqrt(len(marked))))
-            sheet.save(file, file_format, quality=85, compress_level=3)
+    save_proof(path, (_marked(photo, colours) for photo in photos))

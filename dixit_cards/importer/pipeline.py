@@ -1,34 +1,26 @@
-"""One import, from the sources to the saved set: all of it, or nothing."""
+"""One import, from the sources to the saved set: all of it, or nothing. The steps follow `import_set` in order."""
 
 import re
 import tempfile
-from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-from PIL import Image
 
 from dixit_cards import limits
 from dixit_cards.cards import Card, CardSet, Crop, CropKind, Picture, card_id
 from dixit_cards.cutting.found import (
     Found,
     Kind,
-    Page,
     Remark,
     Skipped,
     SourceFile,
     Why,
     Yielded,
-    back_label,
-    page_indexes,
 )
 from dixit_cards.errors import DixitError, UsageError
-from dixit_cards.geometry import Size
-from dixit_cards.importer import update as updating
-from dixit_cards.importer.archives import is_back
-from dixit_cards.importer.report import advice, lost_edits_warning, redrawn_deck_warnings
+from dixit_cards.importer.cutter import Cutting, cut_files
+from dixit_cards.importer.preview import Cut, cut_of, write_preview
+from dixit_cards.importer.report import Report, advice, lost_edits_warning, redrawn_deck_warnings
 from dixit_cards.importer.sources import (
     exported_cards,
     list_sources,
@@ -38,7 +30,7 @@ from dixit_cards.importer.sources import (
     without_printed_copies,
 )
 from dixit_cards.importer.sync import Incoming, KnownFile, sync
-from dixit_cards.importer.update import SetChange, applied, overwritten_edits, source_path
+from dixit_cards.importer.update import SetChange, applied, overwritten_edits, place_all, place_one, source_path
 from dixit_cards.library.catalogue import box_of
 from dixit_cards.library.edits import turned_picture
 from dixit_cards.library.selection import choose_one
@@ -46,203 +38,17 @@ from dixit_cards.library.store import Library, valid_name
 from dixit_cards.library.transaction import transaction
 from dixit_cards.maintenance.crops import shared_bleed_mm, with_bleed, with_crops, with_fresh_crops
 from dixit_cards.maintenance.edits import deck_outcomes, new_errors, newly_broken
-from dixit_cards.pictures.colour import as_seen
-from dixit_cards.pictures.decoding import decoded, is_lossy, opened
 from dixit_cards.pictures.fingerprints import Fingerprint, fingerprints
 from dixit_cards.pictures.formats import (
     FORMAT_NAMES,
-    HEAD_BYTES,
     PictureError,
-    check_pixels,
     faulty_cards,
-    format_of,
     picture_fault,
 )
 from dixit_cards.pictures.preparation import Arrival, prepare
 from dixit_cards.storage.files import sha256_of
 from dixit_cards.text import counted, indented, listed, quoted
 from dixit_cards.workers import Progress, in_parallel, no_progress
-
-# From files to single pictures: the pages of a TIFF, the cards of a PDF, the cells of a grid, the cards on a photo.
-
-_TIFF_PIXELS_AT_ONCE = 20_000_000
-_TIFF_SUBFILE_TYPE = 254  # a tag
-_TIFF_THUMBNAIL = 1  # a flag in that tag
-
-
-@dataclass(frozen=True)
-class Cutting:
-    """How the files are cut into cards, if they are."""
-
-    grid: tuple[int, int] | None = None  # columns, rows
-    count: int | None = None  # the cells to take, over all sheets
-    scan: bool = False
-    pages: tuple[range, ...] | None = None  # the page numbers to read of each PDF or TIFF, from 1
-    no_back: bool = False  # nothing is taken for a back, so every picture is a card
-    back_is: str | None = None  # the label that a preview gives the picture that is the back: "2", "back2"
-
-
-def _pictures(file: SourceFile, pages: Sequence[range] | None) -> Iterator[Found]:
-    """The picture in a file, or each page of a TIFF that has several."""
-    whole = Found(file.name, file.path, is_back=is_back(file.name))
-    with file.path.open("rb") as handle:
-        is_tiff = format_of(handle.read(HEAD_BYTES)) == "TIFF"
-    if not is_tiff:
-        yield whole
-        return
-    with opened(file.path) as image:
-        page_count = getattr(image, "n_frames", 1)
-    if page_count == 1:
-        yield whole
-        return
-    waiting = deque(page_indexes(file.name, page_count, pages))
-    while waiting:
-        yield from _next_tiff_pages(file, waiting)
-
-
-def _next_tiff_pages(file: SourceFile, waiting: deque[int]) -> list[Found]:
-    """Take as many pages from `waiting` as may be in memory together.
-
-    A page is found only by way of all those before it, so opening the file for each would be slow. But it cannot
-    stay open either, since other threads may wait for the memory that an open picture claims.
-    """
-    pages: list[Found] = []
-    pixels_read = 0
-    with opened(file.path) as image:
-        while waiting and pixels_read < _TIFF_PIXELS_AT_ONCE:
-            index = waiting.popleft()
-            image.seek(index)
-            if image.getexif().get(_TIFF_SUBFILE_TYPE, 0) & _TIFF_THUMBNAIL:
-                continue
-            check_pixels(*image.size)
-            lossy, name = is_lossy(image), f"{file.name}#{index + 1}"
-            pixels = as_seen(image)
-            if pixels is image:
-                pixels = image.copy()  # the next page will take the place of this one
-            pages.append(Found(name, pixels, lossy, page=Page(name, file.path, index, Size(*pixels.size))))
-            pixels_read += pixels.width * pixels.height
-    return pages
-
-
-def _opened_page(found: Found, keep_transparency: bool = False) -> tuple[Page, Image.Image, bool]:
-    """The page that a whole picture is, its pixels, and whether they come from a lossy file."""
-    if isinstance(found.content, Path):
-        image, lossy = decoded(found.content, keep_transparency)
-        return Page(found.name, found.content, 0, Size(*image.size)), image, lossy
-    assert found.page
-    return found.page, found.content, found.lossy
-
-
-def _whole_pictures(file: SourceFile, cutting: Cutting, scratch: Path) -> Iterator[Yielded]:
-    if file.kind is Kind.PICTURE:
-        return _pictures(file, cutting.pages)
-    from dixit_cards.cutting.pdf.cards import find_cards
-
-    return find_cards(file, cutting.pages, cutting.no_back, scratch)
-
-
-def _loose_cards(file: SourceFile, cutting: Cutting, scratch: Path) -> Iterator[Yielded]:
-    from dixit_cards.cutting.photos.cards import cut_scan
-
-    if file.kind is Kind.PDF:
-        from dixit_cards.cutting.pdf.cards import whole_pages
-
-        photos = whole_pages(file, cutting.pages, scratch)
-    else:
-        photos = _pictures(file, cutting.pages)
-    for photo in photos:
-        page, image, lossy = _opened_page(photo)
-        cut = cut_scan(photo.name, image, lossy)
-        parts = (part if isinstance(part, Remark) else replace(part, page=page) for part in cut)
-        if photo.is_back:
-            yield next((replace(part, is_back=True) for part in parts if isinstance(part, Found)), photo)
-        else:
-            yield from parts
-
-
-def _each_file(files: Iterable[SourceFile | Skipped], cutting: Cutting, scratch: Path) -> Iterator[Yielded]:
-    cut = _loose_cards if cutting.scan else _whole_pictures
-    for file in files:
-        if isinstance(file, Skipped):
-            yield file
-            continue
-        try:
-            yield from cut(file, cutting, scratch)
-        except PictureError as error:
-            yield Skipped(file.name, str(error), Why.BAD)
-
-
-def _grid_cells(
-    files: Iterable[SourceFile | Skipped], grid: tuple[int, int], cutting: Cutting, scratch: Path
-) -> Iterator[Yielded]:
-    """Each PDF is sorted into cards and backs by itself. Picture files in a row are sorted together."""
-    from dixit_cards.cutting.grid import CellCount, Sheets, grid_cards
-
-    count, pictures = CellCount(cutting.count), Sheets(*grid, scratch)
-    for file in files:
-        try:
-            if isinstance(file, Skipped):
-                yield file
-            elif file.kind is Kind.PDF:
-                from dixit_cards.cutting.pdf.cards import add_sheets
-
-                yield from grid_cards(pictures, count, cutting.no_back)
-                pictures, pages = Sheets(*grid, scratch), Sheets(*grid, scratch)
-                add_sheets(file, cutting.pages, pages)
-                yield from grid_cards(pages, count, cutting.no_back)
-            else:
-                for found in _pictures(file, cutting.pages):
-                    if found.is_back:
-                        yield found
-                    else:
-                        pictures.cut(file.name, *_opened_page(found, keep_transparency=True))
-        except PictureError as error:
-            yield Skipped(file.name, str(error), Why.BAD)
-    yield from grid_cards(pictures, count, cutting.no_back)
-    if count.left and cutting.count:
-        cells = counted(cutting.count - count.left, "cell")
-        yield Remark(f"--count is {cutting.count}, but the sheets have only {cells} for cards.")
-
-
-def _with_chosen_back(items: Iterable[Yielded], typed: str) -> Iterator[Yielded]:
-    """Make the picture with this label the back, and leave out all other backs."""
-    wanted = "".join(typed.lower().split()).lstrip("#0")
-    cards = backs = 0
-    is_found = False
-    for item in items:
-        if not isinstance(item, Found):
-            if not (isinstance(item, Remark) and item.is_about_back):
-                yield item
-            continue
-        if item.is_back:
-            backs += 1
-            label = back_label(backs)
-        else:
-            cards += 1
-            label = str(cards)
-        if label == wanted:
-            is_found = True
-            yield replace(item, is_back=True)
-        elif item.is_back:
-            yield Skipped(item.name, "a back other than that of --back-is", outline=item.outline, page=item.page)
-        else:
-            yield item
-    if not is_found:
-        there_are = f"{counted(cards, 'card')} and {counted(backs, 'back')}"
-        raise UsageError(f"--back-is {quoted(typed)} names none of the {there_are}. --preview FILE shows their labels.")
-
-
-def extract(files: Iterable[SourceFile | Skipped], cutting: Cutting, scratch: Path) -> Iterator[Yielded]:
-    items = _grid_cells(files, cutting.grid, cutting, scratch) if cutting.grid else _each_file(files, cutting, scratch)
-    if cutting.no_back:
-        items = (replace(item, is_back=False) if isinstance(item, Found) else item for item in items)
-    return items if cutting.back_is is None else _with_chosen_back(items, cutting.back_is)
-
-
-# Reading the sources of an import, up to pictures that are ready to become cards.
-
-if TYPE_CHECKING:
-    from dixit_cards.importer.preview import Cut
 
 
 @dataclass(frozen=True)
@@ -268,73 +74,122 @@ class Request:
 
 
 @dataclass
-class Gathered:
+class _Gathered:
     fronts: list[Incoming] = field(default_factory=list)
     backs: list[Arrival] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # files that are there, but are damaged or were not opened
     warnings: list[str] = field(default_factory=list)
-    cuts: "list[Cut]" = field(default_factory=list)  # only for a preview
+    cuts: list[Cut] = field(default_factory=list)  # only for a preview
 
     @property
     def arrivals(self) -> list[Arrival]:
         return [front for front in self.fronts if isinstance(front, Arrival)]
 
 
-def check_count(cards: int) -> None:
-    if cards > limits.CARDS_PER_SET:
-        raise DixitError(f"more than the limit of {limits.CARDS_PER_SET:,} cards in one set. Import them as several.")
+def import_set(
+    library: Library, request: Request, confirm: Callable[[Report], None], progress: Progress = no_progress
+) -> Report:
+    """`confirm` is called before a sync removes most of a set. It may raise, to call the sync off."""
+    if request.dry_run:
+        with tempfile.TemporaryDirectory() as scratch:
+            return _work_out(library, request, Path(scratch), progress)
+    with transaction(library) as change:
+        report = _work_out(library, request, change.staging, progress)
+        change.description = _description(request, report.card_set.name)
+        if report.removes_most:
+            confirm(report)
+        change.save_set(report.card_set)
+    return report
 
 
-def _within_limit(yielded: Iterable[Yielded]) -> Iterator[Yielded]:
-    cards = 0
-    for item in yielded:
-        if isinstance(item, Found) and not item.is_back:
-            cards += 1
-            check_count(cards)
-        yield item
+def _work_out(library: Library, request: Request, staging: Path, progress: Progress) -> Report:
+    """All of an import but the saving. New pictures are left in `staging`."""
+    before = _destination(library, request)
+    faulty = faulty_cards([card for card in before.cards if card.picture])
+    intact = [card for card in before.cards if card.picture and card not in faulty]
+
+    files = without_inner_exports(_source_files(request, library.root, staging))
+    exported = exported_cards(request.sources, staging)
+    unchanged = {checksum for card in intact for checksum in card.checksums} if request.sync else set()
+    gathered = _gather(request, without_printed_copies(files, exported), staging, unchanged, progress)
+    _refuse_with_preview(request, gathered)
+    back = _choose_back(gathered, before.back)
+
+    known = {} if request.sync else fingerprints(intact)
+    if request.sync:
+        change = sync(before, gathered.fronts, faulty, gathered.unread)
+    elif request.as_card is not None:
+        change = place_one(before, gathered.arrivals, _number_of(request.as_card, before))
+    else:
+        change = place_all(before, gathered.arrivals, known)
+    if request.preview:
+        _draw_preview(request.preview, gathered, change)
+    if edited := overwritten_edits(change, faulty):
+        change.warnings.append(lost_edits_warning(edited))
+    if not request.dry_run:
+        _turn_pictures(change, staging)
+
+    after = applied(before, change)
+    _check_count(len(after.cards))
+    if not after.pictured and not request.update:
+        raise DixitError("the only picture is the back, so there are no cards to import. Name the cards too.")
+    if box_of(after) and not request.update and library.find(after.name).path is None:
+        after = _without_spare_blanks(library, after)
+    _check_decks(library, before, after, change)
+    if back and _is_new_back(back, before):
+        after = replace(after, back=back.picture)
+    after = with_exported_tags(after, change.placements, exported)
+    after = _with_crops_and_bleed(before, after, change, request, progress)
+    return _report(request, before, after, change, gathered, known)
 
 
-def source_files(request: Request, library_root: Path, scratch: Path) -> list[SourceFile | Skipped]:
+def _description(request: Request, set_name: str) -> str:
+    """What `undo` calls this import."""
+    if request.sync:
+        return f"import {set_name} --sync"
+    return f"import {set_name} --update" if request.update else f"import {set_name}"
+
+
+def _destination(library: Library, request: Request) -> CardSet:
+    typed = _default_name(request.sources[0]) if request.name is None else request.name
+    entry = library.find(typed) if request.update else library.lookup(typed)
+    if entry is None:
+        return CardSet(valid_name(typed), (), 0)
+    if entry.is_deck:
+        raise DixitError(f"{quoted(typed)} is taken by the deck {entry.path}. Pick another with --name.")
+    card_set = library.load_set(entry)
+    if card_set.pictured and not request.changes_a_set:
+        raise DixitError(
+            f"the set {entry.name} exists already. Add --update to add to it, --sync to make it match, "
+            "or pick another --name."
+        )
+    return card_set
+
+
+def _default_name(source: Path) -> str:
+    name = own_name(source)
+    return name if source.is_dir() else re.sub(r"(\.tar)?\.[^.]*$", "", name)
+
+
+def _source_files(request: Request, library_root: Path, scratch: Path) -> list[SourceFile | Skipped]:
     if request.back and not request.back.is_file():
         raise DixitError(f"--back {request.back}: no such file. Check the path.")
     files = list_sources(request.sources, library_root, scratch)
-    check_count(sum(isinstance(file, SourceFile) for file in files) - 1)  # one may be the back
+    _check_count(sum(isinstance(file, SourceFile) for file in files) - 1)  # one may be the back
     if back := request.back:
         return [file for file in files if not (isinstance(file, SourceFile) and file.path.samefile(back))]
     return files
 
 
-def _found_pictures(request: Request, files: Sequence[SourceFile | Skipped], scratch: Path) -> Iterator[Yielded]:
-    if request.back:
-        yield Found(own_name(request.back), request.back, is_back=True)
-    yield from _within_limit(extract(files, request.cutting, scratch))
+def _check_count(cards: int) -> None:
+    if cards > limits.CARDS_PER_SET:
+        raise DixitError(f"more than the limit of {limits.CARDS_PER_SET:,} cards in one set. Import them as several.")
 
 
-def _noting_cuts(found: Iterable[Yielded], cuts: "list[Cut]") -> Iterator[Yielded]:
-    from dixit_cards.importer.preview import cut_of
-
-    for item in found:
-        if cut := cut_of(item):
-            cuts.append(cut)
-        yield item
-
-
-def _has_pages(file: SourceFile | Skipped) -> bool:
-    return isinstance(file, SourceFile) and (file.kind is Kind.PDF or file.name.lower().endswith((".tif", ".tiff")))
-
-
-def _expected_count(request: Request, files: Sequence[SourceFile | Skipped]) -> int:
-    """For the progress bar. It is 0 where a file may hold any number of cards."""
-    has_pdf = any(isinstance(file, SourceFile) and file.kind is Kind.PDF for file in files)
-    if has_pdf or request.cutting != Cutting():
-        return 0
-    return len(files) + 1 if request.back else len(files)
-
-
-def gather(
+def _gather(
     request: Request, files: Sequence[SourceFile | Skipped], staging: Path, known: Collection[str], progress: Progress
-) -> Gathered:
+) -> _Gathered:
     """A file whose checksum is `known` is not decoded."""
 
     def prepared(item: Yielded) -> Incoming | Skipped | Remark:
@@ -357,7 +212,7 @@ def gather(
         except PictureError as error:
             return Skipped(item.name, str(error), Why.BAD)
 
-    gathered = Gathered(unread=[file.name for file in files if isinstance(file, Skipped) and file.why is Why.LEFT_OUT])
+    gathered = _Gathered(unread=[file.name for file in files if isinstance(file, Skipped) and file.why is Why.LEFT_OUT])
     if request.cutting.pages and not any(map(_has_pages, files)):
         gathered.warnings.append("--pages has no effect, since no source is a PDF or a TIFF.")
     found = _found_pictures(request, files, staging)
@@ -377,7 +232,51 @@ def gather(
     return gathered
 
 
-def refuse_unusable(request: Request, gathered: Gathered) -> None:
+def _has_pages(file: SourceFile | Skipped) -> bool:
+    return isinstance(file, SourceFile) and (file.kind is Kind.PDF or file.name.lower().endswith((".tif", ".tiff")))
+
+
+def _found_pictures(request: Request, files: Sequence[SourceFile | Skipped], scratch: Path) -> Iterator[Yielded]:
+    if request.back:
+        yield Found(own_name(request.back), request.back, is_back=True)
+    yield from _within_limit(cut_files(files, request.cutting, scratch))
+
+
+def _within_limit(yielded: Iterable[Yielded]) -> Iterator[Yielded]:
+    cards = 0
+    for item in yielded:
+        if isinstance(item, Found) and not item.is_back:
+            cards += 1
+            _check_count(cards)
+        yield item
+
+
+def _noting_cuts(found: Iterable[Yielded], cuts: list[Cut]) -> Iterator[Yielded]:
+    for item in found:
+        if cut := cut_of(item):
+            cuts.append(cut)
+        yield item
+
+
+def _expected_count(request: Request, files: Sequence[SourceFile | Skipped]) -> int:
+    """For the progress bar. It is 0 where a file may hold any number of cards."""
+    has_pdf = any(isinstance(file, SourceFile) and file.kind is Kind.PDF for file in files)
+    if has_pdf or request.cutting != Cutting():
+        return 0
+    return len(files) + 1 if request.back else len(files)
+
+
+def _refuse_with_preview(request: Request, gathered: _Gathered) -> None:
+    """A preview is drawn all the same, since it helps most when no card was found."""
+    try:
+        _refuse_unusable(request, gathered)
+    except DixitError as error:
+        if request.preview and _draw_preview(request.preview, gathered, None):
+            raise DixitError(f"{error}\n{request.preview} shows what was read.") from error
+        raise
+
+
+def _refuse_unusable(request: Request, gathered: _Gathered) -> None:
     has_pictures = bool(gathered.fronts or gathered.backs)
     if bad := [f"{one.name}: {one.reason}" for one in gathered.skipped if one.why is Why.BAD]:
         if not (request.skip_bad and has_pictures):
@@ -397,66 +296,7 @@ def refuse_unusable(request: Request, gathered: Gathered) -> None:
         raise DixitError(f"no cards in {where}. Import takes pictures ({FORMAT_NAMES}) and PDFs.{seen}")
 
 
-# One import, from the sources to the saved set: all of it, or nothing.
-
-_MOST_REMOVED_UNASKED = 0.5  # of a set's pictures. A sync that removes more was probably given the wrong folder
-
-
-@dataclass(frozen=True)
-class Report:
-    card_set: CardSet  # as it is afterwards
-    added: list[Card]
-    replaced: list[Card]
-    renamed: list[Card]  # whose source file has another name now
-    removed: list[Card]
-    back: str | None  # the source of a new back
-    skipped: list[Skipped]
-    warnings: list[str]
-
-    @property
-    def removes_most(self) -> bool:
-        pictured_before = self.card_set.pictured - len(self.added) + len(self.removed)
-        return len(self.removed) > _MOST_REMOVED_UNASKED * pictured_before
-
-
-def _default_name(source: Path) -> str:
-    name = own_name(source)
-    return name if source.is_dir() else re.sub(r"(\.tar)?\.[^.]*$", "", name)
-
-
-def _destination(library: Library, request: Request) -> CardSet:
-    typed = _default_name(request.sources[0]) if request.name is None else request.name
-    entry = library.find(typed) if request.update else library.lookup(typed)
-    if entry is None:
-        return CardSet(valid_name(typed), (), 0)
-    if entry.is_deck:
-        raise DixitError(f"{quoted(typed)} is taken by the deck {entry.path}. Pick another with --name.")
-    card_set = library.load_set(entry)
-    if card_set.pictured and not request.changes_a_set:
-        raise DixitError(
-            f"the set {entry.name} exists already. Add --update to add to it, --sync to make it match, "
-            "or pick another --name."
-        )
-    return card_set
-
-
-def _without_spare_blanks(library: Library, card_set: CardSet) -> CardSet:
-    """An official set has as many cards as its first import, unless a recipe needs the others."""
-    pictured = tuple(card for card in card_set.cards if card.picture)
-    shorter = replace(card_set, cards=pictured, last_number=len(pictured))
-    return card_set if shorter != card_set and newly_broken(library, shorter) else shorter
-
-
-def _number_of(typed: str, card_set: CardSet) -> int:
-    """A number may be that of a removed card, so it is not looked up."""
-    if typed.strip().isdecimal():
-        if int(typed) < 1:
-            raise UsageError("--as takes a card's number, from 1, or the name of its source file.")
-        return int(typed)
-    return choose_one(typed, card_set).number
-
-
-def _choose_back(gathered: Gathered, old_back: Picture | None) -> Arrival | None:
+def _choose_back(gathered: _Gathered, old_back: Picture | None) -> Arrival | None:
     """The first back that was found. A picture that is the back is no card, whatever its file is called."""
     back = gathered.backs[0] if gathered.backs else None
     picture = back.picture if back else old_back
@@ -473,22 +313,18 @@ def _choose_back(gathered: Gathered, old_back: Picture | None) -> Arrival | None
     return back
 
 
-def _draw_preview(path: Path, gathered: Gathered, change: SetChange | None) -> list[Path]:
-    from dixit_cards.importer.preview import write_preview
+def _number_of(typed: str, card_set: CardSet) -> int:
+    """A number may be that of a removed card, so it is not looked up."""
+    if typed.strip().isdecimal():
+        if int(typed) < 1:
+            raise UsageError("--as takes a card's number, from 1, or the name of its source file.")
+        return int(typed)
+    return choose_one(typed, card_set).number
 
+
+def _draw_preview(path: Path, gathered: _Gathered, change: SetChange | None) -> bool:
     numbers = [(placement.arrival.name, number) for number, placement in change.placements.items()] if change else None
-    path.parent.mkdir(parents=True, exist_ok=True)
     return write_preview(path, gathered.cuts, numbers)
-
-
-def _refuse_unusable(request: Request, gathered: Gathered) -> None:
-    """A preview is drawn all the same, since it helps most when no card was found."""
-    try:
-        refuse_unusable(request, gathered)
-    except DixitError as error:
-        if request.preview and _draw_preview(request.preview, gathered, None):
-            raise DixitError(f"{error}\n{request.preview} shows what was read.") from error
-        raise
 
 
 def _turn_pictures(change: SetChange, staging: Path) -> None:
@@ -498,26 +334,11 @@ def _turn_pictures(change: SetChange, staging: Path) -> None:
             change.placements[number] = replace(placement, arrival=replace(placement.arrival, picture=picture))
 
 
-def _report(
-    before: CardSet, after: CardSet, change: SetChange, gathered: Gathered, known: Mapping[Card, Fingerprint]
-) -> Report:
-    placed = {card: change.placements[card.number] for card in after.cards if card.number in change.placements}
-    prints = {card: placed[card].arrival.fingerprint if card in placed else known.get(card) for card in after.cards}
-    old_paths = {card.number: source_path(card) for card in before.cards}
-    return Report(
-        card_set=after,
-        added=[card for card, placement in placed.items() if not placement.replaces],
-        replaced=[card for card, placement in placed.items() if placement.replaces],
-        renamed=[card for card in change.relabelled if not source_path(card).endswith(old_paths[card.number])],
-        removed=change.removed,
-        back=gathered.backs[0].name if gathered.backs else None,
-        skipped=[*gathered.skipped, *change.skipped],
-        warnings=[
-            *gathered.warnings,
-            *change.warnings,
-            *advice(after, list(placed), {card: one for card, one in prints.items() if one}),
-        ],
-    )
+def _without_spare_blanks(library: Library, card_set: CardSet) -> CardSet:
+    """An official set has as many cards as its first import, unless a recipe needs the others."""
+    pictured = tuple(card for card in card_set.cards if card.picture)
+    shorter = replace(card_set, cards=pictured, last_number=len(pictured))
+    return card_set if shorter != card_set and newly_broken(library, shorter) else shorter
 
 
 def _check_decks(library: Library, before: CardSet, after: CardSet, change: SetChange) -> None:
@@ -553,67 +374,31 @@ def _with_crops_and_bleed(
     return after
 
 
-def _work_out(library: Library, request: Request, staging: Path, progress: Progress) -> Report:
-    """All of an import but the saving. New pictures are left in `staging`."""
-    before = _destination(library, request)
-    faulty = faulty_cards([card for card in before.cards if card.picture])
-    intact = [card for card in before.cards if card.picture and card not in faulty]
-
-    files = source_files(request, library.root, staging)
-    exported = exported_cards(request.sources, staging)
-    unchanged = {checksum for card in intact for checksum in card.checksums} if request.sync else set()
-    gathered = gather(
-        request, without_printed_copies(without_inner_exports(files), exported), staging, unchanged, progress
-    )
-    _refuse_unusable(request, gathered)
-    back = _choose_back(gathered, before.back)
-
-    known = {} if request.sync else fingerprints(intact)
-    if request.sync:
-        change = sync(before, gathered.fronts, faulty, gathered.unread)
-    elif request.as_card is not None:
-        change = updating.place_one(before, gathered.arrivals, _number_of(request.as_card, before))
-    else:
-        change = updating.place_all(before, gathered.arrivals, known)
-    if request.preview:
-        _draw_preview(request.preview, gathered, change)
-    if edited := overwritten_edits(change, faulty):
-        change.warnings.append(lost_edits_warning(edited))
-    if not request.dry_run:
-        _turn_pictures(change, staging)
-
-    after = applied(before, change)
-    check_count(len(after.cards))
-    if not after.pictured and not request.update:
-        raise DixitError("the only picture is the back, so there are no cards to import. Name the cards too.")
-    if box_of(after) and not request.update and library.find(after.name).path is None:
-        after = _without_spare_blanks(library, after)
-    _check_decks(library, before, after, change)
-    if back and _is_new_back(back, before):
-        after = replace(after, back=back.picture)
-    after = with_exported_tags(after, change.placements, exported)
-    after = _with_crops_and_bleed(before, after, change, request, progress)
-    return _report(before, after, change, gathered, known)
-
-
-def _description(request: Request, set_name: str) -> str:
-    """What `undo` calls this import."""
-    if request.sync:
-        return f"import {set_name} --sync"
-    return f"import {set_name} --update" if request.update else f"import {set_name}"
-
-
-def import_set(
-    library: Library, request: Request, confirm: Callable[[Report], None], progress: Progress = no_progress
+def _report(
+    request: Request,
+    before: CardSet,
+    after: CardSet,
+    change: SetChange,
+    gathered: _Gathered,
+    known: Mapping[Card, Fingerprint],
 ) -> Report:
-    """`confirm` is called before a sync removes most of a set. It may raise, to call the sync off."""
-    if request.dry_run:
-        with tempfile.TemporaryDirectory() as scratch:
-            return _work_out(library, request, Path(scratch), progress)
-    with transaction(library) as change:
-        report = _work_out(library, request, change.staging, progress)
-        change.description = _description(request, report.card_set.name)
-        if report.removes_most:
-            confirm(report)
-        change.save_set(report.card_set)
-    return report
+    placed = {card: change.placements[card.number] for card in after.cards if card.number in change.placements}
+    prints = {**known, **{card: placement.arrival.fingerprint for card, placement in placed.items()}}
+    old_paths = {card.number: source_path(card) for card in before.cards}
+    return Report(
+        card_set=after,
+        added=[card for card, placement in placed.items() if not placement.replaces],
+        replaced=[card for card, placement in placed.items() if placement.replaces],
+        renamed=[card for card in change.relabelled if not source_path(card).endswith(old_paths[card.number])],
+        removed=change.removed,
+        back=gathered.backs[0].name if gathered.backs else None,
+        skipped=[*gathered.skipped, *change.skipped],
+        warnings=[
+            *gathered.warnings,
+            *change.warnings,
+            *advice(after, list(placed), {card: prints[card] for card in after.cards if card in prints}),
+        ],
+        is_sync=request.sync,
+        dry_run=request.dry_run,
+        preview=request.preview,
+    )

@@ -1,15 +1,191 @@
-"""What people should know about a set that they have just imported."""
+"""What an import reports: what it did, in words and as JSON, and advice on the new cards."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
 from dixit_cards.cards import CARD_SIZE_MM, Card, CardSet
+from dixit_cards.cutting.found import Skipped, Why
 from dixit_cards.decks.deck import Deck
 from dixit_cards.geometry import MM_PER_INCH, Size
+from dixit_cards.importer.update import source_path
 from dixit_cards.library.catalogue import CARDS_PER_BOX, box_of
 from dixit_cards.maintenance.edits import Outcomes
 from dixit_cards.pictures.fingerprints import Fingerprint, copied_cards, in_order
 from dixit_cards.pictures.formats import GOOD_DPI, fills_card, is_sideways, printed_dpi
-from dixit_cards.text import counted, listed, ranges, shell_word
+from dixit_cards.sharing.receive import Received
+from dixit_cards.text import counted, indented, listed, ranges, shell_word
+
+_MOST_REMOVED_UNASKED = 0.5  # of a set's pictures. A sync that removes more was probably given the wrong folder
+
+
+@dataclass(frozen=True)
+class Report:
+    card_set: CardSet  # as it is afterwards
+    added: list[Card]
+    replaced: list[Card]
+    renamed: list[Card]  # whose source file has another name now
+    removed: list[Card]
+    back: str | None  # the source of a new back
+    skipped: list[Skipped]
+    warnings: list[str]
+    is_sync: bool = False
+    dry_run: bool = False
+    preview: Path | None = None
+
+    @property
+    def removes_most(self) -> bool:
+        pictured_before = self.card_set.pictured - len(self.added) + len(self.removed)
+        return len(self.removed) > _MOST_REMOVED_UNASKED * pictured_before
+
+
+@dataclass
+class Summary:
+    """What people are told, in this order. With --json, `document` takes the place of the table and the lines."""
+
+    document: dict[str, Any]
+    remarks: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    headings: Sequence[str] = ()  # of the table
+    number_columns: Collection[str] = ()
+    rows: list[Sequence[object]] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)
+
+
+def summary_of(report: Report) -> Summary:
+    summary = Summary({**_document(report), "preview": report.preview})
+    _add_skipped(summary, report)
+    summary.warnings += report.warnings
+    if report.dry_run and report.removes_most:
+        summary.warnings.append("This would remove most of the set. Is it the right folder?")
+    if report.is_sync:
+        _add_sync(summary, report)
+    else:
+        summary.lines += _import_lines(report)
+    if report.preview:
+        summary.lines.append(
+            f"Drew {report.preview}. Nothing was stored. If it looks right, import again without --preview."
+        )
+    elif report.dry_run:
+        summary.lines.append("Nothing was written.")
+    elif report.added or report.replaced or report.removed:
+        summary.lines.append(_next_step(report))
+    return summary
+
+
+def _document(report: Report) -> dict[str, Any]:
+    return {
+        "set": report.card_set.name,
+        "added": len(report.added),
+        "replaced": len(report.replaced),
+        "removed": len(report.removed),
+        "cards": len(report.card_set.cards),
+        "added_ids": [card.id for card in report.added],
+        "replaced_ids": [card.id for card in report.replaced],
+        "renamed_ids": [card.id for card in report.renamed],
+        "removed_ids": [card.id for card in report.removed],
+        "back": report.back,
+        "skipped": [{"source": one.name, "reason": one.reason} for one in report.skipped],
+        "warnings": report.warnings,
+        "dry_run": report.dry_run,
+    }
+
+
+def _add_skipped(summary: Summary, report: Report) -> None:
+    if clutter := [one.name for one in report.skipped if one.why is Why.CLUTTER]:
+        items = counted(len(clutter), "item")
+        summary.remarks.append(f"Passed over {items} with no picture: {listed(clutter, most=3)}.")
+    known = sum(one.why is Why.KNOWN for one in report.skipped)
+    if known and not report.is_sync:
+        summary.remarks.append(f"Passed over {counted(known, 'picture')} that the set has already.")
+    if others := [f"{one.name}: {one.reason}" for one in report.skipped if one.why not in (Why.CLUTTER, Why.KNOWN)]:
+        summary.warnings.append(f"Left out:{indented(others, most=20)}")
+
+
+def _ids(cards: Sequence[Card]) -> str:
+    return f"{cards[0].set_name}/{ranges(card.number for card in cards)}"
+
+
+def _import_lines(report: Report) -> Iterator[str]:
+    name = report.card_set.name
+    if report.added:
+        verb = "Would import" if report.dry_run else "Imported"
+        yield f"{verb} {counted(len(report.added), 'card')} into {name} ({_ids(report.added)})."
+    if report.replaced:
+        verb = "Would replace" if report.dry_run else "Replaced"
+        yield f"{verb} {counted(len(report.replaced), 'picture')} in {name} ({_ids(report.replaced)})."
+    if report.back:
+        yield f"The back is {report.back}."
+    if not (report.added or report.replaced or report.back):
+        yield f"Nothing new for {name}."
+
+
+def _add_sync(summary: Summary, report: Report) -> None:
+    name, total = report.card_set.name, counted(len(report.card_set.cards), "card")
+    changes = {"added": report.added, "replaced": report.replaced, "renamed": report.renamed, "removed": report.removed}
+    if not any(changes.values()):
+        summary.lines.append(f"{name} matches its source already: {total}.")
+        return
+    summary.rows = [(card.id, what, source_path(card)) for what, cards in changes.items() for card in cards]
+    summary.headings = ["card", "change", "file"]
+    counts = ", ".join(f"{len(cards)} {what}" for what, cards in changes.items() if cards)
+    summary.lines.append(
+        f"{name} would have {total}: {counts}." if report.dry_run else f"{name} now has {total}: {counts}."
+    )
+
+
+def _next_step(report: Report) -> str:
+    name = report.card_set.name
+    is_first_import = len(report.added) == report.card_set.pictured and not report.removed
+    if report.is_sync and not is_first_import:
+        export = f"dixit export {shell_word(name)} --out DIR --changed"
+        return f"Print what changed with `{export}`, or go back with `dixit undo`."
+    return f"Next: dixit show {shell_word(name)} --sheet {shell_word(f'{name}.png')}"
+
+
+def summary_of_share_file(received: Received, dry_run: bool) -> Summary:
+    deck, homes = received.deck, received.homes
+    added = [card for home in homes.values() for card in home.added if card.picture]
+    warnings = [
+        f"The file has other tags or crops for {counted(home.differing, 'card')} of {home.card_set.name}. "
+        f"Yours are kept. To take the file's, remove your {home.card_set.name} first."
+        for home in homes.values()
+        if home.differing
+    ]
+    as_an_import = Report(
+        deck.sets[0],
+        added,
+        replaced=[],
+        renamed=[],
+        removed=[],
+        back=None,
+        skipped=[],
+        warnings=warnings,
+        dry_run=dry_run,
+    )
+    sets = {name: home.card_set.name for name, home in homes.items()}
+    summary = Summary(
+        document={**_document(as_an_import), "cards": len(deck.cards), "deck": deck.name, "sets": sets},
+        warnings=warnings,
+        headings=["set", "cards", "new pictures", ""],
+        number_columns=["cards", "new pictures"],
+    )
+    for name, home in homes.items():
+        new = sum(card.picture is not None for card in home.added)
+        note = "" if name == home.card_set.name else f"called {name} in the file"
+        summary.rows.append((home.card_set.name, len(home.numbers), new, note))
+    cards = counted(len(deck.cards), "card")
+    if not received.is_new_deck and not any(home.added for home in homes.values()):
+        summary.lines = [f"You have this already, as {deck.name}: {cards}."]
+    elif dry_run:
+        summary.lines = [f"Would import {deck.name}: {cards}. Nothing was written."]
+    else:
+        summary.lines = [f"Imported {deck.name}: {cards}.", f"Next: dixit check {shell_word(deck.name)}"]
+    return summary
+
+
+# Advice and warnings
 
 
 def _numbers(cards: Sequence[Card]) -> str:

@@ -1,4 +1,4 @@
-"""The picture formats that are read, known by their first bytes, and the error for a picture that cannot be used."""
+"""What can be told of a picture without decoding it: its format, whether its file is intact, how it suits a card."""
 
 import re
 import struct
@@ -40,8 +40,6 @@ SUFFIXES = (
     ".heic",
     ".heif",
 )
-# What previews and contact sheets are written as, by the ending of the file's name.
-SHEET_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".pdf": "PDF"}
 HEAD_BYTES = 64
 DECODER_ERRORS = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, LookupError, TypeError, struct.error)
 
@@ -72,7 +70,7 @@ def suffix_of(content: bytes) -> str:
     return {"JPEG": ".jpg", "PNG": ".png", "WEBP": ".webp"}[format_of(content[:HEAD_BYTES]) or ""]
 
 
-# Whether picture files are still the ones on record. No picture is decoded for this.
+# Whether picture files are still the ones on record
 
 
 def picture_fault(picture: Picture | None) -> str | None:

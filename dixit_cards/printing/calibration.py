@@ -50,7 +50,6 @@ def saved_offsets(library: Library) -> dict[Flip, Offset]:
 
 
 def save_offset(library: Library, flip: Flip, offset: Offset) -> Path:
-
     with transaction(library, f"calibrate --save {offset}") as change:
         offsets = {_key(key): yamlfile.Inline(value) for key, value in {**saved_offsets(library), flip: offset}.items()}
         path = _settings_path(library)
@@ -102,10 +101,10 @@ def calibration_pdf(paper: Size, flip: Flip, offset: Offset) -> bytes:
         f"Then: dixit calibrate --backs {flip} --save X,Y",
     ]
     middle = behind(Rect(x, y, x, y), paper, flip).moved(*offset)
-    pdf = PdfFile(buffer := io.BytesIO())
-    pdf.add_page(
-        paper, "\n".join([cross, _paragraph(front), pdf_page.label(band, "Calibration", "front", "Print at 100%.")]), {}
-    )
+    label = pdf_page.label(band, "Calibration", "front", "Print at 100%.")
+    buffer = io.BytesIO()
+    pdf = PdfFile(buffer)
+    pdf.add_page(paper, "\n".join([cross, _paragraph(front), label]), {})
     pdf.add_page(paper, "\n".join([*_scales(middle.left, middle.top), _paragraph(back)]), {})
     pdf.finish("Calibration", pdf_page.DUPLEX[flip])
     return buffer.getvalue()

@@ -1,6 +1,7 @@
-"""A face as files: one for the PDF, and one that shows the card as it looks, for the manifest.
+"""A face is one side of a card: how its picture is laid, what it looks like as pixels, and its files in an export.
 
-An ordinary picture is both, untouched but for its metadata. A heavy one is decoded once, and reduced.
+A face has a file for the PDF, and one that shows the card as it looks, for the manifest. An ordinary picture is both,
+untouched but for its metadata. A heavy one is decoded once, and reduced.
 """
 
 import hashlib
@@ -13,7 +14,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from dixit_cards.cards import Card, Picture
 from dixit_cards.errors import DixitError
@@ -37,8 +38,7 @@ from dixit_cards.printing.layout.fit import (
     id_tag,
     longest_tag_mm,
 )
-
-# One side of a card: which part of its picture lies where, and what colour lies round it.
+from dixit_cards.proofs.fonts import draw_centred, shortened_id, text_width
 
 _SAMPLE_PX = 300  # on the longer side: the bars' colour is taken from a picture this small
 _EDGE_SHARE = 0.015  # of the shorter side: the band that counts as the picture's edge
@@ -148,11 +148,11 @@ def with_coloured_bars(face: Face, decoded: Image.Image | None = None) -> Face:
     return replace(face, fitting=fitting, ground=(red, green, blue))
 
 
-# A face as pixels, for shops, Tabletop Simulator and previews.
-#
-# Every export loads this module and few draw anything, so Pillow's drawing and fonts are loaded where they are used.
+# A face as pixels, for shops, Tabletop Simulator and previews
 
 _SMOOTHING = 2  # round corners are drawn this many times larger, and shrunk
+_DASH_PX = 6
+_CUT_LINE = (150, 150, 150)
 _GARAMOND_GROWTH = 1.15  # its letters are smaller than those of the PDF's Helvetica at the same size
 
 
@@ -207,8 +207,6 @@ def cut_out(image: Image.Image, spec: CardSpec) -> Image.Image:
 
 def round_corners(image: Image.Image, radius_px: float) -> None:
     """Paint white what round corners leave off."""
-    from PIL import ImageDraw
-
     outside = Image.new("L", (_SMOOTHING * image.width, _SMOOTHING * image.height), 255)
     box = (0, 0, outside.width - 1, outside.height - 1)
     ImageDraw.Draw(outside).rounded_rectangle(box, _SMOOTHING * radius_px, fill=0)
@@ -216,10 +214,6 @@ def round_corners(image: Image.Image, radius_px: float) -> None:
 
 
 def draw_id(image: Image.Image, card_id: str, spec: CardSpec) -> None:
-    from PIL import ImageDraw
-
-    from dixit_cards.proofs.fonts import draw_centred, shortened_id, text_width
-
     per_mm = image.width / spec.inked.width
     size_px = max(1, round(_GARAMOND_GROWTH * TAG_TEXT_MM * per_mm))
     words = shortened_id(card_id, size_px, longest_tag_mm(spec) * per_mm)
@@ -239,7 +233,35 @@ def render_finished(face: Face, size_px: tuple[int, int], with_id: bool = False)
     return image
 
 
-# A face as files: one for the PDF, and one that shows the card as it looks, for the manifest.
+def _dashes(zone: Rect) -> Iterator[Rect]:
+    for x in range(round(zone.left), round(zone.right), 2 * _DASH_PX):
+        yield from (Rect(x, y, min(x + _DASH_PX, zone.right), y) for y in (zone.top, zone.bottom))
+    for y in range(round(zone.top), round(zone.bottom), 2 * _DASH_PX):
+        yield from (Rect(x, y, x, min(y + _DASH_PX, zone.bottom)) for x in (zone.left, zone.right))
+
+
+def preview_image(face: Face, size_px: tuple[int, int], with_id: bool) -> Image.Image:
+    """The card as it will be once it is cut, with the safe zone drawn on it."""
+    spec, (width, height) = face.spec, size_px
+    per_mm = width / spec.size.width
+    bleed_px = round(2 * spec.bleed_mm * per_mm)
+    image = render(face, (width + bleed_px, height + bleed_px))
+    if with_id:
+        draw_id(image, face.card.id, spec)
+    image = cut_out(image, spec).resize(size_px)
+    if spec.corner_mm:
+        round_corners(image, spec.corner_mm * per_mm)
+    draw, card = ImageDraw.Draw(image), Rect.at(0, 0, Size(width - 1, height - 1))
+    draw.rounded_rectangle(card, spec.corner_mm * per_mm, outline=_CUT_LINE)
+    # Black dashes on a white line show on any picture.
+    safe_zone = card.grown(-round(spec.safe_mm * per_mm))
+    draw.rectangle(safe_zone, outline="white")
+    for dash in _dashes(safe_zone):
+        draw.line(dash, "black")
+    return image
+
+
+# A face as files
 
 DEFAULT_DPI = 300
 VERIFY_HINT = "`dixit verify` tells how to bring them back."

@@ -4,11 +4,14 @@ Cards are compared by how they look and not by their ids, so a renamed set needs
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
+from dixit_cards.cards import Card
 from dixit_cards.geometry import Rect
 from dixit_cards.printing.faces import Face
+from dixit_cards.text import counted, indented, listed, natural_key, ranges
 
 BLANK_BACK = "blank"  # of a card that was printed with no back, for a box whose other cards have one
 
@@ -136,3 +139,63 @@ def after_reprint(box: Sequence[PrintedCard], printed: Sequence[PrintedCard]) ->
     replaced = set(_pairs(box, printed).values())
     ids = {new.id for new in printed}
     return [*(old for old in box if old not in replaced and old.id not in ids), *printed]
+
+
+# What an export with --changed tells people
+
+
+def ids_by_set(ids: Iterable[str]) -> str:
+    """
+    >>> ids_by_set(["quest/001", "quest/002", "mine/007"])
+    'quest/1-2 and mine/7'
+    """
+    numbers: dict[str, list[int]] = {}
+    for card in map(Card, ids):
+        numbers.setdefault(card.set_name, []).append(card.number)
+    return listed(f"{set_name}/{ranges(own)}" for set_name, own in numbers.items())
+
+
+def _named(card: PrintedCard) -> str:
+    return f"{card.id} ({card.source})" if card.source else card.id
+
+
+def change_lines(changes: Changes, box: Sequence[PrintedCard], out: Path) -> Iterator[str]:
+    if not box:
+        yield f"No earlier export into {out} printed anything, so every card counts as new."
+    elif not changes.to_print:
+        yield f"Nothing to print: no card is new or looks different since the last export into {out}."
+    else:
+        for heading, cards in (("New", changes.new), ("Changed", changes.different)):
+            if cards:
+                named = ids_by_set(card.id for card in cards)
+                yield f"{heading} since the last export: {counted(len(cards), 'card')} ({named})."
+    if changes.take_out:
+        replaced = {key for card in changes.different for key in (card.id, card.picture)}
+        lines = (
+            f"{_named(card)}: {'replaced' if {card.id, card.picture} & replaced else 'no longer in the deck'}"
+            for card in sorted(changes.take_out, key=lambda card: natural_key(card.id))
+        )
+        yield f"Take {counted(len(changes.take_out), 'card')} out of the box:{indented(lines)}"
+
+
+def change_warnings(changes: Changes, box: Sequence[PrintedCard], shows_ids: bool) -> Iterator[str]:
+    """Why cards whose pictures are the same are printed again, and how those that stay differ from the new ones."""
+    if any(card.view is None for card in box):
+        yield (
+            "The last export, by an earlier release, did not record what it printed. "
+            "Every card of its manifest is taken to be printed, at the size that you ask for now."
+        )
+    by_picture = {card.picture: card for card in changes.different}
+    pairs = ((old, by_picture[old.picture]) for old in changes.take_out if old.picture in by_picture)
+    reasons = [reason for old, new in pairs if (reason := shared_difference(old, new))]
+    for reason in dict.fromkeys(reasons):
+        yield f"Printed again, because the earlier ones {reason}: {counted(reasons.count(reason), 'card')}."
+    if any(card.back == BLANK_BACK for card in changes.to_print):
+        yield (
+            "These cards get no back, but the others in the box have one, so they would stand out. "
+            "To give them the same back, export again with --changed and the earlier --backs, --back or --back-text."
+        )
+    if changes.to_print and not shows_ids and any(card.shows_id for card in changes.kept):
+        yield "These cards get no id, but others in the box have one. For ids, export them with --only and --ids."
+    if shows_ids and (bare := sum(not card.shows_id for card in changes.kept)):
+        yield f"Printed earlier without an id: {counted(bare, 'card')}. To print those again, leave out --changed."

@@ -1,6 +1,5 @@
 """Contact sheets: small cards in rows, with captions under them and headings over their groups."""
 
-import io
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil, sqrt
@@ -10,13 +9,12 @@ from PIL import Image, ImageDraw, ImageOps
 
 from dixit_cards.cards import Card, CardSet
 from dixit_cards.decks.deck import Deck, what_to_pull
-from dixit_cards.errors import DixitError, UsageError
+from dixit_cards.errors import DixitError
 from dixit_cards.library.catalogue import title_of
-from dixit_cards.pictures.formats import SHEET_FORMATS
 from dixit_cards.pictures.rendering import card_image
+from dixit_cards.proofs import check_proof_path, is_pdf, save_proof
 from dixit_cards.proofs.fonts import draw_centred, draw_text, shortened_id, wrapped
-from dixit_cards.storage.files import refuse_existing, write_atomic
-from dixit_cards.text import counted, listed
+from dixit_cards.text import counted
 from dixit_cards.workers import Progress, in_parallel, no_progress
 
 Captions = Callable[[Card], Sequence[str]]
@@ -140,41 +138,29 @@ def _draw_page(rows: Sequence[_Row], grid: _Grid, tiles: Iterator[Image.Image], 
     return page
 
 
-def sheet_format(path: Path, flag: str = "--sheet") -> str:
-    """The file format that a sheet's name asks for."""
-    if path.suffix.lower() not in SHEET_FORMATS:
-        raise UsageError(f"{flag} takes a file that ends in {listed(SHEET_FORMATS, 'or')}, not {path}.")
-    return SHEET_FORMATS[path.suffix.lower()]
-
-
-def contact_sheet(
+def draw_card_sheet(
     groups: Sequence[Group],
-    file_format: str,
+    path: Path,
     progress: Progress = no_progress,
     captions: Captions = id_caption,
     tile: Tile = _card_tile,
     tile_px: tuple[int, int] = _TILE_PX,
-) -> bytes:
-    """The content of the file. There must be at least one card."""
+) -> None:
+    """There must be at least one card, and the path must have been checked."""
     cards = [card for group in groups for card in group.cards]
     width, height = tile_px
     scale = min(1, sqrt(_SHEET_PIXELS / (len(cards) * width * height)))
     size = max(1, round(width * scale)), max(1, round(height * scale))
-    columns = _PDF_COLUMNS if file_format == "PDF" else ceil(sqrt(len(cards) * _COLUMNS_TO_ROWS))
+    columns = _PDF_COLUMNS if is_pdf(path) else ceil(sqrt(len(cards) * _COLUMNS_TO_ROWS))
     columns = min(columns, max(len(group.cards) for group in groups))
     if any(group.heading for group in groups):
         columns = max(columns, _LEAST_COLUMNS_UNDER_A_HEADING)
     grid = _Grid(*size, columns, caption_lines=max(len(captions(card)) for card in cards))
     rows = list(_rows(groups, columns))
     tiles = in_parallel(lambda card: tile(card, size), cards, progress, len(cards))
-    buffer = io.BytesIO()
-    if file_format == "PDF":
-        first, *others = (_draw_page(page, grid, tiles, captions) for page in _pdf_pages(rows, grid))
-        dpi = _PDF_COLUMNS * (grid.tile_width + grid.space) / _PDF_WIDTH_INCHES
-        first.save(buffer, "PDF", quality=85, save_all=True, append_images=others, resolution=dpi)
-    else:
-        _draw_page(rows, grid, tiles, captions).save(buffer, file_format, quality=85, compress_level=3)
-    return buffer.getvalue()
+    rows_by_page = _pdf_pages(rows, grid) if is_pdf(path) else [rows]
+    dpi = _PDF_COLUMNS * (grid.tile_width + grid.space) / _PDF_WIDTH_INCHES
+    save_proof(path, (_draw_page(page, grid, tiles, captions) for page in rows_by_page), dpi)
 
 
 def write_card_sheet(
@@ -185,13 +171,10 @@ def write_card_sheet(
     captions: Captions = id_caption,
 ) -> None:
     """Draw any cards into a .png, .jpg or .pdf file."""
-    file_format = sheet_format(path)
-    refuse_existing(path, overwrite)
+    check_proof_path(path, "--sheet", overwrite)
     if not any(group.cards for group in groups):
         raise DixitError(f"there are no cards to draw, so {path} was not written.")
-    content = contact_sheet(groups, file_format, progress, captions)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomic(path, content)
+    draw_card_sheet(groups, path, progress, captions)
 
 
 def _box_group(deck: Deck, card_set: CardSet, draws_blanks: bool) -> Group:

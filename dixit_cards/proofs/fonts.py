@@ -13,6 +13,7 @@ from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
 
+from anyascii import anyascii
 from PIL import ImageDraw, ImageFont, features
 
 from dixit_cards.text import tidy
@@ -98,8 +99,6 @@ def _spelt_out(text: str) -> str:
     """With Latin letters in the place of the characters that no font has."""
     text = tidy(text)
     for sign in undrawable(text):
-        from anyascii import anyascii
-
         text = text.replace(sign, anyascii(sign) or "?")
     return text
 

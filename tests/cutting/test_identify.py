@@ -104,7 +104,11 @@ def test_a_tall_picture_that_was_printed_whole_is_known(dixit):
 def test_the_sheet_marks_each_box_in_a_colour_of_its_own(dixit):
     photo = photo_of([picture("quest/1"), picture("homemade/1"), picture("quest/2")])
     cards = dixit("identify", photo, "--sheet", "answers.png", "--json").json["cards"]
-    first, second, third = (seen("answers.png").getpixel(tuple(map(round, card["corners"][0]))) for card in cards)
+    sheet, (width, height) = seen("answers.png"), seen(photo).size
+    left = (sheet.width - width) / 2
+    top = sheet.height - height - left  # under the photo's name
+    corners = (card["corners"][0] for card in cards)
+    first, second, third = (sheet.getpixel((round(left + x), round(top + y))) for x, y in corners)
     assert first == third != second
     assert "--force" in dixit("identify", photo, "--sheet", "answers.png", status=1).err
     dixit("identify", photo, photo_of([picture("quest/4")], "more.jpg"), "--sheet", "answers.pdf")

@@ -4,8 +4,8 @@ import pypdfium2
 import pytest
 from PIL import Image, ImageColor, ImageDraw
 
-from dixit_cards.importer import preview
 from dixit_cards.importer.preview import Role
+from dixit_cards.proofs import marked_page
 from tests.support.pdfs import make_pdf, page_of, text
 from tests.support.samples import picture, seen
 from tests.support.sources import as_a_camera_stores, sheet
@@ -61,7 +61,7 @@ def test_a_pdf_preview_has_a_page_for_each(dixit):
 
 
 def test_many_pages_are_drawn_smaller(dixit, monkeypatch):
-    monkeypatch.setattr(preview, "_MOST_PIXELS", 500_000)
+    monkeypatch.setattr(marked_page, "_MOST_PIXELS", 500_000)
     dixit("import", make_pdf([page_of("ab")] * 9, GREY), "--preview", "cuts.jpg")
     width, height = seen("cuts.jpg").size
     assert width * height < 700_000

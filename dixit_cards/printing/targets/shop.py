@@ -17,8 +17,6 @@ from dixit_cards.printing.targets.target import PAPER_OPTIONS, ExportRequest, Jo
 from dixit_cards.text import counted, did_you_mean, fold, listed, quoted
 from dixit_cards.workers import in_parallel
 
-# The products of print shops, as their templates give them. A new one is a row.
-
 
 @dataclass(frozen=True)
 class Preset:
@@ -37,6 +35,7 @@ class Preset:
         return Size(*(self.in_mm(side - 2 * self.bleed_px) for side in self.pixels))
 
 
+# The products of print shops, as their templates give them. A new one is a row.
 PRESETS = {
     "tgc-tarot": Preset("The Game Crafter", "Tarot Deck", Size(900, 1500), bleed_px=37.5, safe_px=37.5),
     "tgc-jumbo": Preset("The Game Crafter", "Jumbo Deck", Size(1125, 1725), bleed_px=37.5, safe_px=37.5),
@@ -50,8 +49,6 @@ def find_preset(typed: str) -> Preset:
         raise UsageError(f"--shop takes {listed(PRESETS, 'or')}, not {quoted(typed)}.{did_you_mean(typed, PRESETS)}")
     return PRESETS[fold(typed)]
 
-
-# The shop target: one file for each card and each back, with bleed.
 
 _FOLDER = "shop"
 _BLEED_MM = 3

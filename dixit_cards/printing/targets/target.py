@@ -1,4 +1,7 @@
-"""What every target is given, and what it gives back."""
+"""What every target is given, what it gives back, and how one is chosen.
+
+For a target that makes cards, the export makes the faces, and the target's `Maker` lays them out.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +15,7 @@ from dixit_cards.library.store import Library
 from dixit_cards.printing.faces import StagedFace
 from dixit_cards.printing.layout.fit import CardSpec, Fit
 from dixit_cards.printing.style import Options
+from dixit_cards.text import listed, quoted
 from dixit_cards.workers import Progress
 
 
@@ -42,7 +46,25 @@ class Target:
     preview: Callable[[ExportRequest, Path], Result] | None = None  # for --preview without --out
 
 
-# What passes between an export of cards and its target. The export makes the faces, and the target lays them out.
+@dataclass(frozen=True)
+class TargetRow:
+    name: str  # as --for takes it
+    target: Target
+    purpose: str  # for the help
+    chosen_by: str | None = None  # an option that asks for this target when --for is not given
+
+
+def choose_target(rows: Sequence[TargetRow], typed: str | None, options: Options) -> TargetRow:
+    """The first row is the default."""
+    if typed is None:
+        return next((row for row in rows if row.chosen_by in options.given()), rows[0])
+    by_name = {row.name: row for row in rows}
+    if typed not in by_name:
+        raise UsageError(f"--for takes {listed(by_name, 'or')}, not {quoted(typed)}.")
+    return by_name[typed]
+
+
+# Targets that make cards
 
 CARD_OPTIONS = frozenset(
     {
