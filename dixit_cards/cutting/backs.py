@@ -1,4 +1,7 @@
-"""Telling backs from fronts by where they lie. That a picture is repeated is never enough, since cards are too."""
+"""Sorting pieces into cards, backs, copies and blanks, and saying what was guessed.
+
+Backs are told from fronts by where they lie. That a picture is repeated is never enough, since cards are too.
+"""
 
 import re
 from collections import Counter
@@ -211,7 +214,7 @@ def find_backs(pages: _Pages) -> Backs | None:
     return None
 
 
-# Cards that may be backs, though they lie in no pattern that is sure enough to take them for that.
+# Cards that may be backs, though their pattern is not sure enough
 
 _LEAST_BACKS = 4
 _ALIKE = 0.4  # backs differ from their usual look at most this much, where fronts differ from it by 1
@@ -262,7 +265,7 @@ def doubt_about_backs(cards: Sequence[Piece], first_copy: Mapping[Piece, Piece])
     return f"{doubt}, and --no-back confirms that there is no back." if doubt else None
 
 
-# Sorting pieces into cards, backs, copies and blanks, and saying what was guessed.
+# Sorting
 
 _GREY_LEVELS = 28  # of 255, by which the red, green and blue of a grey may differ
 _SAME_COLOUR_LEVELS = 2

@@ -156,7 +156,7 @@ def checked_by_seams(image: Image.Image, cells: Cells, columns: int, rows: int) 
     return replace(cells, rects=rects)
 
 
-# Sheets of cards in rows and columns, as `--grid` cuts them.
+# The sheets and their cards
 
 _SMALLEST_CELL_PX = 8
 

@@ -1,4 +1,7 @@
-"""A piece is what was cut from a page, before it is known to be a card, a back, a copy or a blank."""
+"""Pieces, and which of them show the same picture.
+
+A piece is what was cut from a page, before it is known to be a card, a back, a copy or a blank.
+"""
 
 import hashlib
 from collections.abc import Sequence
@@ -55,7 +58,7 @@ def check_piece_count(count: int) -> None:
         raise DixitError(f"more than the limit of {limits.CARDS_PER_SET:,} cards in one set. Import them as several.")
 
 
-# Which pieces show the same picture.
+# Comparing pieces
 #
 # Two copies of a card differ by JPEG noise and by part of a pixel in where they were cut. Two cards of one game may
 # differ in a single digit. So thumbnails only pick the candidates, and a close look decides.

@@ -1,4 +1,4 @@
-"""Comparing rectangles on a page, and the sizes that a printed card can have. Lengths are in points."""
+"""Rectangles on a page: how they compare, which have the size of a card, and their order. Lengths are in points."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
@@ -78,7 +78,7 @@ def outermost(rects: Iterable[Rect]) -> list[Rect]:
     return kept
 
 
-# Rows from the top, and each row from the left.
+# Reading order: rows from the top, and each row from the left
 
 _Item = TypeVar("_Item")
 

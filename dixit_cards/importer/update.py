@@ -1,6 +1,7 @@
-"""A first import and --update: each picture is a new card, a better scan of a known one, or nothing new.
+"""What an import does to a set, as a value that can be shown before it is stored.
 
-An id never moves to other art here.
+In a first import and with --update, each picture is a new card, a better scan of a known one, or nothing new. An id
+never moves to other art there. `sync` works out the change for --sync.
 """
 
 import math
@@ -19,8 +20,6 @@ from dixit_cards.pictures.fingerprints import TINY_SIDE, Fingerprint
 from dixit_cards.pictures.orientation import turned
 from dixit_cards.pictures.preparation import Arrival
 from dixit_cards.text import listed, tidy
-
-# What an import does to a set, as a value that can be shown before it is stored.
 
 
 @dataclass(frozen=True)
@@ -110,7 +109,7 @@ def overwritten_edits(change: SetChange, faulty: Iterable[Card]) -> list[Card]:
     return [card for card in faulty if card.number in losing and card.picture and card.picture.path.is_file()]
 
 
-# Which known card an incoming picture shows.
+# Which known card an incoming picture shows
 
 
 class Recogniser:
@@ -135,7 +134,7 @@ def colour_distance(old: Fingerprint, new: Fingerprint, quarter_turns: int) -> f
     return math.dist(old.tiny, turned_new.tobytes()) / math.sqrt(len(old.tiny))
 
 
-# A first import and --update: each picture is a new card, a better scan of a known one, or nothing new.
+# A first import and --update
 
 # A file that is scanned or saved again counts as no worse if it keeps this share of its pixels and of its bytes.
 _SAME_PIXELS = 0.95

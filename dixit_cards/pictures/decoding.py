@@ -36,6 +36,7 @@ from dixit_cards.pictures.metadata import (
 )
 from dixit_cards.pictures.orientation import (
     ORIENTATIONS,
+    UPRIGHT,
     orientation_for,
     orientation_of,
     oriented,
@@ -48,7 +49,6 @@ from dixit_cards.workers import MemoryAllowance
 Image.MAX_IMAGE_PIXELS = limits.PICTURE_PIXELS
 warnings.filterwarnings("ignore", module=r"PIL\.")  # about odd metadata, or the limit that `opened` checks
 
-UPRIGHT = 1  # as an EXIF orientation
 JPEG_FORMATS = ("JPEG", "MPO")  # Pillow calls a JPEG that has a second picture after it MPO
 
 _SMALL_FILE_BYTES = 4 * limits.MIB

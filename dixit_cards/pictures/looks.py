@@ -2,10 +2,9 @@
 
 from collections import Counter
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from PIL import Image
+from PIL import Image
 
 # Each colour with the hue, in degrees, at which it ends.
 _HUES = (
@@ -98,10 +97,8 @@ def _step_table(steps: int) -> bytes:
     return bytes(level * steps // 256 for level in range(256))
 
 
-def describe(image: "Image.Image") -> tuple[str, ...]:
+def describe(image: Image.Image) -> tuple[str, ...]:
     """The main colours, the largest first, then the moods. A thumbnail is enough, and much quicker."""
-    from PIL import Image
-
     small = image.convert("RGB").resize(_GRID, Image.Resampling.BOX)
     hsv, greys = small.convert("HSV").tobytes(), small.convert("L").tobytes()
     hues, saturations, values = hsv[0::3], hsv[1::3], hsv[2::3]

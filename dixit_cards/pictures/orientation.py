@@ -16,6 +16,7 @@ class Steps(NamedTuple):
     quarter_turns: int
 
 
+UPRIGHT = 1
 ORIENTATIONS = {
     1: Steps(False, 0),
     2: Steps(True, 0),
@@ -33,14 +34,14 @@ _TRANSPOSES = {1: Image.Transpose.ROTATE_270, 2: Image.Transpose.ROTATE_180, 3: 
 def orientation_of(image: Image.Image) -> int:
     """The orientation in the EXIF data. Pillow's `getexif` also takes one from XMP, which no browser does."""
     if not image.info.get("exif"):
-        return 1
+        return UPRIGHT
     try:
         exif = Image.Exif()
         exif.load(image.info["exif"])
-        value = exif.get(EXIF_ORIENTATION_TAG, 1)
+        value = exif.get(EXIF_ORIENTATION_TAG, UPRIGHT)
     except DECODER_ERRORS:
-        return 1  # damaged metadata is no reason to refuse a picture
-    return int(value) if value in ORIENTATIONS else 1
+        return UPRIGHT  # damaged metadata is no reason to refuse a picture
+    return int(value) if value in ORIENTATIONS else UPRIGHT
 
 
 def load_and_read_orientation(image: Image.Image) -> int:

@@ -75,7 +75,7 @@ def blurred_out(image: Image.Image, size: tuple[int, int], at: tuple[int, int]) 
     return background
 
 
-# From a card to the pixels that it shows. Every sheet, screen and bot gets them here, so they all agree.
+# Pictures and cards
 
 _HAIR_PX = 0.01  # lengths closer than this are the same
 

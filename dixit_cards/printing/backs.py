@@ -1,4 +1,4 @@
-"""Which back each set of a deck gets, and its picture."""
+"""Which back each set of a deck gets, and its picture: from a file, plain, or drawn with words."""
 
 import hashlib
 import math
@@ -79,8 +79,6 @@ def _back_of_set(library: Library, typed: str) -> Picture:
 
 def _plain_back(spec: CardSpec) -> bytes:
     """A pale lattice with its bleed: little ink, no way up, and no edge that shows a printer's miss."""
-    from PIL import ImageDraw
-
     per_mm = min(_PLAIN_PIXELS_PER_MM, _PLAIN_MOST_PIXELS / max(spec.size))
     width, height = map(round, spec.inked.size.scaled(per_mm))
     image = Image.new("RGB", (width, height), _LILAC)

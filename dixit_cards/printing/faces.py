@@ -19,10 +19,10 @@ from PIL import Image, ImageDraw
 from dixit_cards.cards import Card, Picture
 from dixit_cards.errors import DixitError
 from dixit_cards.geometry import MM_PER_INCH, Rect, Size
-from dixit_cards.pictures.decoding import UPRIGHT, encode, is_ready, opened, room_for, stripped_file
+from dixit_cards.pictures.decoding import encode, is_ready, opened, room_for, stripped_file
 from dixit_cards.pictures.formats import GOOD_DPI, PictureError, fills_card, is_sideways, suffix_of
 from dixit_cards.pictures.metadata import JPEG_START, plain_frame
-from dixit_cards.pictures.orientation import oriented_size, turned
+from dixit_cards.pictures.orientation import UPRIGHT, oriented_size, turned
 from dixit_cards.pictures.pdf_writer import can_embed
 from dixit_cards.pictures.rendering import card_window, cropped_image, region_image, rim_of
 from dixit_cards.printing.layout.fit import (

@@ -1,4 +1,4 @@
-"""Moving a finished export into its folder, over the last one.
+"""An export's folder: its record of the last export, and moving a finished one in over it.
 
 Only files that an export wrote are ever replaced, and the folder's manifest plays after every single step. Files are
 not forced to disk first, which would take a third of the time: an export can always be made again.
@@ -23,7 +23,7 @@ from dixit_cards.storage.files import inside, sha256_of, write_new
 from dixit_cards.storage.nodes import NewerFormatError, Node
 from dixit_cards.text import listed
 
-# The record in an export's folder: the files that the last export wrote, and the cards printed from there so far.
+# The record: the files that the last export wrote, and the cards printed from here so far
 
 FORMAT = "dixit-export/2"
 RECORD_NAME = ".dixit-export.json"
@@ -111,7 +111,7 @@ def dump_record(record: FolderRecord) -> bytes:
     return json.dumps(document).encode()
 
 
-# Moving a finished export into its folder, over the last one.
+# Moving in
 
 SPARE_FOLDER = ".dixit-spare"
 

@@ -1,4 +1,4 @@
-"""The cards of a PDF, with a warning wherever the result is a guess."""
+"""The cards of a PDF, found by themselves or by `--grid`, with a warning wherever the result is a guess."""
 
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
@@ -18,7 +18,7 @@ from dixit_cards.cutting.rects import POINTS_PER_MM, area, is_larger_than_a_card
 from dixit_cards.geometry import Rect, Size
 from dixit_cards.text import counted, ranges
 
-# What may be wrong with the cards that were found in a PDF. Each sentence names the flag that helps.
+# Warnings. Each names the flag that helps.
 
 _MOST_OF_A_PAGE = 0.4
 _FOLD_GAP = 0.15  # of a card's width lies between it and its back, at most
@@ -93,7 +93,7 @@ def doubts(file_name: str, sorting: Sorting, layouts: Mapping[Page, PageLayout],
         )
 
 
-# The cards of a PDF, with a warning wherever the result is a guess.
+# Finding the cards
 
 FAR_SMALLER = 0.25  # of the usual card's area
 _FAR_LARGER = 2.5
@@ -200,7 +200,7 @@ def whole_pages(file: SourceFile, pages: Pages, scratch: Path) -> Iterator[Found
             yield Found(cutter.page.name, image, cutter.is_lossy, page=replace(cutter.page, size=Size(*image.size)))
 
 
-# The pages of a PDF as the sheets of a `--grid`.
+# Pages as the sheets of a --grid
 
 _GLANCE_PX = 800  # the long side of a rendering that only shows where the ink is
 

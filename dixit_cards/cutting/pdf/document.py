@@ -1,4 +1,7 @@
-"""What a PDF page draws and where, in points from the top left of the page as it is shown."""
+"""A PDF as PDFium shows it: opening it, rendering parts of its pages, and listing what each page draws.
+
+Lengths are in points from the top left of the page as it is shown.
+"""
 
 import ctypes
 import math
@@ -11,18 +14,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
-import pypdfium2.raw as raw
 from PIL import Image
+from pypdfium2 import raw
 
 from dixit_cards import limits
 from dixit_cards.cutting.marks import Line
 from dixit_cards.cutting.rects import area, long_side, short_side, touches
 from dixit_cards.geometry import Rect, Size
 from dixit_cards.pictures.formats import PictureError, check_pixels
-from dixit_cards.pictures.orientation import ORIENTATIONS
+from dixit_cards.pictures.orientation import ORIENTATIONS, UPRIGHT
 from dixit_cards.pictures.pdf_writer import BACK_MARK, CARD_MARK, ORIENTATION_PROPERTY
-
-# Opening a PDF, and rendering parts of its pages. Lengths are in points from the top left of the page as shown.
 
 DAMAGED = "a damaged PDF"
 
@@ -87,7 +88,7 @@ def render(page: Any, rect: Rect, pixels_per_point: float) -> Image.Image:
         return image
 
 
-# Reading a PDF's vector paths: their extent, and the straight lines that may be crop marks or rules.
+# Vector paths: their extent, and the straight lines that may be crop marks or rules
 
 _ASKEW = 0.3  # points by which the two ends of a level or upright line may differ
 _THICKEST_LINE = 3.1  # points. A thicker one is a border, and part of the art
@@ -181,12 +182,11 @@ def filled_lines(item: Any, matrix: Any) -> DrawnLines:
     return DrawnLines(tuple(lines), is_all=True)
 
 
-# What a PDF page draws and where, in points from the top left of the page as it is shown.
+# What a page draws
 
 _DEEPEST_FORM = 16
 _WHITE_LEVEL = 250  # of 255
 _TAG_CHARACTERS = 32
-_UPRIGHT = 1  # as an EXIF orientation
 _TYPED_ON = (raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_WIDGET)
 
 
@@ -227,7 +227,7 @@ def _export_tag(item: Any) -> ExportTag | None:
             orientation = ctypes.c_int()
             raw.FPDFPageObjMark_GetParamIntValue(mark, ORIENTATION_PROPERTY.encode(), orientation)
             is_valid = orientation.value in ORIENTATIONS
-            return ExportTag(name == BACK_MARK, orientation.value if is_valid else _UPRIGHT)
+            return ExportTag(name == BACK_MARK, orientation.value if is_valid else UPRIGHT)
     return None
 
 

@@ -26,7 +26,7 @@ from dixit_cards.cutting.rects import (
 )
 from dixit_cards.geometry import Rect, Size, bounds
 
-# The pictures, fills and frames on a PDF page that look like cards. Lengths are in points.
+# The pictures, fills and frames that look like cards
 
 _SMALLEST_SHARE = 0.2  # of a page's short side is a card too, where a PDF claims to be tiny
 _WHITE_PAGE = 0.8  # a white fill over this share of the page is the paper
@@ -94,7 +94,7 @@ def card_shapes(drawn: Sequence[Drawn], page: Rect) -> list[Rect]:
     return [_without_shadow(shape, shapes, pictures, drawn) for shape in shapes]
 
 
-# Where the cards are on one PDF page, and how that is known. Lengths are in points.
+# The layout
 
 _FILLS_SMALL_PAGE = 0.6  # a picture over this share of a card-sized page is the card, and the rest is margin
 _LEAST_TILES, _TILED = 4, 0.85  # so many equal shapes over this share of a card-sized page are cards themselves

@@ -1,4 +1,7 @@
-"""From a card's outline to its picture: straight, with no table on it, and as bright as its neighbours."""
+"""Cutting a photo or scan into its cards, with a warning wherever a cut is doubtful.
+
+Each card comes out straight, with no table on it, and as bright as its neighbours.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -156,7 +159,7 @@ def card_pictures(pixels: Array, cards: Sequence[SeenCard]) -> Iterator[Image.Im
         yield Image.fromarray(picture)
 
 
-# What may be wrong with the cuts on a photo, in the words that both `import` and `identify` use.
+# Warnings, in the words that both `import` and `identify` use
 
 LAY_APART = "Lay the cards a few millimetres apart, on a plain background that differs from their edges"
 _LEAVE_ROOM = "Leave room round the cards"
@@ -238,7 +241,7 @@ def why_left_over(findings: Findings, photo_shape: tuple[int, ...], advice: Advi
             yield f"{thing} has no clear outline, perhaps cards that touch or overlap. {advice.see_cuts}. {LAY_APART}"
 
 
-# Cutting a photo or scan into its cards, with a word on whatever is doubtful.
+# A whole photo
 
 _ADVICE = Advice(
     see_cuts="--preview FILE shows the cuts",

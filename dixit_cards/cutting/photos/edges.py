@@ -1,4 +1,7 @@
-"""From the rough outlines of cards to their exact edges: which of the lines near each side is the edge."""
+"""From the rough outlines of cards to their exact edges.
+
+First one of the lines near each side is picked. Then the four sides are corrected together.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -192,7 +195,7 @@ def card_edges(pixels: Array, rough: Sequence[Quad], table: TableColours) -> lis
     return [card.with_border(border) for card in cards] if border else cards
 
 
-# The last correction of the outlines: cards are rectangles of one size, so each side helps to place the other three.
+# Correcting the sides together: cards are rectangles of one size, so each side helps to place the other three.
 #
 # Taken alone, a side is easily drawn along the card's shadow, or askew from its edge to the shadow's. Here a rectangle
 # is moved over each card until its four sides together follow the most change of colour. Each side may then leave the
@@ -257,9 +260,15 @@ class _ScoredSide:
     scores: Array  # with a row for each depth and a column for each angle
 
 
+def _side_directions(card: Quad) -> Array:
+    """The direction of the card's top as each of its four sides tells it, as complex numbers."""
+    across, down = quads.sides(card).T
+    quarter_turns_from_top = np.array([1, 1j, -1, -1j])
+    return np.asarray((across + 1j * down) / quarter_turns_from_top)  # dividing turns each side back
+
+
 def _rectangle_on(card: Quad, size: Array) -> Quad:
-    # Each side, turned back by its quarter turns, is a measure of the top's direction.
-    directions = quads.sides(card) @ (1, 1j) / 1j ** np.arange(4)
+    directions = _side_directions(card)
     angle = np.angle(directions[0]) + np.median(np.angle(directions / directions[0]))
     return np.asarray(quads.turned(quads.rectangle(*size) - size / 2, angle) + card.mean(axis=0))
 

@@ -1,4 +1,8 @@
-"""Choosing the cards among the proposed outlines, which also include mats, groups of cards, and frames in the art."""
+"""The rough outlines of the cards on a photo.
+
+Broken outlines are completed. Then the cards are chosen among all that was proposed, which also includes mats, groups
+of cards, and frames in the art.
+"""
 
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -8,11 +12,10 @@ import cv2
 import numpy as np
 
 from dixit_cards.cutting.photos import quads, shapes
-from dixit_cards.cutting.photos import shapes as table
 from dixit_cards.cutting.photos.quads import Array, Plane, Quad, fit_plane
 from dixit_cards.cutting.photos.shapes import SmallPhoto, without_repeats
 
-# Proposing cards whose outline is broken by glare, a shadow or art in the table's colour, from its straight parts.
+# Completing an outline that is broken by glare, a shadow or art in the table's colour, from its straight parts.
 #
 # Two opposite corners are enough to place a card. Once the plane and the cards' size are known, one corner is.
 
@@ -124,7 +127,7 @@ def cards_at_corners(edges: Array, plane: Plane, taken: Array) -> Array:
     return without_repeats(_clockwise(plane.on_photo(np.concatenate(proposals))))
 
 
-# Choosing the cards among the proposed outlines, which also include mats, groups of cards, and frames in the art.
+# Choosing the cards
 
 # Support is the share of an outline along which the photo has an edge.
 _CLEAR_SUPPORT, _CLEAR_SIDE_SUPPORT = 0.78, 0.55  # to be believed with no other evidence
@@ -243,7 +246,7 @@ def _clear_outlines(many: Array, foreign: Array, photo: SmallPhoto) -> Array:
     is_clear &= _has_shape(many, _SEEN_SHAPES) | (is_steep & _has_shape(many, (1, _SEEN_SHAPES[1])))
     is_clear &= shapes.running_on(many, photo) < _MOST_RUNNING_ON
     is_large = is_clear & (quads.area(many) > _LARGE * photo.slope.size)
-    is_clear[is_large] = ~table.take_in_table(many[is_large], foreign, photo)
+    is_clear[is_large] = ~shapes.take_in_table(many[is_large], foreign, photo)
     clear, mean_support = many[is_clear], support[is_clear].mean(axis=1)
     return np.asarray(clear[np.argsort(-quads.area(clear) * mean_support**2)])
 
@@ -258,13 +261,13 @@ def _outermost(largest_first: Array, all_clear: Array, foreign: Array, photo: Sm
 
 def _merits(many: Array, foreign: Array, photo: SmallPhoto) -> Array:
     """How much each outline looks like a card, up to 1."""
-    foreign_share = np.array([table.share_inside(foreign, quad) for quad in many])
+    foreign_share = np.array([shapes.share_inside(foreign, quad) for quad in many])
     support = shapes.side_support(many, photo).mean(axis=1)
     return np.asarray(support**2 * (1 + foreign_share) / 2 * (1 - shapes.running_on(many, photo) / 2))
 
 
 def _have_table_colours(group: Sequence[Quad], foreign: Array) -> bool:
-    return bool(np.median([table.share_inside(foreign, quad) for quad in group]) < _LEAST_FOREIGN)
+    return bool(np.median([shapes.share_inside(foreign, quad) for quad in group]) < _LEAST_FOREIGN)
 
 
 def _first_cards(clear: Array, foreign: Array, photo: SmallPhoto) -> tuple[list[Quad], Plane] | None:
@@ -304,7 +307,7 @@ def _surest_cards(clear: Array, edges: Array, foreign: Array, photo: SmallPhoto)
         return closed
     # These are pale cards on a pale table, or else bits of the table's pattern beside a card with a broken outline.
     broken = _card_from_corners(edges, foreign, photo)
-    if closed and broken and table.share_inside(foreign, broken[0][0]) < _MOSTLY_FOREIGN:
+    if closed and broken and shapes.share_inside(foreign, broken[0][0]) < _MOSTLY_FOREIGN:
         return closed
     return broken or closed
 
@@ -313,7 +316,7 @@ def _of_usual_size(many: Array, plane: Plane, foreign: Array, photo: SmallPhoto,
     many = many[plane.misfit(many) < _MOST_MISFIT]
     support = shapes.side_support(many, photo).mean(axis=1)
     many, support = many[support >= _LEAST_SUPPORT], support[support >= _LEAST_SUPPORT]
-    foreign_share = np.array([table.share_inside(foreign, quad) for quad in many])
+    foreign_share = np.array([shapes.share_inside(foreign, quad) for quad in many])
     running_on = shapes.running_on(many, photo)
     is_clear = (support >= _CLEAR_SUPPORT) & (running_on < _MOST_RUNNING_ON)
     is_foreign = foreign_share >= np.where(is_clear, _LEAST_FOREIGN_IF_CLEAR, _LEAST_FOREIGN)
@@ -342,14 +345,14 @@ def _is_odd_card(quad: Quad, plane: Plane, foreign: Array) -> bool:
     flat = plane.on_table(quad)
     is_rectangle = np.abs(quads.corner_cosines(flat)).max() < 2 * _MOST_MISFIT
     has_size = _ODD_AREAS[0] < quads.area(flat) / plane.card_size.prod() < _ODD_AREAS[1]
-    return bool(is_rectangle and has_size and table.share_inside(foreign, quad) > _MOSTLY_FOREIGN)
+    return bool(is_rectangle and has_size and shapes.share_inside(foreign, quad) > _MOSTLY_FOREIGN)
 
 
 def rough_cards(photo: SmallPhoto) -> RoughCards:
     with ThreadPoolExecutor(1) as pool:
         coming_edges = pool.submit(straight_edges, photo)
         proposed = shapes.plausible(shapes.quads_round(shapes.all_contours(photo), photo), photo)
-        unlike_outer_part = table.TableColours(photo, shapes.outer_part(photo.shape)).foreign_pixels
+        unlike_outer_part = shapes.TableColours(photo, shapes.outer_part(photo.shape)).foreign_pixels
         clear = _clear_outlines(proposed, unlike_outer_part, photo)
         edges = coming_edges.result()
     first = _surest_cards(clear, edges, unlike_outer_part, photo)
@@ -360,7 +363,7 @@ def rough_cards(photo: SmallPhoto) -> RoughCards:
     nearly_fitting = _apart(clear[plane.misfit(clear) < _BORDER_MISFIT], usual)
     # Each card that is found tells more about the plane and the table, which may reveal further ones.
     while True:
-        foreign = table.TableColours(photo, table.strip_round(usual, photo.shape)).foreign_pixels
+        foreign = shapes.TableColours(photo, shapes.strip_round(usual, photo.shape)).foreign_pixels
         taken = quads.mask_of((quads.grown(card, 0.01) for card in usual), photo.shape)
         off_table = shapes.quads_round(shapes.contours_of(foreign), photo)
         completed = cards_at_corners(edges, plane, taken)
@@ -376,7 +379,7 @@ def rough_cards(photo: SmallPhoto) -> RoughCards:
 
     odd = [quad for quad in _apart(clear, usual) if _is_odd_card(quad, plane, foreign)]
     # A card that lies partly under another shows in the strip round that one, where it would pass for table.
-    uncommon = table.TableColours(photo, table.strip_round(usual, photo.shape), _MOST_COVERED_IN_STRIP).foreign_pixels
-    left_over = table.left_over(photo, foreign, usual + odd)
-    left_over += _apart(table.left_over(photo, uncommon & unlike_outer_part, usual + odd), left_over)
+    uncommon = shapes.TableColours(photo, shapes.strip_round(usual, photo.shape), _MOST_COVERED_IN_STRIP).foreign_pixels
+    left_over = shapes.left_over(photo, foreign, usual + odd)
+    left_over += _apart(shapes.left_over(photo, uncommon & unlike_outer_part, usual + odd), left_over)
     return RoughCards(usual, odd, left_over + _faint_outlines(many, plane, photo, usual + odd + left_over))

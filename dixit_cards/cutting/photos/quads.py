@@ -1,4 +1,4 @@
-"""The geometry of quadrilaterals, called quads here.
+"""The geometry of quadrilaterals, called quads here, and of the table's plane in which they lie.
 
 A quad is an array of four corners (x, y), clockwise from the top left. A pixel's middle is at +0.5.
 Side 0 runs from corner 0 to corner 1, and so on. Most functions also take an array of many quads.

@@ -1,4 +1,4 @@
-"""Proposing outlines that may be cards, and measuring how much of an outline really shows.
+"""What a photo shows: shapes that may be cards, how much of each outline is visible, and the table's colours.
 
 No one threshold parts every card from every table, so many are tried. All of this works on a small copy of the photo.
 """

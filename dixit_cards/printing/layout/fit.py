@@ -1,4 +1,7 @@
-"""How a picture is laid on a card and its bleed. The card's cut runs from 0,0 to its width and height, in mm."""
+"""Where the picture, the bleed and the id lie on a card.
+
+The card's cut runs from 0,0 to its width and height, in mm.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -153,7 +156,7 @@ def fit_picture(artwork: Artwork, spec: CardSpec) -> Fitting:
     return Fitting(art, dpi, reflections, bars_at_sides, bars_at_ends)
 
 
-# Where a card's id is printed: on a white tag in the bottom left corner of the safe zone.
+# The id: on a white tag in the bottom left corner of the safe zone
 
 TAG_TEXT_MM = 2.5
 TAG_INSET_MM = 0.9  # from the tag's edge to the words

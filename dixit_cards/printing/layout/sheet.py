@@ -1,4 +1,4 @@
-"""Where the cards and the label lie on a sheet."""
+"""The layout of a sheet: where its cards, its cut marks and its label lie, on the front and on the back."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -69,7 +69,7 @@ def shows_every_cut(cards: Sequence[Rect], marks: Sequence[Rect]) -> bool:
     )
 
 
-# The most cards that straight, edge-to-edge cuts can part, as a few blocks of rows and columns.
+# Packing: the most cards that straight, edge-to-edge cuts can part, as a few blocks of rows and columns.
 #
 # Each block is cut off the left or the top of what the blocks before it leave. Lengths are whole micrometres, so
 # that no rounding spoils an exact fit.
@@ -136,7 +136,7 @@ def pack(area: tuple[int, int], cell: tuple[int, int], most_blocks: int, aisle: 
     return best(*area, most_blocks).blocks
 
 
-# Where the cards and the label lie on a sheet.
+# The front
 
 REACH_MM = 5.0  # home printers print up to this far from the paper's edge
 LABEL_MM = 3.5  # high
@@ -272,7 +272,7 @@ def lay_out(spec: SheetSpec) -> Layout:
     return max(layouts, key=lambda layout: _merit(layout, spec))
 
 
-# Where a back must be printed to lie behind its front.
+# The back, where each picture must lie behind its front
 
 MOST_OFFSET_MM = 10
 

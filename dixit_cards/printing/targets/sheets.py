@@ -6,7 +6,7 @@ from functools import partial
 
 from dixit_cards.errors import UsageError
 from dixit_cards.geometry import MM_PER_INCH
-from dixit_cards.pictures.decoding import UPRIGHT
+from dixit_cards.pictures.orientation import UPRIGHT
 from dixit_cards.pictures.pdf_writer import (
     BACK_MARK,
     CARD_MARK,
