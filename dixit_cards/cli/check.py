@@ -16,9 +16,9 @@ from dixit_cards.cli.options import (
     library_of,
 )
 from dixit_cards.cli.output import say, say_json, say_table
-from dixit_cards.decks.check import Level, Verdict, check_deck, percent
+from dixit_cards.decks.check import Level, Verdict, check_deck, percent, spare_cards
 from dixit_cards.rules.odds import FIND_CHANCE, GOOD_CHANCE
-from dixit_cards.sharing.decks import open_deck, spare_cards
+from dixit_cards.sharing.decks import open_deck
 from dixit_cards.text import counted
 
 _MODEL = f"Chances are simulated: each voter finds the card {FIND_CHANCE:.0%} of the time, or else picks any decoy."

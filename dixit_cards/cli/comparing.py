@@ -15,7 +15,7 @@ def prints_of(library: Library, names: Sequence[str] | None) -> dict[Card, list[
     decks = [resolve(library, name) for name in names or [entry.name for entry in library.stored_sets()]]
     cards = list({card.id: card for deck in decks for card in deck.cards if card.picture}.values())
     with progress_bar("Reading the library") as progress:
-        prints = library_prints(library.root, cards, progress)
+        prints = library_prints(cards, progress)
     if len(prints) < len(cards):
         warn(f"{counted(len(cards) - len(prints), 'picture')} cannot be read. `dixit verify` lists them.")
     return prints

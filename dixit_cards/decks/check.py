@@ -1,12 +1,15 @@
 """Can a deck be played by so many, will it be a good game, and what would mend it?"""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from math import ceil
 
 from dixit_cards.decks.deck import Deck, twin_warnings
+from dixit_cards.errors import DixitError
 from dixit_cards.library.catalogue import BASE_BOXES, CARDS_PER_BOX
+from dixit_cards.library.store import Library
 from dixit_cards.rules.capacity import cards_for_rounds, cards_to_deal, pile_rounds
 from dixit_cards.rules.odds import GOOD_CHANCE, simulate
 from dixit_cards.rules.rulesets import RULE_SETS, PileEnd, RuleSet, rule_sets_for
@@ -82,6 +85,21 @@ def cards_for_a_game(rules: RuleSet, players: int) -> int:
     if rules.target is None or rules.pile_end is PileEnd.RESHUFFLE:
         return cards_to_deal(rules, players)
     return cards_for_rounds(rules, players, simulate(rules, players, rules.target).safe_rounds)
+
+
+def spare_cards(library: Library, deck: Deck, whole_sets_only: bool = False) -> Mapping[str, int]:
+    """How many cards each stored set could add to the deck."""
+    used = {card.id for card in deck.cards}
+    spares = {}
+    for entry in library.stored_sets():
+        with suppress(DixitError):  # a broken set is no advice; `verify` reports it
+            cards = library.load_set(entry).cards
+            unused = [card for card in cards if card.id not in used]
+            if unused and len(unused) == len(cards):
+                spares[entry.name] = len(unused)
+            elif unused and not whole_sets_only:
+                spares[f"the rest of {entry.name}"] = len(unused)
+    return spares
 
 
 def _where_to_get(missing: int, spares: Mapping[str, int]) -> str:

@@ -1,11 +1,11 @@
-"""A deck as the list of cards that its recipe resolves to."""
+"""A deck: the cards that its recipe resolves to, and which of them to take from each box."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from dixit_cards.cards import Card, CardSet
-from dixit_cards.library.catalogue import CATALOGUE, Box, box_of, title_of
+from dixit_cards.library.catalogue import Box, box_of, title_of
 from dixit_cards.text import counted, listed, ranges
 
 
@@ -26,7 +26,7 @@ class Deck:
     recipe_path: Path | None = None  # None for a set that stands as a deck
     notes: tuple[str, ...] = ()  # lines of the recipe that may not do what their writer meant
     is_sized: bool = False  # its recipe fixes the number of cards
-    base_is_official: bool = False  # the base is the catalogue's box, not a user's own set with the same name
+    base_box: Box | None = None  # None if there is no base, or if it is a set of the user's own
     chance_choices: tuple[ChanceChoice, ...] = ()
 
     def cards_of(self, card_set: CardSet) -> list[Card]:
@@ -34,12 +34,6 @@ class Deck:
 
     def chance_choice(self, set_name: str) -> ChanceChoice | None:
         return next((choice for choice in self.chance_choices if choice.set_name == set_name), None)
-
-    @property
-    def base_box(self) -> Box | None:
-        """The official box that supplies the pieces, if one does."""
-        box = CATALOGUE.get(self.base or "")
-        return box if box and (box.is_name_reserved or self.base_is_official) else None
 
     @property
     def warnings(self) -> list[str]:
@@ -60,18 +54,15 @@ def twin_warnings(cards: Iterable[Card]) -> list[str]:
 
 def deck_of_set(card_set: CardSet) -> Deck:
     box = box_of(card_set)
-    has_pieces = box is not None and box.pieces is not None
+    base_box = box if box and box.pieces else None
     return Deck(
         card_set.name,
         card_set.cards,
         (card_set,),
-        base=card_set.name if has_pieces else None,
-        base_is_official=has_pieces,
+        base=card_set.name if base_box else None,
+        base_box=base_box,
         chance_choices=(ChanceChoice(card_set.name),),
     )
-
-
-# Telling people which cards to take from each box to put a deck together.
 
 
 def any_will_do(deck: Deck, card_set: CardSet) -> bool:

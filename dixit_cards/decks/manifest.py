@@ -6,6 +6,7 @@ from typing import Any
 
 from dixit_cards.cards import Card, Picture
 from dixit_cards.decks.deck import Deck
+from dixit_cards.library.catalogue import official_box
 from dixit_cards.library.setfile import card_fields, picture_fields, read_card, read_picture
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.files import inside
@@ -16,7 +17,6 @@ from dixit_cards.text import quoted
 FORMAT = "dixit-manifest/2"
 FILE_NAME = "manifest.yaml"
 
-_FIRST_FORMAT = "dixit-manifest/1"  # written where it is enough, so that friends with an older release can play
 _CARD_KEYS = ("image", "sha256", "original", "tags", "looks")
 
 
@@ -29,14 +29,13 @@ def dump_manifest(deck: Deck, folder: Path, back: Picture | None = None) -> byte
     def row(card: Card) -> Row:
         return Row({"id": card.id, "image": None, "sha256": None, **card_fields(card, _CARD_KEYS, name_file)})
 
-    newer: dict[str, Any] = {}
-    if deck.base_is_official:
-        newer["official_base"] = True
+    document: dict[str, Any] = {"format": FORMAT, "name": deck.name, "base": deck.base}
+    if deck.base_box:
+        document["official_base"] = True
     if back:
-        newer["back"] = Row(picture_fields(Picture(back.path, back.sha256), name_file))
-    version = FORMAT if newer or any(card.original for card in deck.cards) else _FIRST_FORMAT
-    cards = list(map(row, deck.cards))
-    return yamlfile.dump({"format": version, "name": deck.name, "base": deck.base, **newer, "cards": cards})
+        document["back"] = Row(picture_fields(Picture(back.path, back.sha256), name_file))
+    document["cards"] = [row(card) for card in deck.cards]
+    return yamlfile.dump(document)
 
 
 def _locate(folder: Path, image: Node) -> Path:
@@ -59,12 +58,10 @@ def read_manifest(path: Path) -> Deck:
         if card.id in cards:
             raise node.error(f"the card {quoted(card.id)} is listed twice. Keep one of them.")
         cards[card.id] = card
-    return Deck(
-        fields["name"].word(),
-        tuple(cards.values()),
-        base=fields["base"].word() if "base" in fields else None,
-        base_is_official="official_base" in fields and fields["official_base"].boolean(),
-    )
+    base = fields["base"].word() if "base" in fields else None
+    is_marked = "official_base" in fields and fields["official_base"].boolean()
+    base_box = official_box(base, is_marked) if base else None
+    return Deck(fields["name"].word(), tuple(cards.values()), base=base, base_box=base_box)
 
 
 def read_manifest_back(path: Path) -> Picture | None:

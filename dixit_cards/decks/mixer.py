@@ -6,17 +6,15 @@ from dataclasses import dataclass, replace
 
 from dixit_cards.cards import CardSet
 from dixit_cards.chance import fresh_seed
-from dixit_cards.decks.check import cards_for_a_game, pieces_findings, players_fault, shortage_advice
+from dixit_cards.decks.check import cards_for_a_game, pieces_findings, players_fault, shortage_advice, spare_cards
 from dixit_cards.decks.deck import Deck
 from dixit_cards.decks.recipe import Choice, Number, Part, Recipe, Setup, dump_recipe
-from dixit_cards.decks.resolver import Resolver
+from dixit_cards.decks.resolver import Resolver, changed_decks, deck_outcomes, new_errors
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library.selection import parse_selectors, read_selectors
 from dixit_cards.library.store import Entry, Library
 from dixit_cards.library.transaction import transaction
-from dixit_cards.maintenance.edits import changed_decks, deck_outcomes, free_name, new_errors
 from dixit_cards.rules.rulesets import RuleSet
-from dixit_cards.sharing.decks import spare_cards
 from dixit_cards.text import listed, quoted, ranges
 
 _SAMPLE = re.compile(r"(?:(?P<name>.+?) *[=:] *)?0*(?P<count>[1-9][0-9]{0,8})")
@@ -120,7 +118,7 @@ def _own_entry(library: Library, name: str, overwrite: bool) -> Entry:
         if not overwrite:
             raise DixitError(f"the deck {entry.name} exists already ({entry.path}). Pick another name, or add --force.")
         return entry
-    name = free_name(library, name)
+    name = library.free_name(name)
     return Entry(name, library.root / f"{name}.yaml", is_deck=True)
 
 

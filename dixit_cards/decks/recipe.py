@@ -13,7 +13,6 @@ from dixit_cards.storage.yamlfile import Inline
 from dixit_cards.text import quoted
 
 FORMAT = "dixit-deck/2"
-_FIRST_FORMAT = "dixit-deck/1"  # still written for a recipe that needs nothing newer, so that any release reads it
 
 IsName = Callable[[str], bool]
 """Whether the library has a set or deck of this name."""
@@ -194,14 +193,9 @@ def _written_part(part: Part) -> str | dict[str, Any]:
     return {"set": part.name, **details} if details or "," in part.name else part.name
 
 
-def _format_of(recipe: Recipe) -> str:
-    has_new_keys = recipe.without or any(part.without or part.cards for part in recipe.parts)
-    return FORMAT if has_new_keys else _FIRST_FORMAT
-
-
 def dump_recipe(recipe: Recipe) -> bytes:
     document = _without_none(
-        format=_format_of(recipe),
+        format=FORMAT,
         base=recipe.base.name if recipe.base else None,
         setup=recipe.setup.value if recipe.base else None,
         sets=[_written_part(part) for part in recipe.parts],

@@ -1,4 +1,7 @@
-"""From a name or a recipe to the cards of a deck."""
+"""From a name or a recipe to the cards of a deck, and what a change to the library does to all of its decks.
+
+The lines of a recipe are filters, which keep some cards, and draws, which take some by chance.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,11 +16,10 @@ from dixit_cards.decks.deck import ChanceChoice, Deck, deck_of_set
 from dixit_cards.decks.recipe import Choice, Number, Part, Recipe, Setup, read_recipe
 from dixit_cards.errors import DixitError
 from dixit_cards.library.catalogue import BASE_BOXES, box_of
+from dixit_cards.library.location import RECIPE_SUFFIXES
 from dixit_cards.library.selection import NumberRange, select
-from dixit_cards.library.store import RECIPE_SUFFIXES, Entry, Library
+from dixit_cards.library.store import Entry, Library
 from dixit_cards.text import counted, fold, listed, quoted, tidy
-
-# What the lines of a recipe do to its cards: filters, which keep some, and draws, which take some by chance.
 
 
 def at(where: str, message: str) -> str:
@@ -136,8 +138,6 @@ def drawn(cards: Sequence[Card], wanted: Number, key: str, seed: int) -> list[Ca
     return [card for card in cards if card.id in chosen]
 
 
-# From a name or a recipe to the cards of a deck.
-
 Trail = tuple[Entry, ...]
 """The decks that are being resolved, the outermost first. Meeting one of them again is a cycle."""
 
@@ -181,7 +181,7 @@ def _with_pieces(deck: Deck, base: _Source | None, sources: Sequence[_Source]) -
     if not suppliers:
         return deck
     supplier = max(suppliers, key=pieces)
-    return replace(deck, base=supplier.base, base_is_official=supplier.base_is_official)
+    return replace(deck, base=supplier.base, base_box=supplier.base_box)
 
 
 def _base_notes(base: _Source | None) -> Iterator[str]:
@@ -303,3 +303,41 @@ def resolve(library: Library, name: str) -> Deck:
     else:
         entry = Entry(tidy(path.stem), path, is_deck=True)
     return Resolver(library).entry(entry)
+
+
+Outcomes = dict[str, Deck | DixitError]
+"""What each recipe of a library resolves to, by its name."""
+
+
+def deck_outcomes(library: Library, changed: Sequence[CardSet] = ()) -> Outcomes:
+    """As they are now, or as they would be once the `changed` sets were saved."""
+    resolver = Resolver(library)
+    for card_set in changed:
+        resolver.assume(library.find(card_set.name), deck_of_set(card_set))
+    outcomes: Outcomes = {}
+    for entry in library.decks():
+        try:
+            outcomes[entry.name] = resolver.entry(entry)
+        except DixitError as error:
+            outcomes[entry.name] = error
+    return outcomes
+
+
+def new_errors(before: Outcomes, after: Outcomes) -> list[str]:
+    """The errors of the decks that worked before, each once."""
+    worked = [name for name, outcome in before.items() if isinstance(outcome, Deck)]
+    return list(dict.fromkeys(str(after[name]) for name in worked if isinstance(after.get(name), DixitError)))
+
+
+def changed_decks(before: Outcomes, after: Outcomes) -> list[str]:
+    """The names of the decks that hold other cards than before."""
+    names = []
+    for name, old in before.items():
+        new = after.get(name)
+        if isinstance(old, Deck) and isinstance(new, Deck) and _ids(old) != _ids(new):
+            names.append(name)
+    return names
+
+
+def _ids(deck: Deck) -> set[str]:
+    return {card.id for card in deck.cards}

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from dixit_cards.chance import draw, fresh_seed
-from dixit_cards.decks.check import Level, Verdict, check_deck
+from dixit_cards.decks.check import Level, Verdict, check_deck, spare_cards
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.game.bots.perception import Perception
@@ -33,9 +33,8 @@ from dixit_cards.game.view import View, view
 from dixit_cards.library.store import Library
 from dixit_cards.pictures.formats import require_pictures
 from dixit_cards.rules.rulesets import RULE_SETS, HouseRules, RuleSet
-from dixit_cards.sharing.decks import spare_cards
-from dixit_cards.storage.files import locked_folder, write_atomic
-from dixit_cards.storage.locks import claim
+from dixit_cards.storage.files import write_atomic
+from dixit_cards.storage.locks import claim, locked_folder
 from dixit_cards.text import shell_word
 
 _SEED_DIGITS = 15  # too many to guess from one's own hand, and exact in any reader of JSON

@@ -4,27 +4,24 @@
 last lines. Any other file is replayed once, and the answer is kept in the user's cache folder until the file changes.
 """
 
-import hashlib
 import json
 import os
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import TypedDict, cast
 
-from dixit_cards import limits
+from dixit_cards import __version__, limits
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.game.record import ENDING_KEY, RECORD_FORMAT, RECORD_SUFFIX, read_record
 from dixit_cards.game.scoresheet import SCORE_SUFFIX, read_scores
 from dixit_cards.library.location import nearby_hint
-from dixit_cards.storage import yamlfile
-from dixit_cards.storage.cache import user_cache
-from dixit_cards.storage.files import read_limited, write_atomic
+from dixit_cards.storage import cache, yamlfile
+from dixit_cards.storage.files import read_limited, sha256_of
 from dixit_cards.text import shell_word
 
 _COMMAND_BY_SUFFIX = {RECORD_SUFFIX: "play", SCORE_SUFFIX: "score"}
-_CACHE_FORMAT = "dixit-games-cache/1"
 _RECORD_START = f'{{"format": "{RECORD_FORMAT}"'.encode()
 _TAIL_BYTES = 64  # enough for the last key of the last line
 
@@ -94,50 +91,24 @@ def _summary_by_replay(path: Path) -> _Summary | None:
     return None
 
 
-def _cache_path(folder: Path) -> Path:
-    name = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:16]
-    return user_cache() / "games" / f"{name}.json"
-
-
-def _read_cache(path: Path) -> dict[str, Any]:
-    """Empty if it is missing or damaged: all of it can be worked out again."""
-    with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
-        document = json.loads(path.read_bytes())
-        summaries = document["summaries"]
-        is_whole = all(one is None or one.keys() == _Summary.__required_keys__ for one in summaries.values())
-        if document["format"] == _CACHE_FORMAT and is_whole:
-            return dict(summaries)
-    return {}
-
-
-def _summaries_through_cache(folder: Path, paths: list[Path]) -> dict[Path, _Summary | None]:
-    cache_path = _cache_path(folder)
-    cached = _read_cache(cache_path)
-    to_cache, summaries = {}, {}
-    for path in paths:
-        with suppress(OSError):
-            status = path.stat()
-            key = f"{status.st_mtime_ns} {status.st_size} {path.name}"
-            summaries[path] = to_cache[key] = cached[key] if key in cached else _summary_by_replay(path)
-    if to_cache != cached:
-        with suppress(OSError):  # without a cache it is only slower
-            cache_path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomic(cache_path, json.dumps({"format": _CACHE_FORMAT, "summaries": to_cache}).encode())
-    return summaries
+def _summary_through_cache(path: Path) -> _Summary | None:
+    key = f"{__version__} {path.suffix} {sha256_of(path)}"
+    if content := cache.read("games", key):
+        return cast(_Summary | None, json.loads(content))
+    summary = _summary_by_replay(path)
+    cache.write("games", key, json.dumps(summary).encode())
+    return summary
 
 
 def _summaries(folder: Path) -> dict[Path, _Summary | None]:
-    summaries, to_replay = {}, []
+    summaries = {}
     for path in folder.iterdir():
         if path.suffix in _COMMAND_BY_SUFFIX and not path.name.startswith(".") and path.is_file():
-            try:
-                summaries[path] = _summary_at_a_glance(path)
-            except _NeedsReplay:
-                to_replay.append(path)
-            except (OSError, DixitError):
-                continue
-    if to_replay:
-        summaries |= _summaries_through_cache(folder, to_replay)
+            with suppress(OSError, DixitError):
+                try:
+                    summaries[path] = _summary_at_a_glance(path)
+                except _NeedsReplay:
+                    summaries[path] = _summary_through_cache(path)
     return summaries
 
 

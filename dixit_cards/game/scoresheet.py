@@ -20,15 +20,14 @@ from dixit_cards.rules.refusals import Breach, Refusal, refusals_at, refuse
 from dixit_cards.rules.rulesets import DEFAULT, RULE_SETS, HouseRules, RuleSet
 from dixit_cards.rules.scoring import Tally, score_round
 from dixit_cards.storage import yamlfile
-from dixit_cards.storage.files import locked_folder, read_limited, write_atomic
-from dixit_cards.storage.locks import claim
+from dixit_cards.storage.files import read_limited, write_atomic
+from dixit_cards.storage.locks import claim, locked_folder
 from dixit_cards.storage.nodes import Node, unquoted
 from dixit_cards.storage.yamlfile import Inline, Row
 from dixit_cards.text import shell_word
 
 SCORE_SUFFIX = ".yaml"
 FORMAT = "dixit-score/2"
-_FORMAT_WITHOUT_TELLS = "dixit-score/1"  # still written where it is enough, so that earlier releases read the file
 
 _OPTIONAL_KEYS = ("format", "rules", "target", "hand", "reshuffle", "tells", "cards", "rounds")
 
@@ -237,7 +236,7 @@ def _written(told: ToldRound) -> dict[str, Any]:
 def dump_scores(sheet: ScoreSheet) -> bytes:
     settings = {**asdict(sheet.house), "cards": sheet.cards}
     document = {
-        "format": FORMAT if sheet.house.tells else _FORMAT_WITHOUT_TELLS,
+        "format": FORMAT,
         "rules": sheet.rules_name,
         **{key: value for key, value in settings.items() if value is not None},
         "players": Inline(sheet.players),

@@ -9,15 +9,15 @@ import shutil
 import stat
 import tarfile
 import tempfile
-import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
+
+import chardet
 
 from dixit_cards import limits
 from dixit_cards.cutting.found import Skipped, Why
@@ -30,37 +30,19 @@ _SYSTEM_NAMES = ("__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", "@eadir"
 _BACK = re.compile("(card-?)?back")
 
 # Windows names files in a zip by the code page of its language, and does not say which.
-_CODE_PAGES = (
-    ("cp437", ("LATIN",)),
-    ("cp1252", ("LATIN",)),
-    ("cp850", ("LATIN",)),
-    ("cp866", ("CYRILLIC",)),
-    ("cp932", ("CJK", "HIRAGANA", "KATAKANA", "FULLWIDTH")),
-    ("gbk", ("CJK", "FULLWIDTH")),
-)
+_NAME_ENCODINGS = ("ascii", "utf-8", "cp437", "cp850", "cp1252", "cp866", "cp932", "gb18030")
 
 
-def _reads_as(text: str, scripts: tuple[str, ...]) -> bool:
-    """Whether every letter belongs to these scripts."""
-    if scripts == ("LATIN",) and re.search(r"[^\x00-\x7f]{3}", text):
-        return False  # three accented letters in a row come from another script that was misread
-    return all(sign.isascii() or sign in "’–°№" or unicodedata.name(sign, "").startswith(scripts) for sign in text)
-
-
-def decode_names(names: Sequence[bytes]) -> list[str]:
-    r"""UTF-8 where it is valid, and for the rest the one code page in which they read as words.
+def decode_names(names: Sequence[str | bytes]) -> list[str]:
+    r"""Those that are still bytes are taken to share one encoding. The more there are, the surer the guess.
 
     >>> decode_names([b"r\x88ve.jpg"]), decode_names([b"\xe9t\xe9.jpg"]), decode_names([b"\xaa\xae\xe2.jpg"])
     (['rêve.jpg'], ['été.jpg'], ['кот.jpg'])
     """
-    decoded: dict[bytes, str] = {}
-    for name in names:
-        with suppress(UnicodeDecodeError):
-            decoded[name] = name.decode()
-    rest = b"/".join(name for name in names if name not in decoded)
-    pages = (page for page, scripts in _CODE_PAGES if _reads_as(rest.decode(page, "replace"), scripts))
-    page = next(pages, "cp850")
-    return [decoded.get(name) or name.decode(page, "replace") for name in names]
+    sample = b"/".join(name for name in names if isinstance(name, bytes))
+    found = chardet.detect(sample, include_encodings=_NAME_ENCODINGS, max_bytes=len(sample) + 1)
+    encoding = found["encoding"] or "utf-8"  # chardet names none for control characters
+    return [name.decode(encoding, "replace") if isinstance(name, bytes) else name for name in names]
 
 
 def is_system_clutter(name: str) -> bool:
@@ -94,7 +76,7 @@ Listing = list[tuple[str, Path] | Skipped]
 
 @dataclass(frozen=True)
 class _Member:
-    raw_name: bytes
+    raw_name: str | bytes  # bytes if the archive does not say its encoding
     size: int
     open: Callable[[], IO[bytes] | None] | None = None  # None for a link or a device
     same_as: "_Member | None" = None  # the member that a hard link repeats
@@ -136,7 +118,7 @@ def _zip_members(path: Path, archive: zipfile.ZipFile) -> Iterator[_Member]:
         # Python reads a name of unknown encoding as code page 437, so encoding it again gives back its bytes.
         has_unicode_field = info.filename != info.orig_filename.replace(os.sep, "/")
         is_unicode = info.flag_bits & _UTF8_FLAG or has_unicode_field
-        raw_name = info.filename.encode("utf-8" if is_unicode else "cp437")
+        raw_name = info.filename if is_unicode else info.filename.encode("cp437")
         if stat.S_ISLNK(info.external_attr >> _UNIX_MODE_SHIFT):
             yield _Member(raw_name, info.file_size)
         else:

@@ -17,6 +17,7 @@ from dixit_cards.cutting.found import (
     Why,
     Yielded,
 )
+from dixit_cards.decks.resolver import deck_outcomes, new_errors
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.importer.cutter import Cutting, cut_files
 from dixit_cards.importer.preview import Cut, cut_of, write_preview
@@ -37,7 +38,7 @@ from dixit_cards.library.selection import choose_one
 from dixit_cards.library.store import Library, valid_name
 from dixit_cards.library.transaction import transaction
 from dixit_cards.maintenance.crops import shared_bleed_mm, with_bleed, with_crops, with_fresh_crops
-from dixit_cards.maintenance.edits import deck_outcomes, new_errors, newly_broken
+from dixit_cards.maintenance.edits import newly_broken
 from dixit_cards.pictures.fingerprints import Fingerprint, fingerprints
 from dixit_cards.pictures.formats import (
     FORMAT_NAMES,

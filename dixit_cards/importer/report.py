@@ -8,10 +8,10 @@ from typing import Any
 from dixit_cards.cards import CARD_SIZE_MM, Card, CardSet
 from dixit_cards.cutting.found import Skipped, Why
 from dixit_cards.decks.deck import Deck
+from dixit_cards.decks.resolver import Outcomes
 from dixit_cards.geometry import MM_PER_INCH, Size
 from dixit_cards.importer.update import source_path
 from dixit_cards.library.catalogue import CARDS_PER_BOX, box_of
-from dixit_cards.maintenance.edits import Outcomes
 from dixit_cards.pictures.fingerprints import Fingerprint, copied_cards, in_order
 from dixit_cards.pictures.formats import GOOD_DPI, fills_card, is_sideways, printed_dpi
 from dixit_cards.sharing.receive import Received

@@ -24,15 +24,15 @@ class Box:
     artist: str
     pieces: int | None = None  # how many players a base box has pieces for
     older_edition: OlderEdition | None = None
-    # The first release reserved its names. For any box added since, people may already have a set or deck of that name.
-    is_name_reserved: bool = False
+    # Libraries are older than this box, so its name may mean a user's own set or deck. True for every new box.
+    is_newcomer: bool = False
 
     @property
     def kind(self) -> str:
         return "base" if self.pieces else "expansion"
 
 
-_FIRST_RELEASE = (
+_BOXES = (
     Box("dixit", "Dixit", 2008, "Marie Cardouat", pieces=8, older_edition=OlderEdition(before_year=2021, pieces=6)),
     Box("quest", "Dixit Quest", 2010, "Marie Cardouat"),
     Box("odyssey", "Dixit Odyssey", 2011, "Pierô, Marie Cardouat", pieces=12),
@@ -44,12 +44,10 @@ _FIRST_RELEASE = (
     Box("harmonies", "Dixit Harmonies", 2017, "Paul Echegoyen"),
     Box("anniversary", "Dixit Anniversary", 2018, "several"),
     Box("mirrors", "Dixit Mirrors", 2020, "Sébastien Telleschi"),
-)
-_ADDED_LATER = (  # a new box goes here
-    Box("disney", "Dixit Disney Edition", 2023, "Natalie Dombois", pieces=6),
+    Box("disney", "Dixit Disney Edition", 2023, "Natalie Dombois", pieces=6, is_newcomer=True),
 )
 
-CATALOGUE = {box.name: box for box in (*(replace(box, is_name_reserved=True) for box in _FIRST_RELEASE), *_ADDED_LATER)}
+CATALOGUE = {box.name: box for box in _BOXES}
 BASE_BOXES = tuple(box for box in CATALOGUE.values() if box.pieces)
 
 
@@ -59,10 +57,15 @@ def find_box(name: str) -> Box | None:
     return next((box for box in CATALOGUE.values() if key in (box.name, fold(box.title))), None)
 
 
+def official_box(name: str, is_marked: bool) -> Box | None:
+    """The box that a stored name stands for. What the user stored wins: it is a newcomer only if its file says so."""
+    box = CATALOGUE.get(name)
+    return box if box and (is_marked or not box.is_newcomer) else None
+
+
 def box_of(card_set: CardSet) -> Box | None:
-    """The official box that a set is. None for a user's own set, even if a later box has taken its name."""
-    box = CATALOGUE.get(card_set.name)
-    return box if box and (box.is_name_reserved or card_set.box == box.name) else None
+    """None for a user's own set."""
+    return official_box(card_set.name, is_marked=card_set.box == card_set.name)
 
 
 def title_of(card_set: CardSet) -> str:
@@ -72,6 +75,4 @@ def title_of(card_set: CardSet) -> str:
 
 def set_of_box(box: Box) -> CardSet:
     """The box as a set, while nothing of it is stored."""
-    if box.is_name_reserved:
-        return pictureless_set(box.name, CARDS_PER_BOX, box.title)
-    return replace(pictureless_set(box.name, CARDS_PER_BOX), box=box.name)
+    return replace(pictureless_set(box.name, CARDS_PER_BOX, box.title), box=box.name)

@@ -9,6 +9,7 @@ from pathlib import Path
 from dixit_cards.cards import Card, CardSet, Picture
 from dixit_cards.errors import DixitError
 from dixit_cards.library.selection import Word, parse_selectors
+from dixit_cards.pictures.formats import PictureError, require_pictures, suffix_of
 from dixit_cards.storage.files import write_new
 from dixit_cards.text import did_you_mean, fold, listed, quoted, tidy
 
@@ -61,8 +62,7 @@ def without(card_set: CardSet, cards: Collection[Card]) -> CardSet:
 
 def turned_picture(picture: Picture, quarter_turns: int, staging: Path) -> Picture:
     """A copy in `staging`, turned clockwise."""
-    from dixit_cards.pictures.decoding import turned_file
-    from dixit_cards.pictures.formats import PictureError, suffix_of
+    from dixit_cards.pictures.decoding import turned_file  # loads Pillow, which most edits do not need
 
     try:
         content = turned_file(picture.path.read_bytes(), quarter_turns)
@@ -77,7 +77,6 @@ def turned_picture(picture: Picture, quarter_turns: int, staging: Path) -> Pictu
 
 def rotated(card_set: CardSet, cards: Collection[Card], quarter_turns: int, staging: Path) -> CardSet:
     from dixit_cards.pictures.crops import turned_crop
-    from dixit_cards.pictures.formats import require_pictures
 
     if without_picture := [card.id for card in cards if card.picture is None]:
         raise DixitError(f"there is no picture to turn on {listed(without_picture, most=3)}. Import one first.")

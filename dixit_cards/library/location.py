@@ -10,15 +10,14 @@ from pathlib import Path
 
 from dixit_cards.errors import DixitError
 from dixit_cards.library import setfile
-from dixit_cards.library.store import RECIPE_SUFFIXES
 from dixit_cards.storage import yamlfile
-from dixit_cards.storage.cache import user_config
-from dixit_cards.storage.files import write_atomic
+from dixit_cards.storage.files import user_config, write_atomic
 from dixit_cards.text import shell_word
 
 FORMAT = "dixit-config/1"
 USUAL_FOLDER = Path("decks")
 VARIABLE = "DIXIT_LIBRARY"
+RECIPE_SUFFIXES = (".yaml", ".yml")
 
 _MOST_ENTRIES = 200  # looked at in each folder while searching for a library nearby
 _DEEPEST_INSIDE = 3  # the library, its sets folder, and a set's folder

@@ -1,4 +1,8 @@
-"""From the words that name cards to the cards themselves."""
+"""From the words that name cards to the cards themselves.
+
+Cards are named as in `17`, `1-40`, `quest/017`, `spider`, `fox.jpg`, `tag:spider` or `file:17`. The text is first
+parsed into selectors, which are then matched with the numbers, tags and source files of some sets.
+"""
 
 import re
 import unicodedata
@@ -10,8 +14,6 @@ from dixit_cards.cards import Card, CardSet
 from dixit_cards.errors import DixitError
 from dixit_cards.library.catalogue import box_of, find_box
 from dixit_cards.text import caseless, counted, did_you_mean, fold, listed, quoted, ranges, shell_word, tidy
-
-# The ways to name cards, as text: `17`, `1-40`, `quest/017`, `spider`, `fox.jpg`, `tag:spider`, `file:17`.
 
 SEPARATOR = re.compile("[,;]")
 FORMS = "Write a number (17), a range (1-40), an id (quest/017), a tag (spider) or a file's name (fox.jpg)."
@@ -115,8 +117,6 @@ def parse_selectors(typed: str, set_name: str | None = None) -> list[Selector]:
     return found
 
 
-# Finding a card by the name of the file that it was imported from.
-
 _PART_NUMBER = re.compile(r"#\d+$")  # the cards cut from one file are named sheet.pdf#1, sheet.pdf#2, ...
 _ENDING = re.compile(r"(?<=[^/])\.\w+$")
 
@@ -177,9 +177,6 @@ def are_from_one_file(cards: Sequence[Card]) -> bool:
     """True for one card, and for the several cards of one PDF, grid or scan."""
     files = {(card.set_name, source_file(card)) for card in cards}
     return len(files) == 1 and len({card.source for card in cards}) == len(cards)
-
-
-# From the words that name cards to the cards themselves.
 
 
 def _all_cards(sets: Iterable[CardSet]) -> list[Card]:

@@ -1,4 +1,7 @@
-"""The `set.yaml` format."""
+"""A set as it is stored: the `set.yaml` format, and the names of its picture files.
+
+Manifests and game records read and write their cards with the same keys, through the functions here.
+"""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -17,13 +20,17 @@ from dixit_cards.storage.nodes import Node
 from dixit_cards.storage.yamlfile import Row
 from dixit_cards.text import quoted
 
-# A card as the keys of a stored file. Sets, manifests and game records all read and write cards through this.
+SHOWING_KEYS = ("rim", "bleed", "crop")
+"""What a file needs, beside `image`, to show a card as its set does."""
+
+FORMAT = "dixit-set/2"
+FILE_NAME = "set.yaml"
+
+_PICTURE_KEYS = ("image", "sha256", "width", "height")
+_CARD_KEYS = (*_PICTURE_KEYS, *SHOWING_KEYS, "source", "folder", "original", "turns", "tags", "looks")
 
 Locate = Callable[[Node], Path]
 """Turns the value of an `image` key into a path. Each format has its own rule for where pictures may lie."""
-
-SHOWING_KEYS = ("rim", "bleed", "crop")
-"""What a file needs, beside `image`, to show a card as its set does."""
 
 
 def _short(number: float) -> float:
@@ -138,15 +145,6 @@ def read_card(card_id: str, fields: Mapping[str, Node], locate: Locate) -> Card:
     )
 
 
-# The `set.yaml` format.
-
-FORMAT = "dixit-set/2"
-FILE_NAME = "set.yaml"
-
-_PICTURE_KEYS = ("image", "sha256", "width", "height")
-_CARD_KEYS = (*_PICTURE_KEYS, *SHOWING_KEYS, "source", "folder", "original", "turns", "tags", "looks")
-
-
 def _locate(folder: Path, image: Node) -> Path:
     if (path := inside(folder, image.text())) is None:
         raise image.error(f"{quoted(image.text())} is outside the set's folder. Name a file in it.")
@@ -222,9 +220,6 @@ def dump_set(folder: Path, card_set: CardSet) -> bytes:
     return yamlfile.dump(document)
 
 
-# Where the pictures of a set go when it is saved. A new picture never takes the name of a file that is there.
-
-
 @dataclass(frozen=True)
 class Saving:
     card_set: CardSet  # with every picture at its final path
@@ -243,7 +238,7 @@ def _possible_names(stem: str, suffix: str) -> Iterator[str]:
 
 
 def plan_saving(card_set: CardSet, stored: CardSet | None, staging: Path, folder: Path) -> Saving:
-    """`stored` is the set as it now is in `folder`, if it is there."""
+    """A new picture never takes the name of a file that is there. `stored` is the set as it now is in `folder`."""
     old_paths = {picture.path for picture in pictures_of(stored)} if stored else set()
     old_pictures = {card.number: card.picture for card in stored.cards} if stored else {}
     moves: dict[Path, Path] = {}

@@ -1,4 +1,4 @@
-"""The library folder: which sets and recipes it holds, and what a typed name means."""
+"""The library folder: which sets and recipes it holds, what they may be called, and what a typed name means."""
 
 import os
 import re
@@ -12,12 +12,10 @@ from dixit_cards.cards import CardSet
 from dixit_cards.errors import DixitError
 from dixit_cards.library import setfile
 from dixit_cards.library.catalogue import CATALOGUE, Box, box_of, find_box, set_of_box
-from dixit_cards.storage.files import locked_folder
+from dixit_cards.library.location import RECIPE_SUFFIXES, nearby_hint
+from dixit_cards.storage.journal import settle
+from dixit_cards.storage.locks import locked_folder
 from dixit_cards.text import did_you_mean, fold, listed, quoted, shell_word, tidy
-
-# What a set or deck may be called. A name becomes a file name, on any system.
-
-RECIPE_SUFFIXES = (".yaml", ".yml")
 
 # Commas separate names in lists; the rest are paths, or are forbidden in a file name on Windows.
 _FORBIDDEN = re.compile('[/\\\\:*?"<>|,\ufffd]')
@@ -44,6 +42,7 @@ def _fault(name: str) -> str | None:
 
 
 def valid_name(typed: str) -> str:
+    """The name of a set or deck becomes a file name, on any system."""
     name = tidy(typed)
     if fault := _fault(name):
         raise DixitError(
@@ -56,8 +55,6 @@ def file_stem(text: str) -> str:
     """Any text as a part of a file's name."""
     return _FORBIDDEN.sub("-", tidy(text))[:_STEM_CHARACTERS].strip(". ") or "game"
 
-
-# The library folder: which sets and recipes it holds, and what a typed name means.
 
 _locked_here: set[Path] = set()  # the libraries whose lock this process holds, and must not wait for
 
@@ -73,11 +70,6 @@ class Entry:
     @property
     def kind(self) -> str:
         return "deck" if self.is_deck else "set"
-
-    @property
-    def is_unused_later_box(self) -> bool:
-        """Its name is still free for a user's own set or deck."""
-        return self.path is None and not CATALOGUE[self.name].is_name_reserved
 
 
 def _visible(folder: Path) -> list[Path]:
@@ -102,8 +94,6 @@ class Library:
         """Keep out other processes that would change the library, and first clear up after one that was killed."""
         with locked_folder(self.root):
             if self.journal_folder.exists():
-                from dixit_cards.storage.journal import settle
-
                 settle(self.root, self.journal_folder)
             _locked_here.add(real_root := self.root.resolve())
             try:
@@ -155,47 +145,52 @@ class Library:
     def sets(self) -> list[Entry]:
         """The stored sets, then the rest of the catalogue."""
         stored = self.stored_sets()
-        set_names = {fold(entry.name) for entry in stored}
-        deck_names = {fold(entry.name) for entry in self.decks()}
-        boxes = (box for box in CATALOGUE.values() if box.is_name_reserved or box.name not in deck_names)
-        return [*stored, *(Entry(box.name, None) for box in boxes if box.name not in set_names)]
+        taken = {fold(entry.name) for entry in (*stored, *self.decks())}
+        return [*stored, *(Entry(name, None) for name in CATALOGUE if name not in taken)]
 
     def lookup(self, name: str) -> Entry | None:
-        """The set or deck with this name or title, whatever its case or accents. Users' own come before later boxes."""
-        entry = self._lookup_without_later_boxes(name)
-        if entry is None and (box := find_box(name)):
-            return self.entry_of_box(box)
-        return entry
+        """The set or deck with this name or title, whatever its case or accents."""
+        box = find_box(name)
+        return self._stored_entry(name) or (self.entry_of_box(box) if box else None)
 
     def has(self, name: str) -> bool:
         return self.lookup(name) is not None
 
     def entry_of_box(self, box: Box) -> Entry | None:
         """None if the box's name means a set or deck of the user's own."""
-        entry = self._lookup_without_later_boxes(box.name)
+        entry = self._stored_entry(box.name)
         if entry is None:
             return Entry(box.name, None)
-        is_the_box = box.is_name_reserved or (not entry.is_deck and box_of(self.load_set(entry)) == box)
-        return entry if is_the_box else None
+        is_own = entry.is_deck or (box.is_newcomer and box_of(self.load_set(entry)) != box)
+        return None if is_own else entry
 
-    def _lookup_without_later_boxes(self, name: str) -> Entry | None:
-        sets = [entry for entry in self.sets() if not entry.is_unused_later_box]
-        entries = [*sets, *self.decks()]
-        box = find_box(name)
-        found = (
-            [entry for entry in entries if entry.name == tidy(name)]
-            or [entry for entry in entries if fold(entry.name) == fold(name)]
-            or [entry for entry in entries if box and box.is_name_reserved and fold(entry.name) == box.name]
-            or [entry for entry in sets if self._has_title(entry, name)]
-        )
+    def _stored_entry(self, name: str) -> Entry | None:
+        """The boxes that are as old as libraries count as stored in each, so no recipe that names one changes."""
+        stored = self.stored_sets()
+        set_names = {fold(entry.name) for entry in stored}
+        boxes = [box for box in CATALOGUE.values() if not box.is_newcomer]
+        entries = [*stored, *(Entry(box.name, None) for box in boxes if box.name not in set_names), *self.decks()]
+        found = [entry for entry in entries if entry.name == tidy(name)]
+        if not found:
+            found = [entry for entry in entries if fold(entry.name) == fold(name)]
+        if not found and find_box(name) not in boxes:
+            found = [entry for entry in stored if self._has_title(entry, name)]
         if len(found) > 1:
             places = listed(str(entry.path or f"the catalogue's {entry.name}") for entry in found)
             raise DixitError(f"{quoted(name)} could be {places}. Rename one of them.")
         return found[0] if found else None
 
+    def free_name(self, typed: str) -> str:
+        """`typed` as the name of something new."""
+        name = valid_name(typed)
+        if entry := self.lookup(name):
+            place = entry.path or "the catalogue"
+            raise DixitError(f"{quoted(name)} is taken by the {entry.kind} {entry.name} ({place}). Pick another.")
+        return name
+
     def _has_title(self, entry: Entry, name: str) -> bool:
         with suppress(DixitError):  # a broken set must not hide the others
-            title = self.load_set(entry).title if entry.path else None
+            title = self.load_set(entry).title
             return title is not None and fold(title) == fold(name)
         return False
 
@@ -209,8 +204,6 @@ class Library:
             )
         if name.lower().endswith(".zip") and Path(name).is_file():
             raise DixitError(f"{name} is not in the library yet. First: dixit import {shell_word(name)}")
-        from dixit_cards.library.location import nearby_hint
-
         near = did_you_mean(name, [entry.name for entry in (*self.sets(), *self.decks())])
         state = "" if self.root.is_dir() else ", which does not exist yet"
         raise DixitError(

@@ -1,4 +1,4 @@
-"""Looking after the library: every change here is refused if it would break a recipe."""
+"""Declaring, changing, tagging, renaming and removing. Each change is refused if it would break a recipe."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -6,11 +6,10 @@ from pathlib import Path
 
 from dixit_cards import limits
 from dixit_cards.cards import Card, CardSet, card_id, pictureless_set
-from dixit_cards.decks.deck import Deck, deck_of_set
 from dixit_cards.decks.recipe import read_recipe
-from dixit_cards.decks.resolver import Resolver
+from dixit_cards.decks.resolver import Resolver, changed_decks, deck_outcomes, new_errors
 from dixit_cards.errors import DixitError
-from dixit_cards.library.catalogue import CATALOGUE, Box, box_of, find_box, set_of_box
+from dixit_cards.library.catalogue import Box, box_of, find_box, official_box, set_of_box
 from dixit_cards.library.edits import require_tags, tagged
 from dixit_cards.library.selection import choose
 from dixit_cards.library.store import Entry, Library, valid_name
@@ -19,43 +18,6 @@ from dixit_cards.text import fold, indented, listed, quoted, shell_word, tidy
 
 Edit = Callable[[CardSet, list[Card], Path], CardSet]
 """Given a set, the chosen cards and a folder for new pictures, returns the changed set."""
-
-Outcomes = dict[str, Deck | DixitError]
-"""What each recipe of a library resolves to, by its name."""
-
-
-def deck_outcomes(library: Library, changed: Sequence[CardSet] = ()) -> Outcomes:
-    """As they are now, or as they would be once the `changed` sets were saved."""
-    resolver = Resolver(library)
-    for card_set in changed:
-        resolver.assume(library.find(card_set.name), deck_of_set(card_set))
-    outcomes: Outcomes = {}
-    for entry in library.decks():
-        try:
-            outcomes[entry.name] = resolver.entry(entry)
-        except DixitError as error:
-            outcomes[entry.name] = error
-    return outcomes
-
-
-def new_errors(before: Outcomes, after: Outcomes) -> list[str]:
-    """The errors of the decks that worked before, each once."""
-    worked = [name for name, outcome in before.items() if isinstance(outcome, Deck)]
-    return list(dict.fromkeys(str(after[name]) for name in worked if isinstance(after.get(name), DixitError)))
-
-
-def changed_decks(before: Outcomes, after: Outcomes) -> list[str]:
-    """The names of the decks that hold other cards than before."""
-    names = []
-    for name, old in before.items():
-        new = after.get(name)
-        if isinstance(old, Deck) and isinstance(new, Deck) and _ids(old) != _ids(new):
-            names.append(name)
-    return names
-
-
-def _ids(deck: Deck) -> set[str]:
-    return {card.id for card in deck.cards}
 
 
 def broken_decks(library: Library) -> dict[str, str]:
@@ -67,9 +29,20 @@ def newly_broken(library: Library, changed: CardSet) -> list[str]:
     return new_errors(deck_outcomes(library), deck_outcomes(library, [changed]))
 
 
-def _refuse_breaking(library: Library, changed: CardSet) -> None:
-    if errors := newly_broken(library, changed):
-        raise DixitError(f"nothing was changed, since a recipe would break. Edit it first.{indented(errors)}")
+def freeze_command(deck_name: str) -> str:
+    return f"dixit merge {shell_word(deck_name)} --name {shell_word(deck_name)} --freeze --force"
+
+
+def _refuse_breaking(library: Library, changed: Sequence[CardSet], freezing_helps: bool = False) -> list[str]:
+    """Raises if saving these sets would break a recipe. Otherwise it names the decks that would hold other cards."""
+    before, after = deck_outcomes(library), deck_outcomes(library, changed)
+    if errors := new_errors(before, after):
+        mend = "Edit it first."
+        if freezing_helps:
+            broken = next(name for name in before if new_errors({name: before[name]}, after))
+            mend = f"Edit it first, or keep its cards as they are now: `{freeze_command(broken)}`."
+        raise DixitError(f"nothing was changed, since a recipe would break.{indented(errors)}\n{mend}")
+    return changed_decks(before, after)
 
 
 def _recipes_that_name(library: Library, entry: Entry) -> list[str]:
@@ -88,23 +61,6 @@ def _refuse_if_named(library: Library, entry: Entry) -> None:
         raise DixitError(f"{entry.name} is used by {listed(paths)}, which would break. Edit or remove that first.")
 
 
-def _holder_of(library: Library, name: str) -> Entry | None:
-    """What keeps a name from being given to something new. A later box does only once it is in use."""
-    entry = library.lookup(name)
-    if entry and entry.is_unused_later_box and not _recipes_that_name(library, entry):
-        return None
-    return entry
-
-
-def free_name(library: Library, typed: str) -> str:
-    """`typed` as the name of something new."""
-    name = valid_name(typed)
-    if entry := _holder_of(library, name):
-        place = entry.path or "the catalogue"
-        raise DixitError(f"{quoted(name)} is taken by the {entry.kind} {entry.name} ({place}). Pick another.")
-    return name
-
-
 def change_cards(library: Library, name: str, typed: Sequence[str], edit: Edit, description: str = "") -> list[Card]:
     """Change the cards of a set that `typed` selects, and return them as they were."""
     with transaction(library, description) as change:
@@ -112,7 +68,7 @@ def change_cards(library: Library, name: str, typed: Sequence[str], edit: Edit, 
         cards = choose(typed, [card_set])
         changed = edit(card_set, cards, change.staging)
         if changed != card_set:
-            _refuse_breaking(library, changed)
+            _refuse_breaking(library, [changed])
             change.save_set(changed)
     return cards
 
@@ -122,9 +78,9 @@ def declare(library: Library, name: str, count: int, title: str | None) -> CardS
         raise DixitError(f"more than the limit of {limits.CARDS_PER_SET:,} cards in one set. Declare several.")
     with transaction(library, f"declare {name}") as change:
         title = tidy(title or "") or None
-        if title and (other := _holder_of(library, title)):
+        if title and (other := library.lookup(title)):
             raise DixitError(f"the title {quoted(title)} already means the {other.kind} {other.name}. Pick another.")
-        card_set = pictureless_set(free_name(library, name), count, title)
+        card_set = pictureless_set(library.free_name(name), count, title)
         change.save_set(card_set)
     return card_set
 
@@ -138,13 +94,12 @@ def _stored(library: Library, name: str) -> tuple[Entry, Path]:
 
 def _stored_box(library: Library, entry: Entry) -> Box | None:
     """The official box whose pictures or tags are stored as `entry`."""
-    box = None if entry.is_deck else CATALOGUE.get(entry.name)
-    if box is None or box.is_name_reserved:
-        return box
+    if entry.is_deck:
+        return None
     try:
         return box_of(library.load_set(entry))
-    except DixitError:
-        return None  # a damaged set can still be removed
+    except DixitError:  # a damaged set can still be removed
+        return official_box(entry.name, is_marked=False)
 
 
 def remove(library: Library, name: str, confirm: Callable[[Entry], None]) -> Entry:
@@ -152,7 +107,7 @@ def remove(library: Library, name: str, confirm: Callable[[Entry], None]) -> Ent
     with transaction(library) as change:
         entry, path = _stored(library, name)
         if box := _stored_box(library, entry):
-            _refuse_breaking(library, set_of_box(box))  # the catalogue's set remains
+            _refuse_breaking(library, [set_of_box(box)])  # the catalogue's set remains
         else:
             _refuse_if_named(library, entry)
         confirm(entry)
@@ -162,13 +117,12 @@ def remove(library: Library, name: str, confirm: Callable[[Entry], None]) -> Ent
 
 
 def _box_to_become(library: Library, entry: Entry, typed: str) -> Box | None:
-    """The box whose pictures a set turns out to hold. The bare name of a later box is a name like any other."""
-    box = None if entry.is_deck else find_box(typed)
-    if box is None or (not box.is_name_reserved and fold(typed) == box.name):
+    """The box whose pictures a set turns out to hold. Respelling the set's own name does not make it one."""
+    box = find_box(typed)
+    if box is None or entry.is_deck or fold(typed) == fold(entry.name):
         return None
     holder = library.lookup(box.name)
-    is_vacant = holder is not None and holder.path is None
-    return box if is_vacant or (holder == entry and not box.is_name_reserved) else None
+    return box if holder in (entry, Entry(box.name, None)) else None
 
 
 def _renamed(card_set: CardSet, name: str) -> CardSet:
@@ -184,17 +138,14 @@ def rename(library: Library, name: str, typed: str) -> tuple[Entry, str]:
             _refuse_if_named(library, entry)
         if box:
             new_name = box.name
-            _refuse_breaking(library, _renamed(library.load_set(entry), new_name))
+            _refuse_breaking(library, [_renamed(library.load_set(entry), new_name)])
         else:
-            new_name = valid_name(typed) if library.lookup(typed) == entry else free_name(library, typed)
+            new_name = valid_name(typed) if library.lookup(typed) == entry else library.free_name(typed)
         change.description = f"rename {entry.name} {new_name}"
-        if box and not box.is_name_reserved:
+        if box and box.is_newcomer:
             change.save_set(replace(library.load_set(entry), box=box.name))
         change.rename(path, path.with_name(f"{new_name}{path.suffix}" if entry.is_deck else new_name))
     return entry, new_name
-
-
-# Tagging the cards of a set or a deck, and finding which decks that changes.
 
 
 @dataclass(frozen=True)
@@ -203,19 +154,6 @@ class Tagging:
     is_deck: bool
     cards: list[Card]
     changed_decks: list[str]  # those that hold other cards now, since their recipes go by these tags
-
-
-def freeze_command(deck_name: str) -> str:
-    return f"dixit merge {shell_word(deck_name)} --name {shell_word(deck_name)} --freeze --force"
-
-
-def _refuse_new_errors(before: Outcomes, after: Outcomes) -> None:
-    if errors := new_errors(before, after):
-        broken = next(name for name in before if new_errors({name: before[name]}, after))
-        raise DixitError(
-            f"nothing was changed, since a recipe would break.{indented(errors)}\n"
-            f"Edit it first, or keep its cards as they are now: `{freeze_command(broken)}`."
-        )
 
 
 def tag(library: Library, name: str, typed: Sequence[str], add: Sequence[str], drop: Sequence[str] = ()) -> Tagging:
@@ -227,10 +165,9 @@ def tag(library: Library, name: str, typed: Sequence[str], add: Sequence[str], d
         require_tags(cards, drop)
         results = ((card_set, tagged(card_set, cards, add, drop)) for card_set in deck.sets)
         changed_sets = [new for old, new in results if new != old]
-        before, after = deck_outcomes(library), deck_outcomes(library, changed_sets)
-        _refuse_new_errors(before, after)
+        other_decks = _refuse_breaking(library, changed_sets, freezing_helps=True)
         flags = [f"{flag} {','.join(tags)}" for flag, tags in (("--add", add), ("--remove", drop)) if tags]
         change.description = " ".join(["tag", entry.name, *flags])
         for card_set in changed_sets:
             change.save_set(card_set)
-    return Tagging(entry.name, entry.is_deck, cards, changed_decks(before, after))
+    return Tagging(entry.name, entry.is_deck, cards, other_decks)

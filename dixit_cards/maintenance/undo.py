@@ -1,4 +1,7 @@
-"""`undo` as a whole: it breaks no recipe, and tells what it restored."""
+"""Taking back the latest step of the library's history.
+
+An undo breaks no recipe, destroys nothing that people did by hand since, and tells what it restored.
+"""
 
 import time
 from collections import Counter
@@ -11,14 +14,13 @@ from pathlib import Path
 from dixit_cards.cards import Card, CardSet
 from dixit_cards.errors import DixitError
 from dixit_cards.library.history import Action, FileChange, Step, read_step, steps_in
-from dixit_cards.library.store import RECIPE_SUFFIXES, Library
+from dixit_cards.library.location import RECIPE_SUFFIXES
+from dixit_cards.library.store import Library
 from dixit_cards.library.transaction import Transaction, transaction
 from dixit_cards.maintenance.edits import broken_decks
 from dixit_cards.storage.files import copy_durably, files_in, sha256_of
 from dixit_cards.storage.journal import exists
 from dixit_cards.text import counted, fold, indented, ranges
-
-# Taking back the latest step of the library's history, without destroying what people did by hand since.
 
 _FILE_MANAGER_FILES = (".DS_Store", "Thumbs.db", "desktop.ini")  # they appear when a folder is merely looked at
 
@@ -61,7 +63,7 @@ def _lost_place(change: FileChange, sets_folder: Path) -> Path | None:
     return None
 
 
-class Undoing:
+class _Reversal:
     """Takes one step back inside a transaction. With `force`, later work is copied aside instead of stopping it."""
 
     def __init__(self, transaction: Transaction, redo: bool, force: bool) -> None:
@@ -131,9 +133,6 @@ class Undoing:
 def _free_folder(parent: Path) -> Path:
     today = time.strftime("%Y-%m-%d")
     return next(folder for number in count(1) if not exists(folder := parent / f"{today}-{number}"))
-
-
-# `undo` as a whole: it breaks no recipe, and tells what it restored.
 
 
 @dataclass(frozen=True)
@@ -222,12 +221,12 @@ def _troubles(library: Library) -> dict[str, str]:
 def undo(library: Library, redo: bool = False, force: bool = False) -> Undone:
     """Take back the latest change, or with `redo` the latest undo."""
     with transaction(library) as change:
-        undoing = Undoing(change, redo, force)
-        step, paths = undoing.step, _changed_paths(library, undoing.step)
+        reversal = _Reversal(change, redo, force)
+        step, paths = reversal.step, _changed_paths(library, reversal.step)
         before = {path: (path.exists(), _set_at(library, path)) for path in paths}
         # A recipe that the step itself changed returns as it was, even if it was broken then.
         excused = {*_troubles(library), *(library.name_at(one.path) for one in step.changes)}
-        undoing.run()
+        reversal.run()
         troubles = [reason for name, reason in _troubles(library).items() if name not in excused]
         if troubles and not force:
             raise DixitError(
@@ -241,4 +240,4 @@ def undo(library: Library, redo: bool = False, force: bool = False) -> Undone:
         ]
         for path in paths:
             restored += _differences(library, path, *before[path])
-    return Undone(step, restored, undoing.rescued, len(steps_in(library.done_folder)))
+    return Undone(step, restored, reversal.rescued, len(steps_in(library.done_folder)))

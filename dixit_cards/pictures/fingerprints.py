@@ -1,15 +1,11 @@
 """Fingerprints of pictures, and the quick test for copies. It loads no heavy library, so every import can afford it."""
 
-import hashlib
 import math
 import statistics
-import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 from PIL import Image, ImageChops, ImageStat
@@ -20,8 +16,7 @@ from dixit_cards.errors import DixitError
 from dixit_cards.pictures.decoding import opened, reduced
 from dixit_cards.pictures.formats import PictureError
 from dixit_cards.pictures.rendering import card_image
-from dixit_cards.storage.cache import user_cache
-from dixit_cards.storage.files import write_atomic
+from dixit_cards.storage import cache
 from dixit_cards.workers import Progress, in_parallel, no_progress
 
 # Sides in pixels. The copies in a fingerprint are square, whatever the picture's shape.
@@ -29,6 +24,9 @@ THUMBNAIL_SIDE = 96  # at least
 DETAIL_SIDE = 64
 TINY_SIDE = 24
 _COARSE_SIDE = 3
+
+_CACHE_KIND = "fingerprints"
+_TINY_BYTES = 3 * TINY_SIDE**2
 
 # Differences in levels of 255. Resizing and saving again stay under these; another card is far above them.
 _MOST_MEAN_DIFFERENCE = 6.0
@@ -115,22 +113,12 @@ def in_order(pairs: Iterable[tuple[Card, Card]], cards: Iterable[Card]) -> list[
     return sorted(pairs, key=lambda pair: [places[card] for card in pair])
 
 
-# The fingerprints of a library's cards, kept in the user's cache folder so that a second run is quick.
-#
-# The file is a line that names its format, then records of one length. Anything wrong with it only costs time.
-
-_HEADER = b"dixit-cards fingerprints, format 1\n"
-_KEY_BYTES, _TINY_BYTES, _DETAIL_BYTES, _CHECK_BYTES = 32, 3 * TINY_SIDE**2, 3 * DETAIL_SIDE**2, 4
-_RECORD_BYTES = _KEY_BYTES + _TINY_BYTES + _DETAIL_BYTES + _CHECK_BYTES
-_MOST_UNUSED = 1_500  # records that this run did not need, which a run on other sets may
-
-
 class _View(NamedTuple):
     """A card's cardboard may be the original, or a print of its crop."""
 
     card: Card
     is_cropped: bool
-    key: bytes
+    key: str  # in the cache
 
 
 def _views(card: Card) -> Iterator[_View]:
@@ -140,10 +128,11 @@ def _views(card: Card) -> Iterator[_View]:
         status = card.picture.path.stat()
     except OSError:
         return
-    file = f"{card.picture.sha256} {status.st_size} {status.st_mtime_ns}"
-    yield _View(card, False, hashlib.sha256(file.encode()).digest())
+    # The size and time show a picture that was retouched after its checksum was stored.
+    file = f"{TINY_SIDE} {DETAIL_SIDE} {card.picture.sha256} {status.st_size} {status.st_mtime_ns}"
+    yield _View(card, False, file)
     if card.crop or card.picture.bleed_mm:
-        yield _View(card, True, hashlib.sha256(f"{file} {card.crop} {card.picture.bleed_mm}".encode()).digest())
+        yield _View(card, True, f"{file} {card.crop} {card.picture.bleed_mm}")
 
 
 def _compute(view: _View) -> Fingerprint | None:
@@ -155,45 +144,21 @@ def _compute(view: _View) -> Fingerprint | None:
         return None
 
 
-def _record(key: bytes, fingerprint: Fingerprint) -> bytes:
-    body = key + fingerprint.tiny + fingerprint.detail
-    return body + zlib.crc32(body).to_bytes(_CHECK_BYTES)
+def _cached(view: _View) -> Fingerprint | None:
+    content = cache.read(_CACHE_KIND, view.key)
+    return Fingerprint(content[:_TINY_BYTES], content[_TINY_BYTES:]) if content else None
 
 
-def _read(path: Path) -> dict[bytes, Fingerprint]:
-    try:
-        content = path.read_bytes()
-    except OSError:
-        return {}
-    remembered = {}
-    for start in range(len(_HEADER), len(content), _RECORD_BYTES) if content.startswith(_HEADER) else ():
-        record = content[start : start + _RECORD_BYTES]
-        key, pixels = record[:_KEY_BYTES], record[_KEY_BYTES:-_CHECK_BYTES]
-        fingerprint = Fingerprint(pixels[:_TINY_BYTES], pixels[_TINY_BYTES:])
-        if len(record) == _RECORD_BYTES and record == _record(key, fingerprint):
-            remembered[key] = fingerprint
-    return remembered
-
-
-def library_prints(
-    library_root: Path, cards: Sequence[Card], progress: Progress = no_progress
-) -> dict[Card, list[Fingerprint]]:
+def library_prints(cards: Sequence[Card], progress: Progress = no_progress) -> dict[Card, list[Fingerprint]]:
     """For each card whose picture can be read: the fingerprint of all of it, then that of its crop if it has one."""
-    library_key = hashlib.sha256(bytes(library_root.resolve())).hexdigest()[:16]
-    path = user_cache() / "fingerprints" / f"{library_key}.bin"
-    remembered = _read(path)
-    views = [view for card in cards for view in _views(card)]
-    missing = [view for view in views if view.key not in remembered]
-    computed = zip(missing, in_parallel(_compute, missing, progress, len(missing)), strict=True)
-    if new := {view.key: fingerprint for view, fingerprint in computed if fingerprint}:
-        remembered |= new
-        used = dict.fromkeys(view.key for view in views if view.key in remembered)
-        unused = [key for key in remembered if key not in used][:_MOST_UNUSED]
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomic(path, _HEADER + b"".join(_record(key, remembered[key]) for key in (*used, *unused)))
+    known = {view: _cached(view) for card in cards for view in _views(card)}
+    missing = [view for view, fingerprint in known.items() if fingerprint is None]
+    for view, fingerprint in zip(missing, in_parallel(_compute, missing, progress, len(missing)), strict=True):
+        if fingerprint:
+            known[view] = fingerprint
+            cache.write(_CACHE_KIND, view.key, fingerprint.tiny + fingerprint.detail)
     prints: dict[Card, list[Fingerprint]] = {}
-    for view in views:
-        if view.key in remembered:
-            prints.setdefault(view.card, []).append(remembered[view.key])
+    for view, fingerprint in known.items():
+        if fingerprint:
+            prints.setdefault(view.card, []).append(fingerprint)
     return prints

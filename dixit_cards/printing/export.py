@@ -56,7 +56,8 @@ from dixit_cards.printing.targets.target import (
 )
 from dixit_cards.proofs import check_proof_path
 from dixit_cards.proofs.contact_sheet import Group, draw_card_sheet, id_caption
-from dixit_cards.storage.files import locked_folder, staging_folder
+from dixit_cards.storage.files import staging_folder
+from dixit_cards.storage.locks import locked_folder
 from dixit_cards.text import counted, listed, shell_word
 from dixit_cards.workers import in_parallel
 

@@ -1,4 +1,4 @@
-"""Making the share file of a deck."""
+"""The share target: packing a deck and its sets into one file, which a friend imports or plays."""
 
 import hashlib
 from collections.abc import Collection
@@ -127,9 +127,6 @@ def pack(library: Library, deck: Deck, path: Path, progress: Progress) -> None:
         write_share_file(file, deck.name, packing.checksums, contents)
 
 
-# The share target: the deck and its sets in one file, which a friend imports or plays.
-
-
 def _export(request: ExportRequest, out: Path) -> Result:
     deck = request.deck
     path = out / f"{deck.name}.zip"
@@ -140,10 +137,7 @@ def _export(request: ExportRequest, out: Path) -> Result:
         f"Wrote {path}: {counted(len(deck.cards), 'card')} with {pictures}, {path.stat().st_size / MIB:.1f} MiB.",
         f"Your friend runs: dixit import {shell_word(path.name)}",
     ]
-    return Result(
-        lines,
-        [path],
-    )
+    return Result(lines, [path])
 
 
 TARGET = Target(_export)

@@ -1,4 +1,7 @@
-"""Importing a share file: its deck and all of its sets, or nothing."""
+"""Importing a share file: its deck and all of its sets, or nothing.
+
+Each set first gets a home in the library, so that nothing which the library holds is doubled or replaced.
+"""
 
 import tempfile
 from collections.abc import Collection, Iterator, Mapping
@@ -22,8 +25,6 @@ from dixit_cards.sharing.pack import sets_needed, shared_checksum
 from dixit_cards.sharing.sharefile import Shared, unpack
 from dixit_cards.text import fold, quoted, shell_word
 from dixit_cards.workers import Progress, in_parallel
-
-# Where each set of a share file goes in a library. Nothing that the library holds is doubled or replaced.
 
 
 @dataclass(frozen=True)
@@ -154,9 +155,6 @@ class Homes:
         if own and entry and entry.path:
             return own
         return self._under_another_name(incoming) or own
-
-
-# Importing a share file: its deck and all of its sets, or nothing.
 
 
 @dataclass(frozen=True)

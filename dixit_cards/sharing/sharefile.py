@@ -8,12 +8,12 @@ import hashlib
 import json
 import lzma
 import os
-import shutil
 import zipfile
 import zlib
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
@@ -24,9 +24,8 @@ from dixit_cards.errors import DixitError
 from dixit_cards.library.setfile import pictures_of
 from dixit_cards.library.store import Library, valid_name
 from dixit_cards.pictures.formats import faulty_cards
-from dixit_cards.storage import jsonfile
-from dixit_cards.storage.cache import user_cache
-from dixit_cards.storage.files import inside, locked_folder, sha256_of, staging_folder
+from dixit_cards.storage import cache, jsonfile
+from dixit_cards.storage.files import inside, sha256_of
 from dixit_cards.storage.nodes import NewerFormatError
 from dixit_cards.text import quoted
 
@@ -142,10 +141,10 @@ def _unpack(top: Folder, folder: Path) -> Shared:
         for picture in pictures_of(library.load_set(entry)):
             if checksums.get(picture.path.relative_to(folder).as_posix()) != picture.sha256:
                 raise DixitError(f"the picture {quoted(picture.path.name)} of {entry.name} is missing or has changed.")
-    return read_unpacked(folder)
+    return _read_unpacked(folder)
 
 
-def read_unpacked(folder: Path) -> Shared:
+def _read_unpacked(folder: Path) -> Shared:
     library = Library(folder)
     name = jsonfile.load(folder / INDEX_NAME, FORMAT).required("name").text()
     if (entry := library.lookup(name)) is None:
@@ -173,35 +172,15 @@ def unpack(source: Path, folder: Path) -> Shared:
         raise DixitError(f"{source} is damaged or cut short. {mend}") from None
 
 
-# Checking and playing a share file without importing it. Its pictures are unpacked into the user's cache.
-
-_KEPT = 3  # share files that stay unpacked, so that a game with one can be resumed
-
-
-def _intact_deck(folder: Path) -> Deck | None:
-    with suppress(DixitError):
-        deck = read_unpacked(folder).deck
-        return None if faulty_cards(deck.cards) else deck
-    return None
-
-
-def _drop_oldest(cache: Path) -> None:
-    unpacked = [folder for folder in cache.iterdir() if folder.is_dir() and not folder.name.startswith(".")]
-    for folder in sorted(unpacked, key=lambda folder: folder.stat().st_mtime_ns, reverse=True)[_KEPT:]:
-        shutil.rmtree(folder, ignore_errors=True)
+def _is_whole(folder: Path) -> bool:
+    with suppress(DixitError, OSError):
+        return not faulty_cards(_read_unpacked(folder).deck.cards)
+    return False
 
 
 def borrow(source: Path) -> Deck:
-    cache = user_cache() / "shared"
-    folder = cache / sha256_of(source / INDEX_NAME if source.is_dir() else source)
-    with locked_folder(cache):
-        if (deck := _intact_deck(folder)) is None:
-            with staging_folder(cache) as staging:
-                unpack(source, staging / "unpacked")
-                shutil.rmtree(folder, ignore_errors=True)
-                (staging / "unpacked").rename(folder)
-            deck = read_unpacked(folder).deck
-        folder.touch()
-        _drop_oldest(cache)
+    """The deck of a share file, to check or play without importing it. Its pictures lie in the cache."""
+    checksum = sha256_of(source / INDEX_NAME if source.is_dir() else source)
+    folder = cache.folder("shared", checksum, partial(unpack, source), _is_whole)
     # Its recipe is not the user's to edit, so no advice may point to it.
-    return replace(deck, recipe_path=None, notes=(), is_sized=False)
+    return replace(_read_unpacked(folder).deck, recipe_path=None, notes=(), is_sized=False)

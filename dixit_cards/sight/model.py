@@ -3,7 +3,6 @@
 The hub's library is imported where it is used, since it is optional and slow to load.
 """
 
-import hashlib
 import logging
 import os
 from contextlib import suppress
@@ -12,9 +11,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from dixit_cards.errors import DixitError
-from dixit_cards.storage import yamlfile
-from dixit_cards.storage.cache import user_cache, user_config
-from dixit_cards.storage.files import sha256_of, write_atomic
+from dixit_cards.storage import cache, yamlfile
+from dixit_cards.storage.files import sha256_of, user_config, write_atomic
 from dixit_cards.text import EXTRAS, how_to_install
 
 MODEL_NAME = "google/siglip2-base-patch16-224"
@@ -22,8 +20,6 @@ REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
 DOWNLOAD_SIZE = "1.5 GB"
 MODEL_VARIABLE = "DIXIT_SIGHT_MODEL"
 SETTINGS_FORMAT = "dixit-sight/1"
-
-_CHECKED_FORMAT = "dixit-checked/1"
 
 
 @dataclass(frozen=True)
@@ -52,11 +48,6 @@ class NoConnection(DixitError):
     """The hub could not be reached, or did not give the file."""
 
 
-def cache_folder() -> Path:
-    """Where this program keeps what it has worked out with the model. All of it can be worked out again."""
-    return user_cache() / "sight"
-
-
 def require_libraries() -> None:
     for library in EXTRAS["sight"]:
         if find_spec(library.replace("-", "_")) is None:
@@ -68,15 +59,11 @@ def _is_whole(path: Path, expected: ModelFile) -> bool:
     if not path.is_file() or path.stat().st_size != expected.size:
         return False
     identity = repr((str(path.resolve()), path.stat().st_mtime_ns, expected.sha256))
-    passed = cache_folder() / "checked" / hashlib.sha256(identity.encode()).hexdigest()
-    with suppress(OSError):
-        if passed.exists():
-            return True
+    if cache.read("checked", identity):
+        return True
     if sha256_of(path) != expected.sha256:
         return False
-    with suppress(OSError):
-        passed.parent.mkdir(parents=True, exist_ok=True)
-        write_atomic(passed, f"{_CHECKED_FORMAT}\n".encode())
+    cache.write("checked", identity, b"whole")
     return True
 
 

@@ -1,1 +1,1 @@
-"""Files that survive a crash, locks, and reading stored YAML and JSON."""
+"""Files that survive a crash, locks, the cache, and reading stored YAML and JSON."""

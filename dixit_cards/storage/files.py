@@ -1,28 +1,29 @@
 """Reading and writing files so that a crash or a full disk loses nothing."""
 
-import codecs
 import hashlib
 import os
 import shutil
-import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
+
+import chardet
+import platformdirs
 
 from dixit_cards.errors import DixitError
 from dixit_cards.limits import MIB
 
+PROGRAM = "dixit-cards"  # names its folders among the user's settings and caches
 DRAFT_PATTERN = ".????????????.tmp"  # the file that `atomic_writer` leaves behind if it is killed
 
-_DOS_END_OF_FILE = "\x1a"
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_DOS_END_OF_FILE = b"\x1a"
+_TYPED_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+
+
+def user_config() -> Path:
+    """The folder for this program's settings."""
+    return platformdirs.user_config_path(PROGRAM, appauthor=False)
 
 
 @contextmanager
@@ -82,46 +83,6 @@ def files_in(path: Path) -> list[Path]:
     return sorted(filter(Path.is_file, path.rglob("*") if path.is_dir() else [path]))
 
 
-def _wait_for_lock(folder: Path, stack: ExitStack) -> bool:
-    """The lock is held until `stack` closes. False if the folder was removed meanwhile."""
-    if sys.platform != "win32":
-        import fcntl
-
-        try:
-            handle = os.open(folder, os.O_RDONLY)
-            stack.callback(os.close, handle)
-            fcntl.flock(handle, fcntl.LOCK_EX)
-            return os.path.samestat(os.fstat(handle), folder.stat())
-        except FileNotFoundError:
-            return False
-        except OSError:
-            pass  # a network file system, which locks only files
-    from filelock import FileLock
-
-    stack.enter_context(FileLock(folder / ".lock"))
-    return True
-
-
-@contextmanager
-def locked_folder(folder: Path) -> Iterator[None]:
-    """Keep other dixit processes out of a folder. The system frees the lock if this one is killed.
-
-    The folder is made if need be, and removed again if nothing was put into it.
-    """
-    new_folders = [path for path in (folder, *folder.parents) if not path.exists()]
-    with ExitStack() as stack:
-        while True:
-            folder.mkdir(parents=True, exist_ok=True)
-            if _wait_for_lock(folder, stack):
-                break
-        try:
-            yield
-        finally:
-            with suppress(OSError):
-                for path in new_folders:
-                    path.rmdir()
-
-
 @contextmanager
 def staging_folder(locked: Path) -> Iterator[Path]:
     """An empty folder on the same disk, from which finished work is moved into place. Hold the lock first."""
@@ -162,26 +123,15 @@ def read_limited(path: Path, most_bytes: int) -> bytes:
     return content
 
 
-def _likely_encodings(content: bytes) -> list[str]:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if content.startswith(mark):
-            return [encoding]
-    # Without a mark, UTF-16 shows by the zero byte in its first letter.
-    if content[:1] == b"\0":
-        return ["utf-16-be"]
-    if content[1:2] == b"\0":
-        return ["utf-16-le"]
-    return ["utf-8", "cp1252"]
-
-
 def decode_typed(content: bytes, path: Path) -> str:
     """Text as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ending."""
-    for encoding in _likely_encodings(content):
-        with suppress(UnicodeDecodeError):
-            text = content.decode(encoding)
-            if "\0" not in text:
-                return text.replace("\r\n", "\n").replace("\r", "\n").rstrip(_DOS_END_OF_FILE)
-    raise DixitError(f"{path} is not a text file. Save it as plain text in UTF-8.")
+    content = content.removesuffix(_DOS_END_OF_FILE)
+    found = chardet.detect(
+        content, include_encodings=_TYPED_ENCODINGS, max_bytes=len(content) + 1, no_match_encoding=None
+    )
+    if found["encoding"] is None:
+        raise DixitError(f"{path} is not a text file. Save it as plain text in UTF-8.")
+    return content.decode(found["encoding"], "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def inside(folder: Path, relative: str) -> Path | None:

@@ -1,13 +1,10 @@
-"""Keeping a file for one process during a whole sitting, such as a game.
+"""Keeping a folder or a file for one process at a time.
 
-The lock is on a hidden file beside it, because the file itself is replaced whenever it is written atomically.
-The system frees the lock if the process is killed, and the next claim takes over the hidden file.
+Each lock is on a hidden file. The system frees it if the process is killed, and the next one takes that file over.
 """
 
-import os
-import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from dixit_cards.errors import DixitError
@@ -18,51 +15,45 @@ class InUseError(DixitError):
         super().__init__(f"{path} is being played by another dixit. Stop that one first.")
 
 
-def _lock_path(path: Path) -> Path:
-    target = path.resolve()  # every link to the file leads to one lock
-    return target.with_name(f".{target.name}.lock")
-
-
 @contextmanager
-def _claim_with_filelock(path: Path) -> Iterator[None]:
-    from filelock import FileLock, Timeout
+def _locked(lock_file: Path, path: Path, wait: bool) -> Iterator[None]:
+    from filelock import FileLock, Timeout  # slow to load, and commands that only read need no lock
 
-    lock = FileLock(_lock_path(path), thread_local=False)
+    lock = FileLock(lock_file, thread_local=False)
     try:
-        lock.acquire(blocking=False)
+        lock.acquire(blocking=wait)
     except Timeout:
         raise InUseError(path) from None
+    except OSError as error:
+        error.filename = str(path)
+        raise
     try:
         yield
     finally:
+        # Leave no file behind. A waiting filelock notices that it is gone. On Windows, filelock removes it itself.
+        with suppress(OSError):
+            lock_file.unlink()
         lock.release()
 
 
-if sys.platform != "win32":
-    import fcntl
-
-    @contextmanager
-    def _claim_with_flock(path: Path) -> Iterator[None]:
-        lock_path = _lock_path(path)
-        while True:
-            with lock_path.open("ab") as lock:
-                try:
-                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                except BlockingIOError:
-                    raise InUseError(path) from None
-                if os.fstat(lock.fileno()).st_nlink == 0:
-                    continue  # the last holder removed this lock file just after it was opened here
-                try:
-                    yield
-                finally:
-                    with suppress(OSError):
-                        lock_path.unlink()
-                return
+@contextmanager
+def locked_folder(folder: Path) -> Iterator[None]:
+    """Wait until no other process holds the folder. It is made if need be, and removed again if it stays empty."""
+    new_folders = [path for path in (folder, *folder.parents) if not path.exists()]
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with _locked(folder / ".dixit-lock", folder, wait=True):
+            yield
+    finally:
+        with suppress(OSError):
+            for path in new_folders:
+                path.rmdir()
 
 
-def claim(path: Path) -> AbstractContextManager[None]:
-    """Hold `path`, which need not exist yet, or raise InUseError at once if another process does."""
-    if sys.platform == "win32":
-        return _claim_with_filelock(path)
-    # Importing filelock takes as long as a whole game of bots, so it is kept for where flock is missing.
-    return _claim_with_flock(path)
+@contextmanager
+def claim(path: Path) -> Iterator[None]:
+    """Hold a file for a whole sitting, or raise InUseError at once if another process does. It need not exist yet."""
+    target = path.resolve()  # every link to the file leads to one lock
+    # The lock is beside the file, because the file itself is replaced whenever it is written atomically.
+    with _locked(target.with_name(f".{target.name}.lock"), path, wait=False):
+        yield

@@ -29,7 +29,8 @@ from dixit_cards.game.bots.perception import Luck
 from dixit_cards.game.bots.sight import SightPerception
 from dixit_cards.library.store import Library
 from dixit_cards.sight.meaning import open_meanings
-from dixit_cards.sight.model import MODEL_NAME, MODEL_VARIABLE, REVISION, cache_folder, model_folder
+from dixit_cards.sight.model import MODEL_NAME, MODEL_VARIABLE, REVISION, model_folder
+from dixit_cards.storage.cache import cache_folder
 from tests.support.bots import demo_clues
 
 _SEARCH = "a lighthouse"
@@ -82,7 +83,7 @@ def _looking(work: Path, library: Path, cards: Sequence[Card], model: Path) -> I
 
     def forget(name: str) -> None:
         if name == "ours":
-            shutil.rmtree(cache_folder(), ignore_errors=True)
+            shutil.rmtree(cache_folder() / "sight", ignore_errors=True)
 
     what, peer_vectors = f"{len(cards)} new cards, whole process / transformers", work / "peer.npy"
     commands = {"ours": [*DIXIT, "--library", library, "find", "reverie", _SEARCH]}

@@ -124,7 +124,9 @@ def test_the_sheet_never_replaces_a_photo(dixit):
 def test_a_damaged_cache_changes_no_answer(dixit):
     photo = photo_of([picture("quest/1")])
     assert ids(dixit, photo) == ["quest/001"]
-    for cache in Path(os.environ["XDG_CACHE_HOME"]).rglob("*.bin"):
+    entries = list(Path(os.environ["XDG_CACHE_HOME"]).rglob("fingerprints/*"))
+    assert entries
+    for cache in entries:
         content = cache.read_bytes()
         cache.write_bytes(content[:100] + bytes(len(content) - 150))
     assert ids(dixit, photo) == ["quest/001"]

@@ -205,15 +205,17 @@ def test_unfinished_games_are_listed_latest_first_whatever_their_format(dixit):
     ]
     assert unfinished_games(games) == listed  # now from the cache
     assert "begun.jsonl" in dixit("play", "--resume").err
-    (cache,) = Path(os.environ["XDG_CACHE_HOME"]).rglob("games/*.json")
-    write(cache, json.dumps({"summaries": [1]}))
+    entries = list(Path(os.environ["XDG_CACHE_HOME"]).rglob("games/*"))
+    assert entries
+    for entry in entries:
+        write(entry, json.dumps({"summaries": [1]}))
     assert unfinished_games(games) == listed
     write(games / "table.yaml", "target: 1\nplayers: [A, B, C]\nrounds:\n- votes: {B: A, C: A}\n")
     assert [game.path.name for game in unfinished_games(games)] == ["begun.jsonl", "phones.jsonl"]
 
 
-@pytest.mark.parametrize("claim", [locks.claim, locks._claim_with_filelock], ids=["here", "as on Windows"])
-def test_a_file_is_claimed_by_one_at_a_time(claim):
+def test_a_file_is_claimed_by_one_at_a_time():
+    claim = locks.claim
     with claim(Path("game.jsonl")), claim(Path("other.jsonl")):  # noqa: SIM117 - the first must be held already
         with pytest.raises(locks.InUseError), claim(Path("game.jsonl").absolute()):
             pass

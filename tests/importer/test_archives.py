@@ -51,7 +51,13 @@ def test_several_sources_make_one_set(dixit):
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("rêve éveillé", "cp437"), ("château", "cp1252"), ("кошка", "cp866"), ("ねこの夢", "cp932"), ("Ünï 猫", "utf-8")],
+    [
+        ("rêve éveillé", "cp437"),
+        ("le château de la fée", "cp1252"),
+        ("кошка", "cp866"),
+        ("ねこの夢", "cp932"),
+        ("Ünï 猫", "utf-8"),
+    ],
 )
 def test_a_name_that_does_not_say_its_encoding_is_read(dixit, name, encoding):
     raw = name.encode(encoding)

@@ -60,20 +60,9 @@ def test_an_own_title_keeps_its_meaning(dixit, title):
     assert cards_of(dixit, title)[0]["id"] == "mouse/001"
 
 
-@pytest.mark.parametrize(
-    "command", ["declare disney --cards 100", "merge quest mirrors --name disney", "rename mouse disney"]
-)
-def test_the_name_can_still_be_given_unless_a_recipe_uses_the_box(dixit, command):
-    own_set("mouse")
-    write("decks/deck.yaml", "sets: disney")
+@pytest.mark.parametrize("command", ["declare disney --cards 100", "merge quest mirrors --name disney"])
+def test_nothing_new_takes_the_name_of_the_box(dixit, command):
     assert "is taken" in dixit(*command.split(), status=1).err
-    dixit("remove", "deck", "--yes")
-    dixit(*command.split())
-    assert has_pieces_for_seven(dixit, "disney")
-
-
-def test_a_deck_cannot_take_the_name_of_the_box_that_it_is_made_of(dixit):
-    assert "cycle" in dixit("merge", "disney", "quest", "--name", "disney", status=1).err
     assert len(cards_of(dixit, "disney")) == 84
 
 

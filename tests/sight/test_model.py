@@ -10,9 +10,10 @@ import pytest
 
 from dixit_cards.cards import Card, Crop, CropKind, Picture
 from dixit_cards.sight.meaning import VECTORS_PATH
-from dixit_cards.sight.model import REVISION, Settings, cache_folder, read_settings, settings_path
+from dixit_cards.sight.model import Settings, read_settings, settings_path
 from dixit_cards.sight.network import TextEncoder, unit
 from dixit_cards.sight.words import phrases
+from dixit_cards.storage.cache import cache_folder
 from tests.support.docs import ROOT
 from tests.support.kills import killed_at
 from tests.support.samples import picture, picture_folder
@@ -74,9 +75,9 @@ def test_a_card_is_looked_at_again_only_when_what_it_shows_has_changed(model):
 
 def test_a_damaged_cache_is_made_again(model):
     cards = [card_of(name) for name in ("cut", "zeroed", "emptied")]
-    before = set((cache_folder() / REVISION).glob("*"))
+    before = set((cache_folder() / "sight").glob("*"))
     first = looking.look_at(cards, model)
-    cut, zeroed, emptied = set((cache_folder() / REVISION).glob("*")) - before
+    cut, zeroed, emptied = set((cache_folder() / "sight").glob("*")) - before
     cut.write_bytes(cut.read_bytes()[:-8])
     zeroed.write_bytes(zeroed.read_bytes()[:-2000] + bytes(2000))
     emptied.write_bytes(b"")
@@ -98,5 +99,3 @@ def test_the_stored_files_of_version_1_open():
     settings_path().parent.mkdir(parents=True)
     shutil.copy(STORED / "sight.yaml", settings_path())
     assert read_settings() == Settings(bots_see=True, model_folder=settings_path().parent / "models" / "siglip2")
-    vector = looking.read_vector(STORED / "vector")
-    assert vector.shape == (768,) and vector[0] == pytest.approx(0.0055, abs=1e-4)
