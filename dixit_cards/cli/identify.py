@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from dixit_cards.cli.dupes import prints_of
 from dixit_cards.cli.options import AsJson, Force, complete_name, library_of
 from dixit_cards.cli.output import progress_bar, say, say_json, warn
 from dixit_cards.errors import DixitError
 from dixit_cards.importer.sources import list_sources
+from dixit_cards.pictures.matching import KnownCards
 from dixit_cards.text import counted, listed
 
 if TYPE_CHECKING:
@@ -39,10 +41,8 @@ def command(
       dixit identify table.jpg
       dixit identify photos --deck family --sheet answers.jpg
     """
-    # These need OpenCV, and --help must work without it.
-    from dixit_cards.cli.comparing import prints_of
+    # This needs OpenCV, and --help must work without it.
     from dixit_cards.cutting.identify import by_set, check_sheet_path, identify, write_sheet
-    from dixit_cards.pictures.matching import KnownCards
 
     library = library_of(ctx)
     if sheet:

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import hmac
 import html
 import time
 from collections.abc import Callable
@@ -13,6 +12,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from dixit_cards import limits
+from dixit_cards.web import same_secret
 
 # A wrong address gets a page with its style inside, since the style sheets are served only under the code.
 _ERROR_STYLE = (
@@ -38,13 +38,6 @@ _HEADERS = {
 _MOST_ADDRESSES = 4096
 
 Answer = Callable[[Request], Response]
-
-
-def same_secret(given: str | None, kept: str | None) -> bool:
-    """Compares in constant time. An empty secret matches nothing."""
-    if not given or not kept:
-        return False
-    return hmac.compare_digest(ascii(given), ascii(kept))
 
 
 def error_page(status: int, message: str, language_code: str) -> Response:

@@ -29,7 +29,8 @@ from dixit_cards.tables.language import Language, best_language
 from dixit_cards.tables.phones import host, snapshots
 from dixit_cards.tables.phones.room import Room, Visitor
 from dixit_cards.tables.phones.sentences import page_words, refusal_text
-from dixit_cards.web.guard import Guard, error_page, same_secret
+from dixit_cards.web import same_secret
+from dixit_cards.web.guard import Guard, error_page
 from dixit_cards.web.server import PageFiles, json_body, text_field
 
 WAIT_SECONDS = 6  # then the page is told that nothing is new; link.js gives up on a request after longer than this

@@ -13,7 +13,7 @@ from dixit_cards.storage import jsonfile
 from dixit_cards.storage.files import write_atomic
 from dixit_cards.storage.nodes import NewerFormatError, Node
 from dixit_cards.tables.players import COLOURS
-from dixit_cards.web.guard import same_secret
+from dixit_cards.web import same_secret
 
 FORMAT = "dixit-seats/2"
 
