@@ -12,8 +12,8 @@ from typing import Any
 from dixit_cards import limits
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
-from dixit_cards.game.engine import PHASE_OF_MOVE, apply, start
-from dixit_cards.game.state import Give, Move, Phase, State, Tell, Vote, move_document
+from dixit_cards.game.engine import apply, start
+from dixit_cards.game.state import Give, Move, State, Tell, Vote, move_document
 from dixit_cards.library.setfile import SHOWING_KEYS, card_fields, read_card
 from dixit_cards.library.store import file_stem
 from dixit_cards.rules.ending import Ending
@@ -51,18 +51,6 @@ class Record:
     state: State
     torn_line: int | None  # the number of a last line that was cut off in the writing
     can_be_appended_to: bool  # it is in today's format and encoding, and ends with a whole line
-
-    @property
-    def bot_moves(self) -> frozenset[tuple[int, str, Phase]]:
-        """The round, player and phase of each move that a bot made."""
-        found = set()
-        round_number = 0
-        for move in self.moves:
-            if isinstance(move, Tell):
-                round_number += 1
-            if move.by_bot:
-                found.add((round_number, move.player, PHASE_OF_MOVE[type(move)]))
-        return frozenset(found)
 
 
 def _line(document: Mapping[str, Any]) -> bytes:

@@ -138,7 +138,8 @@ def test_the_frozen_examples_of_the_second_version_open_whole(dixit):
     match = resumed(record="team.jsonl")
     crop = match.cards["mine/001"].crop
     assert (crop.focus_x, crop.focus_y, crop.zoom) == (25, 75, 2) and match.cards["mine/001"].picture
-    assert {player for _, player, _ in read_record(Path("team.jsonl")).bot_moves} == set(game["players"]) - {"Ana"}
+    moves = read_record(Path("team.jsonl")).moves
+    assert {move.player for move in moves if move.by_bot} == set(game["players"]) - {"Ana"}
     sheet = dixit("score", "party.yaml", "--json").json
     assert (len(sheet["rounds"]), sheet["ended_by"], sheet["scores"]["A"]) == (6, None, 18)
 
