@@ -16,9 +16,11 @@ from dixit_cards.cli.options import (
     library_of,
 )
 from dixit_cards.cli.output import say, say_json, say_table
-from dixit_cards.decks.check import Level, Verdict, check_deck, percent, spare_cards
+from dixit_cards.decks.check import Verdict, check_deck, spare_cards
 from dixit_cards.rules.odds import FIND_CHANCE, GOOD_CHANCE
 from dixit_cards.sharing.decks import open_deck
+from dixit_cards.tables.language import ENGLISH
+from dixit_cards.tables.sentences.findings import finding_text, percent
 from dixit_cards.text import counted
 
 _MODEL = f"Chances are simulated: each voter finds the card {FIND_CHANCE:.0%} of the time, or else picks any decoy."
@@ -80,7 +82,9 @@ def _document(verdict: Verdict, strict: bool) -> dict[str, Any]:
         "rounds": verdict.rounds,
         "chance": None if verdict.chance is None else round(verdict.chance, 3),
         "cards_for_95": verdict.cards_for_good_chance,
-        "findings": [{"level": one.level, "code": one.code, "message": one.message} for one in verdict.findings],
+        "findings": [
+            {"level": one.level, "code": one.code, "message": finding_text(ENGLISH, one)} for one in verdict.findings
+        ],
     }
 
 
@@ -115,7 +119,7 @@ def _show_one(heading: str, verdict: Verdict) -> None:
     say(f"{heading}, {counted(verdict.players, 'player')}.")
     say(_headline(verdict))
     for finding in verdict.findings:
-        text = f"{finding.level.capitalize()}: {finding.message}"
+        text = f"{finding.level.capitalize()}: {finding_text(ENGLISH, finding)}"
         say(fill(text, _LINE_WIDTH, subsequent_indent="  ", break_on_hyphens=False))
     if verdict.rounds and verdict.chance is not None:
         say(_MODEL)
@@ -141,8 +145,8 @@ def _show_table(heading: str, verdicts: list[Verdict]) -> None:
     say()
     for finding in first.findings:
         if finding.code not in _SHORT_REMARKS:
-            say(f"{finding.level.capitalize()}: {finding.message}")
+            say(f"{finding.level.capitalize()}: {finding_text(ENGLISH, finding)}")
     if odds and first.rounds is not None:
         say(_MODEL)
-    if any(verdict.messages(Level.WARNING) or not verdict.passes() for verdict in verdicts):
+    if any(not verdict.passes(strict=True) for verdict in verdicts):
         say("Add --players N for advice on one count.")

@@ -18,6 +18,7 @@ from dixit_cards.printing.style import Arrangement, Options
 from dixit_cards.printing.targets import sheets, shop, tts
 from dixit_cards.printing.targets.target import ExportRequest, TargetRow, choose_target
 from dixit_cards.sharing import pack
+from dixit_cards.tables.sentences.findings import deck_warnings
 from dixit_cards.text import listed
 
 _Value = TypeVar("_Value")
@@ -169,8 +170,9 @@ def command(
     deck = resolve(library, name)
     with progress_bar("Exporting") as progress:
         result = run_target(chosen, ExportRequest(library, deck, options, force, progress), out)
-    for warning in result.warnings:
+    warnings = [*deck_warnings(deck), *result.warnings]
+    for warning in warnings:
         warn(warning)
     counts = {"pages": result.pages, "cards": len(deck.cards), "printed": result.printed}
-    document = {"manifest": result.manifest, "sheets": result.files, **counts, "warnings": result.warnings}
+    document = {"manifest": result.manifest, "sheets": result.files, **counts, "warnings": warnings}
     say_result("\n".join(result.lines), {**document, **result.details}, as_json)

@@ -12,6 +12,9 @@ from dixit_cards.decks.mixer import Mixed, Shaping, Table, mix
 from dixit_cards.decks.recipe import Setup
 from dixit_cards.errors import UsageError
 from dixit_cards.rules.rulesets import DEFAULT, PileEnd, find_rules
+from dixit_cards.tables.language import ENGLISH
+from dixit_cards.tables.sentences.findings import finding_text
+from dixit_cards.tables.sentences.notices import errors_in
 from dixit_cards.text import counted, listed, shell_word
 
 _CARDS = "ids, ranges, tags or file names, as in quest/1-40,77 or spider. May be repeated."
@@ -51,12 +54,13 @@ def _table(players: int | None, rules: str | None, size: int | None) -> Table | 
 
 def _show(mixed: Mixed, table: Table | None, as_json: bool) -> None:
     deck = mixed.deck
-    for warning in mixed.warnings:
+    warnings = [*(finding_text(ENGLISH, finding) for finding in mixed.findings), *mixed.warnings]
+    for warning in warnings:
         warn(warning)
     shares = {card_set.name: len(deck.cards_of(card_set)) for card_set in deck.sets}
     if as_json:
         document = {"deck": deck.name, "recipe": deck.recipe_path, "cards": len(deck.cards), "sets": shares}
-        say_json({**document, "frozen": mixed.is_frozen, "warnings": mixed.warnings})
+        say_json({**document, "frozen": mixed.is_frozen, "warnings": warnings})
         return
     parts = listed(f"{count} of {set_name}" for set_name, count in shares.items())
     say(f"Saved {deck.recipe_path}: {counted(len(deck.cards), 'card')} ({parts}).")
@@ -95,7 +99,9 @@ def mixing_command(setup: Setup, help_text: str) -> Callable[..., None]:
             )
         table = _table(players, rules, size)
         shaping = Shaping(include or (), exclude or (), sample or (), size, seed, without or (), table, freeze)
-        _show(mix(library_of(ctx), setup, [base, *(sets or ())], name, shaping, force), table, as_json)
+        with errors_in(ENGLISH):
+            mixed = mix(library_of(ctx), setup, [base, *(sets or ())], name, shaping, force)
+        _show(mixed, table, as_json)
 
     command.__doc__ = help_text
     return command

@@ -11,6 +11,7 @@ from dixit_cards.decks.resolver import resolve
 from dixit_cards.library.catalogue import title_of
 from dixit_cards.library.selection import source_path
 from dixit_cards.library.setfile import crop_fields
+from dixit_cards.tables.sentences.findings import deck_warnings
 from dixit_cards.text import counted
 
 
@@ -32,7 +33,7 @@ def command(
       dixit show scans --sheet scans.png
     """
     deck = resolve(library_of(ctx), name)
-    for warning in deck.warnings:
+    for warning in deck_warnings(deck):
         warn(warning)
     if sheet:
         from dixit_cards.proofs.contact_sheet import write_contact_sheet

@@ -1,24 +1,23 @@
-"""Can a deck be played by so many, will it be a good game, and what would mend it?"""
+"""Can a deck be played by so many, will it be a good game, and what would mend it?
 
-from collections.abc import Callable, Iterator, Mapping
+A finding is a code with parameters. Its sentences are in `tables/sentences/findings.py`.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from math import ceil
+from typing import Any
 
-from dixit_cards.decks.deck import Deck, twin_warnings
+from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
-from dixit_cards.library.catalogue import BASE_BOXES, CARDS_PER_BOX
+from dixit_cards.library.catalogue import BASE_BOXES
 from dixit_cards.library.store import Library
 from dixit_cards.rules.capacity import cards_for_rounds, cards_to_deal, pile_rounds
+from dixit_cards.rules.legality import count_refusal, deal_refusal
 from dixit_cards.rules.odds import GOOD_CHANCE, simulate
-from dixit_cards.rules.rulesets import RULE_SETS, PileEnd, RuleSet, rule_sets_for
-from dixit_cards.text import counted, listed
+from dixit_cards.rules.rulesets import RULE_SETS, PileEnd, RuleSet
 
-Spares = Callable[[], Mapping[str, int]]
-"""The library's sets, each with the number of its cards that the deck does not use. Called only for advice."""
-
-_ONE_PER_CENT = 0.01
 _MOST_SETS_SUGGESTED = 4
 
 
@@ -32,7 +31,30 @@ class Level(StrEnum):
 class Finding:
     level: Level
     code: str
-    message: str
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Spare:
+    """The cards of a stored set that a deck does not use."""
+
+    set_name: str
+    cards: int
+    is_whole_set: bool
+
+
+Spares = Callable[[], Sequence[Spare]]
+"""Called only for advice, since it reads the whole library."""
+
+
+@dataclass(frozen=True)
+class Shortage:
+    """How many cards a deck lacks, and where they could come from."""
+
+    missing: int
+    new_size: int | None = None  # for its recipe, if that fixes the number of cards
+    any_of: tuple[Spare, ...] = ()  # each has enough
+    all_of: tuple[Spare, ...] = ()  # only together do they have enough
 
 
 @dataclass(frozen=True)
@@ -45,32 +67,11 @@ class Verdict:
     cards_for_good_chance: int | None = None
     findings: tuple[Finding, ...] = ()
 
-    def messages(self, level: Level) -> list[str]:
-        return [finding.message for finding in self.findings if finding.level is level]
+    def has(self, level: Level) -> bool:
+        return any(finding.level is level for finding in self.findings)
 
     def passes(self, strict: bool = False) -> bool:
-        return not self.messages(Level.ERROR) and not (strict and self.messages(Level.WARNING))
-
-
-def percent(chance: float) -> str:
-    """Rounded, but never up to the chance that would pass.
-
-    >>> percent(0.068), percent(0.948), percent(0.999)
-    ('7%', '94%', '100%')
-    """
-    if chance < GOOD_CHANCE:
-        chance = min(chance, GOOD_CHANCE - _ONE_PER_CENT)
-    return f"{chance:.0%}"
-
-
-def players_fault(rules: RuleSet, players: int) -> str | None:
-    counts = rules.player_counts
-    if players in counts:
-        return None
-    allowed = f"{counts[0]} to {counts[-1]}" if counts.step == 1 else listed(map(str, counts), "or")
-    others = [other.name for other in rule_sets_for(players)]
-    mend = f" Try --rules {others[0]}." if others else ""
-    return f"The {rules.name} rules take {allowed} players, not {players}.{mend}"
+        return not self.has(Level.ERROR) and not (strict and self.has(Level.WARNING))
 
 
 def _fixed_rounds(rules: RuleSet, players: int) -> int | None:
@@ -87,106 +88,85 @@ def cards_for_a_game(rules: RuleSet, players: int) -> int:
     return cards_for_rounds(rules, players, simulate(rules, players, rules.target).safe_rounds)
 
 
-def spare_cards(library: Library, deck: Deck, whole_sets_only: bool = False) -> Mapping[str, int]:
-    """How many cards each stored set could add to the deck."""
+def spare_cards(library: Library, deck: Deck) -> list[Spare]:
     used = {card.id for card in deck.cards}
-    spares = {}
+    spares = []
     for entry in library.stored_sets():
         with suppress(DixitError):  # a broken set is no advice; `verify` reports it
             cards = library.load_set(entry).cards
-            unused = [card for card in cards if card.id not in used]
-            if unused and len(unused) == len(cards):
-                spares[entry.name] = len(unused)
-            elif unused and not whole_sets_only:
-                spares[f"the rest of {entry.name}"] = len(unused)
+            if unused := [card for card in cards if card.id not in used]:
+                spares.append(Spare(entry.name, len(unused), is_whole_set=len(unused) == len(cards)))
     return spares
 
 
-def _where_to_get(missing: int, spares: Mapping[str, int]) -> str:
-    if large_enough := [name for name, count in spares.items() if count >= missing]:
-        return f"{listed(large_enough[:_MOST_SETS_SUGGESTED], 'or')} in your library would do"
-    names, total = [], 0
-    for name in sorted(spares, key=lambda name: spares[name], reverse=True):
-        names.append(name)
-        total += spares[name]
-        if total >= missing:
-            return f"{listed(names)} in your library would do together"
-    boxes = ceil(missing / CARDS_PER_BOX)
-    more = "one more box" if boxes == 1 else f"{boxes} more boxes"
-    return f"{more} would do (`dixit catalog` lists them)"
-
-
-def _how_to_reach(wanted: int, deck: Deck, spares: Spares) -> str:
+def _shortage(wanted: int, deck: Deck, spares: Spares) -> Shortage:
     missing = wanted - len(deck.cards)
     if deck.is_sized:
-        return f"Add {counted(missing, 'card')}: raise the size in its recipe to {wanted}."
-    return f"Add {counted(missing, 'card')}: {_where_to_get(missing, spares())}."
+        return Shortage(missing, new_size=wanted)
+    available = spares()
+    if large_enough := [spare for spare in available if spare.cards >= missing]:
+        return Shortage(missing, any_of=tuple(large_enough[:_MOST_SETS_SUGGESTED]))
+    together = []
+    for spare in sorted(available, key=lambda spare: spare.cards, reverse=True):
+        together.append(spare)
+        if sum(one.cards for one in together) >= missing:
+            return Shortage(missing, all_of=tuple(together))
+    return Shortage(missing)
 
 
-def shortage_advice(deck: Deck, rules: RuleSet, players: int, spares: Mapping[str, int]) -> str:
-    """For a deck that was to be drawn for so many players, from too few cards."""
-    needed = cards_for_a_game(rules, players)
-    return (
-        f"{players} players need {needed} cards, but there are only {len(deck.cards)}, so the deck takes them all. "
-        f"{_how_to_reach(needed, deck, lambda: spares)}"
-    )
-
-
-def _reshuffling_advice(verdict: Verdict) -> str:
+def _reshuffling_rules(verdict: Verdict) -> RuleSet | None:
+    """Rules for the same game that shuffle the discards back in."""
     for rules in RULE_SETS.values():
         can_start = verdict.players in rules.player_counts and verdict.cards >= cards_to_deal(rules, verdict.players)
         if can_start and rules.pile_end is PileEnd.RESHUFFLE and rules.plays_like(verdict.rules):
-            return f"Or shuffle the discards back in, as --rules {rules.name} and --reshuffle do."
-    return "Or shuffle the discards back in, with --reshuffle."
+            return rules
+    return None
 
 
-def pieces_findings(deck: Deck, players: int) -> Iterator[Finding]:
+def _pieces_findings(deck: Deck, players: int) -> Iterator[Finding]:
     """A base of the user's own has no pieces on record, so it sets no limit."""
     box = deck.base_box
-    if deck.base is None:
-        boxes = listed((box.title for box in BASE_BOXES), "or")
-        message = f"Playable here as it is. A real table also needs the pieces of a base box ({boxes})."
-        yield Finding(Level.NOTE, "no_base", message)
-    elif box and box.pieces and players > box.pieces:
-        larger = [other.name for other in BASE_BOXES if other.pieces and other.pieces >= players]
-        mend = f" A deck whose base is {larger[0]} has enough: see `dixit replace --help`." if larger else ""
-        yield Finding(Level.ERROR, "pieces", f"{box.title} has pieces for {box.pieces}, not {players}.{mend}")
-    elif box and (older := box.older_edition) and players > older.pieces:
-        message = f"{box.title} boxes from before {older.before_year} have pieces for only {older.pieces}. Count yours."
-        yield Finding(Level.WARNING, "older_pieces", message)
+    if box and box.pieces and players > box.pieces:
+        larger = next((other for other in BASE_BOXES if other.pieces and other.pieces >= players), None)
+        yield Finding(Level.ERROR, "pieces", {"box": box, "players": players, "larger": larger})
+    elif box and box.older_edition and players > box.older_edition.pieces:
+        yield Finding(Level.WARNING, "older_pieces", {"box": box})
 
 
 def _pile_findings(deck: Deck, verdict: Verdict, spares: Spares) -> Iterator[Finding]:
     rules, players, rounds = verdict.rules, verdict.players, verdict.rounds
     if rounds is None:
         return
-    lasts = f"The pile lasts {counted(rounds, 'round')}"
     if verdict.chance is not None and verdict.cards_for_good_chance and verdict.chance < GOOD_CHANCE:
-        share = "under 1%" if percent(verdict.chance) == "0%" else f"only {percent(verdict.chance)}"
-        mend = f"{_how_to_reach(verdict.cards_for_good_chance, deck, spares)} {_reshuffling_advice(verdict)}"
-        message = f"{lasts} and {share} of such games reach {rules.target} points. {mend}"
-        yield Finding(Level.WARNING, "short_pile", message)
+        odds = {"rounds": rounds, "chance": verdict.chance, "target": rules.target}
+        shortage = _shortage(verdict.cards_for_good_chance, deck, spares)
+        mends = {"shortage": shortage, "reshuffling": _reshuffling_rules(verdict)}
+        yield Finding(Level.WARNING, "short_pile", odds | mends)
     if rounds < players:
-        message = (
-            f"{lasts}, so {players - rounds} of the {players} players will never tell a story. "
-            f"With {cards_for_rounds(rules, players, players)} cards everybody would."
-        )
-        yield Finding(Level.WARNING, "not_all_tell", message)
+        needed = cards_for_rounds(rules, players, players)
+        yield Finding(Level.WARNING, "not_all_tell", {"rounds": rounds, "players": players, "needed": needed})
     elif (whole_game := _fixed_rounds(rules, players)) and rounds < whole_game:
-        message = (
-            f"{lasts}, but the game has {whole_game}. "
-            f"{_how_to_reach(cards_for_rounds(rules, players, whole_game), deck, spares)}"
-        )
-        yield Finding(Level.WARNING, "not_all_tell", message)
+        shortage = _shortage(cards_for_rounds(rules, players, whole_game), deck, spares)
+        yield Finding(Level.WARNING, "not_all_tell", {"rounds": rounds, "whole_game": whole_game, "shortage": shortage})
 
 
-def _deal_finding(deck: Deck, rules: RuleSet, players: int, spares: Spares) -> Finding:
-    needed = cards_to_deal(rules, players)
-    message = (
-        f"Too few cards: dealing {rules.hand_size(players)} each to {players} players "
-        f"needs {needed}, and the deck has {len(deck.cards)}. {_how_to_reach(needed, deck, spares)}"
-    )
-    return Finding(Level.ERROR, "deal", message)
+def deck_findings(deck: Deck) -> Iterator[Finding]:
+    """Those that hold for any number of players."""
+    if twins := deck.twins:
+        yield Finding(Level.WARNING, "same_picture", {"twins": twins})
+    for note in deck.notes:
+        yield Finding(Level.WARNING, "recipe", {"note": note})
+
+
+def draw_findings(library: Library, deck: Deck, players: int, rules: RuleSet) -> Iterator[Finding]:
+    """For a deck that was just drawn for so many players."""
+    yield from _pieces_findings(deck, players)
+    needed = cards_for_a_game(rules, players)
+    if len(deck.cards) < needed:
+        # The rest of the deck's own sets is no help: those cards were left out on purpose.
+        shortage = _shortage(needed, deck, lambda: [one for one in spare_cards(library, deck) if one.is_whole_set])
+        counts = {"players": players, "needed": needed, "cards": len(deck.cards)}
+        yield Finding(Level.WARNING, "short_draw", {**counts, "shortage": shortage})
 
 
 def _with_chance(verdict: Verdict) -> Verdict:
@@ -209,16 +189,18 @@ def _most_serious_first(findings: list[Finding]) -> tuple[Finding, ...]:
     return tuple(finding for level in levels for finding in findings if finding.level is level)
 
 
-def check_deck(deck: Deck, players: int, rules: RuleSet, spares: Spares = dict) -> Verdict:
+def check_deck(deck: Deck, players: int, rules: RuleSet, spares: Spares = list) -> Verdict:
     cards = len(deck.cards)
-    if fault := players_fault(rules, players):
-        return Verdict(players, rules, cards, 0, findings=(Finding(Level.ERROR, "players", fault),))
+    if refusal := count_refusal(rules, players):
+        return Verdict(players, rules, cards, 0, findings=(Finding(Level.ERROR, "players", refusal.parameters),))
     verdict = _with_chance(Verdict(players, rules, cards, pile_rounds(rules, players, cards)))
-    findings = list(pieces_findings(deck, players))
-    if cards < cards_to_deal(rules, players):
-        findings.append(_deal_finding(deck, rules, players, spares))
+    findings = list(_pieces_findings(deck, players))
+    if deck.base is None:
+        findings.append(Finding(Level.NOTE, "no_base"))
+    if refusal := deal_refusal(rules, players, cards):
+        shortage = _shortage(cards_to_deal(rules, players), deck, spares)
+        findings.append(Finding(Level.ERROR, "deal", {**refusal.parameters, "shortage": shortage}))
     else:
         findings += _pile_findings(deck, verdict, spares)
-    findings += [Finding(Level.WARNING, "same_picture", message) for message in twin_warnings(deck.cards)]
-    findings += [Finding(Level.WARNING, "recipe", message) for message in deck.notes]
+    findings += deck_findings(deck)
     return replace(verdict, findings=_most_serious_first(findings))

@@ -1,6 +1,5 @@
 """A deck: the cards that its recipe resolves to, and which of them to take from each box."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,20 +35,13 @@ class Deck:
         return next((choice for choice in self.chance_choices if choice.set_name == set_name), None)
 
     @property
-    def warnings(self) -> list[str]:
-        return [*self.notes, *twin_warnings(self.cards)]
-
-
-def twin_warnings(cards: Iterable[Card]) -> list[str]:
-    """The warning about cards that share a picture, if any do."""
-    ids_by_checksum: dict[str, list[str]] = {}
-    for card in cards:
-        if card.picture and card.picture.sha256:
-            ids_by_checksum.setdefault(card.picture.sha256, []).append(card.id)
-    twins = [" = ".join(ids) for ids in ids_by_checksum.values() if len(ids) > 1]
-    if not twins:
-        return []
-    return [f"The same picture is in the deck twice: {listed(twins, most=5)}. Exclude one of each."]
+    def twins(self) -> list[list[str]]:
+        """The ids of each group of cards that share a picture."""
+        ids_by_checksum: dict[str, list[str]] = {}
+        for card in self.cards:
+            if card.picture and card.picture.sha256:
+                ids_by_checksum.setdefault(card.picture.sha256, []).append(card.id)
+        return [ids for ids in ids_by_checksum.values() if len(ids) > 1]
 
 
 def deck_of_set(card_set: CardSet) -> Deck:

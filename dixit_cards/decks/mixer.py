@@ -6,7 +6,12 @@ from dataclasses import dataclass, replace
 
 from dixit_cards.cards import CardSet
 from dixit_cards.chance import fresh_seed
-from dixit_cards.decks.check import cards_for_a_game, pieces_findings, players_fault, shortage_advice, spare_cards
+from dixit_cards.decks.check import (
+    Finding,
+    cards_for_a_game,
+    deck_findings,
+    draw_findings,
+)
 from dixit_cards.decks.deck import Deck
 from dixit_cards.decks.recipe import Choice, Number, Part, Recipe, Setup, dump_recipe
 from dixit_cards.decks.resolver import Resolver, changed_decks, deck_outcomes, new_errors
@@ -14,6 +19,8 @@ from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library.selection import parse_selectors, read_selectors
 from dixit_cards.library.store import Entry, Library
 from dixit_cards.library.transaction import transaction
+from dixit_cards.rules.legality import count_refusal
+from dixit_cards.rules.refusals import refuse
 from dixit_cards.rules.rulesets import RuleSet
 from dixit_cards.text import listed, quoted, ranges
 
@@ -47,7 +54,8 @@ class Shaping:
 class Mixed:
     deck: Deck
     is_frozen: bool
-    warnings: list[str]
+    findings: list[Finding]
+    warnings: list[str]  # about what it does to other decks
 
 
 def frozen_recipe(deck: Deck) -> Recipe:
@@ -122,15 +130,6 @@ def _own_entry(library: Library, name: str, overwrite: bool) -> Entry:
     return Entry(name, library.root / f"{name}.yaml", is_deck=True)
 
 
-def _table_warnings(library: Library, deck: Deck, table: Table) -> list[str]:
-    warnings = [finding.message for finding in pieces_findings(deck, table.players) if finding.code != "no_base"]
-    if len(deck.cards) < cards_for_a_game(table.rules, table.players):
-        # The rest of the deck's own sets is no help: those cards were left out on purpose.
-        spares = spare_cards(library, deck, whole_sets_only=True)
-        warnings.append(shortage_advice(deck, table.rules, table.players, spares))
-    return warnings
-
-
 def _read_back(library: Library, own: Entry, expected: Deck) -> Deck:
     """A set that was copied in may have a name that a recipe cannot hold."""
     try:
@@ -145,8 +144,8 @@ def _read_back(library: Library, own: Entry, expected: Deck) -> Deck:
 def mix(library: Library, setup: Setup, names: Sequence[str], name: str, shaping: Shaping, overwrite: bool) -> Mixed:
     """Save the recipe of a deck whose base is the first of `names`, provided that it resolves."""
     table = shaping.table
-    if table and (fault := players_fault(table.rules, table.players)):
-        raise DixitError(fault)
+    if table:
+        refuse(count_refusal(table.rules, table.players))
     with transaction(library, f"{setup} --name {name}") as change:
         own, resolver = _own_entry(library, name, overwrite), Resolver(library)
         assert own.path
@@ -163,8 +162,10 @@ def mix(library: Library, setup: Setup, names: Sequence[str], name: str, shaping
         before = deck_outcomes(library) if is_replacing else {}
         change.write_file(own.path, dump_recipe(frozen_recipe(deck) if freeze else recipe))
         after = deck_outcomes(library) if is_replacing else {}
-        warnings = [*deck.warnings, *(_table_warnings(library, deck, table) if table else ())]
-        warnings += [f"Another deck no longer works: {error}" for error in new_errors(before, after)]
+        findings = list(deck_findings(deck))
+        if table:
+            findings += draw_findings(library, deck, table.players, table.rules)
+        warnings = [f"Another deck no longer works: {error}" for error in new_errors(before, after)]
         if others := [other for other in changed_decks(before, after) if other != own.name]:
             warnings.append(f"This also changes the cards of {listed(others)}. `dixit undo` takes it back.")
-        return Mixed(_read_back(library, own, deck), freeze, warnings)
+        return Mixed(_read_back(library, own, deck), freeze, findings, warnings)

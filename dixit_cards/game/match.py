@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from dixit_cards.chance import draw, fresh_seed
-from dixit_cards.decks.check import Level, Verdict, check_deck, spare_cards
+from dixit_cards.decks.check import Verdict, check_deck, spare_cards
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.game.bots.perception import Perception
@@ -173,7 +173,7 @@ class UnplayableError(DixitError):
     """The deck fails the check for so many players."""
 
     def __init__(self, verdict: Verdict) -> None:
-        super().__init__(" ".join(verdict.messages(Level.ERROR)))
+        super().__init__(f"the deck cannot be played by {verdict.players}. `dixit check` tells why.")
         self.verdict = verdict
 
 

@@ -102,7 +102,7 @@ def run_target(row: TargetRow, request: ExportRequest, out: Path | None) -> Resu
     else:
         raise UsageError(f"--for {name} has no preview. Name the folder to write into, with --out DIR.")
     about_idle = [f"{flag_of(option)} has no effect with --for {name}." for option in idle]
-    return replace(result, warnings=[*about_idle, *request.deck.warnings, *result.warnings])
+    return replace(result, warnings=[*about_idle, *result.warnings])
 
 
 def _refuse_unfit_folder(library: Library, out: Path) -> None:

@@ -5,22 +5,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from dixit_cards.decks.check import Finding, Level, Verdict, percent
+from dixit_cards.decks.check import Level, Verdict
 from dixit_cards.errors import DixitError
 from dixit_cards.game.match import Match, UnplayableError
-from dixit_cards.rules.legality import count_refusal, deal_refusal
 from dixit_cards.rules.refusals import Breach, Refusal
-from dixit_cards.rules.rulesets import RuleSet, rule_sets_for
-from dixit_cards.tables.language import ENGLISH, Language, translatable
+from dixit_cards.tables.language import Language, translatable
+from dixit_cards.tables.sentences.findings import TOO_FEW_CARDS, findings_at, wrong_player_count
 from dixit_cards.tables.sentences.points import why_ended
-from dixit_cards.tables.sentences.rulebook import player_range
 from dixit_cards.text import nearest, quoted, shell_word
 
 # The refusal's parameters fill these as they are. The other breaches are worded in `_rule`.
 _SENTENCES = {
-    Breach.TOO_FEW_CARDS: translatable(
-        "Too few cards: dealing {hand} each to {players} players needs {needed}, and the deck has {cards}."
-    ),
+    Breach.TOO_FEW_CARDS: TOO_FEW_CARDS,
     Breach.LISTED_TWICE: translatable("A card or a player is listed twice."),
     Breach.NAME_EMPTY: translatable("A player needs a name."),
     Breach.NOT_A_MOVE: translatable("That is not a move. A move tells, gives or votes, and names its cards."),
@@ -59,19 +55,6 @@ _SENTENCES = {
 }
 
 
-def _player_count(language: Language, rules: RuleSet, players: int) -> str:
-    sentence = language.gettext(
-        "The {rules} rules take {allowed} players, not {players}.",
-        rules=rules.name,
-        allowed=player_range(language, rules),
-        players=players,
-    )
-    if others := rule_sets_for(players):
-        advice = language.gettext("Try --rules {rules}.", rules=others[0].name)
-        return f"{sentence} {advice}"
-    return sentence
-
-
 def _unknown_name(language: Language, typed: str, players: Sequence[str]) -> str:
     if near := nearest(typed, players):
         return language.gettext("{typed} is not playing. Did you mean {name}?", typed=quoted(typed), name=quoted(near))
@@ -92,7 +75,7 @@ def _rule(language: Language, refusal: Refusal) -> str:
     given: dict[str, Any] = refusal.parameters
     match refusal.breach:
         case Breach.PLAYER_COUNT:
-            return _player_count(language, given["rules"], given["players"])
+            return wrong_player_count(language, given["rules"], given["players"])
         case Breach.NAME_TOO_LONG:
             return language.gettext(
                 "The name {name} is longer than {most} characters. Shorten it.",
@@ -128,52 +111,6 @@ def refusal_text(language: Language, refusal: Refusal) -> str:
     if refusal.round_number:
         text = language.gettext("round {number}: {rule}", number=refusal.round_number, rule=text)
     return f"{refusal.where}: {text}" if refusal.where else text
-
-
-def _short_pile(language: Language, verdict: Verdict) -> str:
-    lasts = language.ngettext(
-        "The pile lasts {count} round, and {chance} of such games reach {target} points.",
-        "The pile lasts {count} rounds, and {chance} of such games reach {target} points.",
-        verdict.rounds or 0,
-        chance=percent(verdict.chance or 0),
-        target=verdict.rules.target,
-    )
-    mend = language.ngettext(
-        "Add {count} card, or shuffle the discards back in with --reshuffle.",
-        "Add {count} cards, or shuffle the discards back in with --reshuffle.",
-        (verdict.cards_for_good_chance or 0) - verdict.cards,
-    )
-    return f"{lasts} {mend}"
-
-
-def finding_text(language: Language, verdict: Verdict, finding: Finding) -> str:
-    """The check writes English, with advice from the library. Other languages get the gist of its findings."""
-    if language is ENGLISH:
-        return finding.message
-    rules, players = verdict.rules, verdict.players
-    refusal = count_refusal(rules, players) or deal_refusal(rules, players, verdict.cards)
-    match finding.code:
-        case "players" | "deal" if refusal:
-            return refusal_text(language, refusal)
-        case "pieces":
-            return language.gettext("The base box has too few pieces for {players} players.", players=players)
-        case "older_pieces":
-            return language.gettext("An older base box has too few pieces for {players} players.", players=players)
-        case "short_pile" if verdict.cards_for_good_chance:
-            return _short_pile(language, verdict)
-        case "short_pile" | "not_all_tell":
-            return language.ngettext(
-                "The pile lasts only {count} round, so some players will miss their turn to tell.",
-                "The pile lasts only {count} rounds, so some players will miss their turn to tell.",
-                verdict.rounds or 0,
-            )
-        case "same_picture":
-            return language.gettext("The same picture is in the deck twice.")
-    return finding.message  # about a line of a recipe, which is written in English
-
-
-def findings_at(language: Language, verdict: Verdict, level: Level) -> list[str]:
-    return [finding_text(language, verdict, finding) for finding in verdict.findings if finding.level is level]
 
 
 def deck_advice(language: Language, verdict: Verdict) -> list[str]:
