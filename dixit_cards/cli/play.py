@@ -28,7 +28,7 @@ from dixit_cards.game.match import Match, PendingGame, resume
 from dixit_cards.game.saved import is_record, latest_game, named_record
 from dixit_cards.game.state import player_names, split_names, state_document
 from dixit_cards.library.store import Library
-from dixit_cards.sharing.decks import open_deck
+from dixit_cards.sharing.playable import open_deck
 from dixit_cards.sight.model import DOWNLOAD_SIZE
 from dixit_cards.tables.language import Language
 from dixit_cards.tables.phones.seats import load_seating, seats_path

@@ -6,7 +6,7 @@ import typer
 from dixit_cards.cli.options import AsJson, DeckName, Force, library_of
 from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_table, warn
 from dixit_cards.game.statistics import DEALS_TO_TRUST, CardSummary, Summary, record_paths, summarise
-from dixit_cards.sharing.decks import open_deck
+from dixit_cards.sharing.playable import open_deck
 from dixit_cards.tables.language import ENGLISH
 from dixit_cards.tables.sentences.notices import error_text
 from dixit_cards.text import counted, indented, listed, quoted

@@ -12,7 +12,7 @@ from dixit_cards.game.saved import unfinished_games
 from dixit_cards.library.store import Library
 from dixit_cards.pictures.rendering import card_image
 from dixit_cards.rules.refusals import Refusal
-from dixit_cards.sharing.decks import open_deck
+from dixit_cards.sharing.playable import open_deck
 from dixit_cards.storage import locks
 from tests.support.samples import difference, picture, picture_folder, write
 
