@@ -1,10 +1,12 @@
 """Cards and sets as values."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
 from dixit_cards.geometry import Rect, Size
+from dixit_cards.text import listed, ranges
 
 CARD_SIZE_MM = Size(80.0, 120.0)  # of a Dixit card
 MOST_BLEED_MM = 20  # that a picture may carry
@@ -99,3 +101,14 @@ class CardSet:
 
 def pictureless_set(name: str, count: int, title: str | None = None) -> CardSet:
     return CardSet(name, tuple(Card(card_id(name, number)) for number in range(1, count + 1)), count, title)
+
+
+def id_ranges(ids: Iterable[str]) -> str:
+    """
+    >>> id_ranges(["quest/001", "quest/002", "mine/007"])
+    'quest/1-2 and mine/7'
+    """
+    numbers: dict[str, list[int]] = {}
+    for card in map(Card, ids):
+        numbers.setdefault(card.set_name, []).append(card.number)
+    return listed(f"{set_name}/{ranges(own)}" for set_name, own in numbers.items())

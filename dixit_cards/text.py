@@ -12,6 +12,8 @@ _ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _SEPARATORS = re.compile(r"[\s_\-\u2010-\u2015]+")
+_RANGE_DASH = re.compile(r"(?<=\d) ?(?:[-\u2010-\u2015\u2212]|\.\.| to ) ?(?=\d|$)")
+_RANGE = re.compile(r"(?P<first>\d{1,9})(?P<dash>-(?P<last>\d{1,9})?)?")
 _LONGEST_COMPARED = 100  # characters of a word that is compared with names, since comparing long ones is slow
 
 
@@ -113,6 +115,30 @@ def ranges(numbers: Iterable[int]) -> str:
         else:
             runs.append([number])
     return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+
+
+def range_words(typed: str) -> list[str]:
+    """The words of typed text, with each range as one word, whichever dash it has.
+
+    >>> range_words("1 – 3  5 to 7 odd")
+    ['1-3', '5-7', 'odd']
+    """
+    return _RANGE_DASH.sub("-", tidy(unicodedata.normalize("NFKC", typed))).split()
+
+
+def parse_range(word: str) -> tuple[int, int | None] | None:
+    """The first and last number of one of `range_words`. The last is None if the range has no end.
+
+    >>> parse_range("1-3"), parse_range("5"), parse_range("7-"), parse_range("odd")
+    ((1, 3), (5, 5), (7, None), None)
+    """
+    found = _RANGE.fullmatch(word)
+    if found is None:
+        return None
+    first = int(found["first"])
+    if not found["dash"]:
+        return first, first
+    return first, int(found["last"]) if found["last"] else None
 
 
 def shell_word(word: object) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TextIO
 
-from dixit_cards.text import counted, plain, ranges
+from dixit_cards.cards import id_ranges
+from dixit_cards.text import counted, plain
 from dixit_cards.workers import Progress, no_progress
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ def say_result(text: str, document: object, as_json: bool) -> None:
 
 def say_changed(verb: str, cards: "Sequence[Card]", as_json: bool) -> None:
     """The result of a change to some cards of one set."""
-    text = f"{verb} {counted(len(cards), 'card')}: {cards[0].set_name}/{ranges(card.number for card in cards)}."
+    text = f"{verb} {counted(len(cards), 'card')}: {id_ranges(card.id for card in cards)}."
     say_result(text, {"set": cards[0].set_name, "cards": [card.id for card in cards]}, as_json)
 
 

@@ -8,8 +8,7 @@ from dixit_cards.cards import Card, CardSet
 from dixit_cards.cli.options import AnyName, AsJson, library_of
 from dixit_cards.cli.output import say_changed, say_result
 from dixit_cards.errors import DixitError
-from dixit_cards.library.edits import without
-from dixit_cards.maintenance.edits import change_cards, remove
+from dixit_cards.maintenance.edits import change_cards, remove, without
 from dixit_cards.text import counted, plain
 
 

@@ -7,8 +7,7 @@ from dixit_cards.cards import Card, CardSet
 from dixit_cards.cli.options import AsJson, Cards, SetName, library_of
 from dixit_cards.cli.output import say_changed
 from dixit_cards.errors import UsageError
-from dixit_cards.library.edits import rotated
-from dixit_cards.maintenance.edits import change_cards
+from dixit_cards.maintenance.edits import change_cards, rotated
 
 
 def command(

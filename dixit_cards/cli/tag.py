@@ -1,13 +1,14 @@
+from collections import Counter
 from typing import Annotated
 
 import typer
 
+from dixit_cards.cards import id_ranges
 from dixit_cards.cli.options import AnyName, AsJson, library_of
 from dixit_cards.cli.output import remark, say_result, warn
 from dixit_cards.errors import UsageError
-from dixit_cards.library.edits import valid_tags
-from dixit_cards.maintenance.edits import Tagging, freeze_command, tag
-from dixit_cards.text import counted, listed, ranges
+from dixit_cards.maintenance.edits import Tagging, freeze_command, tag, valid_tags
+from dixit_cards.text import counted, listed
 
 
 def command(
@@ -57,19 +58,12 @@ def _how_to_keep(deck_name: str) -> str:
     return f"To keep {deck_name} as it was, run `dixit undo`, then `{freeze_command(deck_name)}`, and tag again."
 
 
-def _numbers_by_set(tagging: Tagging) -> dict[str, list[int]]:
-    numbers: dict[str, list[int]] = {}
-    for card in tagging.cards:
-        numbers.setdefault(card.set_name, []).append(card.number)
-    return numbers
-
-
 def _summary(tagging: Tagging) -> str:
-    by_set = _numbers_by_set(tagging).items()
     if tagging.is_deck:
-        which = listed(f"{len(numbers)} of {name}" for name, numbers in by_set)
+        by_set = Counter(card.set_name for card in tagging.cards)
+        which = listed(f"{count} of {name}" for name, count in by_set.items())
     else:
-        which = listed(f"{name}/{ranges(numbers)}" for name, numbers in by_set)
+        which = id_ranges(card.id for card in tagging.cards)
     summary = f"Changed the tags of {counted(len(tagging.cards), 'card')}: {which}."
     return f"{summary}\n{_changes(tagging)}" if tagging.changed_decks else summary
 

@@ -11,7 +11,7 @@ from PIL import Image
 
 from dixit_cards.errors import UsageError
 from dixit_cards.geometry import Rect, Size
-from dixit_cards.text import counted, quoted, tidy
+from dixit_cards.text import counted, parse_range, quoted, range_words
 
 Outline = tuple[tuple[float, float], ...]
 """The corners of a cut as (x, y), in order round it, measured from the top left of its page.
@@ -96,22 +96,17 @@ Yielded = Found | Skipped | Remark
 
 # --pages
 
-_DASH = r"\s*(?:[-\u2010-\u2015\u2212]|\.\.)\s*"
-_RANGE = re.compile(r"(?P<first>[0-9]{1,9})(?P<dash>-(?P<last>[0-9]{1,9})?)?")
 _NO_END = sys.maxsize
 _WORDS = {"odd": range(1, _NO_END, 2), "even": range(2, _NO_END, 2)}
 
 
-def _parse_range(word: str) -> range | None:
+def _pages_of(word: str) -> range | None:
     if word in _WORDS:
         return _WORDS[word]
-    found = _RANGE.fullmatch(word)
-    if not found or int(found["first"]) == 0:
+    first, last = parse_range(word) or (None, None)
+    if not first:  # pages count from 1
         return None
-    first = int(found["first"])
-    if found["last"]:
-        return range(first, int(found["last"]) + 1)
-    return range(first, _NO_END if found["dash"] else first + 1)
+    return range(first, _NO_END if last is None else last + 1)
 
 
 def parse_pages(typed: str) -> tuple[range, ...]:
@@ -120,8 +115,8 @@ def parse_pages(typed: str) -> tuple[range, ...]:
     >>> parse_pages("2-5, 8")
     (range(2, 6), range(8, 9))
     """
-    words = re.findall(r"[^,;\s]+", re.sub(_DASH, "-", tidy(typed).lower()))
-    parsed = [pages for pages in map(_parse_range, words) if pages]
+    words = [word for part in re.split("[,;]", typed.lower()) for word in range_words(part)]
+    parsed = [pages for pages in map(_pages_of, words) if pages]
     if not words or len(parsed) < len(words):
         raise UsageError(f"--pages takes page numbers from 1, as in 2-5,8 or 3- or odd, not {quoted(typed)}.")
     return tuple(parsed)

@@ -7,7 +7,7 @@ from typing import Any
 from dixit_cards.cards import Card, Picture
 from dixit_cards.decks.deck import Deck
 from dixit_cards.library.catalogue import official_box
-from dixit_cards.library.setfile import card_fields, picture_fields, read_card, read_picture
+from dixit_cards.library.setfile import card_fields, picture_fields, read_card
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.files import inside
 from dixit_cards.storage.nodes import Node
@@ -44,13 +44,9 @@ def _locate(folder: Path, image: Node) -> Path:
     return path
 
 
-def _given_fields(path: Path) -> dict[str, Node]:
-    fields = yamlfile.load(path, FORMAT).fields(["format", "name", "cards"], ["base", "official_base", "back"])
-    return {key: node for key, node in fields.items() if key in ("name", "cards") or not node.is_null}
-
-
 def read_manifest(path: Path) -> Deck:
-    fields = _given_fields(path)
+    keys = yamlfile.load(path, FORMAT).fields(["format", "name", "cards"], ["base", "official_base", "back"])
+    fields = {key: node for key, node in keys.items() if key in ("name", "cards") or not node.is_null}
     cards: dict[str, Card] = {}
     for node in fields["cards"].items():
         own = node.fields(["id"], _CARD_KEYS)
@@ -62,11 +58,3 @@ def read_manifest(path: Path) -> Deck:
     is_marked = "official_base" in fields and fields["official_base"].boolean()
     base_box = official_box(base, is_marked) if base else None
     return Deck(fields["name"].word(), tuple(cards.values()), base=base, base_box=base_box)
-
-
-def read_manifest_back(path: Path) -> Picture | None:
-    """The back that was exported with the deck, if there was one."""
-    fields = _given_fields(path)
-    if "back" not in fields:
-        return None
-    return read_picture(fields["back"].fields(["image"], ["sha256"]), partial(_locate, path.parent))

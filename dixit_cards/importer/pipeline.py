@@ -31,14 +31,13 @@ from dixit_cards.importer.sources import (
     without_printed_copies,
 )
 from dixit_cards.importer.sync import Incoming, KnownFile, sync
-from dixit_cards.importer.update import SetChange, applied, overwritten_edits, place_all, place_one, source_path
+from dixit_cards.importer.update import SetChange, applied, overwritten_edits, place_all, place_one
 from dixit_cards.library.catalogue import box_of
-from dixit_cards.library.edits import turned_picture
-from dixit_cards.library.selection import choose_one
+from dixit_cards.library.selection import choose_one, source_path
 from dixit_cards.library.store import Library, valid_name
 from dixit_cards.library.transaction import transaction
 from dixit_cards.maintenance.crops import shared_bleed_mm, with_bleed, with_crops, with_fresh_crops
-from dixit_cards.maintenance.edits import newly_broken
+from dixit_cards.maintenance.edits import newly_broken, turned_picture
 from dixit_cards.pictures.fingerprints import Fingerprint, fingerprints
 from dixit_cards.pictures.formats import (
     FORMAT_NAMES,

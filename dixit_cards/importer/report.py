@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from dixit_cards.cards import CARD_SIZE_MM, Card, CardSet
+from dixit_cards.cards import CARD_SIZE_MM, Card, CardSet, id_ranges
 from dixit_cards.cutting.found import Skipped, Why
 from dixit_cards.decks.deck import Deck
 from dixit_cards.decks.resolver import Outcomes
 from dixit_cards.geometry import MM_PER_INCH, Size
-from dixit_cards.importer.update import source_path
 from dixit_cards.library.catalogue import CARDS_PER_BOX, box_of
+from dixit_cards.library.selection import source_path
 from dixit_cards.pictures.fingerprints import Fingerprint, copied_cards, in_order
 from dixit_cards.pictures.formats import GOOD_DPI, fills_card, is_sideways, printed_dpi
 from dixit_cards.sharing.receive import Received
@@ -104,7 +104,7 @@ def _add_skipped(summary: Summary, report: Report) -> None:
 
 
 def _ids(cards: Sequence[Card]) -> str:
-    return f"{cards[0].set_name}/{ranges(card.number for card in cards)}"
+    return id_ranges(card.id for card in cards)
 
 
 def _import_lines(report: Report) -> Iterator[str]:
@@ -193,7 +193,7 @@ def _numbers(cards: Sequence[Card]) -> str:
 
 
 def _which(cards: Sequence[Card]) -> str:
-    return f"{counted(len(cards), 'picture')} ({cards[0].set_name}/{_numbers(cards)})"
+    return f"{counted(len(cards), 'picture')} ({_ids(cards)})"
 
 
 def _count_advice(card_set: CardSet) -> Iterator[str]:

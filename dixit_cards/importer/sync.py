@@ -12,10 +12,10 @@ from dixit_cards.importer.update import (
     SetChange,
     colour_distance,
     restored,
-    source_path,
     with_original,
     with_source,
 )
+from dixit_cards.library.selection import source_path
 from dixit_cards.pictures.fingerprints import fingerprint_of
 from dixit_cards.pictures.formats import SUFFIXES
 from dixit_cards.pictures.preparation import Arrival

@@ -15,7 +15,8 @@ from dixit_cards.cards import Card, CardSet, Picture, card_id
 from dixit_cards.cutting.found import Skipped, Why
 from dixit_cards.errors import DixitError
 from dixit_cards.library.catalogue import CARDS_PER_BOX, box_of
-from dixit_cards.library.edits import former_pictures
+from dixit_cards.library.selection import source_path
+from dixit_cards.maintenance.edits import former_pictures
 from dixit_cards.pictures.fingerprints import TINY_SIDE, Fingerprint
 from dixit_cards.pictures.orientation import turned
 from dixit_cards.pictures.preparation import Arrival
@@ -44,11 +45,6 @@ def with_source(card: Card, name: str) -> Card:
     """`name` is the file's path within its source."""
     path = PurePosixPath(tidy(name))
     return replace(card, source=tidy(path.name), source_folder="/".join(path.parts[:-1]))
-
-
-def source_path(card: Card) -> str:
-    """The reverse of `with_source`."""
-    return "/".join(part for part in (card.source_folder, card.source) if part)
 
 
 def with_original(card: Card, checksum: str) -> Card:

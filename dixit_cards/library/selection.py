@@ -5,7 +5,6 @@ parsed into selectors, which are then matched with the numbers, tags and source 
 """
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,13 +12,23 @@ from dataclasses import dataclass
 from dixit_cards.cards import Card, CardSet
 from dixit_cards.errors import DixitError
 from dixit_cards.library.catalogue import box_of, find_box
-from dixit_cards.text import caseless, counted, did_you_mean, fold, listed, quoted, ranges, shell_word, tidy
+from dixit_cards.text import (
+    caseless,
+    counted,
+    did_you_mean,
+    fold,
+    listed,
+    parse_range,
+    quoted,
+    range_words,
+    ranges,
+    shell_word,
+    tidy,
+)
 
 SEPARATOR = re.compile("[,;]")
 FORMS = "Write a number (17), a range (1-40), an id (quest/017), a tag (spider) or a file's name (fox.jpg)."
 
-_RANGE_DASH = re.compile(r"(?<=\d) ?(?:[-\u2010-\u2015\u2212]|\.\.| to ) ?(?=\d)")
-_NUMBER_OR_RANGE = re.compile(r"(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?")
 _TAG_PREFIX = re.compile(r"tag ?: ?(?P<word>.+)", re.IGNORECASE)
 _FILE_PREFIX = re.compile(r"file ?: ?(?P<name>.+)", re.IGNORECASE)
 
@@ -67,16 +76,16 @@ Selector = NumberRange | Word | Tag | FileName
 def _number_ranges(typed: str) -> list[NumberRange]:
     """The ranges in text such as `quest/1-40 77`. Empty if it is not made of numbers."""
     set_name, _, numbers = typed.rpartition("/")
-    ranges = []
-    for part in _RANGE_DASH.sub("-", unicodedata.normalize("NFKC", numbers)).split():
-        found = _NUMBER_OR_RANGE.fullmatch(part)
-        if found is None:
+    found = []
+    for word in range_words(numbers):
+        first, last = parse_range(word) or (None, None)
+        if first is None or last is None:
             return []
-        ranges.append(NumberRange(set_name.strip() or None, int(found["first"]), int(found["last"] or found["first"])))
-    for one in ranges:
+        found.append(NumberRange(set_name.strip() or None, first, last))
+    for one in found:
         if one.first > one.last:
             raise DixitError(f"the range {quoted(typed)} runs backwards. Write {one.last}-{one.first}.")
-    return ranges
+    return found
 
 
 def _parse_one(typed: str) -> list[Selector]:

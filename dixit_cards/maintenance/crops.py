@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from dixit_cards.cards import CARD_SIZE_MM, MOST_ZOOM, WHOLE_PICTURE, Card, CardSet, Crop, CropKind, Picture
+from dixit_cards.cards import CARD_SIZE_MM, MOST_ZOOM, WHOLE_PICTURE, Card, CardSet, Crop, CropKind, Picture, id_ranges
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.geometry import MM_PER_INCH, Size
 from dixit_cards.library.selection import choose
@@ -142,7 +142,7 @@ def _numbers(cards: Sequence[Card]) -> str:
 
 
 def which_cards(cards: Sequence[Card]) -> str:
-    return f"{counted(len(cards), 'card')} ({cards[0].set_name}/{ranges(card.number for card in cards)})"
+    return f"{counted(len(cards), 'card')} ({id_ranges(card.id for card in cards)})"
 
 
 def crop_warnings(card_set: CardSet, ids: Collection[str]) -> Iterator[str]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from dixit_cards.cards import Card, CardSet
+from dixit_cards.cards import Card, CardSet, card_id, id_ranges
 from dixit_cards.errors import DixitError
 from dixit_cards.library.history import Action, FileChange, Step, read_step, steps_in
 from dixit_cards.library.location import RECIPE_SUFFIXES
@@ -20,7 +20,7 @@ from dixit_cards.library.transaction import Transaction, transaction
 from dixit_cards.maintenance.edits import broken_decks
 from dixit_cards.storage.files import copy_durably, files_in, sha256_of
 from dixit_cards.storage.journal import exists
-from dixit_cards.text import counted, fold, indented, ranges
+from dixit_cards.text import counted, fold, indented
 
 _FILE_MANAGER_FILES = (".DS_Store", "Thumbs.db", "desktop.ini")  # they appear when a folder is merely looked at
 
@@ -183,12 +183,12 @@ def _card_difference(before: Card | None, after: Card | None) -> str | None:
 
 def _set_differences(before: CardSet, after: CardSet) -> Iterator[str]:
     old, new = ({card.number: card for card in card_set.cards} for card_set in (before, after))
-    numbers_by_difference: dict[str, list[int]] = {}
+    ids_by_difference: dict[str, list[str]] = {}
     for number in sorted(old.keys() | new.keys()):
         if difference := _card_difference(old.get(number), new.get(number)):
-            numbers_by_difference.setdefault(difference, []).append(number)
-    for difference, numbers in numbers_by_difference.items():
-        yield f"{difference} {counted(len(numbers), 'card')}: {after.name}/{ranges(numbers)}."
+            ids_by_difference.setdefault(difference, []).append(card_id(after.name, number))
+    for difference, ids in ids_by_difference.items():
+        yield f"{difference} {counted(len(ids), 'card')}: {id_ranges(ids)}."
     if before.back != after.back:
         yield f"Restored the back of {after.name}." if after.back else f"Took the back off {after.name}."
 

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image
 
-from dixit_cards.cards import Card, Picture
+from dixit_cards.cards import Card, Picture, id_ranges
 from dixit_cards.decks import manifest
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError, UsageError
@@ -40,7 +40,6 @@ from dixit_cards.printing.reprints import (
     change_warnings,
     compare,
     describe,
-    ids_by_set,
 )
 from dixit_cards.printing.style import Options, flag_of
 from dixit_cards.printing.targets.target import (
@@ -306,14 +305,14 @@ def _travelling_back(staged: _StagedDeck, staging: Path) -> Picture | None:
 
 def _card_warnings(wanted: Sequence[Card], fronts: Sequence[Face], backs: Sequence[Face]) -> Iterator[str]:
     if blank := [card.id for card in wanted if card.picture is None]:
-        yield f"No pictures, so in the manifest but not printed: {counted(len(blank), 'card')} ({ids_by_set(blank)})."
+        yield f"No pictures, so in the manifest but not printed: {counted(len(blank), 'card')} ({id_ranges(blank)})."
     if coarse := [face for face in fronts if round(face.fitting.dpi) < GOOD_DPI]:
-        lowest, named = min(face.fitting.dpi for face in coarse), ids_by_set(face.card.id for face in coarse)
+        lowest, named = min(face.fitting.dpi for face in coarse), id_ranges(face.card.id for face in coarse)
         yield f"Under {GOOD_DPI} dpi at this size, down to {lowest:.0f}, so they may print blurred: {named}."
     if barred := [face.card for face in fronts if face.fitting.has_bars]:
         yield (
             f"Plain bars fill the rest of {counted(len(barred), 'card')}, since the picture has another shape: "
-            f"{ids_by_set(card.id for card in barred)}. To fill the cards with the pictures, "
+            f"{id_ranges(card.id for card in barred)}. To fill the cards with the pictures, "
             f"run `dixit crop {shell_word(barred[0].set_name)}`, or add --fit fill."
         )
     if any(face.fitting.has_bars for face in backs):

@@ -4,14 +4,14 @@ Cards are compared by how they look and not by their ids, so a renamed set needs
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dixit_cards.cards import Card
+from dixit_cards.cards import id_ranges
 from dixit_cards.geometry import Rect
 from dixit_cards.printing.faces import Face
-from dixit_cards.text import counted, indented, listed, natural_key, ranges
+from dixit_cards.text import counted, indented, natural_key
 
 BLANK_BACK = "blank"  # of a card that was printed with no back, for a box whose other cards have one
 
@@ -144,17 +144,6 @@ def after_reprint(box: Sequence[PrintedCard], printed: Sequence[PrintedCard]) ->
 # What an export with --changed tells people
 
 
-def ids_by_set(ids: Iterable[str]) -> str:
-    """
-    >>> ids_by_set(["quest/001", "quest/002", "mine/007"])
-    'quest/1-2 and mine/7'
-    """
-    numbers: dict[str, list[int]] = {}
-    for card in map(Card, ids):
-        numbers.setdefault(card.set_name, []).append(card.number)
-    return listed(f"{set_name}/{ranges(own)}" for set_name, own in numbers.items())
-
-
 def _named(card: PrintedCard) -> str:
     return f"{card.id} ({card.source})" if card.source else card.id
 
@@ -167,7 +156,7 @@ def change_lines(changes: Changes, box: Sequence[PrintedCard], out: Path) -> Ite
     else:
         for heading, cards in (("New", changes.new), ("Changed", changes.different)):
             if cards:
-                named = ids_by_set(card.id for card in cards)
+                named = id_ranges(card.id for card in cards)
                 yield f"{heading} since the last export: {counted(len(cards), 'card')} ({named})."
     if changes.take_out:
         replaced = {key for card in changes.different for key in (card.id, card.picture)}

@@ -3,9 +3,10 @@ from pathlib import Path
 import numpy as np
 import pikepdf
 import pytest
+import yaml
 from PIL import Image, ImageOps
 
-from dixit_cards.decks.manifest import read_manifest_back
+from dixit_cards.decks.manifest import read_manifest
 from tests.support.docs import ROOT
 from tests.support.paper import PER_MM, box_of, hue, marked_card, marked_set, render, text_of
 from tests.support.samples import difference, seen, write
@@ -14,6 +15,11 @@ SHEETS = "out/sheets.pdf"
 
 
 @pytest.fixture(autouse=True)
+def back_in(folder):
+    back = yaml.safe_load(Path(folder, "manifest.yaml").read_bytes()).get("back")
+    return Path(folder, back["image"]) if back else None
+
+
 def mixed(dixit):
     marked_set(dixit, "one", [1, 2, 3], back=10)
     marked_set(dixit, "two", [4, 5, 6], back=11)
@@ -152,10 +158,11 @@ def test_a_back_that_cannot_be_made_gets_a_message_and_nothing_is_written(dixit,
 @pytest.mark.parametrize("flags", [["--backs", "long-edge", "--bleed", 3], ["--for", "shop"], ["--for", "tts"]])
 def test_the_back_lies_in_the_folder_as_it_is_cut_until_an_export_has_none(dixit, flags):
     dixit("export", "one", "--out", "out", *flags)
-    assert seen(read_manifest_back(Path("out/manifest.yaml")).path) == marked_card(hue(10))
+    assert seen(back_in("out")) == marked_card(hue(10))
     dixit("export", "one", "--out", "out")
-    assert read_manifest_back(Path("out/manifest.yaml")) is None and not Path("out/backs").exists()
+    assert back_in("out") is None and not Path("out/backs").exists()
 
 
 def test_a_stored_manifest_names_its_back():
-    assert read_manifest_back(ROOT / "tests/stored/2/printing/out/manifest.yaml").path.is_file()
+    folder = ROOT / "tests/stored/2/printing/out"
+    assert read_manifest(folder / "manifest.yaml").cards and back_in(folder).is_file()
