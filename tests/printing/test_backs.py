@@ -14,12 +14,12 @@ from tests.support.samples import difference, seen, write
 SHEETS = "out/sheets.pdf"
 
 
-@pytest.fixture(autouse=True)
 def back_in(folder):
     back = yaml.safe_load(Path(folder, "manifest.yaml").read_bytes()).get("back")
     return Path(folder, back["image"]) if back else None
 
 
+@pytest.fixture(autouse=True)
 def mixed(dixit):
     marked_set(dixit, "one", [1, 2, 3], back=10)
     marked_set(dixit, "two", [4, 5, 6], back=11)
