@@ -17,7 +17,6 @@ from dixit_cards.importer.pipeline import Request, import_set
 from dixit_cards.importer.preview import check_preview_path
 from dixit_cards.importer.report import Report, Summary, summary_of, summary_of_share_file
 from dixit_cards.printing.style import parse_length
-from dixit_cards.sharing.receive import receive
 from dixit_cards.sharing.sharefile import is_share_file
 from dixit_cards.text import counted, listed, plain, quoted
 
@@ -145,6 +144,8 @@ def _refuse_clashing_flags(request: Request) -> None:
 
 
 def _import_share_file(ctx: typer.Context, request: Request, as_json: bool) -> None:
+    from dixit_cards.sharing.receive import receive  # loads much of printing, which no other import needs
+
     source = request.sources[0]
     if request != Request([source], name=request.name, dry_run=request.dry_run):
         raise UsageError("a share file is imported alone and as it is. Only --name and --dry-run go with it.")

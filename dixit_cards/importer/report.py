@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dixit_cards.cards import CARD_SIZE_MM, Card, CardSet, id_ranges
 from dixit_cards.cutting.found import Skipped, Why
@@ -14,8 +14,10 @@ from dixit_cards.library.catalogue import CARDS_PER_BOX, box_of
 from dixit_cards.library.selection import source_path
 from dixit_cards.pictures.fingerprints import Fingerprint, copied_cards, in_order
 from dixit_cards.pictures.formats import GOOD_DPI, fills_card, is_sideways, printed_dpi
-from dixit_cards.sharing.receive import Received
 from dixit_cards.text import counted, indented, listed, ranges, shell_word
+
+if TYPE_CHECKING:
+    from dixit_cards.sharing.receive import Received
 
 _MOST_REMOVED_UNASKED = 0.5  # of a set's pictures. A sync that removes more was probably given the wrong folder
 
@@ -144,7 +146,7 @@ def _next_step(report: Report) -> str:
     return f"Next: dixit show {shell_word(name)} --sheet {shell_word(f'{name}.png')}"
 
 
-def summary_of_share_file(received: Received, dry_run: bool) -> Summary:
+def summary_of_share_file(received: "Received", dry_run: bool) -> Summary:
     deck, homes = received.deck, received.homes
     added = [card for home in homes.values() for card in home.added if card.picture]
     warnings = [
