@@ -4,7 +4,7 @@ Each lock is on a hidden file. The system frees it if the process is killed, and
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from dixit_cards.errors import DixitError
@@ -40,9 +40,13 @@ def _locked(lock_file: Path, path: Path, wait: bool) -> Iterator[None]:
 def locked_folder(folder: Path) -> Iterator[None]:
     """Wait until no other process holds the folder. It is made if need be, and removed again if it stays empty."""
     new_folders = [path for path in (folder, *folder.parents) if not path.exists()]
-    folder.mkdir(parents=True, exist_ok=True)
     try:
-        with _locked(folder / ".dixit-lock", folder, wait=True):
+        with ExitStack() as held:
+            while True:
+                folder.mkdir(parents=True, exist_ok=True)
+                with suppress(FileNotFoundError):  # the last holder has just removed the empty folder
+                    held.enter_context(_locked(folder / ".dixit-lock", folder, wait=True))
+                    break
             yield
     finally:
         with suppress(OSError):

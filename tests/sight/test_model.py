@@ -88,7 +88,7 @@ def test_a_damaged_cache_is_made_again(model):
 
 def test_a_kill_keeps_the_cards_that_were_done(model, dixit):
     dixit("import", picture_folder("killed", 12, (40, 60)))
-    assert killed_at(20, "find", "killed", "circles")
+    assert killed_at(8, "find", "killed", "circles")
     cards = [Card(path.name, Picture(path)) for path in Path("decks/sets/killed").glob("*.jpg")]
     vectors, new = look_counting(cards, model)
     assert len(vectors) == 12
