@@ -3,6 +3,7 @@
 import io
 import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -20,12 +21,24 @@ _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".pdf": "PDF"}
 _JPEG_QUALITY = 85
 _PNG_COMPRESSION = 3  # of 9. More takes much longer and saves little.
 
+# Every proof ends in this line. A picture viewer stops reading before it, and in a PDF it is a comment.
+# An editor drops it or writes past it, so a proof that somebody has drawn on is theirs.
+_MARK = b"%dixit-cards proof\n"
+
+
+def is_proof(path: Path) -> bool:
+    """Whether `save_proof` drew this file."""
+    with suppress(OSError), path.open("rb") as file:
+        file.seek(-len(_MARK), io.SEEK_END)
+        return file.read() == _MARK
+    return False
+
 
 def check_proof_path(path: Path, flag: str, overwrite: bool) -> None:
-    """Call this before the work starts."""
+    """Call this before the work starts. An earlier proof may always be replaced."""
     if path.suffix.lower() not in _FORMATS:
         raise UsageError(f"{flag} takes a file that ends in {listed(_FORMATS, 'or')}, not {path}.")
-    refuse_existing(path, overwrite)
+    refuse_existing(path, overwrite or is_proof(path))
 
 
 def is_pdf(path: Path) -> bool:
@@ -41,6 +54,7 @@ def save_proof(path: Path, pages: Iterable[Image.Image], dpi: float = 150) -> No
         else:
             picture = _side_by_side(list(pages))
             picture.save(file, _FORMATS[path.suffix.lower()], quality=_JPEG_QUALITY, compress_level=_PNG_COMPRESSION)
+        file.write(_MARK)
 
 
 def _write_pdf(file: BinaryIO, title: str, pages: Iterable[Image.Image], dpi: float) -> None:

@@ -110,7 +110,7 @@ def test_the_sheet_marks_each_box_in_a_colour_of_its_own(dixit):
     corners = (card["corners"][0] for card in cards)
     first, second, third = (sheet.getpixel((round(left + x), round(top + y))) for x, y in corners)
     assert first == third != second
-    assert "--force" in dixit("identify", photo, "--sheet", "answers.png", status=1).err
+    dixit("identify", photo, "--sheet", "answers.png")  # our own drawing is replaced
     dixit("identify", photo, photo_of([picture("quest/4")], "more.jpg"), "--sheet", "answers.pdf")
     assert b"/Count 2" in Path("answers.pdf").read_bytes()
 

@@ -91,7 +91,7 @@ def test_the_sheet_draws_the_cards_in_that_order_and_replaces_no_file_unasked(di
         corner = sheet.convert("RGB").crop((12, 70, 212, 370))
     closest = min(range(1, 41), key=lambda number: difference(corner, picture(f"prototype/{number}", (40, 60))))
     assert f"prototype/{closest:03d}" == first
-    assert "--force" in dixit("stats", "prototype", "--sheet", "sheet.png", status=1).err
+    dixit("stats", "prototype", "--sheet", "sheet.png")  # our own drawing is replaced
 
 
 def test_when_a_seat_changes_hands_each_move_goes_by_who_made_it(dixit):

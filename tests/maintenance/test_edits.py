@@ -83,7 +83,7 @@ def test_a_contact_sheet_shows_each_card_and_replaces_no_file_unasked(dixit, min
     with Image.open("sheet.png") as sheet:
         assert difference(sheet.crop((224, 12, 424, 312)), picture("mine/2")) < 4
         assert sheet.crop((224, 312, 424, 342)).convert("L").getextrema()[0] < 60  # its number
-    assert "--force" in dixit("show", "mine", "--sheet", "sheet.png", status=1).err
+    dixit("show", "mine", "--sheet", "sheet.png")  # our own drawing is replaced
     dixit("show", "mine", "--sheet", "sheet.pdf")
     assert Path("sheet.pdf").read_bytes().startswith(b"%PDF")
 

@@ -145,7 +145,7 @@ def test_a_preview_shows_the_cut_card_and_the_safe_zone_and_exports_nothing(dixi
     card = preview.crop((xs.min(), top, xs.min() + 280, top + 420))
     assert difference(card, photo.crop((600, 300, 1000, 900))) < 4
     assert {colour for _, colour in card.crop((11, 20, 12, 400)).getcolors()} == {(0, 0, 0), (255, 255, 255)}
-    assert "--force" in dixit("export", "photo", "--preview", "look.png", status=1).err
+    dixit("export", "photo", "--preview", "look.png")  # our own drawing is replaced
 
 
 def test_a_preview_can_come_with_the_export(dixit, photo):

@@ -77,3 +77,16 @@ def test_a_deck_is_drawn_box_by_box_with_no_blank_cards_for_a_box_without_pictur
         assert first[0] == fourth[0]
         gaps.append(fourth[1] - first[3])
     assert 30 < gaps[1] - gaps[0] < 100  # room for a heading, and not for a card
+
+
+@pytest.mark.parametrize("name", ["sheet.png", "sheet.jpg", "sheet.pdf"])
+def test_a_proof_of_ours_is_replaced_unasked_but_not_once_somebody_has_saved_over_it(dixit, mine, name):
+    dixit("show", "mine", "--sheet", name)
+    first = Path(name).read_bytes()
+    dixit("export", "mine", "--preview", name)
+    assert Path(name).read_bytes() != first
+    edited = pypdfium2.PdfDocument(first) if name.endswith(".pdf") else seen(name)
+    edited.save(name)
+    theirs = Path(name).read_bytes()
+    assert "--force" in dixit("show", "mine", "--sheet", name, status=1).err
+    assert Path(name).read_bytes() == theirs
