@@ -1,4 +1,4 @@
-"""Each test runs in an empty folder of its own, whose library is ./decks."""
+"""The fixtures that all tests share. `isolation.py` gives each test an empty folder and an empty home."""
 
 import io
 import json
@@ -13,10 +13,6 @@ from hypothesis import HealthCheck, settings
 
 from dixit_cards.cli import main
 from tests.support.samples import picture_folder
-
-MODELS = os.environ.get("HF_HOME") or str(
-    Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "huggingface"
-)
 
 collect_ignore = ["stored"]
 pytest.register_assert_rewrite("tests.support")
@@ -41,21 +37,6 @@ class Result:
     @property
     def json(self):
         return json.loads(self.out)
-
-
-@pytest.fixture(autouse=True)
-def empty_folder(tmp_path, tmp_path_factory, monkeypatch):
-    """No test sees the settings, the caches or the language of whoever runs it. Only the model is shared."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("HF_HOME", MODELS)
-    home = tmp_path_factory.mktemp("home")
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
-    monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))
-    monkeypatch.setenv("LANG", "C.UTF-8")
-    for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES"):
-        monkeypatch.delenv(name, raising=False)
-    for name in ("DIXIT_LIBRARY", "NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES", "DIXIT_PICTURES", "DIXIT_SIGHT_MODEL"):
-        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture

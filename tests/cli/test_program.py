@@ -57,7 +57,7 @@ def test_games_searches_and_help_need_no_extra(command):
 def test_the_advice_names_the_libraries_that_each_extra_declares():
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["optional-dependencies"]
     assert declared.pop("all") == [f"dixit-cards[{','.join(EXTRAS)}]"]
-    del declared["dev"]
+    del declared["dev"], declared["test"]
     assert {extra: tuple(line.partition(">")[0] for line in lines) for extra, lines in declared.items()} == EXTRAS
 
 

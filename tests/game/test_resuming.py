@@ -14,6 +14,7 @@ from dixit_cards.pictures.rendering import card_image
 from dixit_cards.rules.refusals import Refusal
 from dixit_cards.sharing.playable import open_deck
 from dixit_cards.storage import locks
+from dixit_cards.storage.cache import cache_folder
 from tests.support.samples import difference, picture, picture_folder, write
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -206,7 +207,7 @@ def test_unfinished_games_are_listed_latest_first_whatever_their_format(dixit):
     ]
     assert unfinished_games(games) == listed  # now from the cache
     assert "begun.jsonl" in dixit("play", "--resume").err
-    entries = list(Path(os.environ["XDG_CACHE_HOME"]).rglob("games/*"))
+    entries = list(cache_folder().rglob("games/*"))
     assert entries
     for entry in entries:
         write(entry, json.dumps({"summaries": [1]}))

@@ -9,6 +9,7 @@ import pytest
 from dixit_cards.demo.scenes import draw_card
 from dixit_cards.errors import DixitError
 from dixit_cards.sight.model import model_folder
+from tests.isolation import move_home
 from tests.support.samples import DIXIT
 
 BOX_CARDS = 30
@@ -22,7 +23,7 @@ def shared_cache(tmp_path_factory):
 @pytest.fixture
 def model(shared_cache, monkeypatch):
     """The model's folder. Tests that use it share one cache, so that each picture is looked at once."""
-    monkeypatch.setenv("XDG_CACHE_HOME", str(shared_cache))
+    move_home(monkeypatch, shared_cache)
     try:
         return model_folder()
     except DixitError as error:

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from tests.isolation import move_home
 from tests.support.docs import run_page
 from tests.support.samples import cards_of, picture_folder
 from tests.support.terminal import Terminal
@@ -73,7 +74,7 @@ def test_the_page_on_bots_runs(dixit, model, drawn_box):
 
 
 def test_the_bar_shows_only_while_cards_are_new(dixit, model, monkeypatch, tmp_path):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "unshared"))
+    move_home(monkeypatch, tmp_path / "unshared")
     dixit("import", picture_folder("few", 2, (40, 60)))
     find = ["find", "few", "circles", "--sight-model", model, "--json"]
     assert "Looking at new cards" in Terminal(*find).raw
