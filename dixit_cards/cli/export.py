@@ -10,9 +10,9 @@ from dixit_cards.cli.options import AsJson, DeckName, Force, library_of
 from dixit_cards.cli.output import progress_bar, say_result, warn
 from dixit_cards.decks.resolver import resolve
 from dixit_cards.errors import UsageError
+from dixit_cards.pictures.fit import RIM_MM, Fit
 from dixit_cards.printing import style
 from dixit_cards.printing.export import run_target
-from dixit_cards.printing.layout.fit import RIM_MM, Fit
 from dixit_cards.printing.layout.sheet import REACH_MM, Flip, parse_offset
 from dixit_cards.printing.style import Arrangement, Options
 from dixit_cards.printing.targets import sheets, shop, tts

@@ -15,8 +15,8 @@ from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.geometry import Size
 from dixit_cards.library.store import Library
 from dixit_cards.pictures.decoding import decoded, encode
+from dixit_cards.pictures.fit import CardSpec, Colour, Fit
 from dixit_cards.pictures.formats import FORMAT_NAMES, PictureError
-from dixit_cards.printing.layout.fit import CardSpec, Colour, Fit
 from dixit_cards.proofs.fonts import draw_centred, text_width, undrawable, wrapped
 from dixit_cards.text import listed, shell_word, tidy
 

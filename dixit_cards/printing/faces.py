@@ -20,12 +20,7 @@ from dixit_cards.cards import Card, Picture
 from dixit_cards.errors import DixitError
 from dixit_cards.geometry import MM_PER_INCH, Rect, Size
 from dixit_cards.pictures.decoding import encode, is_ready, opened, room_for, stripped_file
-from dixit_cards.pictures.formats import GOOD_DPI, PictureError, fills_card, is_sideways, suffix_of
-from dixit_cards.pictures.metadata import JPEG_START, plain_frame
-from dixit_cards.pictures.orientation import UPRIGHT, oriented_size, turned
-from dixit_cards.pictures.pdf_writer import can_embed
-from dixit_cards.pictures.rendering import card_window, cropped_image, region_image, rim_of
-from dixit_cards.printing.layout.fit import (
+from dixit_cards.pictures.fit import (
     TAG_INSET_MM,
     TAG_TEXT_MM,
     Artwork,
@@ -38,6 +33,11 @@ from dixit_cards.printing.layout.fit import (
     id_tag,
     longest_tag_mm,
 )
+from dixit_cards.pictures.formats import GOOD_DPI, PictureError, fills_card, is_sideways, suffix_of
+from dixit_cards.pictures.metadata import JPEG_START, plain_frame
+from dixit_cards.pictures.orientation import UPRIGHT, oriented_size, turned
+from dixit_cards.pictures.pdf_writer import can_embed
+from dixit_cards.pictures.rendering import card_window, cropped_image, region_image, rim_of
 from dixit_cards.proofs.fonts import draw_centred, shortened_id, text_width
 
 _SAMPLE_PX = 300  # on the longer side: the bars' colour is taken from a picture this small

@@ -6,16 +6,16 @@ from functools import lru_cache
 from anyascii import anyascii
 
 from dixit_cards.geometry import Rect
+from dixit_cards.pictures.fit import SEAM_MM, TAG_INSET_MM, TAG_TEXT_MM, CardSpec, Patch, id_tag, longest_tag_mm
 from dixit_cards.pictures.orientation import ORIENTATIONS
 from dixit_cards.pictures.pdf_writer import FONT, ORIENTATION_PROPERTY, number
 from dixit_cards.printing.faces import Face
-from dixit_cards.printing.layout.fit import SEAM_MM, TAG_INSET_MM, TAG_TEXT_MM, CardSpec, Patch, id_tag, longest_tag_mm
+from dixit_cards.printing.layout.marks import CASING_MM, LINE_MM
 from dixit_cards.printing.layout.sheet import Flip, Slot
 from dixit_cards.text import plain
 
 DUPLEX = {Flip.NONE: "/Simplex", Flip.LONG_EDGE: "/DuplexFlipLongEdge", Flip.SHORT_EDGE: "/DuplexFlipShortEdge"}
 
-_LINE_MM = 0.15
 _CIRCLE = 0.5523  # where a Bezier curve's handles lie on a quarter circle
 
 # Helvetica's letters in three classes, each with the most that its letters take, in times the font's size.
@@ -100,10 +100,19 @@ def card(face: Face, image_name: str, orientation: int, slot: Slot, mark: str) -
     return "\n".join([*parts, drawn(face.fitting.art, 0), "EMC Q"])
 
 
+def _path(segments: Iterable[Rect]) -> str:
+    return " ".join(f"{_op('m', line.left, line.top)} {_op('l', line.right, line.bottom)}" for line in segments)
+
+
 def lines(segments: Iterable[Rect]) -> str:
     """Each runs from its left and top to its right and bottom."""
-    path = " ".join(f"{_op('m', line.left, line.top)} {_op('l', line.right, line.bottom)}" for line in segments)
-    return f"q 0 G {_op('w', _LINE_MM)} {path} S Q" if path else ""
+    path = _path(segments)
+    return f"q 0 G {_op('w', LINE_MM)} {path} S Q" if path else ""
+
+
+def cut_marks(marks: Iterable[Rect]) -> str:
+    path = _path(marks)
+    return f"q 1 G {_op('w', CASING_MM)} {path} S 0 G {_op('w', LINE_MM)} {path} S Q" if path else ""
 
 
 def _in_font(words: str) -> str:

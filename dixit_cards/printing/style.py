@@ -15,7 +15,7 @@ from PIL import ImageColor
 from dixit_cards.cards import CARD_SIZE_MM
 from dixit_cards.errors import UsageError
 from dixit_cards.geometry import MM_PER_INCH, Size
-from dixit_cards.printing.layout.fit import Colour, Fit
+from dixit_cards.pictures.fit import Colour, Fit
 from dixit_cards.printing.layout.sheet import Flip, Offset
 from dixit_cards.text import did_you_mean, fold, listed, quoted
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
 from dixit_cards.geometry import Size
-from dixit_cards.printing.layout.fit import Artwork, CardSpec, Fit, fit_picture
+from dixit_cards.pictures.fit import Artwork, CardSpec, Fit, fit_picture
 from tests.support.paper import hue, marked_set, render
 from tests.support.samples import difference, encoded, picture, seen, snapshot, write
 

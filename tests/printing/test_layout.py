@@ -1,13 +1,15 @@
 from functools import cache
 from itertools import combinations
+from math import dist
 
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from dixit_cards.geometry import Size
-from dixit_cards.printing.layout.fit import Artwork, CardSpec, Fit, fit_picture
-from dixit_cards.printing.layout.sheet import SheetSpec, cut_marks, lay_out
+from dixit_cards.geometry import Size, bounds
+from dixit_cards.pictures.fit import Artwork, CardSpec, Fit, fit_picture
+from dixit_cards.printing.layout.marks import Marks, back_marks, front_marks
+from dixit_cards.printing.layout.sheet import SheetSpec, lay_out
 from dixit_cards.printing.style import CARDS, PAPERS
 
 HAIR = 1e-3
@@ -70,16 +72,51 @@ def test_cards_lie_inside_the_margins_and_apart_can_be_cut_and_are_no_fewer_than
         assert layout.label.overlap(reach) == layout.label
 
 
-@given(SPECS, st.data())
-def test_marks_show_every_cut_and_touch_no_card_on_a_part_filled_sheet_too(spec, data):
+def part_filled(spec, data):
     assume(grid_count(spec))
     layout = lay_out(spec)
-    cuts = [slot.cut for slot in layout.slots[: data.draw(st.integers(1, len(layout.slots)))]]
-    marks = cut_marks(cuts, spec.page, spec.bleed_mm, layout.label)
-    assert all(mark.grown(0.1).overlap(cut).is_empty for mark in marks for cut in cuts)
-    for cut in cuts:
-        for side in range(4):
-            assert any(abs(mark[side] - cut[side]) < HAIR and mark[side] == mark[side - 2] for mark in marks)
+    return [slot.cut for slot in layout.slots[: data.draw(st.integers(1, len(layout.slots)))]], layout.label
+
+
+def upright_and_level(*groups):
+    return [groups, [[rect.transposed for rect in group] for group in groups]]
+
+
+@given(SPECS, st.data())
+def test_every_cut_has_a_mark_that_prints_with_no_card_across_the_way_to_it(spec, data):
+    cuts, label = part_filled(spec, data)
+    reach = spec.page.grown(-5)
+    all_marks = front_marks(Marks.TICKS, cuts, spec.page, spec.page.grown(-spec.reach_mm), spec.bleed_mm, label)
+    for cards, marks, (printed,) in upright_and_level(cuts, all_marks, [reach]):
+        for card, x in ((one, side) for one in cards for side in (one.left, one.right)):
+            if not printed.left <= x <= printed.right:
+                continue  # a margin under 5 mm lays the cut itself where no printer is sure to reach
+            on_line = [mark.overlap(printed) for mark in marks if mark.width == 0 and abs(mark.left - x) < HAIR]
+            ways = [bounds([mark, card._replace(left=x, right=x)]) for mark in on_line if mark.height > 2 - HAIR]
+            assert any(all(way.grown(HAIR).overlap(one.grown(-0.1)).is_empty for one in cards) for way in ways)
+
+
+@given(SPECS, st.data())
+def test_a_tick_touches_a_card_only_at_a_corner_and_a_mark_on_the_back_never(spec, data):
+    cuts, label = part_filled(spec, data)
+    for mark in front_marks(Marks.TICKS, cuts, spec.page, spec.page.grown(-5), spec.bleed_mm, label):
+        for cut in cuts:
+            touched = mark.grown(0.2).overlap(cut)
+            corners = [(x, y) for x in cut[::2] for y in cut[1::2]]
+            assert touched.is_empty or min(max(dist(touched[:2], one), dist(touched[2:], one)) for one in corners) < 4.3
+    marks = back_marks(Marks.LINES, cuts, spec.page, label)
+    assert all(mark.grown(1.9).overlap(cut).is_empty for mark in marks for cut in cuts)
+
+
+@given(SPECS, st.data())
+def test_lines_run_along_every_side_and_across_no_card(spec, data):
+    cuts, label = part_filled(spec, data)
+    lines = front_marks(Marks.LINES, cuts, spec.page, spec.page, spec.bleed_mm, label)
+    for cards, marks in upright_and_level(cuts, lines):
+        for card in cards:
+            for side in (card._replace(right=card.left), card._replace(left=card.right)):
+                assert any(side.overlap(mark.grown(HAIR)) == side for mark in marks)
+            assert all(mark.grown(HAIR).overlap(card.grown(-0.3)).is_empty for mark in marks)
 
 
 @pytest.mark.parametrize("card", CARDS)

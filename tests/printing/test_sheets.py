@@ -6,6 +6,8 @@ import pikepdf
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
+from dixit_cards.geometry import Size
+from dixit_cards.printing.layout.sheet import SheetSpec, lay_out
 from tests.support.paper import PER_MM, box_of, hue, marked_card, marked_set, render, sides_mm, text_of
 from tests.support.samples import difference, encoded, picture, picture_folder, tool, write
 from tests.support.sources import as_a_camera_stores
@@ -48,7 +50,7 @@ def test_a_card_measures_what_was_asked(dixit, flags, pixels, sides):
     assert sides_mm(box_of(fine, hue(1)), 40) == pytest.approx(sides, abs=0.051)
 
 
-def test_five_whole_cards_share_a_sheet_and_no_mark_lies_on_them(dixit):
+def test_five_whole_cards_share_a_sheet_and_are_not_marked_across(dixit):
     marked_set(dixit, "mine", range(1, 7))
     assert dixit("export", "mine", "--out", "out", "--json").json["pages"] == 2
     page = render(SHEETS)
@@ -189,11 +191,22 @@ def test_cards_under_150_dpi_are_named(dixit):
     assert "down to 127, so they may print blurred: mine/3." in dixit("export", "mine", "--out", "out").err
 
 
-def test_white_edged_cards_get_a_word_where_marks_may_be_out_of_the_printers_reach(dixit):
-    ImageOps.expand(picture(1, (163, 288)), 6, "white").save("card.png")
-    dixit("import", "card.png")
-    assert "--layout grid" in dixit("export", "card", "--out", "out").err
-    assert "--layout grid" not in dixit("export", "card", "--out", "out", "--layout", "grid").err
+@pytest.mark.parametrize(("colour", "bleed"), [("white", 0), ("black", 0), ("black", 1), ("black", 3)])
+def test_every_cut_shows_within_the_printers_reach_on_any_colour(dixit, colour, bleed):
+    layout = lay_out(SheetSpec(Size(210, 297), Size(80, 120), bleed_mm=bleed))
+    for number in range(len(layout.slots)):
+        card = Image.new("RGB", (600, 900), colour)
+        card.paste(picture(number, (300, 300)), (150, 300))
+        write(f"mine/{number}.png", encoded(card, "PNG"))
+    dixit("import", "mine")
+    assert dixit("export", "mine", "--out", "out", "--bleed", bleed).err == ""
+    page = np.asarray(render(SHEETS, per_mm=16).convert("L")).astype(int)
+    for slot in layout.slots:
+        for levels, cut in ((page, slot.cut), (page.T, slot.cut.transposed)):
+            for x in (round(16 * cut.left), round(16 * cut.right)):
+                across = levels[5 * 16 : -5 * 16, x - 4 : x + 4]
+                dark, left, right = across[:, 3:5].min(axis=1), across[:, :3].max(axis=1), across[:, 5:].max(axis=1)
+                assert (np.minimum(left, right) - dark > 150).sum() >= 1.8 * 16
 
 
 def test_when_the_page_is_the_card_the_advice_names_no_scale_bar(dixit):

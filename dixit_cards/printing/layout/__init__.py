@@ -1,1 +1,1 @@
-"""Pure geometry in millimetres: a picture on its card, cards on a sheet, cut marks and backs."""
+"""Pure geometry in millimetres: cards on a sheet, cut marks and backs."""

@@ -1,4 +1,4 @@
-"""The layout of a sheet: where its cards, its cut marks and its label lie, on the front and on the back."""
+"""The layout of a sheet: where its cards and its label lie, on the front and on the back."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,63 +11,8 @@ from typing import NamedTuple
 
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.geometry import HAIR_MM, Rect, Size, bounds
+from dixit_cards.printing.layout.marks import Marks, has_waste_for_every_mark
 from dixit_cards.text import quoted
-
-# Cut marks: each cut's line is continued beyond its cards, wherever the paper is waste.
-
-_SHORTEST_MM = 0.8
-# A mark stops short of a card by the width of its bleed, but within these bounds.
-_LEAST_CLEARANCE_MM, _MOST_CLEARANCE_MM = 0.25, 1.5
-
-
-class _Stretch(NamedTuple):
-    """A part of an upright line."""
-
-    top: float
-    bottom: float
-
-
-def _without(stretches: list[_Stretch], taken: Rect) -> list[_Stretch]:
-    parts = []
-    for top, bottom in stretches:
-        parts += [_Stretch(top, min(bottom, taken.top)), _Stretch(max(top, taken.bottom), bottom)]
-    return [part for part in parts if part.bottom > part.top]
-
-
-def _upright_marks(cards: Sequence[Rect], avoided: Sequence[Rect], page: Rect) -> Iterator[Rect]:
-    for x in sorted({round(x, 5) for card in cards for x in (card.left, card.right)}):
-        stretches = [_Stretch(page.top, page.bottom)]
-        for card in cards:
-            if card.left + HAIR_MM < x < card.right - HAIR_MM:
-                stretches = _without(stretches, card)
-        # A cut ends at a card that lies across it. Beyond that card, a mark would mislead.
-        cut_cards = [card for card in cards if min(abs(x - card.left), abs(x - card.right)) < HAIR_MM]
-        middles = [(card.top + card.bottom) / 2 for card in cut_cards]
-        stretches = [one for one in stretches if any(one.top < middle < one.bottom for middle in middles)]
-        for rect in avoided:
-            if rect.left < x < rect.right:
-                stretches = _without(stretches, rect)
-        yield from (Rect(x, top, x, bottom) for top, bottom in stretches if bottom - top >= _SHORTEST_MM)
-
-
-def cut_marks(cards: Sequence[Rect], page: Rect, bleed_mm: float, label: Rect | None = None) -> list[Rect]:
-    """Lines, as rectangles of no width or no height. They keep clear of the cards, so a cut may stray a little."""
-    clearance_mm = min(max(bleed_mm, _LEAST_CLEARANCE_MM), _MOST_CLEARANCE_MM)
-    avoided = [card.grown(clearance_mm) for card in cards]
-    if label:
-        avoided.append(label)
-    level = _upright_marks([card.transposed for card in cards], [rect.transposed for rect in avoided], page.transposed)
-    return [*_upright_marks(cards, avoided, page), *(mark.transposed for mark in level)]
-
-
-def shows_every_cut(cards: Sequence[Rect], marks: Sequence[Rect]) -> bool:
-    upright = {round(mark.left, 3) for mark in marks if mark.width == 0}
-    level = {round(mark.top, 3) for mark in marks if mark.height == 0}
-    return all(
-        {round(card.left, 3), round(card.right, 3)} <= upright and {round(card.top, 3), round(card.bottom, 3)} <= level
-        for card in cards
-    )
-
 
 # Packing: the most cards that straight, edge-to-edge cuts can part, as a few blocks of rows and columns.
 #
@@ -161,10 +106,16 @@ class SheetSpec:
     bleed_mm: float = 0
     gap_mm: float = 0  # between the bleeds of neighbours
     grid_only: bool = False
+    marks: Marks = Marks.TICKS
 
     @property
     def page(self) -> Rect:
         return Rect.at(0, 0, self.paper)
+
+    @property
+    def reach_mm(self) -> float:
+        """From the paper's edge to where print is sure. A wide margin may mean a printer that reaches less far."""
+        return max(REACH_MM, min(self.margin_mm, 2 * REACH_MM))
 
 
 @dataclass(frozen=True)
@@ -220,9 +171,7 @@ def _placed(blocks: Sequence[Block], spec: SheetSpec) -> Layout:
     whole = bounds(slot.cut for slot in layout.slots)
     layout = layout.moved((spec.paper.width - whole.width) / 2, (spec.paper.height - whole.height) / 2)
     inked = [slot.cut.grown(spec.bleed_mm) for slot in layout.slots]
-    # A wide margin may mean a printer that reaches less far, so the label first tries to keep it too.
-    careful_reach = max(REACH_MM, min(spec.margin_mm, 2 * REACH_MM))
-    for reach in (careful_reach, REACH_MM, _PAPER_EDGE_MM):
+    for reach in (spec.reach_mm, REACH_MM, _PAPER_EDGE_MM):
         if below := _label_below(inked, spec.page, spec.margin_mm, reach):
             return Layout(layout.moved(0, -below.shift_mm).slots, below.band, reach >= REACH_MM)
         if beside := _label_below([rect.transposed for rect in inked], spec.page.transposed, spec.margin_mm, reach):
@@ -241,8 +190,8 @@ class _Merit(NamedTuple):
 def _merit(layout: Layout, spec: SheetSpec) -> _Merit:
     cuts = [slot.cut for slot in layout.slots]
     # Marks are judged as if the paper had a margin: without one, its edge is the cut.
-    marks = cut_marks(cuts, spec.page.grown(REACH_MM), spec.bleed_mm)
-    return _Merit(shows_every_cut(cuts, marks), len(cuts), layout.label_in_reach)
+    marks_every_cut = has_waste_for_every_mark(cuts, spec.page.grown(REACH_MM), spec.bleed_mm)
+    return _Merit(marks_every_cut, len(cuts), layout.label_in_reach)
 
 
 def _does_not_fit(spec: SheetSpec) -> DixitError:

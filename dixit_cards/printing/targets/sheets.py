@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 from dixit_cards.errors import UsageError
 from dixit_cards.geometry import MM_PER_INCH
@@ -19,6 +19,7 @@ from dixit_cards.printing import pdf_page
 from dixit_cards.printing.calibration import saved_offsets
 from dixit_cards.printing.export import card_target
 from dixit_cards.printing.faces import StagedFace
+from dixit_cards.printing.layout.marks import back_marks, front_marks
 from dixit_cards.printing.layout.sheet import (
     REACH_MM,
     Flip,
@@ -26,9 +27,7 @@ from dixit_cards.printing.layout.sheet import (
     Offset,
     SheetSpec,
     back_layout,
-    cut_marks,
     lay_out,
-    shows_every_cut,
 )
 from dixit_cards.printing.style import PAPERS, Arrangement, Options, flag_of
 from dixit_cards.printing.targets.target import PAPER_OPTIONS, ExportRequest, Job, Maker, Written, card_spec
@@ -38,7 +37,6 @@ from dixit_cards.workers import in_parallel
 _OPTIONS = PAPER_OPTIONS | {"paper", "margin_mm", "gap_mm", "layout", "backs", "offset", "split", "draft"}
 _BACK_OPTIONS = ("back", "back_text", "offset", "split")
 _DRAFT_DPI = 90
-_PALE_LEVEL = 230  # of 255: an edge that is lighter in every colour cannot be told from the paper
 
 
 @dataclass(frozen=True)
@@ -70,6 +68,15 @@ def _pages(job: Job, setup: _Setup) -> Iterator[_Page]:
             yield _Page(backs, behind, f"back of {caption}", is_back=True)
 
 
+@lru_cache(maxsize=4)  # all full sheets have the same marks
+def _marks(sheet: SheetSpec, layout: Layout, cards: int, is_back: bool) -> str:
+    cuts = [slot.cut for slot in layout.slots[:cards]]
+    if is_back:
+        return pdf_page.cut_marks(back_marks(sheet.marks, cuts, sheet.page, layout.label))
+    reach = sheet.page.grown(-sheet.reach_mm)
+    return pdf_page.cut_marks(front_marks(sheet.marks, cuts, sheet.page, reach, sheet.bleed_mm, layout.label))
+
+
 def _content(job: Job, setup: _Setup, page: _Page, names: Mapping[StagedFace, str]) -> str:
     slots, parts = page.layout.slots[: len(page.faces)], []
     mark = BACK_MARK if page.is_back else CARD_MARK
@@ -78,9 +85,7 @@ def _content(job: Job, setup: _Setup, page: _Page, names: Mapping[StagedFace, st
         parts.append(pdf_page.card(staged.face, names[staged], orientation, slot, mark))
         if job.with_ids and not page.is_back:
             parts.append(pdf_page.card_id(staged.face.card.id, slot, job.spec))
-    if not page.is_back:  # on the back, a mark would show on the card as soon as the printer misses
-        cuts = [slot.cut for slot in slots]
-        parts.append(pdf_page.lines(cut_marks(cuts, setup.sheet.page, job.spec.bleed_mm, page.layout.label)))
+    parts.append(_marks(setup.sheet, page.layout, len(slots), page.is_back))
     if page.layout.label:
         is_mixed = len({slot.quarter_turns for slot in slots}) > 1
         hint = "Cut between upright and turned cards first." if is_mixed and not page.is_back else "Print at 100%."
@@ -120,14 +125,6 @@ def _warnings(job: Job, setup: _Setup) -> Iterator[str]:
     if not layout.label_in_reach:
         lost = "is in the margin, where a printer may not reach" if layout.label else "is left off"
         yield f"The cards fill the sheet, so its label with the scale bar {lost}."
-    grounds = (piece.front.face.ground for piece in job.pieces)
-    if any(ground and min(ground) > _PALE_LEVEL for ground in grounds):
-        cuts, reach = [slot.cut for slot in layout.slots], setup.sheet.page.grown(-REACH_MM)
-        if not shows_every_cut(cuts, cut_marks(cuts, reach, job.spec.bleed_mm)):
-            yield (
-                f"Some cards have white edges, and some cuts are marked only within {REACH_MM:g} mm of the paper's "
-                "edge. If your printer leaves those marks off, use --layout grid."
-            )
 
 
 def _next_steps(job: Job, setup: _Setup) -> Iterator[str]:

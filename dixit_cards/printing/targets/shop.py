@@ -8,10 +8,10 @@ from dixit_cards import limits
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.geometry import MM_PER_INCH, Size
 from dixit_cards.pictures.decoding import encode
+from dixit_cards.pictures.fit import CardSpec
 from dixit_cards.pictures.formats import suffix_of
 from dixit_cards.printing.export import card_target
 from dixit_cards.printing.faces import DEFAULT_DPI, StagedFace, render_finished
-from dixit_cards.printing.layout.fit import CardSpec
 from dixit_cards.printing.style import Options, flag_of
 from dixit_cards.printing.targets.target import PAPER_OPTIONS, ExportRequest, Job, Maker, Written, card_spec
 from dixit_cards.text import counted, did_you_mean, fold, listed, quoted

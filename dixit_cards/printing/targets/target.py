@@ -12,8 +12,8 @@ from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import UsageError
 from dixit_cards.geometry import Size
 from dixit_cards.library.store import Library
+from dixit_cards.pictures.fit import CardSpec, Fit
 from dixit_cards.printing.faces import StagedFace
-from dixit_cards.printing.layout.fit import CardSpec, Fit
 from dixit_cards.printing.style import Options
 from dixit_cards.text import listed, quoted
 from dixit_cards.workers import Progress
