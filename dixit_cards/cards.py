@@ -1,7 +1,7 @@
 """Cards and sets as values."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -61,6 +61,8 @@ class Card:
     original: str = ""  # the original file's checksum, if the stored picture is no longer that file
     quarter_turns: int = 0  # clockwise, from the original to the stored picture
     crop: Crop | None = None
+    sketch: str = ""  # how the original file looked; see `identity.sketch_of`
+    is_edited: bool = False  # its picture was retouched in the library, so no file can give it back
 
     @property
     def checksums(self) -> tuple[str, ...]:
@@ -84,19 +86,34 @@ def card_id(set_name: str, number: int) -> str:
 
 
 @dataclass(frozen=True, slots=True)
+class Origin:
+    """Where a set was imported from, and what lay there."""
+
+    places: tuple[str, ...]  # the sources, as `importer.origin` writes them
+    files: tuple[tuple[str, str], ...]  # the name of each file, and the start of its checksum
+
+
+@dataclass(frozen=True, slots=True)
 class CardSet:
     name: str
     cards: tuple[Card, ...]
     last_number: int  # the highest ever given: the id of a removed card is never used again
     title: str | None = None
     back: Picture | None = None
-    former: tuple[tuple[int, str], ...] = ()  # the number and checksum of each picture that was removed or replaced
+    former: tuple[tuple[int, str], ...] = ()  # the number and checksum of each picture that was replaced
     box: str | None = None  # the catalogue's name, if this set is that official box
+    removed: tuple[Card, ...] = ()  # as they were, in case they return. Only an edited one still has its file
+    origin: Origin | None = None
 
     @property
     def pictured(self) -> int:
         """How many of its cards have a picture."""
         return sum(card.picture is not None for card in self.cards)
+
+    def without(self, cards: Collection[Card]) -> "CardSet":
+        gone = {card.number for card in cards}
+        kept = tuple(card for card in self.cards if card.number not in gone)
+        return replace(self, cards=kept, removed=(*self.removed, *cards))
 
 
 def pictureless_set(name: str, count: int, title: str | None = None) -> CardSet:

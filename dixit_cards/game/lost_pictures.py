@@ -3,18 +3,17 @@
 A picture is known by its checksum. A card's id proves nothing, since other art may have taken its name.
 """
 
-import hashlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from dixit_cards.cards import Card
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
+from dixit_cards.library.identity import CardIndex
 from dixit_cards.library.store import Library
 from dixit_cards.pictures.formats import faulty_cards, picture_fault
-from dixit_cards.pictures.metadata import strip_metadata
 
 
 @dataclass
@@ -30,10 +29,8 @@ def _library_cards(library: Library) -> Iterator[Card]:
             yield from library.load_set(entry).cards
 
 
-def _exported_checksum(card: Card) -> str:
-    """The checksum that the card's file has in an export, which takes the camera's metadata out."""
-    assert card.picture
-    return hashlib.sha256(strip_metadata(card.picture.path.read_bytes())).hexdigest()
+def _intact(cards: Iterable[Card]) -> Card | None:
+    return next((card for card in cards if not picture_fault(card.picture)), None)
 
 
 def _with_file(card: Card, found: Card) -> Card:
@@ -52,39 +49,21 @@ class _Search:
         self.named = {card.id: card for card in named.cards if card.picture} if named else {}
         in_library = [card for card in _library_cards(library) if card.picture]
         self.exported = set(self.named.values()) - set(in_library)  # in a manifest or a share file
-        self.candidates = [*self.named.values(), *in_library]
-        self.by_checksum: dict[str, list[Card]] = {}
-        for candidate in self.candidates:
-            for checksum in candidate.checksums:
-                self.by_checksum.setdefault(checksum, []).append(candidate)
-
-    def _intact(self, checksums: Sequence[str]) -> Iterator[Card]:
-        """The candidates that are known by any of these checksums, and whose files are as they should be."""
-        for checksum in checksums:
-            yield from (one for one in self.by_checksum.get(checksum, ()) if not picture_fault(one.picture))
+        self.index = CardIndex([*self.named.values(), *in_library])
 
     def same_picture(self, card: Card) -> Card | None:
         """The very file, or its copy in an export, or the file from which the game's export was made."""
         assert card.picture
-        for found in self._intact([card.picture.sha256]):
-            if found.picture and found.picture.sha256 == card.picture.sha256:
-                return _with_file(card, found)
-        for found in self._intact([card.picture.sha256]):
-            if found in self.exported:
-                return _as_shown_by(card, found)
-        for found in self._intact([card.original]):
-            if found.picture and found.picture.sha256 == card.original:
-                return _as_shown_by(card, found)
-        # A first-version manifest does not name its originals. Renaming a set keeps the numbers of its cards.
-        for found in self.candidates:
-            is_likely = found.number == card.number and found.looks == card.looks
-            if is_likely and not picture_fault(found.picture) and _exported_checksum(found) == card.picture.sha256:
-                return _as_shown_by(card, found)
-        return None
+        if found := _intact(self.index.with_picture(card.picture.sha256)):
+            return _with_file(card, found)
+        found = _intact(one for one in self.index.showing([card.picture.sha256]) if one in self.exported)
+        if not found and card.original:
+            found = _intact(self.index.with_picture(card.original))
+        return _as_shown_by(card, found) if found else None
 
     def related_picture(self, card: Card, shared_checksums: set[str]) -> Card | None:
         """One made from the same original, by turning or retouching; or a namesake with the same colours."""
-        for found in self._intact([checksum for checksum in card.checksums if checksum not in shared_checksums]):
+        if found := _intact(self.index.showing([one for one in card.checksums if one not in shared_checksums])):
             return _as_shown_by(card, found)
         namesake = self.named.get(card.id)
         if namesake and card.looks and namesake.looks == card.looks and not picture_fault(namesake.picture):

@@ -1,19 +1,19 @@
 """The figures of many games, added up for each card of a deck."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dixit_cards.cards import Card, card_id
+from dixit_cards.cards import Card
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.game.record import RECORD_SUFFIX, Record, read_record
 from dixit_cards.game.state import CardsByPlayer, Give, Move, Tell, Vote
+from dixit_cards.library.identity import CardsToday
 from dixit_cards.workers import Progress, no_progress
 
 DEALS_TO_TRUST = 10  # a rule of thumb: with fewer, the luck of the deal outweighs the card
-_SAME_SET_SHARE = 0.5  # of a record's pictures from one set. If more kept their numbers in a set, it is that set
 
 
 @dataclass
@@ -108,70 +108,6 @@ def count_game(record: Record, with_bots: bool) -> dict[str, Figures]:
     return dict(figures)
 
 
-@dataclass(frozen=True)
-class Recognised:
-    card_id: str
-    had_other_picture: bool
-
-
-class RecordMatcher:
-    """Which card of a deck each card of a record is today. Since the game, its set may have been renamed or changed.
-
-    A picture's checksum decides, since a name can pass to other art. Ids decide only where a picture is lacking.
-    """
-
-    def __init__(self, deck: Deck) -> None:
-        self._wanted = {card.id for card in deck.cards}
-        # The sets' other cards count too, as evidence of which set a game was played with.
-        self._cards = {card.id: card for card_set in deck.sets for card in card_set.cards}
-        self._cards |= {card.id: card for card in deck.cards}
-        self._showing: dict[str, list[Card]] = defaultdict(list)  # by checksum
-        self._once_showing: dict[str, list[Card]] = defaultdict(list)
-        for card in self._cards.values():
-            for checksum in card.checksums:
-                self._showing[checksum].append(card)
-        for card_set in deck.sets:
-            for number, checksum in card_set.former:
-                if still_there := self._cards.get(card_id(card_set.name, number)):
-                    self._once_showing[checksum].append(still_there)
-
-    def _by_picture(self, played: Card) -> Card | None:
-        now = [card for checksum in played.checksums for card in self._showing.get(checksum, ())]
-        once = [card for checksum in played.checksums for card in self._once_showing.get(checksum, ())]
-        # Several cards may share a picture. Then the id decides, and after it the number.
-        return max(now or once, key=lambda card: (card.id == played.id, card.number == played.number), default=None)
-
-    def _set_names_today(self, matches: dict[Card, Card | None]) -> dict[str, str]:
-        pictured = Counter(played.set_name for played in matches if played.checksums)
-        kept_numbers = Counter(
-            (played.set_name, card.set_name)
-            for played, card in matches.items()
-            if card and card.number == played.number
-        )
-        return {
-            then: today for (then, today), count in kept_numbers.items() if count > _SAME_SET_SHARE * pictured[then]
-        }
-
-    def _by_id(self, played: Card, set_names_today: dict[str, str]) -> Card | None:
-        if played.number and played.set_name in set_names_today:
-            return self._cards.get(card_id(set_names_today[played.set_name], played.number))
-        card = self._cards.get(played.id)
-        shows_other_art = card is not None and card.checksums and played.checksums
-        return None if shows_other_art else card
-
-    def recognise(self, played_cards: Sequence[Card]) -> dict[str, Recognised]:
-        """By the record's ids. Cards that are not in the deck are left out."""
-        matches = {played: self._by_picture(played) for played in played_cards}
-        set_names_today = self._set_names_today(matches)
-        recognised = {}
-        for played, match in matches.items():
-            card = match or self._by_id(played, set_names_today)
-            if card and card.id in self._wanted:
-                differs = bool(played.checksums and card.checksums) and set(played.checksums).isdisjoint(card.checksums)
-                recognised[played.id] = Recognised(card.id, had_other_picture=differs)
-        return recognised
-
-
 @dataclass
 class CardSummary:
     card: Card
@@ -229,32 +165,48 @@ def _place_in_order(one: CardSummary) -> tuple[bool, float, int]:
     return chances == 0, share_played, -chances
 
 
-def summarise(deck: Deck, paths: Sequence[Path], with_bots: bool, progress: Progress = no_progress) -> Summary:
-    """A game counts if it was played with any of the deck's cards, whatever its deck was called."""
-    cards = {card.id: CardSummary(card) for card in deck.cards}
-    summary = Summary(list(cards.values()))
-    recogniser = RecordMatcher(deck)
+def _games(paths: Sequence[Path], unreadable: list[Unreadable], progress: Progress) -> list[Record]:
+    """Each game once. A copy of a record has the same deal and the same moves, or stops earlier."""
+    by_deal: dict[object, list[Record]] = defaultdict(list)
     for done, path in enumerate(paths):
         progress(done, len(paths))
         try:
             record = read_record(path)
         except DixitError as error:
-            summary.unreadable.append(Unreadable(path, error))
-            continue
+            unreadable.append(Unreadable(path, error))
         except OSError as error:
-            summary.unreadable.append(Unreadable(path, DixitError(f"{path}: {error.strerror}.")))
+            unreadable.append(Unreadable(path, DixitError(f"{path}: {error.strerror}.")))
+        else:
+            header = record.header
+            cards = tuple((card.id, card.checksums[:1]) for card in header.deck.cards)
+            others = by_deal[header.rules, header.players, header.seed, cards]
+            if not any(_goes_on_from(other, record) for other in others):
+                others[:] = [*(other for other in others if not _goes_on_from(record, other)), record]
+    return [record for records in by_deal.values() for record in records]
+
+
+def _goes_on_from(record: Record, earlier: Record) -> bool:
+    return record.moves[: len(earlier.moves)] == earlier.moves
+
+
+def summarise(deck: Deck, paths: Sequence[Path], with_bots: bool, progress: Progress = no_progress) -> Summary:
+    """A game counts if it was played with any of the deck's cards, whatever its deck was called."""
+    cards = {card.id: CardSummary(card) for card in deck.cards}
+    summary = Summary(list(cards.values()))
+    today = CardsToday(deck.cards, deck.sets)
+    for record in _games(paths, summary.unreadable, progress):
+        in_deck = {played: card for played, card in today.of(record.header.deck.cards).items() if card.id in cards}
+        if not in_deck or not record.moves:
             continue
-        recognised = recogniser.recognise(record.header.deck.cards)
-        if not recognised or not record.moves:
-            continue
-        figures_by_card = count_game(record, with_bots)
-        if not figures_by_card:
+        figures = count_game(record, with_bots)
+        if not figures:
             summary.games_of_bots += 1
             continue
         summary.games += 1
-        for played_id, figures in figures_by_card.items():
-            if match := recognised.get(played_id):
-                cards[match.card_id].figures.add(figures)
-                cards[match.card_id].had_other_picture |= match.had_other_picture
+        for played, card in in_deck.items():
+            if played.id in figures:
+                cards[card.id].figures.add(figures[played.id])
+                if played.checksums and card.checksums and card not in today.index.showing(played.checksums):
+                    cards[card.id].had_other_picture = True
     summary.cards.sort(key=_place_in_order)
     return summary

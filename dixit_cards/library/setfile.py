@@ -3,6 +3,7 @@
 Manifests and game records read and write their cards with the same keys, through the functions here.
 """
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,7 +12,18 @@ from pathlib import Path
 from typing import Any
 
 from dixit_cards import limits
-from dixit_cards.cards import MOST_BLEED_MM, MOST_ZOOM, WHOLE_PICTURE, Card, CardSet, Crop, CropKind, Picture, card_id
+from dixit_cards.cards import (
+    MOST_BLEED_MM,
+    MOST_ZOOM,
+    WHOLE_PICTURE,
+    Card,
+    CardSet,
+    Crop,
+    CropKind,
+    Origin,
+    Picture,
+    card_id,
+)
 from dixit_cards.geometry import Rect
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.files import inside
@@ -23,11 +35,23 @@ from dixit_cards.text import quoted
 SHOWING_KEYS = ("rim", "bleed", "crop")
 """What a file needs, beside `image`, to show a card as its set does."""
 
-FORMAT = "dixit-set/2"
+FORMAT = "dixit-set/3"
 FILE_NAME = "set.yaml"
 
 _PICTURE_KEYS = ("image", "sha256", "width", "height")
-_CARD_KEYS = (*_PICTURE_KEYS, *SHOWING_KEYS, "source", "folder", "original", "turns", "tags", "looks")
+_CARD_KEYS = (
+    *_PICTURE_KEYS,
+    *SHOWING_KEYS,
+    "source",
+    "folder",
+    "original",
+    "turns",
+    "edited",
+    "tags",
+    "looks",
+    "sketch",
+)
+_SKETCH = re.compile("[A-Za-z0-9_-]{64}")
 
 Locate = Callable[[Node], Path]
 """Turns the value of an `image` key into a path. Each format has its own rule for where pictures may lie."""
@@ -72,6 +96,8 @@ def card_fields(card: Card, keys: Collection[str], name_file: Callable[[Path], s
         "crop": crop_fields(card.crop) if card.crop else None,
         "tags": list(card.tags),
         "looks": " ".join(card.looks),
+        "edited": card.is_edited,
+        "sketch": card.sketch,
     }
     return {key: value for key, value in fields.items() if value and key in keys}
 
@@ -129,6 +155,12 @@ def read_picture(fields: Mapping[str, Node], locate: Locate) -> Picture | None:
     )
 
 
+def _read_sketch(node: Node) -> str:
+    if not _SKETCH.fullmatch(node.text()):
+        raise node.error('"sketch" is damaged. Take it out of this line.')
+    return node.text()
+
+
 def read_card(card_id: str, fields: Mapping[str, Node], locate: Locate) -> Card:
     given = _given(fields)
     looks = given["looks"].items() if "looks" in given else ()  # one line of words, or a list of them
@@ -142,6 +174,8 @@ def read_card(card_id: str, fields: Mapping[str, Node], locate: Locate) -> Card:
         original=given["original"].text() if "original" in given else "",
         quarter_turns=given["turns"].integer() % 4 if "turns" in given else 0,
         crop=_read_crop(given["crop"]) if "crop" in given else None,
+        sketch=_read_sketch(given["sketch"]) if "sketch" in given else "",
+        is_edited="edited" in given and given["edited"].boolean(),
     )
 
 
@@ -164,8 +198,6 @@ def _read_card(node: Node, name: str, folder: Path) -> Card:
 
 
 def _read_cards(listing: Node, name: str, folder: Path) -> tuple[Card, ...]:
-    if len(listing.items()) > limits.CARDS_PER_SET:
-        raise listing.error(f"more than the limit of {limits.CARDS_PER_SET:,} cards. Split the set.")
     cards: dict[int, Card] = {}
     for node in listing.items():
         card = _read_card(node, name, folder)
@@ -184,19 +216,31 @@ def _read_former(listing: Node) -> tuple[tuple[int, str], ...]:
     return tuple((row["number"].integer(1), row["sha256"].text()) for row in rows)
 
 
+def _read_origin(node: Node) -> Origin:
+    fields = node.fields(["places", "files"])
+    rows = (row.fields(["name", "checksum"]) for row in fields["files"].items())
+    return Origin(fields["places"].texts(), tuple((row["name"].text(), row["checksum"].text()) for row in rows))
+
+
 def read_set(folder: Path, name: str) -> CardSet:
     root = yamlfile.load(folder / FILE_NAME, FORMAT)
-    fields = root.fields(["format", "cards"], ["title", "box", "back", "last_number", "former"])
+    fields = root.fields(["format", "cards"], ["title", "box", "back", "last_number", "former", "removed", "origin"])
+    if len(fields["cards"].items()) > limits.CARDS_PER_SET:
+        raise fields["cards"].error(f"more than the limit of {limits.CARDS_PER_SET:,} cards. Split the set.")
     cards = _read_cards(fields["cards"], name, folder)
+    removed = _read_cards(fields["removed"], name, folder) if "removed" in fields else ()
+    numbers = {card.number for card in cards}
     last_number = fields["last_number"].integer(0) if "last_number" in fields else 0
     return CardSet(
         name=name,
         cards=cards,
-        last_number=max([last_number, *(card.number for card in cards)]),
+        last_number=max([last_number, *numbers, *(card.number for card in removed)]),
         title=fields["title"].word() if "title" in fields else None,
         back=_read_back(fields["back"], folder) if "back" in fields else None,
         former=_read_former(fields["former"]) if "former" in fields else (),
         box=fields["box"].word() if "box" in fields else None,
+        removed=tuple(card for card in removed if card.number not in numbers),
+        origin=_read_origin(fields["origin"]) if "origin" in fields else None,
     )
 
 
@@ -206,7 +250,9 @@ def dump_set(folder: Path, card_set: CardSet) -> bytes:
     def name_file(path: Path) -> str:
         return path.relative_to(folder).as_posix()
 
-    rows = [Row(number=card.number, **card_fields(card, _CARD_KEYS, name_file)) for card in card_set.cards]
+    def rows(cards: Sequence[Card]) -> list[Row]:
+        return [Row(number=card.number, **card_fields(card, _CARD_KEYS, name_file)) for card in cards]
+
     document: dict[str, Any] = {"format": FORMAT}
     if card_set.title:
         document["title"] = card_set.title
@@ -214,9 +260,14 @@ def dump_set(folder: Path, card_set: CardSet) -> bytes:
         document["box"] = card_set.box
     if card_set.back:
         document["back"] = Row(picture_fields(card_set.back, name_file))
-    document |= {"last_number": card_set.last_number, "cards": rows}
+    document |= {"last_number": card_set.last_number, "cards": rows(card_set.cards)}
+    if card_set.removed:
+        document["removed"] = rows(card_set.removed)
     if card_set.former:
         document["former"] = [Row(number=number, sha256=checksum) for number, checksum in card_set.former]
+    if origin := card_set.origin:
+        files = [Row(name=name, checksum=checksum) for name, checksum in origin.files]
+        document["origin"] = {"places": list(origin.places), "files": files}
     return yamlfile.dump(document)
 
 
@@ -228,7 +279,8 @@ class Saving:
 
 
 def pictures_of(card_set: CardSet) -> list[Picture]:
-    return [picture for picture in (card_set.back, *(card.picture for card in card_set.cards)) if picture]
+    cards = [*card_set.cards, *(card for card in card_set.removed if card.is_edited)]
+    return [picture for picture in (card_set.back, *(card.picture for card in cards)) if picture]
 
 
 def _possible_names(stem: str, suffix: str) -> Iterator[str]:

@@ -12,6 +12,7 @@ from dixit_cards.decks.mixer import frozen_recipe
 from dixit_cards.decks.recipe import Recipe, dump_recipe, read_recipe
 from dixit_cards.errors import DixitError
 from dixit_cards.library import setfile
+from dixit_cards.library.identity import bare_checksum
 from dixit_cards.library.setfile import pictures_of
 from dixit_cards.library.store import Library, valid_name
 from dixit_cards.limits import MIB
@@ -32,8 +33,9 @@ def shared_content(picture: Picture) -> bytes:
     return content
 
 
-def shared_checksum(picture: Picture) -> str:
-    return hashlib.sha256(shared_content(picture)).hexdigest()
+def without_past(card_set: CardSet) -> CardSet:
+    """What a set once held, and where it came from, is its owner's business and means nothing elsewhere."""
+    return replace(card_set, former=(), removed=(), origin=None)
 
 
 def sets_needed(library: Library, deck: Deck) -> list[CardSet]:
@@ -49,10 +51,12 @@ def _for_a_friend(card_set: CardSet, used: Collection[str]) -> CardSet:
     def kept(card: Card) -> Card:
         if card.id not in used:
             return Card(card.id, tags=card.tags)
-        return replace(card, source_folder="", original="", quarter_turns=0)
+        return replace(card, source_folder="", original="", quarter_turns=0, sketch="", is_edited=False)
 
     is_used = any(card.id in used for card in card_set.cards)
-    return replace(card_set, cards=tuple(map(kept, card_set.cards)), back=card_set.back if is_used else None, former=())
+    return replace(
+        without_past(card_set), cards=tuple(map(kept, card_set.cards)), back=card_set.back if is_used else None
+    )
 
 
 def _recipe(deck: Deck, sets: Collection[CardSet]) -> Recipe:
@@ -112,7 +116,7 @@ def pack(library: Library, deck: Deck, path: Path, progress: Progress) -> None:
             raise DixitError(f"the back of {card_set.name} cannot be packed: {fault}. {_MEND}")
 
     pictures = [picture for card_set in sets for picture in pictures_of(card_set)]
-    packing = _Packing(dict(zip(pictures, in_parallel(shared_checksum, pictures), strict=True)))
+    packing = _Packing(dict(zip(pictures, in_parallel(bare_checksum, pictures), strict=True)))
     if deck.recipe_path:
         packing.add_text(f"{deck.name}.yaml", dump_recipe(_recipe(deck, needed)))
     for card_set in sets:

@@ -7,7 +7,6 @@ import tempfile
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 from dixit_cards.cards import Card, CardSet, Picture, card_id
@@ -17,11 +16,12 @@ from dixit_cards.decks.recipe import dump_recipe, read_recipe
 from dixit_cards.decks.resolver import Resolver
 from dixit_cards.errors import DixitError
 from dixit_cards.library.catalogue import box_of
+from dixit_cards.library.identity import CardIndex
 from dixit_cards.library.store import Entry, Library, valid_name
 from dixit_cards.library.transaction import Transaction, transaction
 from dixit_cards.pictures.formats import PictureError
 from dixit_cards.pictures.preparation import prepare
-from dixit_cards.sharing.pack import sets_needed, shared_checksum
+from dixit_cards.sharing.pack import sets_needed, without_past
 from dixit_cards.sharing.sharefile import Shared, unpack
 from dixit_cards.text import fold, quoted, shell_word
 from dixit_cards.workers import Progress, in_parallel
@@ -50,22 +50,9 @@ def _has_other_details(own: Card, incoming: Card) -> bool:
 class Homes:
     def __init__(self, library: Library, used_ids: Collection[str]) -> None:
         self._library, self._used_ids = library, used_ids
-        self._checksum = cache(shared_checksum)
 
     def _used(self, incoming: CardSet) -> list[Card]:
         return [card for card in incoming.cards if card.id in self._used_ids]
-
-    def _same_picture(self, own: Card, incoming: Card) -> bool:
-        """The library's picture may still have the metadata that a share file leaves out."""
-        if own.picture is None or incoming.picture is None:
-            return False
-        if incoming.picture.sha256 in own.checksums:
-            return True
-        if (own.picture.width, own.picture.height) != (incoming.picture.width, incoming.picture.height):
-            return False
-        with suppress(DixitError, OSError):  # `verify` reports a lost picture
-            return self._checksum(own.picture) == incoming.picture.sha256
-        return False
 
     def _is_same_set(self, own: CardSet, incoming: CardSet) -> bool:
         """Whether two sets of one name are one set, of which each side may have only some pictures."""
@@ -74,7 +61,7 @@ class Homes:
         own_cards = {card.number: card for card in own.cards}
         pairs = [(own_cards.get(card.number), card) for card in self._used(incoming)]
         pictured = [(mine, theirs) for mine, theirs in pairs if mine and mine.picture and theirs.picture]
-        if not all(self._same_picture(mine, theirs) for mine, theirs in pictured):
+        if not all(CardIndex([mine]).showing(theirs.checksums) for mine, theirs in pictured):
             return False
         lacking = [theirs for mine, theirs in pairs if mine is None]
         if lacking:  # only cards that the sender added later can join
@@ -116,12 +103,8 @@ class Homes:
         if not used or not all(card.picture for card in used):
             return None
         for own in self._stored_sets():
-            numbers = {}
-            for card in used:
-                twin = next((mine for mine in own.cards if self._same_picture(mine, card)), None)
-                if twin is None:
-                    break
-                numbers[card.number] = twin.number
+            index = CardIndex(own.cards)
+            numbers = {card.number: twins[0].number for card in used if (twins := index.showing(card.checksums))}
             if len(set(numbers.values())) == len(used):
                 return Home(own, numbers)
         return None
@@ -175,7 +158,7 @@ def _find_homes(library: Library, shared: Shared, source: Path, new_name: str | 
     """With a new name for a deck, each set whose name is taken is called after that deck."""
     deck, found = shared.deck, {}
     homes = Homes(library, {card.id for card in deck.cards})
-    for incoming in sets_needed(shared.library, deck):
+    for incoming in map(without_past, sets_needed(shared.library, deck)):
         if new_name and deck.recipe_path is None:
             name, home = new_name, homes.named(incoming, new_name)
         else:

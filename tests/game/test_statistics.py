@@ -209,3 +209,13 @@ def test_the_page_on_playtests_runs(dixit):
     play()
     play(log=Path("friday.jsonl"))
     run_page(dixit, "playtests.md")
+
+
+def test_a_copy_of_a_record_counts_once_even_if_it_stops_earlier(dixit):
+    play()
+    once = by_number(dixit, "prototype")
+    (record,) = Path("decks/games").glob("*.jsonl")
+    shutil.copy(record, "decks/games/copy.jsonl")
+    write("decks/games/0 earlier.jsonl", b"".join(record.read_bytes().splitlines(keepends=True)[:9]))
+    assert by_number(dixit, "prototype") == once
+    assert dixit("stats", "prototype", "--json").json["games"] == 1
