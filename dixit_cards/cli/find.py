@@ -8,7 +8,6 @@ import typer
 from dixit_cards.cards import Card
 from dixit_cards.cli.options import AsJson, DeckName, Force, SightModel, library_of
 from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_table
-from dixit_cards.cli.tag import warn_of_changed_decks
 from dixit_cards.errors import UsageError
 from dixit_cards.maintenance.edits import tag, valid_tags
 from dixit_cards.sharing.playable import open_deck
@@ -78,9 +77,8 @@ def command(
         _draw(found, search, sheet, force)
         tell(f"Drew {sheet}.")
     if new_tags and found:
-        tagging = tag(library, name, [one.card.id for one in found], new_tags)
+        tag(library, name, [one.card.id for one in found], new_tags)
         tell(f"Tagged {counted(len(found), 'card')} {listed(map(quoted, new_tags))}. `dixit undo` takes that back.")
-        warn_of_changed_decks(tagging)
     if as_json:
         cards = [{"id": one.card.id, "score": round(one.score, 3)} for one in found]
         say_json({"sight": used_sight, "cards": cards})

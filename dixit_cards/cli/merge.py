@@ -54,7 +54,7 @@ def _table(players: int | None, rules: str | None, size: int | None) -> Table | 
 
 def _show(mixed: Mixed, table: Table | None, as_json: bool) -> None:
     deck = mixed.deck
-    warnings = [*(finding_text(ENGLISH, finding) for finding in mixed.findings), *mixed.warnings]
+    warnings = [finding_text(ENGLISH, finding) for finding in mixed.findings]
     for warning in warnings:
         warn(warning)
     shares = {card_set.name: len(deck.cards_of(card_set)) for card_set in deck.sets}

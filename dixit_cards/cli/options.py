@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from dixit_cards.cli.output import players_stream, warn
+from dixit_cards.cli.output import deck_changes_told, players_stream, warn
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library.location import ChosenBy, enclosing_library, locate
 from dixit_cards.library.store import Library
@@ -33,7 +33,7 @@ def library_of(ctx: typer.Context) -> Library:
     location = locate(library_flag(ctx))
     if location.reason is ChosenBy.NEW and not ctx.resilient_parsing and (outer := enclosing_library()):
         warn(f"You are inside the library {outer}, but it is not in use. Choose it: dixit library {shell_word(outer)}")
-    return Library(location.root)
+    return Library(location.root, ctx.with_resource(deck_changes_told()))
 
 
 def complete_name(ctx: typer.Context, incomplete: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TextIO
 
@@ -12,8 +12,11 @@ from dixit_cards.workers import Progress, no_progress
 
 if TYPE_CHECKING:
     from dixit_cards.cards import Card
+    from dixit_cards.library.history import DeckChange
 
 _PIPE_WIDTH = 100_000  # columns: so many that no row is wrapped
+
+_deck_changes: "list[DeckChange]" = []  # of the command that is running
 
 
 def _lines(text: str) -> str:
@@ -41,7 +44,22 @@ def players_stream(as_json: bool) -> TextIO:
     return sys.stderr if as_json else sys.stdout
 
 
+@contextmanager
+def deck_changes_told() -> "Iterator[Callable[[Sequence[DeckChange]], None]]":
+    """A listener for the library. What it hears joins the command's JSON, and is told when the command ends."""
+    try:
+        yield _deck_changes.extend
+    finally:
+        changes = _deck_changes.copy()
+        _deck_changes.clear()
+        for change in changes:
+            remark(str(change))
+
+
 def say_json(document: object) -> None:
+    if _deck_changes and isinstance(document, dict):
+        keys = ("deck", "joined", "left", "recipe_updated")
+        document = {**document, "deck_changes": [{key: getattr(one, key) for key in keys} for one in _deck_changes]}
     print(json.dumps(document, indent=2, default=str), flush=True)
 
 

@@ -13,7 +13,7 @@ def command(
     new_name: Annotated[str, typer.Argument(metavar="NEW", help="The new name.")],
     as_json: AsJson = False,
 ) -> None:
-    """Refused while a recipe names it. The cards of a set keep their numbers.
+    """The recipes that name it are updated. The cards of a set keep their numbers, and decks keep their cards.
 
     Examples:
       dixit rename homemade our-cards

@@ -5,9 +5,9 @@ import typer
 
 from dixit_cards.cards import id_ranges
 from dixit_cards.cli.options import AnyName, AsJson, library_of
-from dixit_cards.cli.output import remark, say_result, warn
+from dixit_cards.cli.output import say_result
 from dixit_cards.errors import UsageError
-from dixit_cards.maintenance.edits import Tagging, freeze_command, tag, valid_tags
+from dixit_cards.maintenance.edits import Tagging, tag, valid_tags
 from dixit_cards.text import counted, listed
 
 
@@ -40,22 +40,6 @@ def command(
         raise UsageError("name the cards to tag, as in 3 17-20, or write all.")
     tagging = tag(library, name, cards or ["all"], new, old)
     say_result(_summary(tagging), _document(tagging), as_json)
-    if tagging.changed_decks:
-        remark(_how_to_keep(tagging.changed_decks[0]))
-
-
-def warn_of_changed_decks(tagging: Tagging) -> None:
-    """For other commands that tag cards."""
-    if tagging.changed_decks:
-        warn(f"{_changes(tagging)} {_how_to_keep(tagging.changed_decks[0])}")
-
-
-def _changes(tagging: Tagging) -> str:
-    return f"This changes the cards of {listed(tagging.changed_decks)}."
-
-
-def _how_to_keep(deck_name: str) -> str:
-    return f"To keep {deck_name} as it was, run `dixit undo`, then `{freeze_command(deck_name)}`, and tag again."
 
 
 def _summary(tagging: Tagging) -> str:
@@ -64,8 +48,7 @@ def _summary(tagging: Tagging) -> str:
         which = listed(f"{count} of {name}" for name, count in by_set.items())
     else:
         which = id_ranges(card.id for card in tagging.cards)
-    summary = f"Changed the tags of {counted(len(tagging.cards), 'card')}: {which}."
-    return f"{summary}\n{_changes(tagging)}" if tagging.changed_decks else summary
+    return f"Changed the tags of {counted(len(tagging.cards), 'card')}: {which}."
 
 
 def _document(tagging: Tagging) -> dict[str, object]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from dixit_cards.cards import CardSet
 from dixit_cards.chance import fresh_seed
+from dixit_cards.decks.changes import transaction
 from dixit_cards.decks.check import (
     Finding,
     cards_for_a_game,
@@ -14,11 +15,10 @@ from dixit_cards.decks.check import (
 )
 from dixit_cards.decks.deck import Deck
 from dixit_cards.decks.recipe import Choice, Number, Part, Recipe, Setup, dump_recipe
-from dixit_cards.decks.resolver import Resolver, changed_decks, deck_outcomes, new_errors
+from dixit_cards.decks.resolver import Resolver
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library.selection import parse_selectors, read_selectors
 from dixit_cards.library.store import Entry, Library
-from dixit_cards.library.transaction import transaction
 from dixit_cards.rules.legality import count_refusal
 from dixit_cards.rules.refusals import refuse
 from dixit_cards.rules.rulesets import RuleSet
@@ -55,7 +55,6 @@ class Mixed:
     deck: Deck
     is_frozen: bool
     findings: list[Finding]
-    warnings: list[str]  # about what it does to other decks
 
 
 def frozen_recipe(deck: Deck) -> Recipe:
@@ -116,8 +115,7 @@ def _recipe(resolver: Resolver, setup: Setup, typed_names: Sequence[str], shapin
 
 
 def _seeded(recipe: Recipe) -> Recipe:
-    draws_cards = recipe.size or any(part.sample for part in recipe.parts)
-    return replace(recipe, seed=fresh_seed(_SEED_DIGITS)) if draws_cards and recipe.seed is None else recipe
+    return replace(recipe, seed=fresh_seed(_SEED_DIGITS)) if recipe.draws and recipe.seed is None else recipe
 
 
 def _own_entry(library: Library, name: str, overwrite: bool) -> Entry:
@@ -159,13 +157,8 @@ def mix(library: Library, setup: Setup, names: Sequence[str], name: str, shaping
             recipe = _seeded(replace(recipe, size=Number(needed, "--players")))
             deck = resolve(recipe, own)
 
-        before = deck_outcomes(library) if is_replacing else {}
         change.write_file(own.path, dump_recipe(frozen_recipe(deck) if freeze else recipe))
-        after = deck_outcomes(library) if is_replacing else {}
         findings = list(deck_findings(deck))
         if table:
             findings += draw_findings(library, deck, table.players, table.rules)
-        warnings = [f"Another deck no longer works: {error}" for error in new_errors(before, after)]
-        if others := [other for other in changed_decks(before, after) if other != own.name]:
-            warnings.append(f"This also changes the cards of {listed(others)}. `dixit undo` takes it back.")
-        return Mixed(_read_back(library, own, deck), freeze, findings, warnings)
+        return Mixed(_read_back(library, own, deck), freeze, findings)

@@ -9,10 +9,10 @@ from typing import Any
 from dixit_cards.library.selection import FileName, NumberRange, Selector, Tag, last_set_name, parse_selectors
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.nodes import Node
-from dixit_cards.storage.yamlfile import Inline
+from dixit_cards.storage.yamlfile import Inline, Row
 from dixit_cards.text import quoted
 
-FORMAT = "dixit-deck/2"
+FORMAT = "dixit-deck/3"
 
 IsName = Callable[[str], bool]
 """Whether the library has a set or deck of this name."""
@@ -35,6 +35,7 @@ class Number:
 class Choice:
     selector: Selector
     where: str = field(default="", compare=False)
+    node: Node | None = field(default=None, compare=False)  # if it was read from a file
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class Part:
     sample: Number | None = None
     without: "tuple[Part, ...]" = ()
     cards: tuple[Choice, ...] = ()  # numbers only; unlike with `include`, every one of them must exist
+    node: Node | None = field(default=None, compare=False)  # of its name, if it was read from a file
 
 
 @dataclass(frozen=True)
@@ -60,12 +62,21 @@ class Recipe:
     size: Number | None = None
     seed: int | None = None
     without: tuple[Part, ...] = ()
+    drawn_as: tuple[tuple[str, str], ...] = ()  # each renamed set, with the name under which its cards are drawn
+
+    @property
+    def named_parts(self) -> list[Part]:
+        """Every set and deck that the recipe names."""
+        left_out = [*self.without, *(other for part in self.parts for other in part.without)]
+        return [part for part in (self.base, *self.parts, *left_out) if part]
 
     @property
     def names(self) -> list[str]:
-        """Every set and deck that the recipe names, as typed."""
-        left_out = [*self.without, *(other for part in self.parts for other in part.without)]
-        return [part.name for part in (self.base, *self.parts, *left_out) if part]
+        return [part.name for part in self.named_parts]
+
+    @property
+    def draws(self) -> bool:
+        return any([self.size, *(part.sample for part in self.parts)])
 
 
 def _read_prefixed(item: Node) -> list[Choice]:
@@ -76,8 +87,8 @@ def _read_prefixed(item: Node) -> list[Choice]:
     tags = fields["tag"].words() if "tag" in fields else []
     files = fields["file"].items() if "file" in fields else []
     return [
-        *(Choice(Tag(tag.word()), tag.where) for tag in tags),
-        *(Choice(FileName(file.word()), file.where) for file in files),
+        *(Choice(Tag(tag.word()), tag.where, tag) for tag in tags),
+        *(Choice(FileName(file.word()), file.where, file) for file in files),
     ]
 
 
@@ -97,7 +108,7 @@ def _read_choices(fields: dict[str, Node], key: str) -> tuple[Choice, ...]:
         with item.blamed():
             selectors = parse_selectors(item.word(), set_name)
         set_name = last_set_name(selectors) or set_name
-        choices += [Choice(selector, item.where) for selector in selectors]
+        choices += [Choice(selector, item.where, item) for selector in selectors]
     return tuple(choices)
 
 
@@ -130,13 +141,13 @@ def _read_without(fields: dict[str, Node], is_name: IsName) -> tuple[Part, ...]:
     parts = []
     for node in _split_names(fields["without"], is_name):
         name = _read_name(node, node.fields(optional=["set", "deck"])) if node.is_mapping else node
-        parts.append(Part(name.word(), name.where))
+        parts.append(Part(name.word(), name.where, node=name))
     return tuple(parts)
 
 
 def _read_part(node: Node, is_name: IsName) -> Part:
     if not node.is_mapping:
-        return Part(node.word(), node.where)
+        return Part(node.word(), node.where, node=node)
     fields = node.fields(optional=["set", "deck", "cards", "include", "exclude", "without", "sample"])
     name = _read_name(node, fields)
     return Part(
@@ -147,25 +158,29 @@ def _read_part(node: Node, is_name: IsName) -> Part:
         sample=_read_number(fields, "sample"),
         without=_read_without(fields, is_name),
         cards=_read_choices(fields, "cards"),
+        node=name,
     )
 
 
-def read_recipe(path: Path, is_name: IsName = lambda name: False) -> Recipe:
-    root = yamlfile.load(path, FORMAT)
-    fields = root.fields(["sets"], ["format", "base", "setup", "include", "exclude", "without", "size", "seed"])
+def read_recipe(path: Path, is_name: IsName = lambda name: False, text: str | None = None) -> Recipe:
+    root = yamlfile.load(path, FORMAT, text)
+    optional = ["format", "base", "setup", "include", "exclude", "without", "size", "seed", "drawn_as"]
+    fields = root.fields(["sets"], optional)
     parts = tuple(_read_part(node, is_name) for node in _split_names(fields["sets"], is_name))
     if not parts:
         raise fields["sets"].error('"sets" is empty. Name a set under it, as in "- harmonies".')
     base = fields.get("base")
+    drawn_as = fields["drawn_as"].pairs() if "drawn_as" in fields else {}
     return Recipe(
         parts,
-        base=Part(base.word(), base.where) if base else None,
+        base=Part(base.word(), base.where, node=base) if base else None,
         setup=Setup(fields["setup"].choice(list(Setup))) if "setup" in fields else Setup.MERGE,
         include=_read_choices(fields, "include"),
         exclude=_read_choices(fields, "exclude"),
         size=_read_number(fields, "size"),
         seed=fields["seed"].integer() if "seed" in fields else None,
         without=_read_without(fields, is_name),
+        drawn_as=tuple((name, former.word()) for name, former in drawn_as.items()),
     )
 
 
@@ -204,5 +219,6 @@ def dump_recipe(recipe: Recipe) -> bytes:
         without=Inline(map(_written_part, recipe.without)) or None,
         size=recipe.size.value if recipe.size else None,
         seed=recipe.seed,
+        drawn_as=Row(recipe.drawn_as) or None,
     )
     return yamlfile.dump(document, for_editing=True)

@@ -1,4 +1,4 @@
-"""From a name or a recipe to the cards of a deck, and what a change to the library does to all of its decks.
+"""From a name or a recipe to the cards of a deck.
 
 The lines of a recipe are filters, which keep some cards, and draws, which take some by chance.
 """
@@ -10,7 +10,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from dixit_cards import limits
-from dixit_cards.cards import Card, CardSet
+from dixit_cards.cards import Card, CardSet, card_id
 from dixit_cards.chance import shuffled
 from dixit_cards.decks.deck import ChanceChoice, Deck, deck_of_set
 from dixit_cards.decks.recipe import Choice, Number, Part, Recipe, Setup, read_recipe
@@ -121,7 +121,7 @@ def chance_choice(card_set: CardSet, sources: Sequence[Deck], filters: Sequence[
     return ChanceChoice(card_set.name, tuple(dict.fromkeys(not_in)))
 
 
-def drawn(cards: Sequence[Card], wanted: Number, key: str, seed: int) -> list[Card]:
+def drawn(cards: Sequence[Card], wanted: Number, key: str, recipe: Recipe) -> list[Card]:
     """Some of the cards, in their order: as many from each set, as far as the smaller sets last.
 
     `key` is "sample" or "size". It is part of the shuffle, so changing it would change everybody's decks.
@@ -129,11 +129,13 @@ def drawn(cards: Sequence[Card], wanted: Number, key: str, seed: int) -> list[Ca
     if wanted.value > len(cards):
         available = counted(len(cards), "card")
         raise DixitError(at(wanted.where, f"a {key} of {wanted.value} cannot be drawn from {available}. Lower it."))
-    ids_by_set: dict[str, list[str]] = {}
+    drawn_as = dict(recipe.drawn_as)
+    cards_by_set: dict[str, dict[str, Card]] = {}
     for card in cards:
-        ids_by_set.setdefault(card.set_name, []).append(card.id)
-    piles = [shuffled(ids, seed, key) for ids in ids_by_set.values()]
-    one_from_each_in_turn = [card_id for turn in zip_longest(*piles) for card_id in turn if card_id is not None]
+        drawn_id = card_id(drawn_as.get(card.set_name, card.set_name), card.number)
+        cards_by_set.setdefault(card.set_name, {})[drawn_id] = card
+    piles = [[own[one].id for one in shuffled(own, recipe.seed or 0, key)] for own in cards_by_set.values()]
+    one_from_each_in_turn = [one for turn in zip_longest(*piles) for one in turn if one is not None]
     chosen = set(one_from_each_in_turn[: wanted.value])
     return [card for card in cards if card.id in chosen]
 
@@ -206,6 +208,7 @@ class Resolver:
 
     def __init__(self, library: Library) -> None:
         self.library = library
+        self.texts: dict[Path, str] = {}  # stand in for what these recipes' files hold, to try a change
         self._done: dict[Entry, Deck] = {}
 
     def assume(self, entry: Entry, deck: Deck) -> None:
@@ -215,7 +218,8 @@ class Resolver:
     def entry(self, entry: Entry, trail: Trail = ()) -> Deck:
         if entry not in self._done:
             if entry.is_deck and entry.path:
-                self._done[entry] = self.recipe(read_recipe(entry.path, self.library.has), entry, trail)
+                recipe = read_recipe(entry.path, self.library.has, self.texts.get(entry.path))
+                self._done[entry] = self.recipe(recipe, entry, trail)
             else:
                 self._done[entry] = deck_of_set(self.library.load_set(entry))
         return self._done[entry]
@@ -251,14 +255,13 @@ class Resolver:
 
         whole_deck = recipe_filter(recipe, offered, sets, self._left_out_decks(recipe, trail))
         filters = [part_filter(one.part, one.deck, self._left_out_decks(one.part, trail)) for one in sources]
-        seed = recipe.seed or 0
-        cards, notes = _gathered(sources, filters, whole_deck.kept(offered), seed)
+        cards, notes = _gathered(sources, filters, whole_deck.kept(offered), recipe)
         if not cards:
             raise DixitError(f"{own.path}: no card is left in {quoted(own.name)}. Leave out fewer, or add a set.")
         inherited = [note for deck in decks for note in deck.notes]
         notes = [*inherited, *_base_notes(base), *notes, *_overridden_exclusions(sources, cards)]
         if recipe.size:
-            cards = drawn(cards, recipe.size, "size", seed)
+            cards = drawn(cards, recipe.size, "size", recipe)
 
         used_names = {card.set_name for card in cards}
         used_sets = tuple(card_set for card_set in sets if card_set.name in used_names)
@@ -276,7 +279,7 @@ class Resolver:
 
 
 def _gathered(
-    sources: Sequence[_Source], filters: Sequence[Filter], allowed: Sequence[Card], seed: int
+    sources: Sequence[_Source], filters: Sequence[Filter], allowed: Sequence[Card], recipe: Recipe
 ) -> tuple[list[Card], list[str]]:
     """The cards that the entries take in turn from those `allowed`, and a note for each entry that takes none."""
     available = {card.id for card in allowed}
@@ -285,7 +288,7 @@ def _gathered(
     for source, own_filter in zip(sources, filters, strict=True):
         taken = [card for card in own_filter.kept(source.deck.cards) if card.id in available]
         if source.part.sample:
-            taken = drawn(taken, source.part.sample, "sample", seed)
+            taken = drawn(taken, source.part.sample, "sample", recipe)
         if not taken:
             notes.append(at(source.part.where, f"{source.deck.name} adds no card to the deck."))
         available -= {card.id for card in taken}
@@ -305,39 +308,14 @@ def resolve(library: Library, name: str) -> Deck:
     return Resolver(library).entry(entry)
 
 
-Outcomes = dict[str, Deck | DixitError]
-"""What each recipe of a library resolves to, by its name."""
-
-
-def deck_outcomes(library: Library, changed: Sequence[CardSet] = ()) -> Outcomes:
-    """As they are now, or as they would be once the `changed` sets were saved."""
-    resolver = Resolver(library)
-    for card_set in changed:
-        resolver.assume(library.find(card_set.name), deck_of_set(card_set))
-    outcomes: Outcomes = {}
-    for entry in library.decks():
+def deck_outcomes(resolver: Resolver) -> dict[str, Deck | DixitError]:
+    """What each recipe of the library resolves to, by its name."""
+    outcomes: dict[str, Deck | DixitError] = {}
+    for entry in resolver.library.decks():
         try:
             outcomes[entry.name] = resolver.entry(entry)
         except DixitError as error:
             outcomes[entry.name] = error
+        except OSError as error:
+            outcomes[entry.name] = DixitError(f"{error.filename}: {error.strerror}. Check its permissions.")
     return outcomes
-
-
-def new_errors(before: Outcomes, after: Outcomes) -> list[str]:
-    """The errors of the decks that worked before, each once."""
-    worked = [name for name, outcome in before.items() if isinstance(outcome, Deck)]
-    return list(dict.fromkeys(str(after[name]) for name in worked if isinstance(after.get(name), DixitError)))
-
-
-def changed_decks(before: Outcomes, after: Outcomes) -> list[str]:
-    """The names of the decks that hold other cards than before."""
-    names = []
-    for name, old in before.items():
-        new = after.get(name)
-        if isinstance(old, Deck) and isinstance(new, Deck) and _ids(old) != _ids(new):
-            names.append(name)
-    return names
-
-
-def _ids(deck: Deck) -> set[str]:
-    return {card.id for card in deck.cards}

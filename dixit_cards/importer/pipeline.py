@@ -17,11 +17,11 @@ from dixit_cards.cutting.found import (
     Why,
     Yielded,
 )
-from dixit_cards.decks.resolver import deck_outcomes, new_errors
+from dixit_cards.decks.changes import BrokenDeckError, foreseen, transaction
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.importer.cutter import Cutting, cut_files
 from dixit_cards.importer.preview import Cut, cut_of, write_preview
-from dixit_cards.importer.report import Report, advice, lost_edits_warning, redrawn_deck_warnings
+from dixit_cards.importer.report import Report, advice, lost_edits_warning
 from dixit_cards.importer.sources import (
     exported_cards,
     list_sources,
@@ -35,9 +35,8 @@ from dixit_cards.importer.update import SetChange, applied, overwritten_edits, p
 from dixit_cards.library.catalogue import box_of
 from dixit_cards.library.selection import choose_one, source_path
 from dixit_cards.library.store import Library, valid_name
-from dixit_cards.library.transaction import transaction
 from dixit_cards.maintenance.crops import shared_bleed_mm, with_bleed, with_crops, with_fresh_crops
-from dixit_cards.maintenance.edits import newly_broken, turned_picture
+from dixit_cards.maintenance.edits import turned_picture
 from dixit_cards.pictures.fingerprints import Fingerprint, fingerprints
 from dixit_cards.pictures.formats import (
     FORMAT_NAMES,
@@ -93,7 +92,9 @@ def import_set(
     """`confirm` is called before a sync removes most of a set. It may raise, to call the sync off."""
     if request.dry_run:
         with tempfile.TemporaryDirectory() as scratch:
-            return _work_out(library, request, Path(scratch), progress)
+            report = _work_out(library, request, Path(scratch), progress)
+        library.listener(foreseen(library, [report.card_set]))
+        return report
     with transaction(library) as change:
         report = _work_out(library, request, change.staging, progress)
         change.description = _description(request, report.card_set.name)
@@ -136,7 +137,6 @@ def _work_out(library: Library, request: Request, staging: Path, progress: Progr
         raise DixitError("the only picture is the back, so there are no cards to import. Name the cards too.")
     if box_of(after) and not request.update and library.find(after.name).path is None:
         after = _without_spare_blanks(library, after)
-    _check_decks(library, before, after, change)
     if back and _is_new_back(back, before):
         after = replace(after, back=back.picture)
     after = with_exported_tags(after, change.placements, exported)
@@ -338,21 +338,11 @@ def _without_spare_blanks(library: Library, card_set: CardSet) -> CardSet:
     """An official set has as many cards as its first import, unless a recipe needs the others."""
     pictured = tuple(card for card in card_set.cards if card.picture)
     shorter = replace(card_set, cards=pictured, last_number=len(pictured))
-    return card_set if shorter != card_set and newly_broken(library, shorter) else shorter
-
-
-def _check_decks(library: Library, before: CardSet, after: CardSet, change: SetChange) -> None:
-    """Refuse a removal that breaks a recipe, and warn of a deck whose draw changes."""
-    if {card.id for card in before.cards} == {card.id for card in after.cards} or not before.cards:
-        return
-    old, new = deck_outcomes(library), deck_outcomes(library, [after])
-    if change.removed and (errors := new_errors(old, new)):
-        gone = listed((f"{card.id} ({source_path(card)})" for card in change.removed), most=5)
-        raise DixitError(
-            f"nothing was changed, since a recipe would break without {gone}. "
-            f"Edit the recipe, or put the file back.{indented(errors)}"
-        )
-    change.warnings += redrawn_deck_warnings(old, new, change.removed)
+    try:
+        foreseen(library, [shorter])
+    except BrokenDeckError:
+        return card_set
+    return shorter
 
 
 def _is_new_back(back: Arrival, card_set: CardSet) -> bool:

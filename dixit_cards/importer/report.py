@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from dixit_cards.cards import CARD_SIZE_MM, Card, CardSet, id_ranges
 from dixit_cards.cutting.found import Skipped, Why
-from dixit_cards.decks.deck import Deck
-from dixit_cards.decks.resolver import Outcomes
 from dixit_cards.geometry import MM_PER_INCH, Size
 from dixit_cards.library.catalogue import CARDS_PER_BOX, box_of
 from dixit_cards.library.selection import source_path
@@ -266,16 +264,3 @@ def lost_edits_warning(cards: Sequence[Card]) -> str:
         f"Edited inside the library, and no longer in use: {_which(cards)}. "
         "To keep the edits, run `dixit verify --accept` before this import. `dixit undo` takes an import back."
     )
-
-
-def redrawn_deck_warnings(before: Outcomes, after: Outcomes, removed: Sequence[Card]) -> Iterator[str]:
-    """About each deck that loses cards which are still in their set, since its recipe now draws others."""
-    for name, old in before.items():
-        new = after.get(name)
-        if isinstance(old, Deck) and isinstance(new, Deck):
-            lost = {card.id for card in old.cards} - {card.id for card in (*new.cards, *removed)}
-            if lost:
-                yield (
-                    f"The deck {name} now draws other cards, and loses {listed(sorted(lost), most=5)}. "
-                    "A deck that is made with --freeze never changes."
-                )

@@ -13,9 +13,11 @@ from enum import StrEnum
 from pathlib import Path
 
 from dixit_cards import limits
+from dixit_cards.cards import id_ranges
 from dixit_cards.storage import jsonfile
 from dixit_cards.storage.journal import stored_path
 from dixit_cards.storage.nodes import Node
+from dixit_cards.text import shell_word
 
 FORMAT = "dixit-undo/1"
 FILE_NAME = "step.json"
@@ -44,6 +46,30 @@ class Step:
     description: str  # such as "import mine"
     time: str  # ISO 8601
     changes: tuple[FileChange, ...]
+
+
+@dataclass(frozen=True)
+class DeckChange:
+    """What a step does to a deck that was there before it."""
+
+    deck: str
+    joined: tuple[str, ...]  # ids of cards
+    left: tuple[str, ...]
+    recipe_updated: bool  # so that its words still mean what they did
+    is_redrawn: bool = False  # cards took the place of others, as a side effect of a change to something else
+
+    def __str__(self) -> str:
+        moves = [f"{verb} {id_ranges(ids)}" for verb, ids in (("gains", self.joined), ("loses", self.left)) if ids]
+        lines = [f"The deck {self.deck} {', and '.join(moves)}."] if moves else []
+        if self.recipe_updated:
+            lines.insert(0, f"The recipe of {self.deck} follows the new names.")
+        if self.is_redrawn:
+            lines.append(f"To keep it as it was, run `dixit undo`, then `{freeze_command(self.deck)}`, and try again.")
+        return "\n".join(lines)
+
+
+def freeze_command(deck_name: str) -> str:
+    return f"dixit merge {shell_word(deck_name)} --name {shell_word(deck_name)} --freeze --force"
 
 
 def dump_step(step: Step, root: Path) -> bytes:

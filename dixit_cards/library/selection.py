@@ -197,7 +197,7 @@ def _has_no_cards(card_set: CardSet) -> DixitError:
     return DixitError(f"{card_set.name} has no cards. Add some with `dixit import SOURCE --name {name}`.")
 
 
-def _set_named(name: str, sets: Sequence[CardSet]) -> CardSet | None:
+def set_named(name: str, sets: Sequence[CardSet]) -> CardSet | None:
     """By its own name, or failing that by its title or its box's."""
     box = find_box(name)
     by_name = (one for one in sets if fold(one.name) == fold(name))
@@ -212,7 +212,7 @@ def _set_of(numbers: NumberRange, sets: Sequence[CardSet]) -> CardSet:
         if len(sets) != 1:
             raise DixitError(f"{numbers} could be in {listed(names, 'or')}. Name the set, as in {names[-1]}/{numbers}.")
         return sets[0]
-    if card_set := _set_named(numbers.set_name, sets):
+    if card_set := set_named(numbers.set_name, sets):
         return card_set
     mend = did_you_mean(numbers.set_name, names) or f" The cards here come from {listed(names)}."
     raise DixitError(f"{quoted(str(numbers))} is in none of these sets.{mend}")
@@ -243,11 +243,15 @@ def _tagged(word: str, cards: Sequence[Card]) -> list[Card]:
     return [card for card in cards if not spellings.isdisjoint(card.tags)]
 
 
+def is_tag(word: str, sets: Sequence[CardSet]) -> bool:
+    return bool(_tagged(word, _all_cards(sets)))
+
+
 def _from_file(name: str, sets: Sequence[CardSet], among: Sequence[Card]) -> list[Card]:
     """`quest/fox.jpg` looks in the set quest alone, unless the cards came from a folder of that name."""
     found = cards_from_file(name, among)
     set_name, slash, rest = name.partition("/")
-    card_set = _set_named(set_name, sets) if slash else None
+    card_set = set_named(set_name, sets) if slash else None
     if card_set and not any(fold(source_path(card)) == fold(name) for card in found):
         return cards_from_file(rest, [card for card in among if card.set_name == card_set.name])
     return found
@@ -308,14 +312,14 @@ def _is_numbers_or_tags(text: str, sets: Sequence[CardSet]) -> bool:
     with suppress(DixitError):
         selectors = parse_selectors(text)
         words = [selector.text for selector in selectors if isinstance(selector, Word)]
-        return all(_tagged(word, _all_cards(sets)) for word in words)
+        return all(is_tag(word, sets) for word in words)
     return False
 
 
 def _as_name_with_commas(text: str, sets: Sequence[CardSet]) -> list[Selector]:
     """The selectors for text whose commas belong to the name of a file or of a set. Empty if they do not."""
     set_name, slash, numbers = text.rpartition("/")
-    if slash and SEPARATOR.search(set_name) and (card_set := _set_named(set_name, sets)):
+    if slash and SEPARATOR.search(set_name) and (card_set := set_named(set_name, sets)):
         selectors = parse_selectors(numbers, card_set.name)
         if all(isinstance(selector, NumberRange) for selector in selectors):
             return selectors

@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from dixit_cards import limits
@@ -12,6 +12,7 @@ from dixit_cards.cards import CardSet
 from dixit_cards.errors import DixitError
 from dixit_cards.library import setfile
 from dixit_cards.library.catalogue import CATALOGUE, Box, box_of, find_box, set_of_box
+from dixit_cards.library.history import DeckChange
 from dixit_cards.library.location import RECIPE_SUFFIXES, nearby_hint
 from dixit_cards.storage.journal import settle
 from dixit_cards.storage.locks import locked_folder
@@ -82,6 +83,8 @@ class Library:
     """Reads the disk anew on every call, so it never goes stale."""
 
     root: Path
+    # It is called after each change, with what that did to the decks.
+    listener: Callable[[Sequence[DeckChange]], None] = field(default=lambda changes: None, compare=False)
 
     def __post_init__(self) -> None:
         """Nobody reads a change that is half made: wait for it, or take it back if it was killed."""
@@ -125,14 +128,21 @@ class Library:
     def games_folder(self) -> Path:
         return self.root / "games"
 
+    @property
+    def styles_folder(self) -> Path:
+        return self.root / "styles"
+
+    def style_folder(self, name: str) -> Path:
+        return self.styles_folder / name
+
     def set_folder_of(self, path: Path) -> Path | None:
         """The folder of the set that a path belongs to, if any."""
         return next((folder for folder in (path, *path.parents) if folder.parent == self.sets_folder), None)
 
     def name_at(self, path: Path) -> str:
         """The name of the set, deck or settings that a path belongs to."""
-        folder = self.set_folder_of(path)
-        return tidy(folder.name if folder else path.stem)
+        homes = (self.sets_folder, self.styles_folder)
+        return tidy(next((one.name for one in (path, *path.parents) if one.parent in homes), path.stem))
 
     def stored_sets(self) -> list[Entry]:
         folders = _visible(self.sets_folder)

@@ -9,7 +9,7 @@ from pathlib import Path
 from dixit_cards.cards import CardSet
 from dixit_cards.errors import DixitError
 from dixit_cards.library import history, setfile
-from dixit_cards.library.history import Action, FileChange, Step
+from dixit_cards.library.history import Action, DeckChange, FileChange, Step
 from dixit_cards.library.setfile import pictures_of, plan_saving
 from dixit_cards.library.store import Library
 from dixit_cards.storage.files import files_in, sha256_of, staging_folder, write_new
@@ -31,11 +31,18 @@ class Transaction:
         self.library = library
         self.staging = staging  # a folder for new pictures, which `save_set` moves into the set
         self.description = description  # the command, such as "import mine", for `undo` to show
+        self.changes: list[FileChange] = []
+        self.deck_changes: list[DeckChange] = []  # known once it has ended
+        self.is_undo = False
         self._journal = Journal(library.root, library.journal_folder)
-        self._changes: list[FileChange] = []
         self._step_folder = library.journal_folder / "step"
         self._stack = library.done_folder
-        self._forgets_undone = True
+
+    @property
+    def renames(self) -> dict[str, str]:
+        """From the old name of each set or deck that it renamed to the new one."""
+        name_at = self.library.name_at
+        return {name_at(one.path): name_at(one.new_path) for one in self.changes if one.new_path}
 
     def save_set(self, card_set: CardSet) -> None:
         """Store a set, new or changed, whose new pictures lie in `staging`."""
@@ -57,7 +64,7 @@ class Transaction:
         folder = self.library.sets_folder / card_set.name
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise DixitError(f"{folder} is in the way: it has no {setfile.FILE_NAME}. Move it, or pick another name.")
-        draft = self.staging / f"new-set-{len(self._changes)}"
+        draft = self.staging / f"new-set-{len(self.changes)}"
         draft.mkdir()
         saving = plan_saving(card_set, None, self.staging, draft)
         for staged, path in saving.moves.items():
@@ -77,7 +84,7 @@ class Transaction:
         self._journal.move(moves)
         for _, path in moves:
             checksums = {file: known_checksums.get(file) or sha256_of(file) for file in files_in(path)}
-            self._changes.append(FileChange(Action.ADDED, path, checksums=checksums))
+            self.changes.append(FileChange(Action.ADDED, path, checksums=checksums))
 
     def write_file(self, path: Path, content: bytes) -> None:
         """Write a small file, such as a recipe or settings."""
@@ -88,11 +95,11 @@ class Transaction:
         if path.exists():
             backup = self._place_to_keep(path)
             self._journal.write(path, content, backup)
-            self._changes.append(FileChange(Action.REPLACED, path, backup.name, checksums=checksums))
+            self.changes.append(FileChange(Action.REPLACED, path, backup.name, checksums=checksums))
         else:
             path.parent.mkdir(exist_ok=True)
             self._journal.write(path, content, None)
-            self._changes.append(FileChange(Action.ADDED, path, checksums=checksums))
+            self.changes.append(FileChange(Action.ADDED, path, checksums=checksums))
 
     def remove(self, *paths: Path) -> None:
         """Remove recipes, pictures or the folders of sets. They are kept for `undo`."""
@@ -101,7 +108,7 @@ class Transaction:
             self._start()
             kept = self._place_to_keep(path)
             moves.append((path, kept))
-            self._changes.append(FileChange(Action.REMOVED, path, kept.name))
+            self.changes.append(FileChange(Action.REMOVED, path, kept.name))
         if moves:
             self._journal.move(moves)
 
@@ -112,7 +119,7 @@ class Transaction:
             raise DixitError(f"{target} is in the way. Move it, or pick another name.")
         self._start()
         self._journal.move([(path, target)])
-        self._changes.append(FileChange(Action.RENAMED, path, new_path=target))
+        self.changes.append(FileChange(Action.RENAMED, path, new_path=target))
 
     def take_step(self, folder: Path, record_in: Path) -> Path:
         """For `undo`: take a step out of the history, and tell where its files lie until the transaction ends.
@@ -120,13 +127,13 @@ class Transaction:
         This transaction's own step will go into the stack `record_in`.
         """
         self._start()
-        self._stack, self._forgets_undone = record_in, False
+        self._stack, self.is_undo = record_in, True
         taken = self._journal.folder / "taken"
         self._journal.move([(folder, taken)])
         return taken
 
     def _place_to_keep(self, path: Path) -> Path:
-        return self._step_folder / f"{len(self._changes) + 1}-{path.name}"
+        return self._step_folder / f"{len(self.changes) + 1}-{path.name}"
 
     def _start(self) -> None:
         """Nothing is written before the first change, so a command that changes nothing leaves no trace."""
@@ -138,12 +145,12 @@ class Transaction:
         self._step_folder.mkdir()
 
     def _default_description(self) -> str:
-        names = (self.library.name_at(change.path) for change in self._changes)
+        names = (self.library.name_at(change.path) for change in self.changes)
         return f"a change to {listed(dict.fromkeys(names), most=3)}"
 
     def _record_step(self) -> None:
         time = datetime.now().astimezone().isoformat(timespec="seconds")
-        step = Step(self.description or self._default_description(), time, tuple(self._changes))
+        step = Step(self.description or self._default_description(), time, tuple(self.changes))
         write_new(self._step_folder / history.FILE_NAME, history.dump_step(step, self.library.root))
         self._stack.mkdir(exist_ok=True)
         self._journal.move([(self._step_folder, history.next_step_folder(self._stack))])
@@ -151,13 +158,13 @@ class Transaction:
     def _forget_old_steps(self) -> None:
         """They are moved into the journal's folder, which is deleted once the change is safe."""
         old = history.steps_past_the_limit(self.library.done_folder)
-        if self._forgets_undone:
+        if not self.is_undo:
             old += history.steps_in(self.library.undone_folder)
         if old:
             self._journal.move([(path, self._journal.folder / f"old-{index}") for index, path in enumerate(old)])
 
     def _commit(self) -> None:
-        if self._changes:
+        if self.changes:
             self._record_step()
             self._forget_old_steps()
         if self._journal.is_started:
@@ -172,8 +179,8 @@ def _staging_parent(library: Library) -> Path:
 
 
 @contextmanager
-def transaction(library: Library, description: str = "") -> Iterator[Transaction]:
-    """One step of the library's history. Other changes wait until it is done, so what is read inside it stays true."""
+def started(library: Library, description: str) -> Iterator[Transaction]:
+    """For `decks.changes.transaction`, which adds the check of the decks. Commands use that one."""
     with library.locked(), staging_folder(_staging_parent(library)) as staging:
         _hide_from_git(staging)  # a kill leaves it behind until the next change
         change = Transaction(library, staging, description)

@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from dixit_cards.cards import CARD_SIZE_MM, MOST_ZOOM, WHOLE_PICTURE, Card, CardSet, Crop, CropKind, Picture, id_ranges
+from dixit_cards.decks.changes import transaction
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.geometry import MM_PER_INCH, Size
 from dixit_cards.library.selection import choose
 from dixit_cards.library.store import Library
-from dixit_cards.library.transaction import transaction
 from dixit_cards.pictures.crops import crop_window, without_bleed
 from dixit_cards.pictures.formats import GOOD_DPI
 from dixit_cards.text import counted, how_to_install, quoted, ranges, shell_word

@@ -1,4 +1,4 @@
-"""Declaring, changing, tagging, renaming and removing. Each change is refused if it would break a recipe.
+"""Declaring, changing, tagging, renaming and removing.
 
 The functions that take a set only return the changed set. Those that take the library save it, in one step.
 """
@@ -10,18 +10,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dixit_cards import limits
-from dixit_cards.cards import Card, CardSet, Picture, card_id, pictureless_set
-from dixit_cards.decks.recipe import read_recipe
-from dixit_cards.decks.resolver import Resolver, changed_decks, deck_outcomes, new_errors
+from dixit_cards.cards import Card, CardSet, Picture, pictureless_set
+from dixit_cards.decks.changes import transaction
+from dixit_cards.decks.resolver import Resolver
 from dixit_cards.errors import DixitError
-from dixit_cards.library.catalogue import Box, box_of, find_box, official_box, set_of_box
+from dixit_cards.library.catalogue import Box, find_box
 from dixit_cards.library.selection import Word, choose, parse_selectors
 from dixit_cards.library.store import Entry, Library, valid_name
-from dixit_cards.library.transaction import transaction
 from dixit_cards.pictures.crops import turned_crop
 from dixit_cards.pictures.formats import PictureError, require_pictures, suffix_of
 from dixit_cards.storage.files import write_new
-from dixit_cards.text import did_you_mean, fold, indented, listed, quoted, shell_word, tidy
+from dixit_cards.text import did_you_mean, fold, listed, quoted, tidy
 
 Edit = Callable[[CardSet, list[Card], Path], CardSet]
 """Given a set, the chosen cards and a folder for new pictures, returns the changed set."""
@@ -111,47 +110,6 @@ def rotated(card_set: CardSet, cards: Collection[Card], quarter_turns: int, stag
     return _changed(card_set, cards, change)
 
 
-def broken_decks(library: Library) -> dict[str, str]:
-    """The error of each recipe that has one."""
-    return {name: str(outcome) for name, outcome in deck_outcomes(library).items() if isinstance(outcome, DixitError)}
-
-
-def newly_broken(library: Library, changed: CardSet) -> list[str]:
-    return new_errors(deck_outcomes(library), deck_outcomes(library, [changed]))
-
-
-def freeze_command(deck_name: str) -> str:
-    return f"dixit merge {shell_word(deck_name)} --name {shell_word(deck_name)} --freeze --force"
-
-
-def _refuse_breaking(library: Library, changed: Sequence[CardSet], freezing_helps: bool = False) -> list[str]:
-    """Raises if saving these sets would break a recipe. Otherwise it names the decks that would hold other cards."""
-    before, after = deck_outcomes(library), deck_outcomes(library, changed)
-    if errors := new_errors(before, after):
-        mend = "Edit it first."
-        if freezing_helps:
-            broken = next(name for name in before if new_errors({name: before[name]}, after))
-            mend = f"Edit it first, or keep its cards as they are now: `{freeze_command(broken)}`."
-        raise DixitError(f"nothing was changed, since a recipe would break.{indented(errors)}\n{mend}")
-    return changed_decks(before, after)
-
-
-def _recipes_that_name(library: Library, entry: Entry) -> list[str]:
-    paths = []
-    for deck in library.decks():
-        try:
-            if deck.path and deck != entry and entry in map(library.lookup, read_recipe(deck.path, library.has).names):
-                paths.append(str(deck.path))
-        except DixitError:
-            continue  # broken already, which `verify` reports
-    return paths
-
-
-def _refuse_if_named(library: Library, entry: Entry) -> None:
-    if paths := _recipes_that_name(library, entry):
-        raise DixitError(f"{entry.name} is used by {listed(paths)}, which would break. Edit or remove that first.")
-
-
 def change_cards(library: Library, name: str, typed: Sequence[str], edit: Edit, description: str = "") -> list[Card]:
     """Change the cards of a set that `typed` selects, and return them as they were."""
     with transaction(library, description) as change:
@@ -159,7 +117,6 @@ def change_cards(library: Library, name: str, typed: Sequence[str], edit: Edit, 
         cards = choose(typed, [card_set])
         changed = edit(card_set, cards, change.staging)
         if changed != card_set:
-            _refuse_breaking(library, [changed])
             change.save_set(changed)
     return cards
 
@@ -183,27 +140,13 @@ def _stored(library: Library, name: str) -> tuple[Entry, Path]:
     return entry, entry.path
 
 
-def _stored_box(library: Library, entry: Entry) -> Box | None:
-    """The official box whose pictures or tags are stored as `entry`."""
-    if entry.is_deck:
-        return None
-    try:
-        return box_of(library.load_set(entry))
-    except DixitError:  # a damaged set can still be removed
-        return official_box(entry.name, is_marked=False)
-
-
 def remove(library: Library, name: str, confirm: Callable[[Entry], None]) -> Entry:
     """`confirm` may raise, to call it off."""
     with transaction(library) as change:
         entry, path = _stored(library, name)
-        if box := _stored_box(library, entry):
-            _refuse_breaking(library, [set_of_box(box)])  # the catalogue's set remains
-        else:
-            _refuse_if_named(library, entry)
         confirm(entry)
         change.description = f"remove {entry.name}"
-        change.remove(path)
+        change.remove(*filter(Path.exists, (path, library.style_folder(entry.name))))
     return entry
 
 
@@ -216,26 +159,23 @@ def _box_to_become(library: Library, entry: Entry, typed: str) -> Box | None:
     return box if holder in (entry, Entry(box.name, None)) else None
 
 
-def _renamed(card_set: CardSet, name: str) -> CardSet:
-    cards = tuple(replace(card, id=card_id(name, card.number)) for card in card_set.cards)
-    return replace(card_set, name=name, cards=cards)
-
-
 def rename(library: Library, name: str, typed: str) -> tuple[Entry, str]:
     with transaction(library) as change:
         entry, path = _stored(library, name)
         box = _box_to_become(library, entry, typed)
-        if box is None or box.name != entry.name:
-            _refuse_if_named(library, entry)
         if box:
             new_name = box.name
-            _refuse_breaking(library, [_renamed(library.load_set(entry), new_name)])
         else:
             new_name = valid_name(typed) if library.lookup(typed) == entry else library.free_name(typed)
         change.description = f"rename {entry.name} {new_name}"
         if box and box.is_newcomer:
             change.save_set(replace(library.load_set(entry), box=box.name))
         change.rename(path, path.with_name(f"{new_name}{path.suffix}" if entry.is_deck else new_name))
+        style, new_style = library.style_folder(entry.name), library.style_folder(new_name)
+        if style.exists():
+            if new_style.exists() and not new_style.samefile(style):
+                change.remove(new_style)
+            change.rename(style, new_style)
     return entry, new_name
 
 
@@ -256,9 +196,9 @@ def tag(library: Library, name: str, typed: Sequence[str], add: Sequence[str], d
         require_tags(cards, drop)
         results = ((card_set, tagged(card_set, cards, add, drop)) for card_set in deck.sets)
         changed_sets = [new for old, new in results if new != old]
-        other_decks = _refuse_breaking(library, changed_sets, freezing_helps=True)
         flags = [f"{flag} {','.join(tags)}" for flag, tags in (("--add", add), ("--remove", drop)) if tags]
         change.description = " ".join(["tag", entry.name, *flags])
         for card_set in changed_sets:
             change.save_set(card_set)
-    return Tagging(entry.name, entry.is_deck, cards, other_decks)
+    changed_decks = [one.deck for one in change.deck_changes if one.joined or one.left]
+    return Tagging(entry.name, entry.is_deck, cards, changed_decks)

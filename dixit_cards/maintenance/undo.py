@@ -12,12 +12,12 @@ from itertools import count
 from pathlib import Path
 
 from dixit_cards.cards import Card, CardSet, card_id, id_ranges
+from dixit_cards.decks.changes import transaction
 from dixit_cards.errors import DixitError
 from dixit_cards.library.history import Action, FileChange, Step, read_step, steps_in
 from dixit_cards.library.location import RECIPE_SUFFIXES
 from dixit_cards.library.store import Library
-from dixit_cards.library.transaction import Transaction, transaction
-from dixit_cards.maintenance.edits import broken_decks
+from dixit_cards.library.transaction import Transaction
 from dixit_cards.storage.files import copy_durably, files_in, sha256_of
 from dixit_cards.storage.journal import exists
 from dixit_cards.text import counted, fold, indented
@@ -201,6 +201,8 @@ def _differences(library: Library, path: Path, existed: bool, set_before: CardSe
         what = f"the set {library.name_at(path)}"
     elif path.parent == library.root and path.suffix.lower() in RECIPE_SUFFIXES:
         what = f"the recipe {path}"
+    elif path.parent == library.styles_folder:
+        what = f"the style of {library.name_at(path)}"
     else:
         what = str(path)
     if not path.exists():
@@ -210,28 +212,23 @@ def _differences(library: Library, path: Path, existed: bool, set_before: CardSe
     return [f"Restored {what}." if existed else f"Brought back {what}."]
 
 
-def _troubles(library: Library) -> dict[str, str]:
-    """Each name that cannot be used, with the reason."""
-    entries = [*library.stored_sets(), *library.decks()]
-    uses = Counter(fold(entry.name) for entry in entries)
-    clashes = {f"name {name}": f"a set or deck named {name} has been made since." for name in uses if uses[name] > 1}
-    return broken_decks(library) | clashes
+def _doubled_names(library: Library) -> set[str]:
+    uses = Counter(fold(entry.name) for entry in (*library.stored_sets(), *library.decks()))
+    return {name for name in uses if uses[name] > 1}
 
 
 def undo(library: Library, redo: bool = False, force: bool = False) -> Undone:
     """Take back the latest change, or with `redo` the latest undo."""
-    with transaction(library) as change:
+    with transaction(library, may_break_decks=force) as change:
         reversal = _Reversal(change, redo, force)
         step, paths = reversal.step, _changed_paths(library, reversal.step)
         before = {path: (path.exists(), _set_at(library, path)) for path in paths}
-        # A recipe that the step itself changed returns as it was, even if it was broken then.
-        excused = {*_troubles(library), *(library.name_at(one.path) for one in step.changes)}
+        doubled_before = _doubled_names(library)
         reversal.run()
-        troubles = [reason for name, reason in _troubles(library).items() if name not in excused]
-        if troubles and not force:
+        if (doubled := _doubled_names(library) - doubled_before) and not force:
             raise DixitError(
-                f'nothing was changed, since taking back "{step.description}" would break a deck. '
-                f"Edit or remove that first, or add --force.{indented(dict.fromkeys(troubles))}"
+                f"nothing was changed, since a set or deck named {min(doubled)} has been made since. "
+                "Rename or remove that first, or add --force."
             )
         restored = [
             f"Renamed {library.name_at(one.new_path)} to {library.name_at(one.path)}."
@@ -240,4 +237,4 @@ def undo(library: Library, redo: bool = False, force: bool = False) -> Undone:
         ]
         for path in paths:
             restored += _differences(library, path, *before[path])
-    return Undone(step, restored, reversal.rescued, len(steps_in(library.done_folder)))
+    return Undone(step, list(dict.fromkeys(restored)), reversal.rescued, len(steps_in(library.done_folder)))

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dixit_cards.cards import Card, CardSet, Picture
+from dixit_cards.decks.changes import transaction
+from dixit_cards.decks.resolver import Resolver, deck_outcomes
 from dixit_cards.errors import DixitError
 from dixit_cards.library.store import Library
-from dixit_cards.library.transaction import transaction
-from dixit_cards.maintenance.edits import broken_decks
 from dixit_cards.pictures.formats import PictureError, faulty_cards, picture_fault
 from dixit_cards.storage.files import sha256_of
 
@@ -48,7 +48,9 @@ def verify(library: Library) -> Iterator[Problem]:
             yield _picture_problem(card_set, card.id, card.picture, fault)
         if back_fault := picture_fault(card_set.back):
             yield _picture_problem(card_set, f"the back of {entry.name}", card_set.back, back_fault)
-    yield from (Problem(name, error) for name, error in broken_decks(library).items())
+    for name, outcome in deck_outcomes(Resolver(library)).items():
+        if isinstance(outcome, DixitError):
+            yield Problem(name, str(outcome))
 
 
 class _Accepter:

@@ -4,10 +4,10 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
+from dixit_cards.decks.changes import transaction
 from dixit_cards.errors import DixitError
 from dixit_cards.geometry import Rect, Size
 from dixit_cards.library.store import Library
-from dixit_cards.library.transaction import transaction
 from dixit_cards.pictures.pdf_writer import PdfFile
 from dixit_cards.printing import pdf_page
 from dixit_cards.printing.layout.sheet import LABEL_MM, MOST_OFFSET_MM, Flip, Offset, behind, parse_offset

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dixit_cards.cards import Card, CardSet, Picture, card_id
+from dixit_cards.decks.changes import transaction
 from dixit_cards.decks.deck import Deck
 from dixit_cards.decks.mixer import frozen_recipe
 from dixit_cards.decks.recipe import dump_recipe, read_recipe
@@ -18,7 +19,7 @@ from dixit_cards.errors import DixitError
 from dixit_cards.library.catalogue import box_of
 from dixit_cards.library.identity import CardIndex
 from dixit_cards.library.store import Entry, Library, valid_name
-from dixit_cards.library.transaction import Transaction, transaction
+from dixit_cards.library.transaction import Transaction
 from dixit_cards.pictures.formats import PictureError
 from dixit_cards.pictures.preparation import prepare
 from dixit_cards.sharing.pack import sets_needed, without_past

@@ -44,6 +44,7 @@ class Node:
     value: "str | list[Node] | dict[str, Node]"
     is_quoted: bool = False
     repeats: "tuple[Node, ...]" = ()  # the later values of keys that a mapping has twice
+    span: tuple[int, int] = (0, 0)  # where a single YAML value starts and ends in its file's text
 
     @property
     def where(self) -> str:
@@ -118,7 +119,7 @@ class Node:
         for item in self.items():
             if isinstance(item.value, str) and "," in item.value:
                 parts = (part for part in item.value.split(",") if part.strip())
-                found += [Node(item.path, item.line, item.key, part.strip()) for part in parts]
+                found += [Node(item.path, item.line, item.key, part.strip(), span=item.span) for part in parts]
             else:
                 found.append(item)
         return found

@@ -4,6 +4,7 @@ YAML 1.1's own conversions turn `017` into 15 and `no` into false, so the tree i
 parser's events. That is also where size, depth and aliases are bounded.
 """
 
+import json
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -19,6 +20,9 @@ from dixit_cards.text import fold, quoted
 
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _ODD_SPACE = re.compile("^[ \u00a0\u3000]*(-[\u00a0\u3000])?|(?<=:)\u00a0", re.MULTILINE)
+_GIT_CONFLICT = re.compile("^<{7}( |$)", re.MULTILINE)
+_NEEDS_NO_QUOTES = re.compile(r"\w[\w./ -]*")
+_ANCHOR_VALUE_AND_SPACE = re.compile(r"(&\S+\s+)?.*?(\s*)", re.DOTALL)
 
 
 class _Builder:
@@ -39,11 +43,13 @@ class _Builder:
                 )
             known, size = self.anchors[event.anchor]
             self.values += size
-            node = Node(self.path, line, key, known.value, known.is_quoted, known.repeats)
+            node = Node(self.path, line, key, known.value, known.is_quoted, known.repeats, known.span)
         elif event.tag and not event.tag.startswith("tag:yaml.org,2002:"):
             raise self.error(line, f"{quoted(event.tag)} starts with !, which YAML does not read as text. {QUOTE_IT}")
         elif isinstance(event, yaml.ScalarEvent):
-            node = Node(self.path, line, key, event.value, bool(event.style))
+            assert event.start_mark and event.end_mark
+            span = event.start_mark.index, event.end_mark.index
+            node = Node(self.path, line, key, event.value, bool(event.style), span=span)
         elif depth >= limits.YAML_DEPTH:
             raise self.error(line, f"nested deeper than the limit of {limits.YAML_DEPTH} levels.")
         elif isinstance(event, yaml.SequenceStartEvent):
@@ -103,6 +109,12 @@ def _syntax_error(path: Path, text: str, error: yaml.YAMLError) -> DixitError:
 
 def parse(text: str, path: Path) -> Node:
     """The one document in `text`; `path` is for messages."""
+    if conflict := _GIT_CONFLICT.search(text):
+        line = text.count("\n", 0, conflict.start()) + 1
+        raise DixitError(
+            f"{path}:{line}: git has marked a conflict between two versions of this file. "
+            "Keep the lines of one, and delete the lines that start with <<<<<<<, ======= and >>>>>>>."
+        )
     if "\u00a0" in text or "\u3000" in text:
         # Web pages and some keyboards indent with spaces that YAML takes for letters.
         text = _ODD_SPACE.sub(lambda found: re.sub(r"\s", " ", found[0]), text)
@@ -119,17 +131,34 @@ def parse(text: str, path: Path) -> Node:
     return root or Node(path, 1, "", {})
 
 
+def read_text(path: Path) -> str:
+    return decode_typed(read_limited(path, limits.YAML_BYTES), path)
+
+
 def read(path: Path) -> Node:
-    return parse(decode_typed(read_limited(path, limits.YAML_BYTES), path), path)
+    return parse(read_text(path), path)
 
 
-def load(path: Path, expected_format: str) -> Node:
-    """Read a file whose `format`, if it names one, is `expected_format` or an earlier version of it."""
-    root = read(path)
+def load(path: Path, expected_format: str, text: str | None = None) -> Node:
+    """Read a file whose `format`, if it names one, is `expected_format` or an earlier version of it.
+
+    `text` stands in for what the file holds.
+    """
+    root = read(path) if text is None else parse(text, path)
     for key, node in root.pairs().items():
         if fold(key) == "format":
             check_format(node.word(), expected_format, node.where)
     return root
+
+
+def with_values(text: str, values: Mapping[tuple[int, int], str]) -> str:
+    """The text with other single values at these spans of its nodes. All else stays, comments too."""
+    for (start, end), value in sorted(values.items(), reverse=True):
+        written = value if _NEEDS_NO_QUOTES.fullmatch(value) else json.dumps(value, ensure_ascii=False)
+        old = _ANCHOR_VALUE_AND_SPACE.fullmatch(text, start, end)
+        assert old
+        text = f"{text[:start]}{old[1] or ''}{written}{old[2]}{text[end:]}"
+    return text
 
 
 class Row(dict[str, Any]):

@@ -15,7 +15,7 @@ def test_flags_become_a_tidy_recipe(dixit):
     flags = ["--exclude", "quest/17,23", "--sample", "mirrors=20", "--size", 50, "--seed", 7]
     dixit("merge", "Dixit Odyssey", "QUEST", "mirrors", "--name", "tonight", *flags)
     assert Path("decks/tonight.yaml").read_text() == (
-        "format: dixit-deck/2\nbase: odyssey\nsetup: merge\nsets:\n  - quest\n  - set: mirrors\n    sample: 20\n"
+        "format: dixit-deck/3\nbase: odyssey\nsetup: merge\nsets:\n  - quest\n  - set: mirrors\n    sample: 20\n"
         "exclude: [quest/17, quest/23]\nsize: 50\nseed: 7\n"
     )
 

@@ -66,7 +66,7 @@ def test_a_name_that_yaml_would_convert_stays_a_name(dixit, name):
         ("sets: quest\nsize: 85\n", 2, "Lower it"),
         ("sets: quest\nsize: many\n", 2, "whole number"),
         ("sets: quest\nsetup: merg\n", 2, 'Did you mean "merge"?'),
-        ("format: dixit-deck/3\nsets: quest\n", 1, "newer format"),
+        ("format: dixit-deck/4\nsets: quest\n", 1, "newer format"),
         ("base: dixit\n", 1, '"sets" is missing'),
         ("sets: [quest\n", 1, "Close the bracket"),
         ("```yaml\nsets: quest\n```\n", 1, "Remove those lines"),

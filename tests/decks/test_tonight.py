@@ -67,9 +67,9 @@ def test_without_leaves_out_another_decks_cards_before_the_draw(dixit):
     dixit("merge", *BOXES, "--name", "last", "--players", 6)
     dixit("merge", *BOXES, "--name", "next", "--players", 6, "--without", "last")
     assert len(ids(dixit, "next") - ids(dixit, "last")) == 108
-    assert "format: dixit-deck/2" in Path("decks/next.yaml").read_text()
-    assert "used by decks/next.yaml" in dixit("remove", "last", "--yes", status=1).err
-    assert "also changes the cards of next" in dixit("merge", *BOXES, "--name", "last", "--size", 9, "--force").err
+    assert "format: dixit-deck/3" in Path("decks/next.yaml").read_text()
+    assert "decks/next.yaml:" in dixit("remove", "last", "--yes", status=1).err
+    assert "The deck next gains" in dixit("merge", *BOXES, "--name", "last", "--size", 9, "--force").err
 
 
 def test_a_deck_can_replace_last_weeks_of_the_same_name_and_avoid_its_cards(dixit):
@@ -114,7 +114,7 @@ def test_tagging_a_deck_tags_its_sets_in_one_step_and_names_the_decks_that_chang
     tonight = ids(dixit, "tonight")
     result = dixit("tag", "tonight", "--add", "seen")
     assert {card["id"] for card in cards_of(dixit, "all") if card["tags"]} == tonight | {"quest/001"}
-    assert "changes the cards of tonight." in result.out
+    assert "The deck tonight gains" in result.err
 
     for advised in result.err.split("`")[1::2]:
         dixit(*advised.split()[1:])

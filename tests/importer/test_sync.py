@@ -236,7 +236,7 @@ def test_a_deck_whose_draw_changes_is_named(dixit, art):
     for number in range(7, 20):
         draw(f"art/{number}.jpg", number)
     warned = dixit("import", "art", "--sync").err
-    assert "The deck few now draws other cards" in warned and "deck whole" not in warned
+    assert "The deck few gains" in warned and "The deck whole gains" in warned
 
 
 def test_an_export_inside_the_folder_is_no_source(dixit, art):

@@ -10,8 +10,8 @@ import pytest
 
 from dixit_cards.cards import pictureless_set
 from dixit_cards.cli import main
+from dixit_cards.decks.changes import transaction
 from dixit_cards.library.store import Library
-from dixit_cards.library.transaction import transaction
 from dixit_cards.maintenance.edits import rotated, without
 from dixit_cards.maintenance.undo import history_of, undo
 from tests.support.kills import fork_killed_at

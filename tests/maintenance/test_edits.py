@@ -38,15 +38,14 @@ def test_the_number_of_a_removed_card_is_never_given_again(dixit, mine):
         ["remove", "mine", "--yes"],
         ["remove", "mine", 2, "--yes"],
         ["remove", "inner", "--yes"],
-        ["rename", "mine", "other"],
-        ["rename", "inner", "other"],
+        ["merge", "quest", "--name", "inner", "--force"],
         ["tag", "mine", 3, "--remove", "scary"],
     ],
 )
 def test_a_change_that_would_break_a_recipe_is_refused(dixit, mine, change):
     dixit("tag", "mine", 3, "--add", "scary")
     write("decks/inner.yaml", "sets: mine\nexclude: [2, scary]")
-    write("decks/outer.yaml", "sets: inner")
+    write("decks/outer.yaml", "sets: inner\ninclude: mine/1")
     before = snapshot("decks")
     assert "would break" in dixit(*change, status=1).err
     assert snapshot("decks") == before
