@@ -26,8 +26,8 @@ def command(
     forget: Annotated[bool, typer.Option("--forget", help="Forget the remembered library. Its files stay.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """The library is the first of these: --library, DIXIT_LIBRARY, a decks folder where you are,
-    the remembered one, and a new decks folder.
+    """The library is the first of these: --library, DIXIT_LIBRARY, a library in ./decks,
+    the remembered one, and a new one in ./decks.
 
     Examples:
       dixit library

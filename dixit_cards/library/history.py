@@ -2,6 +2,7 @@
 
 .dixit-undo/done/000017/     a step: `step.json`, and the files that it replaced or removed
 .dixit-undo/undone/000001/   an undo, stored in the same way so that it can be taken back in turn
+.dixit-undo/dropped/000001/  an undo that can no longer be taken back, kept for the files that it removed
 .dixit-undo/open/            the journal of a change that is under way, or was killed
 """
 
@@ -14,6 +15,7 @@ from pathlib import Path
 
 from dixit_cards import limits
 from dixit_cards.cards import id_ranges
+from dixit_cards.errors import DixitError
 from dixit_cards.storage import jsonfile
 from dixit_cards.storage.journal import stored_path
 from dixit_cards.storage.nodes import Node
@@ -46,6 +48,10 @@ class Step:
     description: str  # such as "import mine"
     time: str  # ISO 8601
     changes: tuple[FileChange, ...]
+
+    @property
+    def removals(self) -> list[FileChange]:
+        return [change for change in self.changes if change.action is Action.REMOVED]
 
 
 @dataclass(frozen=True)
@@ -90,17 +96,28 @@ def dump_step(step: Step, root: Path) -> bytes:
     return json.dumps({**document, "changes": list(map(row, step.changes))}).encode()
 
 
+def wrong_path(folder: Path, path: Path) -> DixitError:
+    return DixitError(
+        f"{folder / FILE_NAME} is damaged: {path} is not the file that this step changed. Nothing was changed. "
+        "Mend that path, or move the step's folder out of the library; it holds the files that were kept."
+    )
+
+
 def _read_change(node: Node, folder: Path, root: Path) -> FileChange:
     action = Action(node.required("action").choice(list(Action)))
     keeps_a_file = action in (Action.REMOVED, Action.REPLACED)
     files = node.pairs()["files"].items() if "files" in node.pairs() else []
-    return FileChange(
+    change = FileChange(
         action,
         stored_path(root, node.required("path")),
         kept=stored_path(folder, node.required("kept")).name if keeps_a_file else "",
         new_path=stored_path(root, node.required("new_path")) if action is Action.RENAMED else None,
         checksums={stored_path(root, file.required("path")): file.required("sha256").text() for file in files},
     )
+    has_other_name = keeps_a_file and change.kept.partition("-")[2] != change.path.name
+    if has_other_name or not all(file.is_relative_to(change.path) for file in change.checksums):
+        raise wrong_path(folder, change.path)
+    return change
 
 
 def read_step(folder: Path, root: Path) -> Step:
@@ -110,14 +127,18 @@ def read_step(folder: Path, root: Path) -> Step:
 
 
 def steps_in(stack: Path) -> list[Path]:
-    """The folders of the steps in `done` or `undone`, the latest first."""
+    """The folders of the steps in a stack such as `done`, the latest first."""
     folders = stack.iterdir() if stack.is_dir() else ()
     return sorted((path for path in folders if path.name.isdecimal()), key=lambda path: int(path.name), reverse=True)
 
 
+def step_folder(stack: Path, number: int) -> Path:
+    return stack / f"{number:06d}"
+
+
 def next_step_folder(stack: Path) -> Path:
     steps = steps_in(stack)
-    return stack / f"{int(steps[0].name) + 1 if steps else 1:06d}"
+    return step_folder(stack, int(steps[0].name) + 1 if steps else 1)
 
 
 def _bytes_in(folder: Path) -> int:

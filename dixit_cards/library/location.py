@@ -1,6 +1,7 @@
 """Which folder is the library, and why."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,7 +22,10 @@ RECIPE_SUFFIXES = (".yaml", ".yml")
 
 _MOST_ENTRIES = 200  # looked at in each folder while searching for a library nearby
 _DEEPEST_INSIDE = 3  # the library, its sets folder, and a set's folder
-_RECIPE_HEAD_BYTES = 200
+_HEAD_BYTES = 4096
+_RECIPE_LINE = re.compile(rb"dixit-deck/|^\W*sets\W? *:", re.IGNORECASE | re.MULTILINE)  # the format is optional
+_OWN_FILES = (".dixit-undo", "settings/printer.yaml")
+_GAME_HEAD = re.compile(rb"dixit-(game|score)/")
 
 
 class ChosenBy(StrEnum):
@@ -89,11 +93,11 @@ def _first_choice(flag: Path | None) -> Location:
         return Location(_expanded(flag), ChosenBy.FLAG)
     if named := os.environ.get(VARIABLE):
         return Location(_expanded(named), ChosenBy.VARIABLE)
-    if USUAL_FOLDER.is_dir():
+    if _is_library(USUAL_FOLDER):
         return Location(USUAL_FOLDER, ChosenBy.HERE)
     if root := remembered():
         return Location(root, ChosenBy.REMEMBERED)
-    return Location(USUAL_FOLDER, ChosenBy.NEW)
+    return Location(USUAL_FOLDER, ChosenBy.HERE if USUAL_FOLDER.is_dir() else ChosenBy.NEW)
 
 
 def locate(flag: Path | None) -> Location:
@@ -120,17 +124,32 @@ def _entries(folder: Path) -> list[Path]:
         return []
 
 
+def _head(path: Path) -> bytes:
+    """The start of a file, without the zeros that UTF-16 puts between plain letters."""
+    with path.open("rb") as file:
+        return file.read(_HEAD_BYTES).replace(b"\0", b"")
+
+
 def _is_recipe(path: Path) -> bool:
     if path.suffix.lower() not in RECIPE_SUFFIXES or not path.is_file():
         return False
-    with path.open("rb") as file:
-        return b"dixit-deck/" in file.read(_RECIPE_HEAD_BYTES)
+    return bool(_RECIPE_LINE.search(_head(path)))
 
 
 def holds_library(folder: Path) -> bool:
     with suppress(OSError):
         has_set = any((one / setfile.FILE_NAME).is_file() for one in _entries(folder / "sets"))
         return has_set or any(map(_is_recipe, _entries(folder)))
+    return False
+
+
+def _is_library(folder: Path) -> bool:
+    """Unlike `holds_library`, also if it has only games or a history, or if its sets are on a disk that is away."""
+    with suppress(OSError):
+        if holds_library(folder) or (folder / "sets").is_symlink():
+            return True
+        games = filter(Path.is_file, _entries(folder / "games"))
+        return any((folder / name).exists() for name in _OWN_FILES) or any(map(_GAME_HEAD.search, map(_head, games)))
     return False
 
 
@@ -163,6 +182,8 @@ def nearby_hint(root: Path) -> str:
     """A sentence to append to the message about an empty library, with its leading space. It may be empty."""
     if holds_library(root) or (found := library_nearby(root)) is None:
         return ""
-    if root.is_dir() or os.environ.get(VARIABLE):  # a remembered library would not be chosen here
+    if (
+        (root != USUAL_FOLDER and root.is_dir()) or _is_library(root) or os.environ.get(VARIABLE)
+    ):  # a remembered library would not be chosen here
         return f" There is a library in {found}. To use it, add --library {shell_word(found)}"
     return f" There is a library in {found}. To use it from any folder: dixit library {shell_word(found)}"

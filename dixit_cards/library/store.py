@@ -57,6 +57,13 @@ def file_stem(text: str) -> str:
     return _FORBIDDEN.sub("-", tidy(text))[:_STEM_CHARACTERS].strip(". ") or "game"
 
 
+def about_copy(copy: Path) -> str:
+    start = f"{copy} looks like a sync service's copy of {setfile.FILE_NAME}"
+    if not copy.with_name(setfile.FILE_NAME).exists():
+        return f"{start}, which itself is missing. Give the copy that name."
+    return f"{start}, and is not read. It may hold changes from another computer. Keep the right one under that name."
+
+
 _locked_here: set[Path] = set()  # the libraries whose lock this process holds, and must not wait for
 
 
@@ -121,6 +128,10 @@ class Library:
         return self.history_folder / "undone"
 
     @property
+    def dropped_folder(self) -> Path:
+        return self.history_folder / "dropped"
+
+    @property
     def sets_folder(self) -> Path:
         return self.root / "sets"
 
@@ -147,6 +158,15 @@ class Library:
     def stored_sets(self) -> list[Entry]:
         folders = _visible(self.sets_folder)
         return [Entry(tidy(path.name), path) for path in folders if (path / setfile.FILE_NAME).exists()]
+
+    def set_file_copies(self) -> list[Path]:
+        """Files such as `set (conflicted copy).yaml`, which sync services leave when two computers change a set."""
+        return [
+            copy
+            for folder in _visible(self.sets_folder)
+            for copy in sorted(folder.glob("set[ .(_-]*yaml"))
+            if copy.name != setfile.FILE_NAME
+        ]
 
     def decks(self) -> list[Entry]:
         paths = (path for path in _visible(self.root) if path.suffix.lower() in RECIPE_SUFFIXES)
@@ -212,6 +232,9 @@ class Library:
                 f"{box.title} cannot be used while {box.name} names a set or deck of your own. "
                 f"Free the name with `dixit rename {box.name} NEW`."
             )
+        for copy in self.set_file_copies():
+            if fold(copy.parent.name) == fold(name):
+                raise DixitError(about_copy(copy))
         if name.lower().endswith(".zip") and Path(name).is_file():
             raise DixitError(f"{name} is not in the library yet. First: dixit import {shell_word(name)}")
         near = did_you_mean(name, [entry.name for entry in (*self.sets(), *self.decks())])

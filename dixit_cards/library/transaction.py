@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -155,11 +155,20 @@ class Transaction:
         self._stack.mkdir(exist_ok=True)
         self._journal.move([(self._step_folder, history.next_step_folder(self._stack))])
 
+    def _end_redo(self) -> None:
+        """A new change ends `undo --redo`. What the undos removed may be the only copy, so it is kept."""
+        for folder in reversed(history.steps_in(self.library.undone_folder)):
+            if _may_hold_files(folder, self.library.root):
+                self.library.dropped_folder.mkdir(exist_ok=True)
+                self._journal.move([(folder, history.next_step_folder(self.library.dropped_folder))])
+
     def _forget_old_steps(self) -> None:
         """They are moved into the journal's folder, which is deleted once the change is safe."""
         old = history.steps_past_the_limit(self.library.done_folder)
         if not self.is_undo:
+            self._end_redo()
             old += history.steps_in(self.library.undone_folder)
+            old += history.steps_past_the_limit(self.library.dropped_folder)
         if old:
             self._journal.move([(path, self._journal.folder / f"old-{index}") for index, path in enumerate(old)])
 
@@ -171,11 +180,27 @@ class Transaction:
             self._journal.commit()
 
 
+def _may_hold_files(step_folder: Path, root: Path) -> bool:
+    try:
+        return bool(history.read_step(step_folder, root).removals)
+    except DixitError:
+        return True
+
+
 def _staging_parent(library: Library) -> Path:
     """A folder on the disk that holds the sets, so that new pictures are moved there and not copied."""
     sets = library.sets_folder
     is_on_another_disk = sets.is_dir() and sets.stat().st_dev != library.root.stat().st_dev
     return sets if is_on_another_disk else library.root
+
+
+def _remove_unused(folders: Sequence[Path]) -> None:
+    """A first change that is refused leaves nothing behind."""
+    for folder in folders:
+        with suppress(OSError):
+            if list(folder.iterdir()) == [folder / ".gitignore"]:
+                (folder / ".gitignore").unlink()
+            folder.rmdir()
 
 
 @contextmanager
@@ -184,8 +209,11 @@ def started(library: Library, description: str) -> Iterator[Transaction]:
     with library.locked(), staging_folder(_staging_parent(library)) as staging:
         _hide_from_git(staging)  # a kill leaves it behind until the next change
         change = Transaction(library, staging, description)
+        new_folders = [folder for folder in (library.history_folder, library.sets_folder) if not exists(folder)]
         try:
             yield change
             change._commit()
         finally:
             settle(library.root, library.journal_folder)
+            if not library.done_folder.exists() and not library.undone_folder.exists():
+                _remove_unused(new_folders)

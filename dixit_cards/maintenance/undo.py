@@ -5,7 +5,7 @@ An undo breaks no recipe, destroys nothing that people did by hand since, and te
 
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
@@ -14,8 +14,9 @@ from pathlib import Path
 from dixit_cards.cards import Card, CardSet, card_id, id_ranges
 from dixit_cards.decks.changes import transaction
 from dixit_cards.errors import DixitError
-from dixit_cards.library.history import Action, FileChange, Step, read_step, steps_in
+from dixit_cards.library.history import Action, FileChange, Step, read_step, step_folder, steps_in, wrong_path
 from dixit_cards.library.location import RECIPE_SUFFIXES
+from dixit_cards.library.setfile import pictures_of
 from dixit_cards.library.store import Library
 from dixit_cards.library.transaction import Transaction
 from dixit_cards.storage.files import copy_durably, files_in, sha256_of
@@ -75,7 +76,8 @@ class _Reversal:
             self._from, self._to = self._to, self._from
         steps = steps_in(self._from)
         if not steps:
-            raise DixitError(f"there is nothing to {'redo' if redo else 'undo'} in {library.root.absolute()}.")
+            kept = " `dixit undo --list` shows what earlier undos took out." if dropped_steps(library) else ""
+            raise DixitError(f"there is nothing to {'redo' if redo else 'undo'} in {library.root.absolute()}.{kept}")
         self._folder = steps[0]
         self.step: Step = read_step(self._folder, library.root)
         self.rescued: list[Path] = []  # the copies of later work
@@ -89,6 +91,14 @@ class _Reversal:
                 self._refuse_unless_forced([LaterWork(lost, "has been moved or deleted since")])
             else:
                 self._take_back(change, kept_in / change.kept)
+
+    def refuse_misplaced_pictures(self, sets: Sequence[CardSet]) -> None:
+        """A picture that a set lacks now must not have been put somewhere else."""
+        needed = {picture.path for card_set in sets for picture in pictures_of(card_set)}
+        missing = {path.name for path in needed if not exists(path)}
+        for change in self.step.removals:
+            if change.path.name in missing and change.path not in needed and exists(change.path):
+                raise wrong_path(self._folder, change.path)
 
     def _take_back(self, change: FileChange, kept: Path) -> None:
         transaction = self._transaction
@@ -145,8 +155,56 @@ class Undone:
 
 def history_of(library: Library) -> list[Step]:
     """The steps that can be taken back, the latest first."""
-    with library.locked():
-        return [read_step(folder, library.root) for folder in steps_in(library.done_folder)]
+    return [read_step(folder, library.root) for folder in steps_in(library.done_folder)]
+
+
+def dropped_steps(library: Library) -> dict[int, Step]:
+    """The undos that cannot be redone any more, and whose removed files are kept. By number, the latest first."""
+    steps = {}
+    for folder in steps_in(library.dropped_folder):
+        with suppress(DixitError):  # a damaged one must not hide the others
+            steps[int(folder.name)] = read_step(folder, library.root)
+    return steps
+
+
+@dataclass(frozen=True)
+class Recovered:
+    step: Step
+    put_back: list[Path]  # whole sets and recipes, which are in the library again
+    rescued: list[Path]  # copies of the rest
+
+
+def recover(library: Library, number: int | None) -> Recovered:
+    """Get back what a dropped undo removed: by default the latest. Nothing that the library holds now is replaced."""
+    with transaction(library) as change:
+        steps = dropped_steps(library)
+        number = max(steps, default=0) if number is None else number
+        if number not in steps:
+            raise DixitError(
+                "no such files are kept. `dixit undo --list` shows those that are, "
+                "and `dixit undo --redo` reverses an undo that no change has followed."
+            )
+        recovered = Recovered(steps[number], [], [])
+        change.description = f"undo --recover {number}"
+        rescue_folder = _free_folder(library.root / "rescued")
+        for removal in recovered.step.removals:
+            kept = step_folder(library.dropped_folder, number) / removal.kept
+            is_whole = removal.path.parent in (library.root, library.sets_folder)
+            if is_whole and not exists(removal.path) and _is_free(library, library.name_at(removal.path)):
+                copy_durably(kept, change.staging / removal.kept)
+                change.add([(change.staging / removal.kept, removal.path)], known_checksums={})
+                recovered.put_back.append(removal.path)
+            else:
+                copy = rescue_folder / removal.path.relative_to(library.root)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                copy_durably(kept, copy)
+                recovered.rescued.append(copy)
+    return recovered
+
+
+def _is_free(library: Library, name: str) -> bool:
+    entry = library.lookup(name)
+    return entry is None or entry.path is None
 
 
 def _changed_paths(library: Library, step: Step) -> list[Path]:
@@ -225,6 +283,7 @@ def undo(library: Library, redo: bool = False, force: bool = False) -> Undone:
         before = {path: (path.exists(), _set_at(library, path)) for path in paths}
         doubled_before = _doubled_names(library)
         reversal.run()
+        reversal.refuse_misplaced_pictures([one for path in paths if (one := _set_at(library, path))])
         if (doubled := _doubled_names(library) - doubled_before) and not force:
             raise DixitError(
                 f"nothing was changed, since a set or deck named {min(doubled)} has been made since. "

@@ -30,6 +30,10 @@ def exists(path: Path) -> bool:
 def stored_path(root: Path, node: Node) -> Path:
     """A path that a stored file gives from `root`. It may lead through a link, as to sets on another disk."""
     path = root / node.text()
+    try:
+        os.fsencode(path)
+    except UnicodeError:
+        raise node.error(f"{quoted(ascii(node.text()))} cannot be a file's name. Remove this file's folder.") from None
     if root not in path.parents or ".." in path.relative_to(root).parts or "\0" in node.text():
         raise node.error(f"{quoted(node.text())} is outside {root}. Remove this file's folder.")
     return path

@@ -25,7 +25,7 @@ def test_each_way_to_name_a_library_comes_before_the_last(dixit, monkeypatch):
     assert in_use(dixit) == ("decks", "new")
     dixit("library", "kept")
     assert in_use(dixit) == ("kept", "remembered")
-    Path("decks").mkdir()
+    write("decks/mine.yaml", "sets: quest")
     assert in_use(dixit) == ("decks", "here")
     assert "comes before the remembered" in dixit("library").out
     monkeypatch.setenv("DIXIT_LIBRARY", "named")
@@ -41,6 +41,27 @@ def test_a_remembered_library_is_found_from_any_folder_until_it_is_forgotten(dix
     dixit("library", "--forget")
     assert names(dixit, "list") == []
     assert not Path("decks").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reason"),
+    [
+        (".DS_Store", "", "remembered"),
+        ("pitch.pptx", "slides", "remembered"),
+        ("magic.yaml", "name: Goblins\nsideboard: []", "remembered"),
+        ("sets/list.txt", "lego", "remembered"),
+        ("games/chess.pgn", "1. e4", "remembered"),
+        ("kids.yml", "# no format line\r\nSets: quest".encode("utf-16"), "here"),
+        ("games/one.jsonl", '{"format": "dixit-game/2"}', "here"),
+        (".dixit-undo/.gitignore", "*", "here"),
+    ],
+)
+def test_only_a_library_comes_before_the_remembered_one(dixit, name, content, reason):
+    dixit("library", "kept")
+    Path("decks").mkdir()
+    assert in_use(dixit) == ("kept", "remembered")
+    write(f"decks/{name}", content)
+    assert in_use(dixit)[1] == reason
 
 
 def test_the_flag_works_before_and_after_the_command(dixit):

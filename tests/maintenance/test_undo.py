@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -7,6 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dixit_cards import limits
+from dixit_cards.cards import pictureless_set
+from dixit_cards.decks.changes import transaction
+from dixit_cards.errors import DixitError
+from dixit_cards.library.store import Library
 from tests.support.samples import cards_of, picture, picture_folder, snapshot, tool, write
 
 CHANGES = {
@@ -150,6 +155,70 @@ def test_a_new_change_ends_redo(dixit, mine):
     dixit("undo", "--redo", status=1)
 
 
+def test_the_only_copy_of_a_set_outlives_an_undo_and_later_changes(dixit, mine):
+    before = snapshot("decks/sets/mine")
+    shutil.rmtree("mine")
+    dixit("undo")
+    dixit("declare", "promos", "--cards", 1)
+    dixit("tag", "promos", 1, "--add", "x")
+    assert "undo --list" in dixit("undo", "--redo", status=1).err
+    assert "import mine" in dixit("undo", "--list").out
+    dixit("undo", "--recover")
+    assert snapshot("decks/sets/mine") == before
+    dixit("verify")
+
+
+@pytest.mark.parametrize("undone", ["import more --name mine --update", "import more"])
+def test_recovered_pictures_replace_nothing_and_can_be_imported(dixit, library, undone):
+    only_copy = Path("more/1.jpg").read_bytes()
+    dixit(*undone.split())
+    shutil.rmtree("more")
+    dixit("undo")
+    dixit("declare", "more", "--cards", 1)
+    (kept,) = dixit("undo", "--list", "--json").json["recoverable"]
+    dixit("undo", "--recover", kept["number"] + 1, status=1)
+    before = snapshot("decks/sets")
+    (copy,) = dixit("undo", "--recover", kept["number"], "--json").json["rescued"]
+    assert snapshot("decks/sets") == before
+    dixit("import", copy, "--name", "mine", "--update")
+    assert Path(cards_of(dixit, "mine")[-1]["image"]).read_bytes() == only_copy
+
+
+@pytest.mark.parametrize("wrong", ["sets/mine/009.jpg", "002.jpg", "sets/mine/sketches/002.jpg"])
+def test_a_wrong_path_in_a_step_loses_no_picture(dixit, library, wrong):
+    dixit("remove", "mine", 2, "--yes")
+    path = Path("decks/.dixit-undo/done/000002/step.json")
+    path.write_text(path.read_text().replace("sets/mine/002.jpg", wrong))
+    before = snapshot("decks")
+    assert "step.json is damaged" in dixit("undo", status=1).err
+    assert snapshot("decks") == before and list(path.parent.glob("*002.jpg"))
+
+
+def test_a_lone_surrogate_in_a_journal_is_named(dixit, mine):
+    lines = '{"format": "dixit-journal/1"}\n{"do": "discard", "path": "\\ud800"}\n'
+    write("decks/.dixit-undo/open/journal.jsonl", lines)
+    assert "journal.jsonl:2" in dixit("list", status=1).err
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["undo --list", "list", "show mine", "verify", "check mine", "dupes", "stats mine", "import mine --sync --dry-run"],
+)
+def test_a_command_that_only_reads_writes_nothing_so_the_library_may_be_read_only(dixit, mine, command):
+    paths = [Path("decks"), *Path("decks").rglob("*")]
+    for path in paths:
+        os.utime(path, (1e9, 1e9))
+    assert "Error" not in dixit(*command.split(), status=None).err
+    assert {path.stat().st_mtime for path in paths} == {1e9}
+
+
+def test_a_first_change_that_is_refused_halfway_leaves_no_library():
+    with pytest.raises(DixitError), transaction(Library(Path("decks"))) as change:
+        change.save_set(pictureless_set("promos", 1))
+        raise DixitError("refused")
+    assert not any(Path().iterdir())
+
+
 def test_only_so_many_steps_are_kept(dixit, monkeypatch):
     monkeypatch.setattr(limits, "UNDO_STEPS", 3)
     for name in "abcde":
@@ -196,6 +265,8 @@ def test_the_history_moves_with_its_library(dixit, mine):
         ("undo/1", "undo/2", "newer format"),
         ("{", "", "is damaged"),
         ('"sets/mine"', '"../mine"', "is outside"),
+        ('"sets/mine"', '"sets/other"', "step.json is damaged"),
+        ('"sets/mine"', '"sets/\\ud800"', "cannot be a file's name"),
     ],
 )
 def test_a_damaged_step_is_named_and_changes_nothing(dixit, mine, old, new, message):
