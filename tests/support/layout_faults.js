@@ -3,7 +3,7 @@
   const SLACK_PX = 1;
   const LINE_SLACK = 0.2; // the boxes of two lines of text may overlap by this share of their height
   const faults = [];
-  const root = document.querySelector("#question[open]") ?? document.querySelector("dialog[open]") ?? document.body;
+  const root = document.querySelector("#question[open]") ?? document.querySelector(".dialog[open]") ?? document.body;
   const isTelevision = document.body.classList.contains("television");
   const name = (element) => `${element.tagName}.${element.className} "${element.textContent.slice(0, 30)}"`;
 
@@ -61,6 +61,10 @@
   });
   for (const control of root.querySelectorAll("button:not(.card)")) {
     if (control.scrollWidth > control.clientWidth + SLACK_PX) faults.push(`text leaves its button: ${name(control)}`);
+  }
+  for (const element of root.querySelectorAll("*")) {
+    const { display, gap } = getComputedStyle(element);
+    if (display.endsWith("flex") && gap !== "normal") faults.push(`Chromium 76 has no gap here: ${name(element)}`);
   }
   return [...new Set(faults)];
 };

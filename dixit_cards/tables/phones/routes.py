@@ -239,6 +239,15 @@ class _Routes:
         segno.make(self.join_address, micro=False).save(buffer, "svg", light="white", omitsize=True)
         return Response(buffer.getvalue(), media_type="image/svg+xml")
 
+    async def too_old(self, request: Request) -> Response:
+        language = _language_of(request)
+        message = language.gettext(
+            "This browser is too old for the game, which needs Chrome 76, Safari 15 or later. "
+            "Open {address} in a newer one.",
+            address=self.join_address,
+        )
+        return error_page(200, message, language.code)
+
     async def picture(self, request: Request) -> Response:
         card_id, size = self.room.card_ids.get(request.path_params["handle"]), request.path_params["size"]
         if self.room.match is None or card_id is None or size not in SIZES:
@@ -333,6 +342,7 @@ def make_app(room: Room, polls: Polls, join_address: str) -> ASGIApp:
         Route("/", files.answer),
         Route("/tv", files.answer),
         Route("/static/{name:path}", files.answer),
+        Route("/too-old", answers.too_old),
         Route("/qr.svg", answers.qr_code),
         Route("/pictures/{handle}/{size}", answers.picture),
         Route("/state", answers.state),

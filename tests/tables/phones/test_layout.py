@@ -142,3 +142,40 @@ def test_a_phone_points_to_the_cards_under_its_bar(mine, hosting, visit):
     expect(page.locator("body")).to_have_attribute("data-more", "More cards below")
     page.locator(".card").last.scroll_into_view_if_needed()
     expect(page.locator("body[data-more]")).to_have_count(0)
+
+
+def test_the_television_lays_out_a_reveal_of_twelve_few_times_and_not_again_for_other_news(mine, hosting, visit):
+    host = hosting("mine", "--rules", "odyssey", *LOG)
+    phones = started(host, 12)
+    television = visit(f"{host.address}tv", TELEVISION)
+    while (game := phones[0].game())["phase"] != "vote" or len(game["awaited"]) > 1:
+        play_one_move(phones, clue=CLUE_OF_85)
+    expect(television.locator("#side .thinking")).to_have_count(1)
+    assert television.locator(".card").first.bounding_box()["height"] > 0.3 * TELEVISION[1]
+    session = television.context.new_cdp_session(television)
+    session.send("Performance.enable")
+
+    def layouts():
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return next(metric["value"] for metric in metrics if metric["name"] == "LayoutCount")
+
+    before = layouts()
+    play_one_move(phones)
+    expect(television.locator(".reveal")).to_be_visible()
+    after_reveal = layouts()
+    for phone in reversed(phones):
+        host.order("bot", phone.name)
+    expect(television.locator("#waiting")).to_contain_text("Paused")
+    print("LAYOUTS", after_reveal - before, layouts() - after_reveal)
+    assert after_reveal - before <= 40
+    assert layouts() - after_reveal <= 15  # one for each piece of news
+
+
+def test_a_browser_that_is_too_old_is_told_so_in_its_language(hosting, visit):
+    host = hosting("dixit")
+    page = visit(host.address, locale="nl")
+    page.add_init_script("delete window.BigInt64Array")
+    page.goto(f"{host.address}tv", wait_until="commit")
+    expect(page.get_by_role("heading")).to_contain_text("Deze browser is te oud")
+    expect(page.get_by_role("heading")).to_contain_text(host.address)
+    assert layout_faults(page) == []

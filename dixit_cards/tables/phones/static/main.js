@@ -37,7 +37,7 @@ function isRevealing(game) {
 }
 
 function closeReveal() {
-  if (state.game?.last) remember(seenKey, revealName(state.game));
+  if (state.game && state.game.last) remember(seenKey, revealName(state.game));
   show(state);
 }
 
@@ -50,7 +50,7 @@ function reopenReveal() {
 function chooseScreen() {
   const { game, you, latecomer, host, full } = state;
   const hasPlace = you || latecomer || isTelevision;
-  if (state.stopped && !game?.result) return { name: "stopped", build: stoppedScreen };
+  if (state.stopped && !(game && game.result)) return { name: "stopped", build: stoppedScreen };
   if (!game && hasPlace) return { name: "lobby", inputs: [host, state.rules, state.lastGame], build: lobbyScreen };
   if (!game) return { name: "join", inputs: [host, state.rules, full], build: joinScreen };
 
@@ -82,7 +82,7 @@ function showScreen({ name, inputs, build }) {
   byId("stage").scrollTo(0, 0);
   byId("stage").querySelector("h1").focus({ preventScroll: true });
   clearTimeout(finalRevealTimer);
-  if (isTelevision && state.game?.result && isRevealing(state.game)) {
+  if (isTelevision && state.game && state.game.result && isRevealing(state.game)) {
     finalRevealTimer = setTimeout(closeReveal, TELEVISION_FINAL_REVEAL_MS);
   }
 }
@@ -92,27 +92,27 @@ function updateGame(game, revealing) {
   renew(byId("afterwards"), [state.stopped, state.host], () => afterwards(state));
   setText(byId("waiting"), game.status);
   if (revealing) announce(game.last.verdict);
-  else announce(game.result ?? game.move?.task ?? game.status);
+  else announce(game.result || (game.move ? game.move.task : game.status));
 }
 
 function show(newest) {
   state = newest;
-  const { game } = state;
+  const game = state.game || {};
   const screen = chooseScreen();
   const revealing = screen.name.startsWith("reveal");
-  const progress = revealing ? game.revealProgress : game?.progress;
-  const lastRound = !revealing && game?.lastRound;
-  const toolbarInputs = [state.host, Boolean(game?.last), progress, lastRound, game?.result];
+  const progress = revealing ? game.revealProgress : game.progress;
+  const lastRound = !revealing && game.lastRound;
+  const toolbarInputs = [state.host, Boolean(game.last), progress, lastRound, game.result];
   renew(byId("toolbar"), toolbarInputs, () =>
     toolbar(state, { progress, lastRound, reopenReveal, openHostControls: () => openHostControls(state) }),
   );
   showScreen(screen);
-  if (game) updateGame(game, revealing);
+  if (state.game) updateGame(game, revealing);
   updateLobby(state);
   updateHost(state);
   updateTelevision(state, revealing);
   pointToHiddenCards();
-  document.title = game?.move ? say("yourMoveTitle") : "Dixit";
+  document.title = game.move ? say("yourMoveTitle") : "Dixit";
 }
 
 // The host's address carries a token after its #, which a browser never sends.

@@ -1,25 +1,66 @@
 // What opens over the page: a sheet to read or fill in, and a question before something that is hard to undo.
+//
+// Safari has <dialog> only from 15.4. A dialog here is a child of <body> with the class "dialog", and shows while it
+// has the attribute "open".
 
 import { byId, fill, keepNoticeOnTop, make } from "./dom.js";
 import { lastTapWasLow } from "./taps.js";
 import { say } from "./words.js";
 
+const opened = []; // each with the element that had the focus before it; the last is on top
+
+function topDialog() {
+  return opened.length > 0 ? opened[opened.length - 1].dialog : null;
+}
+
+// What lies under the top dialog is out of reach for screen readers and, through base.css, for taps.
+function coverTheRest() {
+  keepNoticeOnTop();
+  const top = topDialog();
+  for (const part of document.querySelectorAll("body > :not(#notice):not(#announcement)")) {
+    if (top && part !== top) part.setAttribute("aria-hidden", "true");
+    else part.removeAttribute("aria-hidden");
+  }
+}
+
+function controlsOf(dialog) {
+  return [...dialog.querySelectorAll("button, input, select, a[href]")].filter((control) => !control.disabled);
+}
+
+// Escape closes the top dialog, and Tab goes round inside it.
+document.addEventListener("keydown", (event) => {
+  const dialog = topDialog();
+  if (dialog && event.key === "Escape") closeDialog(dialog.id);
+  if (!dialog || event.key !== "Tab") return;
+  const controls = event.shiftKey ? controlsOf(dialog).reverse() : controlsOf(dialog);
+  if (dialog.contains(document.activeElement) && document.activeElement !== controls[controls.length - 1]) return;
+  event.preventDefault();
+  controls[0].focus();
+});
+
 export function closeButton(dialog) {
-  return make("button", { class: "close", onclick: () => dialog.close() }, say("close"));
+  return make("button", { class: "close", onclick: () => closeDialog(dialog.id) }, say("close"));
 }
 
 export function showDialog(dialog, ...children) {
+  const isNew = !dialog.hasAttribute("open");
+  if (isNew) opened.push({ dialog, opener: document.activeElement });
   fill(dialog, children);
-  dialog.onclose = () => {
-    keepNoticeOnTop();
-    if (!dialog.open) fill(dialog);
-  };
-  if (!dialog.open) dialog.showModal();
-  keepNoticeOnTop();
+  dialog.setAttribute("open", "");
+  coverTheRest();
+  const controls = controlsOf(dialog);
+  if (isNew) (controls.find((control) => control.hasAttribute("autofocus")) || controls[0]).focus();
 }
 
 export function closeDialog(id) {
-  byId(id).close();
+  const place = opened.findIndex(({ dialog }) => dialog.id === id);
+  if (place < 0) return;
+  const [{ dialog, opener }] = opened.splice(place, 1);
+  const hadFocus = dialog.contains(document.activeElement);
+  dialog.removeAttribute("open");
+  coverTheRest();
+  fill(dialog);
+  if (hadFocus && opener) opener.focus({ preventScroll: true });
 }
 
 export function openSheet(title, ...children) {
@@ -31,9 +72,9 @@ export function openSheet(title, ...children) {
 // Calls `proceed` on yes. The question opens in the half of the screen where the finger is not.
 export function askFirst(sentences, yesText, proceed) {
   const question = byId("question");
-  question.className = lastTapWasLow() ? "high" : "low";
+  question.classList.toggle("high", lastTapWasLow());
   const agree = () => {
-    question.close();
+    closeDialog("question");
     proceed();
   };
   showDialog(
@@ -46,7 +87,7 @@ export function askFirst(sentences, yesText, proceed) {
     make(
       "div",
       { class: "row" },
-      make("button", { onclick: () => question.close() }, say("cancel")),
+      make("button", { onclick: () => closeDialog("question") }, say("cancel")),
       make("button", { class: "main", "data-deliberate": "yes", onclick: agree }, yesText),
     ),
   );

@@ -21,7 +21,8 @@ export function make(tag, properties = {}, ...children) {
 
 // Children may be nested in arrays. False, null and "" are left out.
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  element.textContent = "";
+  element.append(...children.flat(Infinity).filter((child) => child || child === 0));
 }
 
 // classes({ card: true, chosen: false }) is "card".
@@ -41,7 +42,8 @@ export function renew(element, inputs, build) {
   shownInputs.set(element, text);
   const focusedKey = element.contains(document.activeElement) && document.activeElement.dataset.key;
   fill(element, build());
-  if (focusedKey) element.querySelector(`[data-key="${CSS.escape(focusedKey)}"]`)?.focus();
+  const successor = focusedKey && element.querySelector(`[data-key="${CSS.escape(focusedKey)}"]`);
+  if (successor) successor.focus();
   return true;
 }
 
@@ -59,7 +61,7 @@ let noticeTimer;
 
 // A dialog covers the page, so the notice goes with whatever is on top.
 export function keepNoticeOnTop() {
-  const top = document.querySelector("#sheet[open], #viewer[open]") ?? document.body;
+  const top = document.querySelector("#sheet[open], #viewer[open]") || document.body;
   if (notice.parentElement !== top) top.prepend(notice);
 }
 

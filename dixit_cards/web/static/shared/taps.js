@@ -22,12 +22,12 @@ function checkTap(event) {
   const isFromKeyboard = event.detail === 0;
   if (isFromKeyboard) return;
   const button = event.target.closest("[data-deliberate]");
-  const name = button?.dataset.deliberate;
+  const name = button && button.dataset.deliberate;
   const tap = { name, x: event.clientX, y: event.clientY, time: Date.now() };
   if (name && repeats(tap, lastTap) && name !== lastTap.name) {
     event.preventDefault();
     event.stopPropagation();
-    notify(say("tapAgain", { action: button.getAttribute("aria-label") ?? button.textContent }));
+    notify(say("tapAgain", { action: button.getAttribute("aria-label") || button.textContent }));
   }
   lastTap = tap;
 }

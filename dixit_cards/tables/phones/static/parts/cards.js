@@ -1,14 +1,14 @@
 // Cards in a grid, and one enlarged.
 
-import { closeButton, showDialog } from "../shared/dialogs.js";
-import { byId, classes, make } from "../shared/dom.js";
+import { closeButton, closeDialog, showDialog } from "../shared/dialogs.js";
+import { byId, classes, fill, make } from "../shared/dom.js";
 import { say } from "../shared/words.js";
 
 const PICTURE_RETRY_MS = 2000;
 const FEW_CARDS = 6; // more than this stand closer together on a phone
 const ZERO_WIDTH_SPACE = "\u200b";
 
-export function face(card, size) {
+function face(card, size) {
   if (!card.pictured) return make("span", { class: "face blank" }, card.label.replace("/", `/${ZERO_WIDTH_SPACE}`));
   const address = `pictures/${card.handle}/${size}`;
   const image = make("img", { class: "face", src: address, alt: card.label });
@@ -18,10 +18,15 @@ export function face(card, size) {
   return image;
 }
 
+// The frame has a card's shape before its picture has come.
+export function thumbnail(card) {
+  return make("span", { class: "frame" }, face(card, "small"));
+}
+
 // An action has a `text` and a function `run`. Without `run` its button is disabled. With `isMinor` it is plain.
-function actionButton(viewer, { text, run, isMinor }) {
+function actionButton({ text, run, isMinor }) {
   const onclick = () => {
-    viewer.close();
+    closeDialog("viewer");
     run();
   };
   return make("button", { class: !isMinor && "main", disabled: !run, autofocus: !isMinor, onclick }, text);
@@ -36,7 +41,7 @@ function enlarge(cards, index, options) {
   };
   const toPrevious = () => step(-1, "previous");
   const toNext = () => step(1, "next");
-  const actions = options.actionsFor?.(card) ?? [];
+  const actions = options.actionsFor ? options.actionsFor(card) : [];
   viewer.setAttribute("aria-label", say("enlargedCard"));
   viewer.onkeydown = (event) => {
     if (event.key === "ArrowLeft") toPrevious();
@@ -46,11 +51,7 @@ function enlarge(cards, index, options) {
     viewer,
     make("header", {}, make("bdi", { class: "clue" }, options.clue), closeButton(viewer)),
     make("div", { class: "picture" }, face(card, "large")),
-    make(
-      "div",
-      { class: "row actions" },
-      actions.map((action) => actionButton(viewer, action)),
-    ),
+    make("div", { class: "row actions" }, actions.map(actionButton)),
     make(
       "div",
       { class: "stepper" },
@@ -69,7 +70,8 @@ export function markCard(entry, card, { ownMark, isChosen = false, isRed = card.
     isChosen && say("chosen"),
     isRed && say("redCard"),
   ];
-  entry.querySelector(".marks").replaceChildren(...marks.filter(Boolean).map((text) => make("span", {}, text)));
+  const labels = marks.filter(Boolean).map((text) => make("span", {}, text));
+  fill(entry.querySelector(".marks"), labels);
   entry.classList.toggle("red", Boolean(isRed));
   entry.querySelector(".card").className = classes({
     card: true,
@@ -89,10 +91,10 @@ export function grid(cards, options) {
         "button",
         { class: "card", onclick: () => enlarge(cards, index, options) },
         make("span", { class: "number" }, index + 1),
-        face(card, "small"),
+        thumbnail(card),
         make("span", { class: "marks" }),
       ),
-      options.caption?.(card),
+      options.caption && options.caption(card),
     );
     markCard(entry, card, options);
     return entry;

@@ -10,17 +10,18 @@ const SLOW_RETRY_MS = 5000; // at an address that has no game, since the server 
 const LONG_SILENCE_MS = 15000;
 const NOTHING_NEW = 204;
 const NOT_FOUND = 404;
+const NO_REPLY = { ok: false, status: 0, content: null };
 
 export const isTelevision = location.pathname.endsWith("/tv");
 const languageKey = isTelevision ? "television-language" : "language";
 
 function headers() {
-  const common = { "X-Browser-Id": randomOnce("browser"), "X-Language": recall(languageKey) ?? "" };
+  const common = { "X-Browser-Id": randomOnce("browser"), "X-Language": recall(languageKey) || "" };
   if (isTelevision) return { ...common, "X-Television": "yes" };
-  return { ...common, "X-Seat-Token": recall("seat") ?? "", "X-Host-Token": recall("host") ?? "" };
+  return { ...common, "X-Seat-Token": recall("seat") || "", "X-Host-Token": recall("host") || "" };
 }
 
-// The server's whole reply, or null if none came. With a body, it is a POST.
+// The server's whole reply, or NO_REPLY if none came. With a body, it is a POST.
 export async function request(route, body, controller = new AbortController()) {
   const timer = setTimeout(() => controller.abort(), GIVE_UP_MS);
   const options = { headers: headers(), signal: controller.signal };
@@ -34,7 +35,7 @@ export async function request(route, body, controller = new AbortController()) {
     const content = response.status === NOTHING_NEW ? null : await response.json();
     return { ok: response.ok, status: response.status, version: response.headers.get("X-Version"), content };
   } catch {
-    return null;
+    return NO_REPLY;
   } finally {
     clearTimeout(timer);
   }
@@ -42,8 +43,8 @@ export async function request(route, body, controller = new AbortController()) {
 
 // The content of a good reply. Otherwise the reason is shown, and the result is null.
 export function contentOf(reply) {
-  if (reply?.ok) return reply.content;
-  notify(reply ? reply.content.error : say("noConnection"));
+  if (reply.ok) return reply.content;
+  notify(reply.content ? reply.content.error : say("noConnection"));
   return null;
 }
 
@@ -69,15 +70,15 @@ export function chooseLanguage(code) {
 async function nextReply(knownVersion) {
   waiting = new AbortController();
   const reply = await request(`state?after=${knownVersion}`, null, waiting);
-  if (!reply?.ok || !reply.content || reply.content.language === words?.language) return reply;
+  if (!reply.ok || !reply.content || (words && reply.content.language === words.language)) return reply;
   const wordsReply = await request("words");
-  if (!wordsReply?.ok) return null;
+  if (!wordsReply.ok) return NO_REPLY;
   useWords(wordsReply.content);
   return reply;
 }
 
 function troubleText(reply, silentMs) {
-  if (reply?.status === NOT_FOUND) return say("gone");
+  if (reply.status === NOT_FOUND) return say("gone");
   return say(silentMs > LONG_SILENCE_MS ? "noAnswer" : "connectionLost");
 }
 
@@ -96,7 +97,7 @@ export async function listen(show) {
     const reply = await nextReply(knownVersion);
     if (wasInterrupted) {
       knownVersion = "";
-    } else if (reply?.ok) {
+    } else if (reply.ok) {
       if (silentSince) clearNotice();
       silentSince = null;
       if (reply.content) {
@@ -106,8 +107,8 @@ export async function listen(show) {
       }
     } else {
       knownVersion = "";
-      silentSince ??= Date.now();
-      const isGone = reply?.status === NOT_FOUND;
+      silentSince = silentSince || Date.now();
+      const isGone = reply.status === NOT_FOUND;
       if (words && (isGone || !isStopped)) notify(troubleText(reply, Date.now() - silentSince), { lasting: true });
       await new Promise((resolve) => setTimeout(resolve, isGone ? SLOW_RETRY_MS : RETRY_MS));
     }

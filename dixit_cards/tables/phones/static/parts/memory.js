@@ -5,7 +5,7 @@ const unstored = new Map(); // for a browser that refuses storage
 
 export function recall(key) {
   try {
-    return localStorage.getItem(`dixit/${gameCode}/${key}`) ?? unstored.get(key);
+    return localStorage.getItem(`dixit/${gameCode}/${key}`) || unstored.get(key);
   } catch {
     return unstored.get(key);
   }

@@ -7,16 +7,17 @@ import { say, sentence } from "../shared/words.js";
 const LONG_CLUE = 50; // characters, from which a phone uses smaller type
 const VERY_LONG_CLUE = 140; // from which it may not fit, and can be opened
 
+// Somebody who has left since is known by name alone.
 export function seatNamed(state, name) {
-  return [...state.seats, ...state.latecomers].find((seat) => seat.name === name);
+  return [...state.seats, ...state.latecomers].find((seat) => seat.name === name) || { name, short: name };
 }
 
 function colourOf(state, name) {
-  return state.colours[seatNamed(state, name)?.colour];
+  return state.colours[seatNamed(state, name).colour];
 }
 
 export function chip(state, name) {
-  const text = seatNamed(state, name)?.short ?? name;
+  const text = seatNamed(state, name).short;
   return make("bdi", { class: "chip", title: name, "--colour": colourOf(state, name) }, text);
 }
 

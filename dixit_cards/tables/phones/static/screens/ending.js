@@ -1,6 +1,6 @@
 // The end of a game, with a look back at its rounds; and a game that the host has stopped.
 
-import { face } from "../parts/cards.js";
+import { thumbnail } from "../parts/cards.js";
 import { fill, make } from "../shared/dom.js";
 import { request } from "../parts/link.js";
 import { roundLine, scoreTrack } from "../parts/people.js";
@@ -14,7 +14,7 @@ const RETRY_MS = 2000;
 
 // The storyteller's card stands for a round. Where there is none, the card with the most votes does.
 function cardOfRound({ cards }) {
-  return cards.find((card) => card.told) ?? [...cards].sort((one, other) => other.voters.length - one.voters.length)[0];
+  return cards.find((card) => card.told) || [...cards].sort((one, other) => other.voters.length - one.voters.length)[0];
 }
 
 // Opening a round shows all its cards.
@@ -23,7 +23,7 @@ function pastRound(state, reveal) {
   const summary = make(
     "summary",
     {},
-    face(cardOfRound(reveal), "small"),
+    thumbnail(cardOfRound(reveal)),
     make("div", {}, roundLine(state, reveal), clue),
   );
   const ontoggle = () => {
@@ -35,7 +35,7 @@ function pastRound(state, reveal) {
 
 async function lookBack(state, list) {
   const reply = await request("rounds");
-  if (reply?.ok) {
+  if (reply.ok) {
     fill(
       list,
       reply.content.map((reveal) => pastRound(state, reveal)),

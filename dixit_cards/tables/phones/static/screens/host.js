@@ -108,7 +108,7 @@ function rulesForm(state) {
   const options = settings.ruleSets.map(({ name }) => make("option", { selected: name === state.rules }, name));
   const ruleSet = make("select", { "data-key": "rule set" }, options);
   const reshuffle = make("input", { type: "checkbox", checked: settings.reshuffle, "data-key": "reshuffle" });
-  const number = (key) => (form.elements[key]?.value ? Number(form.elements[key].value) : null);
+  const number = (key) => (form.elements[key] && form.elements[key].value ? Number(form.elements[key].value) : null);
 
   async function save(event) {
     event.preventDefault();
@@ -162,7 +162,7 @@ function arrival(state, latecomer) {
 export function updateHost(state) {
   newestState = state;
   const latecomer = state.host && state.latecomers.find(({ name }) => !keptForNextGame.has(name));
-  const seating = [state.seats, state.latecomers, Boolean(state.game), state.game?.result];
+  const seating = [state.seats, state.latecomers, state.game && [state.game.result]];
   renew(byId("arrivals"), [latecomer, seating], () => latecomer && arrival(state, latecomer));
   renew(byId("host-seats"), seating, () => seatRows(state));
   renew(byId("host-rules"), [state.rules, state.settings], () => state.settings && rulesForm(state));

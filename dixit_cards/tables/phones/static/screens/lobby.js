@@ -13,7 +13,8 @@ const newcomer = { name: "", colour: null }; // what is typed in the form, kept 
 export async function join(name, colour) {
   const body = { name, colour, nonce: randomOnce("nonce"), wait: true };
   // A join that is sent twice makes one seat, so it is safe to repeat one whose reply was lost.
-  const answer = contentOf((await request("join", body)) ?? (await request("join", body)));
+  const reply = await request("join", body);
+  const answer = contentOf(reply.content ? reply : await request("join", body));
   if (!answer) return;
   remember("seat", answer.token);
   reconnect();
@@ -47,6 +48,7 @@ function personForm(state, person, submitText, submit) {
     const properties = { type: "radio", name: "colour", value: colour, checked: colour === person.colour, onchange };
     return make("input", { ...properties, "aria-label": words.colours[colour], "--colour": value });
   });
+  const legend = make("legend", {}, say("yourColour"), make("b", { id: "colour-name" }));
   const onsubmit = (event) => {
     event.preventDefault();
     submit(name.value, new FormData(event.target).get("colour"));
@@ -56,14 +58,14 @@ function personForm(state, person, submitText, submit) {
     { class: "person", onsubmit },
     make("label", { for: "name" }, say("yourName")),
     name,
-    make("fieldset", {}, make("legend", {}, say("yourColour"), make("b", { id: "colour-name" })), swatches),
+    make("fieldset", {}, legend, make("div", { class: "swatches" }, swatches)),
     make("button", { class: "main" }, submitText),
   );
 }
 
 // Colours go as others join, while the form keeps what is typed in it.
 function markTakenColours(state) {
-  const ownName = state.you ?? state.latecomer;
+  const ownName = state.you || state.latecomer;
   const everybody = [...state.seats, ...state.latecomers];
   const botsGiveWay = everybody.length >= Object.keys(state.colours).length; // as in Seating.colours_on_offer
   const taken = everybody
@@ -72,7 +74,7 @@ function markTakenColours(state) {
   const radios = [...document.querySelectorAll("input[name=colour]")];
   for (const radio of radios) radio.disabled = taken.includes(radio.value);
   const free = radios.filter((radio) => !radio.disabled);
-  const picked = free.find((radio) => radio.checked) ?? free[0];
+  const picked = free.find((radio) => radio.checked) || free[0];
   if (!picked) return;
   picked.checked = true;
   setText(byId("colour-name"), words.colours[picked.value]);
@@ -127,7 +129,7 @@ export function ownSeatButtons(currentState) {
     const save = async (name, colour) => {
       if (await send("seat", { action: "edit", name, colour })) closeDialog("sheet");
     };
-    const own = seatNamed(state, state.you ?? state.latecomer);
+    const own = seatNamed(state, state.you || state.latecomer);
     openSheet(say("editSeat"), personForm(state, { ...own }, say("save"), save));
     markTakenColours(state);
   };

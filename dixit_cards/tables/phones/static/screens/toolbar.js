@@ -35,7 +35,7 @@ export function toolbar(state, { progress, lastRound, reopenReveal, openHostCont
       "nav",
       {},
       button("rules", openRules),
-      game?.last && button("lastReveal", reopenReveal),
+      game && game.last && button("lastReveal", reopenReveal),
       state.host && button("host", openHostControls),
       languagePicker(),
     ),

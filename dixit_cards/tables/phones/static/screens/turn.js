@@ -20,12 +20,12 @@ const CONFIRMATIONS = {
 
 // Names the move that a seat is asked for, or is null if there is none.
 function askedMove({ game, you }) {
-  return game?.move ? JSON.stringify([game.id, game.round, game.phase, you]) : null;
+  return game && game.move ? JSON.stringify([game.id, game.round, game.phase, you]) : null;
 }
 
 // A draft is the move as far as it is chosen and typed. It is stored, so that a reload keeps it.
 function loadDraft(state) {
-  const stored = JSON.parse(recall("draft") ?? "{}");
+  const stored = JSON.parse(recall("draft") || "{}");
   if (stored.move === askedMove(state)) return stored;
   return { move: askedMove(state), cards: [], red: null, clue: "", isSpoken: false };
 }
@@ -45,11 +45,11 @@ async function sendMove(state, draft) {
   const clue = game.phase === "tell" ? draft.clue.trim() : undefined;
   const move = { move: game.phase, game: game.id, round: game.round, cards: draft.cards, red: draft.red, clue };
   const reply = await request("move", move);
-  if (reply?.ok) return true;
+  if (reply.ok) return true;
   const now = await request("state");
-  if (now?.ok && askedMove(now.content) !== draft.move) return true;
-  if (reply) notify(reply.content.error);
-  else notify(say(now?.ok ? "moveLost" : "moveUnconfirmed"));
+  if (now.ok && askedMove(now.content) !== draft.move) return true;
+  if (reply.content) notify(reply.content.error);
+  else notify(say(now.ok ? "moveLost" : "moveUnconfirmed"));
   return false;
 }
 
@@ -186,16 +186,13 @@ export function hasTakenSeat(state) {
 export function turnScreen(state, currentState) {
   const { game } = state;
   const choice = game.move && new Choice(state);
+  const cards = choice ? choice.grid : cardGrid(game);
   const showsWhoIsAwaited = isTelevision && game.table.length === 0;
   const stage = [
     state.latecomer && latecomerNote(state, currentState),
     make("div", { id: "players", class: game.scores.length > FEW_PLAYERS && "many" }),
     story(state, game),
-    make(
-      "div",
-      { class: "table" },
-      showsWhoIsAwaited ? make("ul", { id: "awaited" }) : (choice?.grid ?? cardGrid(game)),
-    ),
+    make("div", { class: "table" }, showsWhoIsAwaited ? make("ul", { id: "awaited" }) : cards),
     game.pairs.map((text) => make("p", { class: "pairs faint" }, text)),
     hasTakenSeat(state) && giveBackLink(state),
   ];
