@@ -5,7 +5,6 @@ stored picture is a JPEG's EXIF orientation, and a conversion to sRGB.
 """
 
 import io
-import math
 import warnings
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -41,7 +40,6 @@ from dixit_cards.pictures.orientation import (
     orientation_of,
     oriented,
     oriented_size,
-    region_before_orienting,
     turned,
 )
 from dixit_cards.workers import MemoryAllowance
@@ -55,8 +53,6 @@ _SMALL_FILE_BYTES = 4 * limits.MIB
 _PNG_TEXT = (b"tEXt", b"zTXt", b"iTXt")
 _PNG_PROFILE_BYTES = 16 * limits.MIB
 _HEIF_HEADER_BYTES = 64 * 1024
-_PLAINLY_SHRUNK = 1.25  # times the wanted size
-_REDUCING_GAP = 1.5  # times the wanted size. Down to there, averaging whole pixels is quicker and looks the same.
 
 # Two phone photos are decoded at a time, however many cores there are. A JPEG needs half the memory at most.
 _open_pixels = MemoryAllowance(26_000_000)
@@ -143,16 +139,16 @@ def decoded(source: Path | bytes, keep_transparency: bool = False) -> tuple[Imag
         return as_seen(image, keep_transparency), lossy
 
 
-def _stored_orientation(image: Image.Image) -> int:
+def stored_orientation(image: Image.Image) -> int:
     return orientation_of(image) if image.format in JPEG_FORMATS else UPRIGHT
 
 
 def upright_size(image: Image.Image) -> tuple[int, int]:
     """Of a stored picture."""
-    return oriented_size(image.size, _stored_orientation(image))
+    return oriented_size(image.size, stored_orientation(image))
 
 
-def _decode_at_least(image: Image.Image, size_px: tuple[int, int]) -> tuple[Image.Image, float]:
+def decode_at_least(image: Image.Image, size_px: tuple[int, int]) -> tuple[Image.Image, float]:
     """The pixels, and their scale: a JPEG can be decoded at a half, a quarter or an eighth of its size."""
     full_width, scale = image.width, 1.0
     if drafted := image.draft(None, size_px):
@@ -162,30 +158,13 @@ def _decode_at_least(image: Image.Image, size_px: tuple[int, int]) -> tuple[Imag
     return (image if image.mode == colour_mode(image) else image.convert(colour_mode(image))), scale
 
 
-def decode_region(image: Image.Image, region: Rect, size_px: tuple[int, int]) -> Image.Image:
-    """A region of an upright stored picture at `size_px`, in sRGB.
-
-    It is shrunk first, since turning it and converting its colours cost by the pixel.
-    """
-    orientation, full = _stored_orientation(image), Size(*image.size)
-    box = region_before_orienting(region, full, orientation)
-    width, height = oriented_size(size_px, orientation)
-    needed = (math.ceil(full.width * width / box.width), math.ceil(full.height * height / box.height))
-    pixels, scale = _decode_at_least(image, needed)
-    box = box.scaled(scale).overlap(Rect.at(0, 0, Size(*pixels.size)))
-    # Hamming's filter shrinks about as well as the bicubic one and is quicker, but enlarges badly.
-    resampling = Image.Resampling.HAMMING if box.width > _PLAINLY_SHRUNK * width else Image.Resampling.BICUBIC
-    small = pixels.resize((width, height), resampling, box, reducing_gap=_REDUCING_GAP)
-    return oriented(in_srgb(small, image.info.get("icc_profile")), orientation)
-
-
 def reduced(image: Image.Image, least: int, aligned: bool = False) -> Image.Image:
     """A stored picture, upright and in sRGB, decoded at the smallest size that leaves each side `least` pixels.
 
     Reducing rounds the size up, which shifts the art by part of a pixel. `aligned` undoes that, with a slight blur.
     """
     full = Size(*image.size)
-    small, scale = _decode_at_least(image, (least, least))
+    small, scale = decode_at_least(image, (least, least))
     if (factor := min(small.size) // least) > 1:
         small, scale = small.reduce(factor), scale / factor
     if aligned:

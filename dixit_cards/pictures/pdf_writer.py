@@ -15,7 +15,7 @@ from dixit_cards.cards import Picture
 from dixit_cards.geometry import MM_PER_INCH, Size
 from dixit_cards.pictures.decoding import encode
 from dixit_cards.pictures.metadata import JPEG_START, PNG_START, plain_frame, png_chunks
-from dixit_cards.pictures.rendering import picture_size, region_image
+from dixit_cards.pictures.stored import held
 
 POINTS_PER_MM = 72 / MM_PER_INCH
 FONT = "/Helvetica"
@@ -141,14 +141,15 @@ def pdf_image(path: Path) -> PdfImage:
     content = path.read_bytes()
     if not can_embed(content):
         is_lossy_webp = not content.startswith(PNG_START) and b"VP8L" not in content[:_WEBP_HEAD_BYTES]
-        width, height = map(round, picture_size(Picture(path)))
-        content = encode(region_image(Picture(path), None, (width, height)), is_lossy_webp)
+        with held(Picture(path)) as stored:
+            width, height = map(round, stored.pixels)
+            content = stored.kept("embedded", None, lambda: encode(stored.region(None, (width, height)), is_lossy_webp))
     return jpeg_image(content) if content.startswith(JPEG_START) else _png(content)
 
 
 def draft_image(path: Path, width_px: float) -> PdfImage:
     """Upright, small, and never wider than it was."""
-    pixels = picture_size(Picture(path))
-    width, height = (max(1, round(side)) for side in pixels.scaled(min(1, width_px / pixels.width)))
-    region_image(Picture(path), None, (width, height)).save(buffer := io.BytesIO(), "JPEG", quality=_DRAFT_QUALITY)
+    with held(Picture(path)) as stored:
+        width, height = (max(1, round(side)) for side in stored.pixels.scaled(min(1, width_px / stored.pixels.width)))
+        stored.region(None, (width, height)).save(buffer := io.BytesIO(), "JPEG", quality=_DRAFT_QUALITY)
     return jpeg_image(buffer.getvalue())

@@ -1,180 +1,216 @@
-"""From a card to the pixels that it shows. Every sheet, screen and bot gets them here, so they all agree.
+"""From a card and its look to pixels. Sheets, shop files, proofs, screens and bots get them here, so they all agree.
 
-All that is returned is upright and in sRGB, whatever the stored file's orientation and colours are.
+`lay_face` works out where the picture lies on the card, with its crop if it has one, and `render` draws that. All that
+is returned is in sRGB, whatever the stored file's colours are.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import lru_cache
+import json
+from dataclasses import dataclass, replace
 
-from PIL import Image, ImageFilter, ImageOps
+from PIL import Image, ImageStat
 
 from dixit_cards.cards import CARD_SIZE_MM, Card, Picture
 from dixit_cards.errors import DixitError
-from dixit_cards.geometry import Rect, Size
-from dixit_cards.pictures.crops import crop_window, without_bleed
-from dixit_cards.pictures.decoding import decode_region, opened, upright_size
-from dixit_cards.pictures.formats import PictureError
-from dixit_cards.pictures.rims import Rim, measure_rim
-
-# Continuing a picture beyond its edges: mirrored for bleed, and blurred where it does not fill the card.
-
-_BLURRED_PX = 96  # the blur is made at this size, on the card's longer side, and then enlarged
-_BLUR_RADIUS_PX = 4
-_EDGE_SHARE = 0.12  # of the picture, which is drawn out over the gap. More would bring ghosts of faces.
+from dixit_cards.geometry import MM_PER_INCH, Rect, Size
+from dixit_cards.pictures.crops import without_bleed
+from dixit_cards.pictures.decoding import decoded, encode
+from dixit_cards.pictures.fit import Artwork, CardSpec, Colour, Fit, Fitting, Patch, fit_picture
+from dixit_cards.pictures.formats import is_sideways
+from dixit_cards.pictures.orientation import turned
+from dixit_cards.pictures.stored import StoredPicture, held
 
 
-def _extended_down(image: Image.Image, above: int, below: int, edge_px: int | None) -> Image.Image:
-    """With rows added that mirror the picture's own. If `edge_px` is given, only so many are used, stretched."""
-    extended = Image.new("RGB", (image.width, above + image.height + below))
-    extended.paste(image, (0, above))
-    if above:
-        rows = min(edge_px or above, image.height)
-        strip = image.crop((0, 0, image.width, rows))
-        extended.paste(ImageOps.flip(strip).resize((image.width, above)), (0, 0))
-    if below:
-        rows = min(edge_px or below, image.height)
-        strip = image.crop((0, image.height - rows, image.width, image.height))
-        extended.paste(ImageOps.flip(strip).resize((image.width, below)), (0, above + image.height))
-    return extended
+@dataclass(frozen=True, eq=False)
+class Face:
+    """A front or a back, with its picture laid on it."""
+
+    card: Card
+    picture: Picture
+    spec: CardSpec
+    pixels: Size  # of the upright picture
+    is_turned: bool  # a quarter turn clockwise, because the picture is wide and the card is not
+    fitting: Fitting
+    ground: Colour | None = None  # under the picture: its bars or its border
+
+    @property
+    def quarter_turns(self) -> int:
+        return 1 if self.is_turned else 0
+
+    @property
+    def recipe(self) -> tuple[object, ...]:
+        """All but the picture that its pixels depend on, as a key for the cache."""
+        return self.spec, self.is_turned, self.fitting, self.ground
+
+    @property
+    def view(self) -> Rect:
+        """What lies inside the cut or the border, in pixels of the upright picture. A crop's bands count too."""
+        inside = self.spec.inside_border
+        return self.under(inside if self.card.crop else self.fitting.art.window.overlap(inside))
+
+    def under(self, part: Rect) -> Rect:
+        """The pixels of the upright picture that lie under a part of the card."""
+        laid = self.pixels.swapped if self.is_turned else self.pixels
+        region = part.mapped(self.fitting.art.picture, Rect.at(0, 0, laid))
+        if self.is_turned:
+            return Rect(region.top, laid.width - region.right, region.bottom, laid.width - region.left)
+        return region
 
 
-def _extended(image: Image.Image, size: tuple[int, int], at: tuple[int, int], edge_px: int | None) -> Image.Image:
-    (width, height), (left, top) = size, at
-    if height > image.height:
-        image = _extended_down(image, top, height - top - image.height, edge_px)
-    if width > image.width:
-        on_its_side = image.transpose(Image.Transpose.TRANSPOSE)
-        on_its_side = _extended_down(on_its_side, left, width - left - image.width, edge_px)
-        image = on_its_side.transpose(Image.Transpose.TRANSPOSE)
+def whole_pixels(size: Size) -> tuple[int, int]:
+    return max(1, round(size.width)), max(1, round(size.height))
+
+
+def _artwork(stored: StoredPicture, card: Card, spec: CardSpec, is_turned: bool) -> Artwork:
+    pixels = stored.pixels
+    artwork = Artwork(pixels.swapped if is_turned else pixels, stored.picture.bleed_mm, crop=card.crop)
+    if spec.rim_mm == 0 or (rim := stored.rim) is None:
+        return artwork
+    if spec.fit is Fit.WHOLE and card.crop is None:
+        return replace(artwork, is_ragged=True)  # its stripes stay on the card, but out of the bleed
+    art = rim.art
+    if is_turned:
+        art = Rect(pixels.height - art.bottom, art.left, pixels.height - art.top, art.right)
+    return replace(artwork, without_stripes=art, is_ragged=rim.is_ragged)
+
+
+def _art_image(stored: StoredPicture, face: Face, part: Rect, size_px: tuple[int, int]) -> Image.Image:
+    """The picture under a part of the card, laid the card's way."""
+    width, height = size_px
+    return turned(stored.region(face.under(part), (height, width) if face.is_turned else size_px), face.quarter_turns)
+
+
+# The colour of bars and bands
+
+_SAMPLE_PX = 300  # on the longer side: the bars' colour is taken from a picture this small
+_EDGE_SHARE = 0.015  # of the shorter side: the strip that counts as the picture's edge
+# A picture has a frame of its own if this share of its other edges is within so many levels of the bars' colour.
+_FRAME_SHARE = 0.4
+_FRAME_LEVELS = 32
+_BAND_SHARE = 0.12  # of the picture: the part beside a band that gives it its colour
+
+
+def _edges(image: Image.Image, at_sides: bool) -> Image.Image:
+    """A thin strip down both sides, or else along both ends, joined."""
+    image = image if at_sides else turned(image, 1)
+    depth = max(1, round(_EDGE_SHARE * min(image.size)))
+    both = Image.new("RGB", (2 * depth, image.height))
+    both.paste(image, (0, 0))
+    both.paste(image.crop((image.width - depth, 0, image.width, image.height)), (depth, 0))
+    return both
+
+
+def _share_near(levels: Image.Image, usual: int) -> float:
+    near = levels.histogram()[max(0, usual - _FRAME_LEVELS) : usual + _FRAME_LEVELS + 1]
+    return sum(near) / (levels.width * levels.height)
+
+
+def _with_coloured_bars(stored: StoredPicture, face: Face) -> Face:
+    """Bars get the colour of the picture's edge."""
+    window, at_sides = face.fitting.art.window, face.fitting.bars_at_sides
+
+    def measure() -> bytes:
+        region = face.under(window)
+        longer_px = min(_SAMPLE_PX, max(region.size))
+        sample = _art_image(stored, face, window, whole_pixels(window.size.scaled(longer_px / max(window.size))))
+        colour = ImageStat.Stat(_edges(sample, at_sides)).median
+        other_edges = _edges(sample, not at_sides).split()
+        has_frame = all(_share_near(*pair) > _FRAME_SHARE for pair in zip(other_edges, colour, strict=True))
+        return json.dumps([*colour, has_frame]).encode()
+
+    red, green, blue, has_frame = json.loads(stored.kept("bars", face.recipe, measure))
+    # A picture with a frame all round is continued by that frame, not by a mirror image of what it frames.
+    fitting = replace(face.fitting, reflections=()) if has_frame else face.fitting
+    return replace(face, fitting=fitting, ground=(red, green, blue))
+
+
+def _band_colour(art_pixels: Image.Image, window: Rect, band: Rect) -> Colour:
+    """One plain colour, since anything that is drawn out of the picture looks smeared."""
+    beside = band.grown(_BAND_SHARE * min(window.size)).overlap(window)
+    box = beside.mapped(window, Rect.at(0, 0, Size(*art_pixels.size))).overlap(Rect.at(0, 0, Size(*art_pixels.size)))
+    red, green, blue = art_pixels.resize((1, 1), Image.Resampling.BOX, box).tobytes()
+    return red, green, blue
+
+
+# Laying and drawing a face
+
+
+def lay_face(stored: StoredPicture, card: Card, spec: CardSpec) -> Face:
+    is_turned = card.crop is None and is_sideways(stored.pixels, spec.size)
+    fitting = fit_picture(_artwork(stored, card, spec, is_turned), spec)
+    face = Face(card, stored.picture, spec, stored.pixels, is_turned, fitting)
+    if spec.border_mm:
+        return replace(face, ground=spec.border_colour)
+    return _with_coloured_bars(stored, face) if fitting.has_bars else face
+
+
+def box_on(canvas: Image.Image, drawn: Rect, part: Rect) -> tuple[int, int, int, int]:
+    """The pixels of a part of the card, on a canvas that shows `drawn`."""
+    left, top, right, bottom = map(round, part.overlap(drawn).mapped(drawn, Rect.at(0, 0, Size(*canvas.size))))
+    return left, top, right, bottom
+
+
+def _reflected(art_pixels: Image.Image, art: Patch, reflection: Patch, size_px: tuple[int, int]) -> Image.Image:
+    whole = Rect.at(0, 0, Size(*art_pixels.size))
+    source = reflection.window.mapped(reflection.picture, art.picture).mapped(art.window, whole)
+    left, right = sorted(min(max(x, 0), whole.right) for x in (source.left, source.right))
+    top, bottom = sorted(min(max(y, 0), whole.bottom) for y in (source.top, source.bottom))
+    part = art_pixels.resize(size_px, Image.Resampling.LANCZOS, (left, top, right, bottom))
+    if reflection.picture.width < 0:
+        part = part.transpose(Image.Transpose.FLIP_LEFT_RIGHT)
+    if reflection.picture.height < 0:
+        part = part.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+    return part
+
+
+def render(stored: StoredPicture, face: Face, drawn: Rect, size_px: tuple[int, int]) -> Image.Image:
+    """A face with square corners. `drawn` is its spec's `inked`, `cut` or `pictured`."""
+    art = replace(face.fitting.art, window=face.fitting.art.window.overlap(drawn))
+    canvas = Image.new("RGB", size_px, face.ground or "white")
+    left, top, right, bottom = box_on(canvas, drawn, art.window)
+    art_pixels = _art_image(stored, face, art.window, whole_pixels(Size(right - left, bottom - top)))
+    for band in face.fitting.bands:
+        canvas.paste(_band_colour(art_pixels, art.window, band), box_on(canvas, drawn, band))
+    canvas.paste(art_pixels, (min(left, canvas.width - 1), min(top, canvas.height - 1)))
+    for reflection in face.fitting.reflections:
+        left, top, right, bottom = box_on(canvas, drawn, reflection.window)
+        if right > left and bottom > top:
+            canvas.paste(_reflected(art_pixels, art, reflection, (right - left, bottom - top)), (left, top))
+    return canvas
+
+
+# For screens and proofs
+
+
+def cut_image(stored: StoredPicture, face: Face, size_px: tuple[int, int]) -> Image.Image:
+    """The face once it is cut. If that is slow to draw, it is kept as a JPEG whose loss does not show."""
+    cut, (width, _) = face.spec.cut, size_px
+    scale = MM_PER_INCH * width / cut.width / face.fitting.dpi
+    if not stored.is_slow_at(scale):
+        return render(stored, face, cut, size_px)
+    content = stored.kept("cut", (face.recipe, size_px), lambda: encode(render(stored, face, cut, size_px), lossy=True))
+    image, _ = decoded(content)
     return image
 
 
-def mirrored_out(image: Image.Image, size: tuple[int, int], at: tuple[int, int]) -> Image.Image:
-    """A picture of `size` that has `image` with its top left corner `at`, and mirror images round it."""
-    return _extended(image, size, at, None)
+def _screen_spec(stored: StoredPicture, card: Card) -> CardSpec:
+    """A card with a crop has a Dixit card's shape. Any other has its picture's, less the bleed that this carries."""
+    if card.crop:
+        return CardSpec(CARD_SIZE_MM)
+    bleed_mm = stored.picture.bleed_mm
+    art = without_bleed(stored.pixels, CARD_SIZE_MM, bleed_mm)
+    mm_per_pixel = bleed_mm / art.left if bleed_mm else 1
+    return CardSpec(art.size.scaled(mm_per_pixel), Fit.FILL, rim_mm=0)
 
 
-def blurred_out(image: Image.Image, size: tuple[int, int], at: tuple[int, int]) -> Image.Image:
-    """A picture of `size` that has `image` with its top left corner `at`, and its edges' colours round it."""
-    if image.size == size:
-        return image
-    scale = _BLURRED_PX / max(size)
-
-    def scaled(lengths: tuple[int, int], least: int) -> tuple[int, int]:
-        across, down = lengths
-        return max(least, int(across * scale)), max(least, int(down * scale))
-
-    small = image.resize(scaled(image.size, 1), Image.Resampling.BOX)
-    small_left, small_top = scaled(at, 0)
-    width, height = scaled(size, 1)
-    small_size = (max(width, small_left + small.width), max(height, small_top + small.height))
-    background = _extended(small, small_size, (small_left, small_top), max(1, round(_EDGE_SHARE * min(small.size))))
-    background = background.filter(ImageFilter.GaussianBlur(_BLUR_RADIUS_PX)).resize(size, Image.Resampling.BICUBIC)
-    background.paste(image, at)
-    return background
-
-
-# Pictures and cards
-
-_HAIR_PX = 0.01  # lengths closer than this are the same
-
-
-@contextmanager
-def _stored(picture: Picture) -> Iterator[Image.Image]:
-    try:
-        with opened(picture.path) as image:
-            yield image
-    except (PictureError, FileNotFoundError):
-        raise DixitError(f"{picture.path} is missing or damaged. `dixit verify` lists such pictures.") from None
-
-
-def _picture_of(card: Card) -> Picture:
+def card_image(card: Card, within: tuple[int, int] | None = None) -> Image.Image:
+    """The card as a screen shows it: upright and cut. It is shrunk to fit `within`, and never enlarged."""
     if card.picture is None:
         raise DixitError(f"{card.id} has no picture.")
-    return card.picture
-
-
-def picture_size(picture: Picture) -> Size:
-    """The upright size in pixels, read from the file's header."""
-    with _stored(picture) as image:
-        return Size(*upright_size(image))
-
-
-def region_image(picture: Picture, region: Rect | None, size_px: tuple[int, int]) -> Image.Image:
-    """A part of the upright picture, in pixels, scaled to `size_px`. None stands for all of it."""
-    with _stored(picture) as image:
-        return decode_region(image, region or Rect.at(0, 0, Size(*upright_size(image))), size_px)
-
-
-@lru_cache(maxsize=4096)
-def rim_of(picture: Picture) -> Rim | None:
-    """What a scanner left round the art, if anything. Only a picture that import marked is looked at."""
-    if not picture.has_rim or picture.bleed_mm:
-        return None
-    with _stored(picture) as image:
-        return measure_rim(image)
-
-
-def art_of(picture: Picture, pixels: Size, card_mm: Size = CARD_SIZE_MM) -> Rect:
-    """The part of a picture that a crop may show: not its bleed, and not a scan's rim."""
-    rim = rim_of(picture)
-    return rim.art if rim else without_bleed(pixels, card_mm, picture.bleed_mm)
-
-
-def card_window(card: Card, card_mm: Size = CARD_SIZE_MM) -> Rect:
-    """What lies inside the cut, in pixels of the upright picture. With no crop, all of it but its bleed."""
-    picture = _picture_of(card)
-    pixels = picture_size(picture)
-    if card.crop is None:
-        return without_bleed(pixels, card_mm, picture.bleed_mm)
-    return crop_window(card.crop, pixels, card_mm, art_of(picture, pixels, card_mm))
-
-
-def _box_in(part: Rect, whole: Rect, size_px: tuple[int, int]) -> tuple[tuple[int, int], tuple[int, int]]:
-    """The top left corner and the size of `part`, on a picture of `whole` that has `size_px`."""
-    width, height = size_px
-    across, down = width / whole.width, height / whole.height
-    left = min(round((part.left - whole.left) * across), width - 1)
-    top = min(round((part.top - whole.top) * down), height - 1)
-    right, bottom = round((part.right - whole.left) * across), round((part.bottom - whole.top) * down)
-    return (left, top), (max(1, right - left), max(1, bottom - top))
-
-
-def cropped_image(card: Card, card_mm: Size, size_px: tuple[int, int], bleed_mm: float = 0) -> Image.Image:
-    """A card that has a crop, with `bleed_mm` on every side. `size_px` includes the bleed.
-
-    The bleed is the real picture beyond the crop, and a mirror image where the picture ends.
-    """
-    picture = _picture_of(card)
-    pixels = picture_size(picture)
-    art, window = art_of(picture, pixels, card_mm), card_window(card, card_mm)
-    inked = window.grown(bleed_mm * window.width / card_mm.width)
-
-    sharp = inked  # what is not left to the blurred extension
-    if window.width > art.width + _HAIR_PX:
-        sharp = sharp._replace(left=art.left, right=art.right)
-    if window.height > art.height + _HAIR_PX:
-        sharp = sharp._replace(top=art.top, bottom=art.bottom)
-    real = sharp.overlap(Rect.at(0, 0, pixels) if picture.bleed_mm else art)
-
-    sharp_at, sharp_size = _box_in(sharp, inked, size_px)
-    real_at, real_size = _box_in(real, sharp, sharp_size)
-    image = mirrored_out(region_image(picture, real, real_size), sharp_size, real_at)
-    return blurred_out(image, size_px, sharp_at)
-
-
-def card_image(card: Card, within: tuple[int, int] | None = None, card_mm: Size = CARD_SIZE_MM) -> Image.Image:
-    """The card as it looks once it is cut. It is shrunk to fit `within`, if that is given, and never enlarged.
-
-    A card with a crop has the shape of `card_mm`. One without has its picture's shape.
-    """
-    window = card_window(card, card_mm)
-    scale = 1.0
-    if within:
+    with held(card.picture) as stored:
+        face = lay_face(stored, card, _screen_spec(stored, card))
+        size = face.view.size
+        if within is None:
+            return render(stored, face, face.spec.cut, whole_pixels(size))
         most_width, most_height = within
-        scale = min(scale, most_width / window.width, most_height / window.height)
-    size_px = (max(1, round(window.width * scale)), max(1, round(window.height * scale)))
-    if card.crop:
-        return cropped_image(card, card_mm, size_px)
-    return region_image(_picture_of(card), window, size_px)
+        scale = min(1, most_width / size.width, most_height / size.height)
+        return cut_image(stored, face, whole_pixels(size.scaled(scale)))

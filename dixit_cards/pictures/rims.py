@@ -5,18 +5,16 @@ A rim changes one way only, along much of a side, and only at the very edge.
 """
 
 import math
-from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
 from PIL import Image
 
 from dixit_cards.geometry import Rect, Size
-from dixit_cards.pictures.decoding import decode_region, upright_size
 from dixit_cards.pictures.orientation import turned
 
 _LEAST_SIDE_PX = 30
-_MEASURED_PX = 800  # on the shorter side: a tenth of a millimetre to the pixel
+MEASURED_PX = 800  # on the shorter side: a tenth of a millimetre to the pixel
 
 # As shares of the shorter side, of which 0.0125 is a millimetre.
 _WIDEST_STRIPE = 0.026
@@ -37,8 +35,7 @@ _MOST_OF_A_SIDE = 0.8
 _CHANCE_SHARE = 0.25  # of the steps that speak for a stripe: no more may speak against it
 
 
-@dataclass(frozen=True)
-class Rim:
+class Rim(NamedTuple):
     art: Rect  # the upright picture without its white stripes, in pixels
     is_ragged: bool  # round corners or a dark edge are left within `art`, and bleed must not repeat them
 
@@ -141,18 +138,15 @@ def has_rim(thumbnail: Image.Image) -> bool:
     return has_stripe or _has_round_corners(grey)
 
 
-def measure_rim(stored: Image.Image) -> Rim | None:
-    """The rim of a stored picture that is not decoded yet, or None if it has none."""
-    if not _is_measurable(stored):
+def measure_rim(grey: Image.Image, pixels: Size) -> Rim | None:
+    """The rim of an upright picture of `pixels`, or None. `grey` shows it at no more than `MEASURED_PX`."""
+    if not _is_measurable(grey):
         return None
-    pixels = Size(*upright_size(stored))
-    scale = min(1, _MEASURED_PX / min(pixels))
-    size_px = (round(pixels.width * scale), round(pixels.height * scale))
-    grey = decode_region(stored, Rect.at(0, 0, pixels), size_px).convert("L")
+    scale = min(grey.size) / min(pixels)
     sides = _sides(grey, _PLACES)
-    if _has_white_border(sides, min(size_px)):
+    if _has_white_border(sides, min(grey.size)):
         return None
-    left, top, right, bottom = stripes = [_stripe_px(side, min(size_px)) for side in sides]
+    left, top, right, bottom = stripes = [_stripe_px(side, min(grey.size)) for side in sides]
     inside = grey.crop((left, top, grey.width - right, grey.height - bottom))
     is_ragged = any(map(_has_dark_edge, sides)) or _has_round_corners(inside)
     if not any(stripes) and not is_ragged:

@@ -9,7 +9,7 @@ from dixit_cards.geometry import Rect
 from dixit_cards.pictures.fit import SEAM_MM, TAG_INSET_MM, TAG_TEXT_MM, CardSpec, Patch, id_tag, longest_tag_mm
 from dixit_cards.pictures.orientation import ORIENTATIONS
 from dixit_cards.pictures.pdf_writer import FONT, ORIENTATION_PROPERTY, number
-from dixit_cards.printing.faces import Face
+from dixit_cards.pictures.rendering import Face
 from dixit_cards.printing.layout.marks import CASING_MM, LINE_MM
 from dixit_cards.printing.layout.sheet import Flip, Slot
 from dixit_cards.text import plain

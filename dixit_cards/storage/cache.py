@@ -16,6 +16,7 @@ from pathlib import Path
 
 import platformdirs
 
+from dixit_cards import __version__
 from dixit_cards.limits import GIB, MIB
 from dixit_cards.storage.files import PROGRAM, files_in
 
@@ -69,6 +70,14 @@ def write(kind: str, key: str, content: bytes) -> None:
     if _bytes_until_trim < 0:
         _bytes_until_trim = _TRIM_EVERY_BYTES
         _trim()
+
+
+def kept(kind: str, key: str, make: Callable[[], bytes]) -> bytes:
+    """What `make` gives. Each version of the program makes it once, since another may make it differently."""
+    key = f"{__version__} {key}"
+    if (content := read(kind, key)) is None:
+        write(kind, key, content := make())
+    return content
 
 
 def folder(kind: str, key: str, make: Callable[[Path], object], is_whole: Callable[[Path], bool]) -> Path:

@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -10,7 +9,9 @@ from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from dixit_cards.geometry import Size
 from dixit_cards.library.setfile import read_set
-from dixit_cards.pictures.rendering import card_image, card_window, cropped_image
+from dixit_cards.pictures.fit import CardSpec
+from dixit_cards.pictures.rendering import card_image, lay_face, render
+from dixit_cards.pictures.stored import held
 from tests.support.docs import run_page
 from tests.support.samples import difference, encoded, picture, picture_folder, seen, snapshot, write
 from tests.support.sources import as_a_camera_stores
@@ -21,6 +22,17 @@ DIXIT_MM = Size(80, 120)
 
 def cards(name="family"):
     return read_set(Path("decks/sets", name), name).cards
+
+
+def card_window(card, card_mm=DIXIT_MM):
+    with held(card.picture) as stored:
+        return lay_face(stored, card, CardSpec(card_mm)).view
+
+
+def cropped_image(card, card_mm, size_px, bleed_mm):
+    spec = CardSpec(card_mm, bleed_mm=bleed_mm)
+    with held(card.picture) as stored:
+        return render(stored, lay_face(stored, card, spec), spec.inked, size_px)
 
 
 def family(dixit, *images, flags=()):
@@ -88,18 +100,18 @@ def test_zoom_and_focus_leave_each_other_alone_and_reset_drops_both(dixit):
     assert card_image(cards()[0]).size == WIDE.size
 
 
-def test_whole_shows_everything_between_soft_bands_of_its_own_colours(dixit):
+def test_whole_shows_everything_between_plain_bands_of_its_own_colours(dixit):
     art = WIDE.copy()
     art.paste((200, 0, 0), (0, 0, 450, 100))
     art.paste((0, 0, 200), (450, 0, 900, 100))
+    art.paste((0, 120, 0), (0, 500, 900, 600))
     family(dixit, art)
     dixit("crop", "family", "--whole")
     card = card_image(cards()[0], (360, 540))
     assert card.size == (360, 540)
     assert difference(card.crop((0, 150, 360, 390)), art) < 1.5
-    reds = [card.getpixel((x, 50))[0] for x in range(360)]
-    assert reds[20] > 180 and reds[340] < 20
-    assert max(abs(one - other) for one, other in pairwise(reds)) < 12
+    assert card.crop((0, 0, 360, 150)).getcolors() == [(360 * 150, (100, 0, 100))]
+    assert card.crop((0, 390, 360, 540)).getcolors() == [(360 * 150, (0, 120, 0))]
 
 
 def test_bleed_is_the_real_picture_beside_the_crop_and_a_mirror_where_it_ends(dixit):

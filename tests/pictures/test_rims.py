@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 from dixit_cards.cards import Picture
 from dixit_cards.library.setfile import read_set
-from dixit_cards.pictures.rendering import rim_of
+from dixit_cards.pictures.stored import held
 from tests.support.samples import encoded, picture, write
 
 SIZE = (800, 1200)
@@ -15,6 +15,11 @@ SIZE = (800, 1200)
 
 def art():
     return picture(3, SIZE).point(lambda level: level * 0.6)
+
+
+def rim_of(stored_picture):
+    with held(stored_picture) as stored:
+        return stored.rim
 
 
 def imported_rim(dixit, image):

@@ -116,10 +116,10 @@ def test_a_back_option_asks_for_backs_and_the_pdf_tells_the_printer_how_to_flip(
         assert len(pdf.pages) == (2 if flags else 1)
 
 
-def test_a_back_page_has_no_cut_marks(dixit):
+def test_a_back_page_has_cut_marks_behind_those_of_the_front(dixit):
     dixit("export", "one", "--out", "out", "--backs", "long-edge")
     front, back = (render(SHEETS, index).crop((0, 0, 210 * PER_MM, 10 * PER_MM)) for index in (0, 1))
-    assert len(front.getcolors()) > 1 and len(back.getcolors()) == 1
+    assert len(front.getcolors()) > 1 and difference(front, ImageOps.mirror(back)) < 0.1
 
 
 def lettered(dixit, words):

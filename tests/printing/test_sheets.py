@@ -1,4 +1,5 @@
 import subprocess
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -116,6 +117,10 @@ def test_bleed_takes_no_art_from_the_card_and_shows_no_rim_or_corner(dixit, rim,
     scan.paste(picture(1, (600, 900)), (100, 150))
     page = one_card(dixit, scan, bleed=3)
     assert difference(page.crop([side * PER_MM for side in (3, 3, 83, 123)]), ImageOps.crop(scan, rim)) < 2.5
+    for x, y in product((3, 83), (0, 124.5)):  # the cut marks
+        page.paste(hue(5), [round(side * PER_MM) for side in (x - 0.3, y, x + 0.3, y + 1.5)])
+    for x, y in product((0, 84.5), (3, 123)):
+        page.paste(hue(5), [round(side * PER_MM) for side in (x, y - 0.3, x + 1.5, y + 0.3)])
     for band in ((0, 0, 86, 2.8), (0, 0, 2.8, 126), (83.2, 0, 86, 126), (0, 123.2, 86, 126)):
         assert page.crop([round(side * PER_MM) for side in band]).getchannel("R").getextrema()[1] < 60, band
 

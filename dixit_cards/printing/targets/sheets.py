@@ -82,7 +82,7 @@ def _content(job: Job, setup: _Setup, page: _Page, names: Mapping[StagedFace, st
     mark = BACK_MARK if page.is_back else CARD_MARK
     for staged, slot in zip(page.faces, slots, strict=True):
         orientation = UPRIGHT if setup.is_draft else staged.orientation
-        parts.append(pdf_page.card(staged.face, names[staged], orientation, slot, mark))
+        parts.append(pdf_page.card(staged.laid, names[staged], orientation, slot, mark))
         if job.with_ids and not page.is_back:
             parts.append(pdf_page.card_id(staged.face.card.id, slot, job.spec))
     parts.append(_marks(setup.sheet, page.layout, len(slots), page.is_back))
@@ -96,7 +96,7 @@ def _content(job: Job, setup: _Setup, page: _Page, names: Mapping[StagedFace, st
 def _image(staged: StagedFace, is_draft: bool) -> PdfImage:
     if not is_draft:
         return pdf_image(staged.printed)
-    on_card = staged.face.fitting.art.picture
+    on_card = staged.laid.fitting.art.picture
     upright_width_mm = on_card.height if staged.face.is_turned else on_card.width
     return draft_image(staged.printed, upright_width_mm / MM_PER_INCH * _DRAFT_DPI)
 

@@ -1,0 +1,149 @@
+"""A stored picture while it is worked on. It is read once, and decoded at most once at each size.
+
+What is slow to get from it stays in the cache, under the checksum of its bytes: its rim, a small copy of a large
+picture, and whatever a caller asks to have kept. No result depends on what the cache happens to hold.
+"""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+from PIL import Image
+
+from dixit_cards.cards import Picture
+from dixit_cards.errors import DixitError
+from dixit_cards.geometry import Rect, Size
+from dixit_cards.pictures.colour import in_srgb
+from dixit_cards.pictures.decoding import JPEG_FORMATS, decode_at_least, encode, opened, stored_orientation
+from dixit_cards.pictures.formats import PictureError
+from dixit_cards.pictures.orientation import oriented, oriented_size, region_before_orienting
+from dixit_cards.pictures.rims import MEASURED_PX, Rim, measure_rim
+from dixit_cards.storage import cache
+
+_JPEG_REDUCTIONS = (8, 4, 2, 1)  # a JPEG can be decoded at an eighth, a quarter or half of its size
+_SMALL_COPY_PX = 480  # at least, on the shorter side: enough for previews, contact sheets and automatic crops
+_SLOW_JPEG_PIXELS, _SLOW_PIXELS = 4_000_000, 1_000_000  # with more, decoding takes over 20 ms
+_PLAINLY_SHRUNK = 1.25  # times the wanted size
+_REDUCING_GAP = 1.5  # times the wanted size. Down to there, averaging whole pixels is quicker and looks the same.
+
+
+class UnusablePictureError(DixitError):
+    """A picture file is missing or damaged, or is no longer the one on record."""
+
+
+def _resized(pixels: Image.Image, box: Rect, size_px: tuple[int, int]) -> Image.Image:
+    box = Rect(*(round(side, 6) for side in box)).overlap(Rect.at(0, 0, Size(*pixels.size)))
+    width, _ = size_px
+    # Hamming's filter shrinks about as well as the bicubic one and is quicker, but enlarges badly.
+    resampling = Image.Resampling.HAMMING if box.width > _PLAINLY_SHRUNK * width else Image.Resampling.BICUBIC
+    return pixels.resize(size_px, resampling, box, reducing_gap=_REDUCING_GAP)
+
+
+class StoredPicture:
+    """Get one from `held`. A reduction of 2 stands for half the width and half the height."""
+
+    def __init__(self, picture: Picture, header: Image.Image, is_checked: bool) -> None:
+        self.picture = picture
+        self.orientation = stored_orientation(header)
+        self.pixels = Size(*oriented_size(header.size, self.orientation))  # once it is upright
+        self.profile: bytes | None = header.info.get("icc_profile")
+        self._is_checked = is_checked
+        self._stored_size = Size(*header.size)
+        self._is_jpeg = header.format in JPEG_FORMATS
+        self._decoded: dict[int, Image.Image] = {}  # by reduction
+        # One decoding serves the rim, the small copy and, for most photos, the print.
+        self._usual_reduction = self._reduction_for(MEASURED_PX / min(self.pixels))
+        self._copy_reduction = 0  # stands for no small copy
+        if header.width * header.height > (_SLOW_JPEG_PIXELS if self._is_jpeg else _SLOW_PIXELS):
+            further = int(min(self.pixels) / self._usual_reduction / _SMALL_COPY_PX)
+            self._copy_reduction = self._usual_reduction * max(1, further)
+
+    @cached_property
+    def content(self) -> bytes:
+        return self.picture.path.read_bytes()
+
+    @cached_property
+    def checksum(self) -> str:
+        """Of the file as it is now."""
+        return self.picture.sha256 if self._is_checked else hashlib.sha256(self.content).hexdigest()
+
+    def kept(self, kind: str, recipe: object, make: Callable[[], bytes]) -> bytes:
+        """What `make` gives, from the cache if it is there. `recipe` holds all else that the result depends on."""
+        return cache.kept(kind, f"{self.checksum} {recipe!r}", make)
+
+    def _reduction_for(self, scale: float) -> int:
+        possible = _JPEG_REDUCTIONS if self._is_jpeg else ()
+        return next((reduction for reduction in possible if reduction * scale <= 1), 1)
+
+    def _decode(self, reduction: int) -> Image.Image:
+        if reduction not in self._decoded:
+            width, height = (max(1, int(side // reduction)) for side in self._stored_size)
+            with opened(self.content) as image:
+                self._decoded[reduction], _ = decode_at_least(image, (width, height))
+        return self._decoded[reduction]
+
+    @cached_property
+    def _small_copy(self) -> bytes:
+        def make() -> bytes:
+            further = self._copy_reduction // self._usual_reduction
+            return encode(self._decode(self._usual_reduction).reduce(further), lossy=True)
+
+        return self.kept("small", self._copy_reduction, make)
+
+    def is_slow_at(self, scale: float) -> bool:
+        """Whether it takes long to get pixels at this share of the full size, even a second time."""
+        return self._copy_reduction * scale > 1
+
+    def _pixels_for(self, scale: float) -> tuple[Image.Image, int]:
+        """The quickest pixels that are fine enough, as they are stored, and their reduction."""
+        if self._copy_reduction > 1 and not self.is_slow_at(scale):
+            with opened(self._small_copy) as image:
+                image.load()
+                return image, self._copy_reduction
+        reduction = self._reduction_for(scale)
+        if self._copy_reduction > 1 and reduction == self._usual_reduction:
+            _ = self._small_copy  # it costs little now, and saves the next proof a decoding
+        return self._decode(reduction), reduction
+
+    def region(self, region: Rect | None, size_px: tuple[int, int]) -> Image.Image:
+        """A part of the upright picture, in pixels, at `size_px` and in sRGB. None stands for all of it.
+
+        It is shrunk first, since turning it and converting its colours cost by the pixel.
+        """
+        box = region_before_orienting(region or Rect.at(0, 0, self.pixels), self._stored_size, self.orientation)
+        width, height = oriented_size(size_px, self.orientation)
+        pixels, reduction = self._pixels_for(max(width / box.width, height / box.height))
+        small = _resized(pixels, box.scaled(1 / reduction), (width, height))
+        return oriented(in_srgb(small, self.profile), self.orientation)
+
+    def _measured_rim(self) -> bytes:
+        width, height = map(round, self._stored_size.scaled(min(1, MEASURED_PX / min(self.pixels))))
+        box = Rect.at(0, 0, self._stored_size).scaled(1 / self._usual_reduction)
+        grey = _resized(self._decode(self._usual_reduction).convert("L"), box, (width, height))
+        return json.dumps(measure_rim(oriented(grey, self.orientation), self.pixels)).encode()
+
+    @cached_property
+    def rim(self) -> Rim | None:
+        """What a scanner left round the art, if anything. Only a picture that import marked is looked at."""
+        if not self.picture.has_rim or self.picture.bleed_mm:
+            return None
+        if measured := json.loads(self.kept("rims", None, self._measured_rim)):
+            art, is_ragged = measured
+            return Rim(Rect(*art), is_ragged)
+        return None
+
+
+@contextmanager
+def held(picture: Picture, is_checked: bool = False) -> Iterator[StoredPicture]:
+    """Threads take turns with large pictures, to bound the memory.
+
+    `is_checked` says that this process has found the file to match its checksum, so it need not be read for that.
+    """
+    try:
+        with opened(picture.path) as header:
+            yield StoredPicture(picture, header, is_checked)
+    except (PictureError, FileNotFoundError) as error:
+        fault = error if isinstance(error, PictureError) else "missing"
+        raise UnusablePictureError(f"{picture.path} is {fault}. `dixit verify` checks every picture.") from None
