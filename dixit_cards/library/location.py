@@ -182,8 +182,7 @@ def nearby_hint(root: Path) -> str:
     """A sentence to append to the message about an empty library, with its leading space. It may be empty."""
     if holds_library(root) or (found := library_nearby(root)) is None:
         return ""
-    if (
-        (root != USUAL_FOLDER and root.is_dir()) or _is_library(root) or os.environ.get(VARIABLE)
-    ):  # a remembered library would not be chosen here
+    comes_before_remembered = _is_library(root) if root == USUAL_FOLDER else root.is_dir()
+    if comes_before_remembered or os.environ.get(VARIABLE):
         return f" There is a library in {found}. To use it, add --library {shell_word(found)}"
     return f" There is a library in {found}. To use it from any folder: dixit library {shell_word(found)}"

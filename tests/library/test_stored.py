@@ -24,6 +24,14 @@ def test_recipes_with_cards_and_without(dixit):
     assert numbers(dixit, "next") == {"disney": [31, 75], "quest": [17, 78]}
 
 
+def test_a_recipe_that_draws_a_renamed_set_gives_the_cards_that_it_gave_before(dixit):
+    shutil.copytree(STORED.parents[1] / "3" / "renamed", "renamed")
+    drawn = dixit("--library", "renamed", "show", "few", "--json").json["sets"][0]["numbers"]
+    dixit("declare", "before", "--cards", 20)
+    dixit("merge", "before", "--name", "few", "--size", 5, "--seed", 7)
+    assert drawn == numbers(dixit, "few")["before"]
+
+
 def test_a_stored_later_box_is_the_box(dixit):
     assert dixit("show", "disney", "--json").json["base"] == "disney"
 
