@@ -3,6 +3,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 root=$PWD
 cache=${DIXIT_CI_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/dixit-cards-ci}
 mkdir -p "$cache"
+unset PYTHONDONTWRITEBYTECODE # without bytecode, each process that a test starts takes seconds longer
 
 # debian_packages COMMAND:PACKAGE...   Install the package of each command that is missing.
 debian_packages() {
@@ -32,15 +33,17 @@ conda_packages() {
   echo "$*" >"$folder.recipe"
 }
 
+conda_packages tools uv actionlint
+PATH=$cache/tools/bin:$PATH
+
 # libraries FOLDER ARGUMENT...   Fill a Python's site-packages with the project's libraries. Arguments go to uv.
 libraries() {
   local folder=$1 recipe
   shift
   recipe="$* $(sha256sum <pyproject.toml)"
   is_made "$folder" "$recipe" && return
-  conda_packages tools uv actionlint
   rm -rf "$folder" "$folder.recipe"
-  "$cache/tools/bin/uv" pip install --quiet --target "$folder" --requirements pyproject.toml "$@"
+  uv pip install --quiet --target "$folder" --requirements pyproject.toml "$@"
   echo "$recipe" >"$folder.recipe"
 }
 

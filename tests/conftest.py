@@ -5,7 +5,9 @@ import json
 import os
 import sys
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -15,7 +17,6 @@ from dixit_cards.cli import main
 from tests.support.samples import picture_folder
 
 collect_ignore = ["stored"]
-pytest.register_assert_rewrite("tests.support")
 
 settings.register_profile(
     "seeded",
@@ -25,7 +26,46 @@ settings.register_profile(
     max_examples=60,
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
-settings.load_profile("seeded")
+settings.register_profile("quick", settings.get_profile("seeded"), max_examples=10)
+
+SLOW_FIXTURES = {"browser", "model"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out slow tests, and run one case of each other test")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: takes over 3 s, or uses the browser or the model")
+    config.addinivalue_line("markers", "symlinks: makes a symbolic link")
+    settings.load_profile("quick" if config.getoption("quick") else "seeded")
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m reads the markers
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if SLOW_FIXTURES & set(item.fixturenames):
+            item.add_marker("slow")
+    if config.getoption("quick"):
+        first_cases = {}
+        for item in items:
+            if not item.get_closest_marker("slow"):
+                first_cases.setdefault(item.nodeid.partition("[")[0], item)
+        config.hook.pytest_deselected(items=list(set(items) - set(first_cases.values())))
+        items[:] = first_cases.values()
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("symlinks") and not can_make_symlinks():
+        pytest.skip("no symbolic links: Wine makes none, and Windows only in developer mode")
+
+
+@cache
+def can_make_symlinks():
+    with tempfile.TemporaryDirectory() as folder, suppress(OSError):
+        Path(folder, "link").symlink_to("target")
+        return Path(folder, "link").is_symlink()
+    return False
 
 
 @dataclass
