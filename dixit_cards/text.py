@@ -6,6 +6,7 @@ import shlex
 import sys
 import unicodedata
 from collections.abc import Iterable
+from importlib.util import find_spec
 
 # Control codes, line separators, direction overrides and lone surrogates. Printing any of them can do harm.
 _ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -142,12 +143,17 @@ def parse_range(word: str) -> tuple[int, int | None] | None:
 
 
 def shell_word(word: object) -> str:
-    """A name or path as it is typed in a suggested command."""
+    """A name or path as it is typed in a suggested command, in this system's shell."""
     text = str(word)
-    if re.fullmatch(r"[\w./\\:,+=@-]+", text):
+    if sys.platform == "win32":
+        if re.fullmatch(r"[\w./\\:+=-]+", text):
+            return text
+        # cmd.exe knows only double quotes. Inside them, a quote is doubled, and so are the backslashes before one.
+        escaped = re.sub(r'(\\+)(?="|$)', r"\1\1", text).replace('"', '""')
+        return f'"{escaped}"'
+    if re.fullmatch(r"[\w./:,+=@-]+", text):
         return text
-    # Double quotes work in every shell, those of Windows too, unless the text has a sign that expands.
-    return shlex.quote(text) if re.search(r'["$`!]', text) else f'"{text}"'
+    return shlex.quote(text) if re.search(r'["$`!\\]', text) else f'"{text}"'
 
 
 # The libraries of each extra in pyproject.toml.
@@ -163,5 +169,11 @@ def how_to_install(extra: str) -> str:
 
     It names the libraries and not this project, whose name on PyPI anybody could take.
     """
-    command = f"{shell_word(sys.executable)} -m pip install {' '.join(EXTRAS[extra])}"
-    return f'To get the extra "{extra}", run: {command}'
+    python = shell_word(sys.executable)
+    if find_spec("pip") is None:  # `uv tool` makes environments without it
+        install = f"uv pip install --python {python}"
+    elif sys.platform == "win32" and python != sys.executable:
+        install = f"py -m pip --python {python} install"  # PowerShell runs no command that begins with a quote
+    else:
+        install = f"{python} -m pip install"
+    return f'To get the extra "{extra}", run: {install} {" ".join(EXTRAS[extra])}'

@@ -62,6 +62,7 @@ SECTIONS = {
 }
 COMMANDS = {name: summary for commands in SECTIONS.values() for name, summary in commands.items()}
 
+_ENABLE_VIRTUAL_TERMINAL_PROCESSING = 4  # a mode of Windows' console, off at first in the classic one
 _MENDS = {
     errno.ENOSPC: "Free some space and try again.",
     errno.EACCES: "Check its permissions, or choose another place.",
@@ -186,13 +187,29 @@ def _prepare_streams() -> None:
             stream.reconfigure(errors="replace")
 
 
+def _prepare_windows_streams() -> None:
+    """As elsewhere, pipes and files get UTF-8, and a console acts on escape codes, such as those that hide a hand."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        for stream in (sys.stdin, sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="replace")
+        for stream in (sys.stdout, sys.stderr):
+            handle, mode = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno())), ctypes.c_ulong()
+            if ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(mode)):
+                ctypes.windll.kernel32.SetConsoleMode(handle, mode.value | _ENABLE_VIRTUAL_TERMINAL_PROCESSING)
+
+
 def main(arguments: list[str] | None = None) -> None:
     """Run one command, and end with `SystemExit`."""
+    _prepare_streams()
     if arguments is None:
         # No other program shares this process. Collecting garbage while modules load, and at exit, only costs time.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
-    _prepare_streams()
+        _prepare_windows_streams()
     try:
         app(arguments, prog_name="dixit")
     except DixitError as error:

@@ -17,7 +17,7 @@ from dixit_cards.library.store import Library
 from dixit_cards.pictures.decoding import decoded, encode
 from dixit_cards.pictures.fit import CardSpec, Colour, Fit
 from dixit_cards.pictures.formats import FORMAT_NAMES, PictureError
-from dixit_cards.proofs.fonts import draw_centred, text_width, undrawable, wrapped
+from dixit_cards.proofs.fonts import draw_centred, lacks_shaping, text_width, undrawable, wrapped
 from dixit_cards.text import listed, shell_word, tidy
 
 OWN, PLAIN = "own", "plain"
@@ -277,6 +277,12 @@ def _lines_of(words: str) -> list[str]:
     paragraphs = [line for line in map(tidy, re.split(r"\n|\\n", words)) if line]
     if not paragraphs or len(paragraphs) > _MOST_LINES or sum(map(len, paragraphs)) > MOST_CHARACTERS:
         raise UsageError(f"--back-text takes 1 to {MOST_CHARACTERS} characters, on {_MOST_LINES} lines at most.")
+    if lacks_shaping(words):
+        raise UsageError(
+            "--back-text: this script needs text shaping, which Pillow has only with the FriBiDi library. "
+            "Give a picture with --back, or install FriBiDi: on Windows put fribidi.dll in a folder on the PATH, "
+            "on a Mac run `brew install fribidi`, and on Debian or Ubuntu install libfribidi0."
+        )
     if missing := undrawable(" ".join(paragraphs)):
         signs = listed((f"{sign} (U+{ord(sign):04X})" for sign in missing), "or", most=5)
         raise UsageError(

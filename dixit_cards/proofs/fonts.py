@@ -80,11 +80,16 @@ def _has(path: Path, character: str) -> bool:
     return any(drawn) and drawn != box
 
 
+def lacks_shaping(text: str) -> bool:
+    """Whether Pillow would draw these letters unjoined, or in the wrong order. Its wheels need FriBiDi for them."""
+    return any(ord(sign) in _SHAPED_SCRIPTS for sign in text) and not features.check("raqm")
+
+
 @cache
 def _font_with(characters: str) -> Path | None:
     """The first font that draws all of these."""
-    if any(ord(sign) in _SHAPED_SCRIPTS for sign in characters) and not features.check("raqm"):
-        return None  # Pillow would draw the letters unjoined, or in the wrong order
+    if lacks_shaping(characters):
+        return None
     if all(_has(_own_font(), sign) for sign in characters):
         return _own_font()
     return next((path for path in _system_fonts() if all(_has(path, sign) for sign in characters)), None)

@@ -128,6 +128,8 @@ def download() -> Path:
         try:
             # With no network this fails at once, where the download would retry in silence for half a minute.
             get_hf_file_metadata(hf_hub_url(MODEL_NAME, file.name, revision=REVISION), token=False)
+            if path:
+                path.unlink()  # where the cache has no links, as on Windows, older clients never replace a file
             fetched = hf_hub_download(
                 MODEL_NAME, file.name, revision=REVISION, token=False, force_download=path is not None
             )

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
@@ -17,6 +18,10 @@ from dixit_cards.limits import MIB
 PROGRAM = "dixit-cards"  # names its folders among the user's settings and caches
 DRAFT_PATTERN = ".????????????.tmp"  # the file that `atomic_writer` leaves behind if it is killed
 
+# In Windows' notation: nothing is inherited, and the system, administrators and the file's owner have full access.
+_OWNER_ONLY = "D:P(A;;FA;;;SY)(A;;FA;;;BA)(A;;FA;;;S-1-3-4)"
+_SDDL_REVISION = 1
+_DACL_SECURITY_INFORMATION = 4
 _DOS_END_OF_FILE = b"\x1a"
 _TYPED_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
@@ -26,13 +31,31 @@ def user_config() -> Path:
     return platformdirs.user_config_path(PROGRAM, appauthor=False)
 
 
+def _create_private(path: Path) -> None:
+    """An empty file that other users cannot read. Windows ignores the mode, and goes by a list of who has access."""
+    path.touch(0o600, exist_ok=False)
+    if sys.platform == "win32":
+        import ctypes
+
+        security, descriptor = ctypes.windll.advapi32, ctypes.c_void_p()
+        parse = security.ConvertStringSecurityDescriptorToSecurityDescriptorW
+        if not parse(_OWNER_ONLY, _SDDL_REVISION, ctypes.byref(descriptor), None):
+            raise ctypes.WinError()
+        # As with a mode, this does nothing on a disk that keeps no permissions.
+        security.SetFileSecurityW(str(path), _DACL_SECURITY_INFORMATION, descriptor)
+        ctypes.windll.kernel32.LocalFree(descriptor)
+
+
 @contextmanager
 def atomic_writer(path: Path, private: bool = False) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is whole and on disk."""
     target = path.resolve()  # write through a link, so that it stays one
     draft = target.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
-        draft.touch(0o600 if private else 0o666, exist_ok=False)
+        if private:
+            _create_private(draft)
+        else:
+            draft.touch(exist_ok=False)
         with draft.open("wb") as file:
             yield file
             file.flush()
@@ -111,13 +134,13 @@ def sha256_of(path: Path) -> str:
 
 
 def read_limited(path: Path, most_bytes: int) -> bytes:
+    if path.is_dir():
+        raise DixitError(f"{path} is a folder. Name a file in it.")
     try:
         with path.open("rb") as file:
             content = file.read(most_bytes + 1)
     except FileNotFoundError:
         raise DixitError(f"{path}: no such file. Check the path.") from None
-    except IsADirectoryError:
-        raise DixitError(f"{path} is a folder. Name a file in it.") from None
     if len(content) > most_bytes:
         raise DixitError(f"{path} is larger than the limit of {most_bytes // MIB} MiB. Is it the right file?")
     return content

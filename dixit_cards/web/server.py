@@ -6,7 +6,7 @@ import ipaddress
 import json
 import re
 import socket
-from collections.abc import Iterable
+from collections.abc import Coroutine, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from types import FrameType
@@ -18,6 +18,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from dixit_cards import limits
 from dixit_cards.errors import DixitError
@@ -27,7 +28,13 @@ LOOPBACK = "127.0.0.1"
 
 _ANY_FREE_PORT = 0
 _HOME_NETWORKS = [ipaddress.ip_network(text) for text in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
-_VIRTUAL_ADAPTER = re.compile("docker|veth|br-|virbr|vmnet|vbox|virtual|tun|tap|wg|zt|vpn|lxc|lxd", re.IGNORECASE)
+_VIRTUAL_ADAPTER = re.compile(
+    r"docker|podman|cni|veth|br-|lxc|lxd|incus"  # containers
+    r"|virtual|virbr|vmnet|vbox|vnic|vmenet|bridge\d"  # virtual machines, which on a Mac have bridge100 and up
+    r"|vpn|tun|tap|wg|zt|zerotier|feth|ppp|ipsec",  # tunnels
+    re.IGNORECASE,
+)
+_MOST_SOCKETS = 500  # on Windows, the selector loop fails with more than 512
 _SHUTDOWN_SECONDS = 2
 _SHARED_FILES = Path(__file__).parent / "static"
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -46,6 +53,8 @@ def pick_home_address(adapters: Iterable[tuple[str, str]]) -> str | None:
 
     >>> pick_home_address([("docker0", "172.17.0.1"), ("eth0", "203.0.113.9"), ("wlan0", "10.0.0.7")])
     '10.0.0.7'
+    >>> pick_home_address([("bridge100", "192.168.64.1"), ("en0", "192.168.178.20")])
+    '192.168.178.20'
     """
     addresses = sorted(address for name, address in adapters if not _VIRTUAL_ADAPTER.search(name))
     for network in _HOME_NETWORKS:
@@ -102,12 +111,29 @@ def origin_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
+def run_loop(serving: Coroutine[Any, Any, None]) -> None:
+    """As `asyncio.run`. Windows' usual loop stops listening once a phone drops a connection (CPython issue 93821)."""
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        runner.run(serving)
+
+
+class _Connection(H11Protocol):
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        """Uvicorn's own limit refuses requests, but keeps any number of silent connections open."""
+        super().connection_made(transport)
+        if len(self.connections) > _MOST_SOCKETS:
+            transport.abort()
+
+
 class Server(uvicorn.Server):
+    """Serve it with `run_loop`."""
+
     def __init__(self, app: ASGIApp) -> None:
         config = uvicorn.Config(
             app,
             log_level="critical",
             lifespan="off",
+            http=_Connection,
             ws="none",
             proxy_headers=False,
             server_header=False,

@@ -1,5 +1,5 @@
-import shlex
 import subprocess
+import sys
 import unicodedata
 
 import pytest
@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dixit_cards.text import plain, ranges, shell_word
-from tests.support.samples import tool, write
+from tests.support.samples import write
 
 
 @given(st.text())
@@ -20,11 +20,12 @@ def test_no_sign_can_break_a_line_or_reverse_it(sign):
     assert plain(f"a{sign}b") == "a\ufffdb"
 
 
-@pytest.mark.parametrize("name", ["plain", "two words", "Ana's", "$HOME", "a`id`", 'say "hi"', "été"])
+@pytest.mark.parametrize(
+    "name", ["plain", "two words", "Ana's", "$HOME", "a`id`", 'say "hi"', "été", "wow!", "a&b", "a\\b", "my cards\\"]
+)
 def test_a_name_in_a_suggested_command_reaches_the_program_as_it_is(name):
-    assert shlex.split(shell_word(name)) == [name]
-    printed = subprocess.run([tool("sh"), "-c", f"printf %s {shell_word(name)}"], capture_output=True)
-    assert printed.stdout.decode() == name
+    command = f'{shell_word(sys.executable)} -c "import sys; print(ascii(sys.argv[1:]))" {shell_word(name)}'
+    assert subprocess.check_output(command, shell=True, text=True).strip() == ascii([name])
 
 
 @given(st.sets(st.integers(1, 40), min_size=1))

@@ -1,8 +1,10 @@
 """Pictures and files for tests, made on the spot."""
 
+import ctypes
 import io
 import os
 import random
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -49,6 +51,18 @@ def snapshot(folder):
     """Every file under a folder with its bytes, apart from a library's history."""
     files = (path for path in Path(folder).rglob("*") if path.is_file() and ".dixit-undo" not in path.parts)
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def is_private(path):
+    """Whether the system keeps other users from reading the file."""
+    if sys.platform != "win32":
+        return Path(path).stat().st_mode & 0o077 == 0
+    security, access_list = ctypes.windll.advapi32, 4
+    descriptor, text = ctypes.create_string_buffer(4096), ctypes.c_wchar_p()
+    assert security.GetFileSecurityW(str(path), access_list, descriptor, 4096, ctypes.byref(ctypes.c_ulong()))
+    security.ConvertSecurityDescriptorToStringSecurityDescriptorW(descriptor, 1, access_list, ctypes.byref(text), None)
+    everyone_and_all_users = {"WD", "BU", "AU"}
+    return not everyone_and_all_users & set(re.findall(r";(\w+)\)", text.value))
 
 
 def difference(one, other):

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 
 import pyte
 import pytest
@@ -23,6 +24,8 @@ class Terminal:
     """It keeps all that scrolls away, as a terminal without a second screen would."""
 
     def __init__(self, *arguments, answer=None, size=(80, 24), **environment):
+        if sys.platform == "win32":
+            pytest.skip("Windows has no pseudo-terminal that pexpect can drive")
         columns, rows = size
         self.screen, self.raw = pyte.HistoryScreen(columns, rows, history=1000), ""
         self.stream = pyte.Stream(self.screen)

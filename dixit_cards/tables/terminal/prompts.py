@@ -1,9 +1,12 @@
 """The questions at the keyboard: a seat's move, and who plays if the command line does not say."""
 
+import os
 import re
+import sys
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 import typer
 from rich.text import Text
@@ -12,6 +15,7 @@ from dixit_cards.cards import Card
 from dixit_cards.errors import DixitError
 from dixit_cards.game.state import Cards, Give, Move, Phase, Tell, Vote, player_names, split_names
 from dixit_cards.game.view import View
+from dixit_cards.pictures.formats import SUFFIXES
 from dixit_cards.rules.legality import count_refusal
 from dixit_cards.rules.refusals import Refusal, refuse
 from dixit_cards.rules.rulesets import RuleSet
@@ -26,6 +30,18 @@ _NUMBERS = re.compile(r"\d{1,3}([ ,;]+\d{1,3})*")
 _QUOTED_CHARACTERS = 20
 _GOOD_TABLE = 4  # bots are offered up to this many players, since a game of three plays less well
 _MOST_DIGITS = 3
+
+
+def _open_in_viewer(path: Path) -> bool:
+    if path.suffix.lower() not in SUFFIXES:
+        return False  # a manifest can name any file, and to open a program is to run it
+    if sys.platform == "win32":  # there Typer runs `start`, which is a word of cmd.exe and no program
+        try:
+            os.startfile(path)
+        except OSError:
+            return False
+        return True
+    return typer.launch(str(path)) == 0
 
 
 class PassedToPartner(Exception):
@@ -115,7 +131,7 @@ class Questioner:
             self._show_aside([self.screen.clipped(self._board.story(self.view))], [exhibit])
         elif picture is None:
             self.complaint = self.language.gettext("{card} has no picture.", card=exhibit.card.id)
-        elif typer.launch(str(picture.path.absolute())) != 0:
+        elif not _open_in_viewer(picture.path.absolute()):
             self.complaint = self.language.gettext("No viewer opened. The picture is {path}", path=picture.path)
 
     def _answer(self, task: str, prompt: str) -> str:
