@@ -24,6 +24,8 @@ _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 _MOST_BYTES = 200  # most disks allow 255 for a file name, with its ending
 _STEM_CHARACTERS = 40
 
+SEATS_FILES = "*.seats"  # beside the records of phone games. They hold tokens, so git must ignore them
+
 
 def _fault(name: str) -> str | None:
     """Why a name cannot be used, if it cannot."""

@@ -11,17 +11,10 @@ from dixit_cards.errors import DixitError
 from dixit_cards.library import history, setfile
 from dixit_cards.library.history import Action, DeckChange, FileChange, Step
 from dixit_cards.library.setfile import pictures_of, plan_saving
-from dixit_cards.library.store import Library
-from dixit_cards.storage.files import files_in, sha256_of, staging_folder, write_new
+from dixit_cards.library.store import SEATS_FILES, Library
+from dixit_cards.storage.files import files_in, hide_from_git, sha256_of, staging_folder, write_new
 from dixit_cards.storage.journal import Journal, exists, settle
 from dixit_cards.text import listed
-
-
-def _hide_from_git(folder: Path) -> None:
-    """Pictures may be under copyright, and a library may lie in any repository."""
-    path = folder / ".gitignore"
-    if not path.exists() or path.stat().st_size == 0:  # a kill or a full disk may have left it empty
-        path.write_bytes(b"*\n")
 
 
 class Transaction:
@@ -140,7 +133,9 @@ class Transaction:
         if self._journal.is_started:
             return
         self.library.history_folder.mkdir(exist_ok=True)
-        _hide_from_git(self.library.history_folder)
+        hide_from_git(self.library.history_folder)  # pictures may be under copyright
+        if any(self.library.games_folder.glob(SEATS_FILES)):  # an earlier release may have saved them
+            hide_from_git(self.library.games_folder, SEATS_FILES)
         self._journal.start()
         self._step_folder.mkdir()
 
@@ -207,7 +202,7 @@ def _remove_unused(folders: Sequence[Path]) -> None:
 def started(library: Library, description: str) -> Iterator[Transaction]:
     """For `decks.changes.transaction`, which adds the check of the decks. Commands use that one."""
     with library.locked(), staging_folder(_staging_parent(library)) as staging:
-        _hide_from_git(staging)  # a kill leaves it behind until the next change
+        hide_from_git(staging)  # a kill leaves it behind until the next change
         change = Transaction(library, staging, description)
         new_folders = [folder for folder in (library.history_folder, library.sets_folder) if not exists(folder)]
         try:

@@ -101,6 +101,16 @@ def copy_durably(path: Path, copy: Path) -> None:
         shutil.copystat(path, copy)
 
 
+def hide_from_git(folder: Path, pattern: str = "*") -> None:
+    """A library may lie in any repository. What the folder's .gitignore says already stays."""
+    path, line = folder / ".gitignore", pattern.encode()
+    content = path.read_bytes() if path.exists() else b""
+    if line not in content.splitlines():
+        ends_a_line = content[-1:] in (b"", b"\n")
+        with path.open("ab") as file:
+            file.write(line + b"\n" if ends_a_line else b"\n" + line + b"\n")
+
+
 def files_in(path: Path) -> list[Path]:
     """Every file under a folder, or the file itself."""
     return sorted(filter(Path.is_file, path.rglob("*") if path.is_dir() else [path]))

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from dixit_cards.errors import DixitError
 from dixit_cards.game.record import Header
+from dixit_cards.library.store import SEATS_FILES
 from dixit_cards.storage import jsonfile
-from dixit_cards.storage.files import write_atomic
+from dixit_cards.storage.files import hide_from_git, write_atomic
 from dixit_cards.storage.nodes import NewerFormatError, Node
 from dixit_cards.tables.players import COLOURS
 from dixit_cards.web import same_secret
@@ -106,6 +107,7 @@ def seats_path(record: Path) -> Path:
 
 def save_seating(record: Path, seating: Seating) -> None:
     content = json.dumps({"format": FORMAT, **asdict(seating)}, indent=1)
+    hide_from_git(record.parent, SEATS_FILES)
     write_atomic(seats_path(record), content.encode(), private=True)
 
 

@@ -1,0 +1,28 @@
+"""A library that lies in a git repository, or in a folder that a service keeps in step between computers."""
+
+import subprocess
+from pathlib import Path
+
+from dixit_cards.tables.phones.seats import Seating, save_seating
+from tests.support.samples import tool, write
+
+
+def added_by_git():
+    subprocess.run([tool("git"), "init", "-q"], check=True)
+    subprocess.run([tool("git"), "add", "decks"], check=True)
+    return subprocess.check_output([tool("git"), "ls-files"], text=True).split()
+
+
+def test_git_ignores_the_tokens_of_a_phone_game_and_what_it_ignored_before():
+    write("decks/games/.gitignore", "notes.txt")
+    write("decks/games/notes.txt", "private")
+    for _ in range(2):
+        save_seating(write("decks/games/one.jsonl", ""), Seating())
+    assert added_by_git() == ["decks/games/.gitignore", "decks/games/one.jsonl"]
+    assert Path("decks/games/.gitignore").read_text() == "notes.txt\n*.seats\n"
+
+
+def test_tokens_that_an_earlier_release_saved_are_ignored_from_the_next_change(dixit):
+    write("decks/games/old.jsonl.seats", "tokens")
+    dixit("merge", "quest", "--name", "deck")
+    assert added_by_git() == ["decks/deck.yaml", "decks/games/.gitignore"]
