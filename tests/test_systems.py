@@ -40,8 +40,7 @@ def host(dixit):
     dixit("import", picture_folder("mine", 40, (40, 60)))
     host = Host("mine")
     yield host
-    host.process.kill()
-    host.process.communicate()
+    host.kill()
 
 
 def test_pipes_carry_utf_8_both_ways():

@@ -117,6 +117,7 @@ class Sight:
                 model=model.MODEL_NAME,
             )
         )
+        self.remark(language.gettext("If the download is interrupted, it starts again from the beginning."))
         self.remark(language.gettext("After that it works offline. No picture or clue leaves this computer."))
         try:
             return model.download()

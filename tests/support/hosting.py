@@ -3,15 +3,15 @@
 import json
 import queue
 import re
-import signal
 import subprocess
-import sys
 import threading
 import time
 from contextlib import suppress
 from pathlib import Path
 
 import httpx
+
+from tests.support.signals import INTERRUPTIBLE, interrupt
 
 LOG = ["--log", "game.jsonl", "--seed", 1]
 PATIENCE_SECONDS = 60  # for a loaded machine; nothing waits this long when all is well
@@ -22,9 +22,9 @@ class Host:
     def __init__(self, *arguments, folder=None, keyboard=subprocess.DEVNULL):
         resumed = "--resume" in arguments
         listen = [] if resumed else ["--phones", "--host", "127.0.0.1", "--port", "0"]
-        command = [sys.executable, "-m", "dixit_cards", "play", *map(str, arguments), *listen, "--no-sight"]
+        command = [*INTERRUPTIBLE, "play", *map(str, arguments), *listen, "--no-sight"]
         pipes = {"stdin": keyboard, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        self.process = subprocess.Popen(command, cwd=folder, text=True, **pipes)
+        self.process = subprocess.Popen(command, cwd=folder, encoding="utf-8", **pipes)
         self.said = ""
         self.read_until("can reach the game")
         self.host_address = re.search(r"http://127\.0\.0\.1\S+#host=\S+", self.said)[0]
@@ -48,12 +48,15 @@ class Host:
         """The snapshot that the host's page would get now."""
         return self.client.get("state", headers={"x-host-token": self.token, **headers}).json()
 
-    def stop(self, how=signal.SIGINT):
+    def stop(self, how=interrupt):
         if self.process.returncode is None:
-            self.process.send_signal(how)
+            how(self.process)
             self.said += self.process.stdout.read()
             self.process.wait(PATIENCE_SECONDS)
         return self.process.returncode
+
+    def kill(self):
+        self.stop(subprocess.Popen.kill)
 
 
 class Phone:
@@ -128,7 +131,7 @@ def started(host, count):
 
 
 def recorded_moves(record="game.jsonl"):
-    return [json.loads(line) for line in Path(record).read_text().splitlines()[1:]]
+    return [json.loads(line) for line in Path(record).read_text("utf-8").splitlines()[1:]]
 
 
 def moment(game):

@@ -1,5 +1,3 @@
-import signal
-
 import pytest
 
 from tests.support.hosting import Host
@@ -22,4 +20,4 @@ def hosting():
 
     yield start
     for host in hosts:
-        host.stop(signal.SIGKILL)
+        host.kill()

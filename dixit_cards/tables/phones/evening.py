@@ -28,7 +28,7 @@ from dixit_cards.tables.phones.seats import Seating, load_seating
 from dixit_cards.tables.phones.sentences import refusal_text
 from dixit_cards.tables.phones.snapshots import reasons_to_wait
 from dixit_cards.tables.sentences import notices, points
-from dixit_cards.web.server import Place, Server, is_own_address, listen, origin_of, place_of
+from dixit_cards.web.server import Place, Server, is_own_address, listen, origin_of, place_of, run_loop
 
 _BOT_PAUSE_SECONDS = 0.3  # long enough to see a step of the round before the next
 _TELEVISION_REVEAL_SECONDS = 8  # a new clue ends the reveal on the television, so a bot waits this long to tell
@@ -283,7 +283,7 @@ class Evening:
         self.room.listeners.append(shell.tell_news)
         shell.tell_news()
         with suppress(KeyboardInterrupt):
-            asyncio.run(self._serve(shell))
+            run_loop(self._serve(shell))
         return self.room.last_match
 
 

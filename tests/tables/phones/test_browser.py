@@ -1,7 +1,5 @@
 """Playing in a real browser."""
 
-import signal
-
 import pytest
 from playwright.sync_api import expect
 
@@ -59,7 +57,7 @@ def test_a_whole_game_through_a_reload_going_offline_and_a_restart(dixit, mine, 
     confirm(ben, "Vote")
     ben.context.set_offline(True)  # asleep through the reveal
     choose(cleo)
-    host.stop(signal.SIGKILL)
+    host.kill()
     expect(cleo.get_by_role("alert")).not_to_be_empty()
     hosting("--resume", "game.jsonl")
     expect(cleo.get_by_role("alert", include_hidden=True)).to_be_empty()

@@ -5,7 +5,6 @@ import os
 import pty
 import re
 import shutil
-import signal
 import socket
 import threading
 from pathlib import Path
@@ -122,7 +121,7 @@ def test_a_latecomer_sees_no_hand_until_the_host_gives_them_a_seat_which_can_be_
 
     host.order("free", "Bot 2")
     dan.change_seat("take", seat="Bot 2").raise_for_status()
-    host.stop(signal.SIGKILL)
+    host.kill()
     assert dixit("replay", "game.jsonl", "--json").json["players"] == ["A", "B", "Bot 1", "Dan"]
     seat = hosting("--resume", "game.jsonl").state()["seats"][3]
     assert (seat["name"], seat["colour"], seat["bot"]) == ("Dan", "pink", False)
@@ -134,7 +133,7 @@ def test_a_kill_between_the_record_and_the_seats_file_loses_no_seat(hosting):
     dan = Phone(host, "Dan", wait=True)
     before = Path("game.jsonl.seats").read_bytes()
     host.order("seat", "Dan", seat="Bot 1")
-    host.stop(signal.SIGKILL)
+    host.kill()
     Path("game.jsonl.seats").write_bytes(before)
     assert hosting("--resume", "game.jsonl").state(**dan.headers)["you"] == "Dan"
 

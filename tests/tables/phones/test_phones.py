@@ -1,7 +1,6 @@
 import io
 import json
 import re
-import signal
 import time
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from PIL import Image
 
 from dixit_cards.tables.phones.seats import Seating
 from tests.support.hosting import LOG, Phone, play_one_move, recorded_moves, started
-from tests.support.samples import difference, seen
+from tests.support.samples import difference, is_private, seen
 
 
 def handles_of_cards(card_ids):
@@ -109,7 +108,7 @@ def test_only_the_code_a_seats_token_and_the_hosts_token_open_their_doors(hostin
     assert "Ana is the storyteller" in ben.send(move).json()["error"]
     assert host.client.post("join", json={"name": "Ana", "nonce": "x" * 16}).status_code == 409
     assert recorded_moves() == []
-    assert Path("game.jsonl.seats").stat().st_mode & 0o077 == 0
+    assert is_private("game.jsonl.seats")
     assert ana.token not in Path("game.jsonl").read_text()
 
 
@@ -159,7 +158,7 @@ def test_a_killed_game_comes_back_at_its_address_with_its_seats(hosting):
     phones = started(host, 3)
     play_one_move(phones)
     move = phones[1].first_move()
-    host.stop(signal.SIGKILL)
+    host.kill()
     assert hosting("--resume", "game.jsonl").host_address == host.host_address
     assert phones[1].send(move).status_code == 200
     assert len(recorded_moves()) == 2
