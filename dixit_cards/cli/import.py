@@ -67,7 +67,7 @@ def command(
         str | None, _changing_option("--as", metavar="CARD", help="With --update: the card that the picture is for.")
     ] = None,
     yes: Annotated[
-        bool, _changing_option("--yes", "-y", help="With --sync: do not ask before removing most cards.")
+        bool, _changing_option("--yes", "-y", help="With --sync: do not ask before most cards are lost.")
     ] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace the --preview file, and act as --yes.")] = False,
     as_json: AsJson = False,
@@ -79,7 +79,7 @@ def command(
       dixit import friend.zip print-and-play.pdf --name homemade
       dixit import sheet.png --grid 10x7 --count 64
       dixit import photos --scan --preview cuts.png
-      dixit import art --name prototype --sync
+      dixit import --name prototype --sync
     """
     request = Request(
         sources=sources or [],
@@ -129,8 +129,8 @@ def _show(summary: Summary, as_json: bool) -> None:
 
 def _refuse_clashing_flags(request: Request) -> None:
     only_adds_a_back = request.back and request.update and request.name
-    if not request.sources and not only_adds_a_back:
-        raise UsageError("name a SOURCE: a folder, a picture, an archive or a PDF.")
+    if not request.sources and not only_adds_a_back and not (request.sync and request.name):
+        raise UsageError("name a SOURCE: a folder, a picture, an archive or a PDF. With --sync, --name SET is enough.")
     if request.cutting.grid and request.cutting.scan:
         raise UsageError("--grid and --scan are two ways to cut. Pick one.")
     if request.cutting.count and not request.cutting.grid:
@@ -157,8 +157,9 @@ def _import_share_file(ctx: typer.Context, request: Request, as_json: bool) -> N
 def _confirm_removal(yes: bool, report: Report) -> None:
     if yes:
         return
-    files = listed((card.source or card.id for card in report.removed), most=3)
-    what = f"this sync would remove {counted(len(report.removed), 'card')}, most of {report.card_set.name} ({files})"
+    files = listed((card.source or card.id for card in report.lost), most=3)
+    verb = "remove" if report.lost == report.removed else "remove or replace"
+    what = f"this sync would {verb} {counted(len(report.lost), 'card')}, most of {report.card_set.name} ({files})"
     if not sys.stdin.isatty():
         raise DixitError(f"{what}. Nothing was changed. If it is the right folder, add --yes.")
     typer.confirm(plain(f"Careful: {what}. Go on?"), abort=True, err=True)

@@ -5,6 +5,7 @@ import typer
 
 from dixit_cards.cli.options import AsJson, library_of
 from dixit_cards.cli.output import say_result, warn
+from dixit_cards.importer.origin import unsynced
 from dixit_cards.library.store import Library
 from dixit_cards.maintenance.verify import Acceptance, Problem, accept_edits, verify
 from dixit_cards.text import counted, indented, listed
@@ -19,6 +20,8 @@ def command(
 ) -> None:
     """Compares each picture with its checksum and resolves each recipe. Exits with 1 if anything is wrong.
 
+    It also names each set whose folder has changed since its import.
+
     Examples:
       dixit verify
       dixit verify --accept
@@ -28,8 +31,11 @@ def command(
     for message in acceptance.unreadable:
         warn(message)
     problems = list(verify(library))
-    lines = [*_accepted_lines(acceptance), _summary(library, problems), *_advice(problems, accept)]
+    behind = list(unsynced((entry.name for entry in library.stored_sets()), library))
+    summary = [_summary(library, problems)] if problems or not behind else []
+    lines = [*_accepted_lines(acceptance), *summary, *_advice(problems, accept), *(one.message for one in behind)]
     document = {"ok": not problems, "problems": list(map(asdict, problems)), "accepted": acceptance.accepted}
+    document["unsynced"] = list(map(asdict, behind))
     say_result("\n".join(lines), document, as_json)
     if problems:
         raise typer.Exit(1)

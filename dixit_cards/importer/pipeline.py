@@ -20,31 +20,26 @@ from dixit_cards.cutting.found import (
 from dixit_cards.decks.changes import BrokenDeckError, foreseen, transaction
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.importer.cutter import Cutting, cut_files
+from dixit_cards.importer.origin import is_origin, remember_places, remembered_sources, with_origin
 from dixit_cards.importer.preview import Cut, cut_of, write_preview
 from dixit_cards.importer.report import Report, advice, lost_edits_warning
-from dixit_cards.importer.sources import (
-    exported_cards,
-    list_sources,
-    own_name,
-    with_exported_tags,
-    without_inner_exports,
-    without_printed_copies,
-)
+from dixit_cards.importer.sources import card_sources, own_name, with_exported_tags
 from dixit_cards.importer.sync import Incoming, KnownFile, sync
 from dixit_cards.importer.update import SetChange, applied, overwritten_edits, place_all, place_one
 from dixit_cards.library.catalogue import box_of
-from dixit_cards.library.selection import choose_one, source_path
+from dixit_cards.library.identity import KnownArt
+from dixit_cards.library.selection import choose_one, source_file, source_path
 from dixit_cards.library.store import Library, valid_name
 from dixit_cards.maintenance.crops import shared_bleed_mm, with_bleed, with_crops, with_fresh_crops
 from dixit_cards.maintenance.edits import turned_picture
-from dixit_cards.pictures.fingerprints import Fingerprint, fingerprints
+from dixit_cards.pictures.fingerprints import Fingerprint
 from dixit_cards.pictures.formats import (
     FORMAT_NAMES,
     PictureError,
     faulty_cards,
     picture_fault,
 )
-from dixit_cards.pictures.preparation import Arrival, prepare
+from dixit_cards.pictures.preparation import Arrival, is_from_camera, known_checksum, prepare
 from dixit_cards.storage.files import sha256_of
 from dixit_cards.text import counted, indented, listed, quoted
 from dixit_cards.workers import Progress, in_parallel, no_progress
@@ -79,6 +74,7 @@ class _Gathered:
     skipped: list[Skipped] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # files that are there, but are damaged or were not opened
     warnings: list[str] = field(default_factory=list)
+    checksums: dict[Path, str] = field(default_factory=dict)  # of the files that were read whole
     cuts: list[Cut] = field(default_factory=list)  # only for a preview
 
     @property
@@ -89,7 +85,9 @@ class _Gathered:
 def import_set(
     library: Library, request: Request, confirm: Callable[[Report], None], progress: Progress = no_progress
 ) -> Report:
-    """`confirm` is called before a sync removes most of a set. It may raise, to call the sync off."""
+    """`confirm` is called before a sync loses most of a set's art. It may raise, to call the sync off."""
+    if request.sync and request.name and not request.sources:
+        request = replace(request, sources=remembered_sources(library.load_set(library.find(request.name)), library))
     if request.dry_run:
         with tempfile.TemporaryDirectory() as scratch:
             report = _work_out(library, request, Path(scratch), progress)
@@ -98,9 +96,11 @@ def import_set(
     with transaction(library) as change:
         report = _work_out(library, request, change.staging, progress)
         change.description = _description(request, report.card_set.name)
-        if report.removes_most:
+        if report.loses_most:
             confirm(report)
         change.save_set(report.card_set)
+        if is_origin(request.sources, report.card_set, library):
+            remember_places(request.sources, library)
     return report
 
 
@@ -110,23 +110,22 @@ def _work_out(library: Library, request: Request, staging: Path, progress: Progr
     faulty = faulty_cards([card for card in before.cards if card.picture])
     intact = [card for card in before.cards if card.picture and card not in faulty]
 
-    files = without_inner_exports(_source_files(request, library.root, staging))
-    exported = exported_cards(request.sources, staging)
+    files, exported = card_sources(request.sources, library.root, staging)
     unchanged = {checksum for card in intact for checksum in card.checksums} if request.sync else set()
-    gathered = _gather(request, without_printed_copies(files, exported), staging, unchanged, progress)
+    gathered = _gather(request, _card_files(request, files), staging, unchanged, progress)
     _refuse_with_preview(request, gathered)
     back = _choose_back(gathered, before.back)
 
-    known = {} if request.sync else fingerprints(intact)
+    art = KnownArt(intact)
     if request.sync:
         change = sync(before, gathered.fronts, faulty, gathered.unread)
     elif request.as_card is not None:
         change = place_one(before, gathered.arrivals, _number_of(request.as_card, before))
     else:
-        change = place_all(before, gathered.arrivals, known)
+        change = place_all(before, gathered.arrivals, faulty, _photos(files) if intact else (), art)
     if request.preview:
         _draw_preview(request.preview, gathered, change)
-    if edited := overwritten_edits(change, faulty):
+    if edited := overwritten_edits(before, change, faulty):
         change.warnings.append(lost_edits_warning(edited))
     if not request.dry_run:
         _turn_pictures(change, staging)
@@ -141,7 +140,26 @@ def _work_out(library: Library, request: Request, staging: Path, progress: Progr
         after = replace(after, back=back.picture)
     after = with_exported_tags(after, change.placements, exported)
     after = _with_crops_and_bleed(before, after, change, request, progress)
-    return _report(request, before, after, change, gathered, known)
+    is_own_source = is_origin(request.sources, before, library)
+    if request.sources and (request.sync or not before.pictured):
+        after = with_origin(after, request.sources, library, files, gathered.checksums)
+    elif is_own_source:
+        taken = {source_file(card) for card in after.cards if card.number in change.placements}
+        after = with_origin(after, request.sources, library, files, gathered.checksums, only=taken)
+    report = _report(request, before, after, change, gathered, {} if request.sync else art.prints(intact))
+    return replace(report, lost=_lost_art(before, change, is_own_source))
+
+
+def _lost_art(before: CardSet, change: SetChange, is_own_source: bool) -> list[Card]:
+    """In the set's own folder, people redraw as much as they like. Only if nothing is left is it in doubt too."""
+    lost = [*change.removed, *change.redrawn]
+    is_in_doubt = not is_own_source or len(lost) == before.pictured
+    return lost if is_in_doubt and before.pictured > 1 else change.removed
+
+
+def _photos(files: Sequence[SourceFile | Skipped]) -> set[str]:
+    pictures = (file for file in files if isinstance(file, SourceFile) and file.kind is Kind.PICTURE)
+    return {file.name for file in pictures if is_from_camera(file.path)}
 
 
 def _description(request: Request, set_name: str) -> str:
@@ -172,10 +190,9 @@ def _default_name(source: Path) -> str:
     return name if source.is_dir() else re.sub(r"(\.tar)?\.[^.]*$", "", name)
 
 
-def _source_files(request: Request, library_root: Path, scratch: Path) -> list[SourceFile | Skipped]:
+def _card_files(request: Request, files: list[SourceFile | Skipped]) -> list[SourceFile | Skipped]:
     if request.back and not request.back.is_file():
         raise DixitError(f"--back {request.back}: no such file. Check the path.")
-    files = list_sources(request.sources, library_root, scratch)
     _check_count(sum(isinstance(file, SourceFile) for file in files) - 1)  # one may be the back
     if back := request.back:
         return [file for file in files if not (isinstance(file, SourceFile) and file.path.samefile(back))]
@@ -196,11 +213,11 @@ def _gather(
         if not isinstance(item, Found):
             return item
         if known and not item.is_back and isinstance(item.content, Path):
-            checksum = sha256_of(item.content)
-            if checksum in known:
-                return KnownFile(item.name, checksum)
+            checksum = gathered.checksums[item.content] = sha256_of(item.content)
+            if (found := checksum if checksum in known else known_checksum(checksum)) and found in known:
+                return KnownFile(item.name, found)
         try:
-            return prepare(
+            arrival = prepare(
                 item.name,
                 item.content,
                 staging,
@@ -211,6 +228,9 @@ def _gather(
             )
         except PictureError as error:
             return Skipped(item.name, str(error), Why.BAD)
+        if isinstance(item.content, Path):
+            gathered.checksums[item.content] = arrival.file_checksum
+        return arrival
 
     gathered = _Gathered(unread=[file.name for file in files if isinstance(file, Skipped) and file.why is Why.LEFT_OUT])
     if request.cutting.pages and not any(map(_has_pages, files)):
@@ -304,7 +324,7 @@ def _choose_back(gathered: _Gathered, old_back: Picture | None) -> Arrival | Non
         return None
 
     def is_the_back(front: Incoming) -> bool:
-        return isinstance(front, Arrival) and front.picture.sha256 == picture.sha256
+        return isinstance(front, Arrival) and picture.sha256 in front.checksums
 
     others = (other for other in gathered.backs if other.picture.sha256 != picture.sha256)
     gathered.skipped += [Skipped(other.name, f"another back; {gathered.backs[0].name} is used") for other in others]
@@ -347,14 +367,14 @@ def _without_spare_blanks(library: Library, card_set: CardSet) -> CardSet:
 
 def _is_new_back(back: Arrival, card_set: CardSet) -> bool:
     old = card_set.back
-    return old is None or old.sha256 != back.picture.sha256 or picture_fault(old) is not None
+    return old is None or old.sha256 not in back.checksums or picture_fault(old) is not None
 
 
 def _with_crops_and_bleed(
     before: CardSet, after: CardSet, change: SetChange, request: Request, progress: Progress
 ) -> CardSet:
     """Warnings about the crops are added to the change."""
-    new_ids = {card_id(after.name, number) for number in change.placements}
+    new_ids = {card_id(after.name, number) for number, one in change.placements.items() if not one.has_returned}
     bleed_mm = shared_bleed_mm(before) if request.bleed_mm is None else request.bleed_mm
     after = with_bleed(after, new_ids, bleed_mm, back_too=after.back != before.back)
     if request.dry_run:  # no picture was written, so none can be looked at

@@ -17,7 +17,7 @@ from dixit_cards.text import counted, indented, listed, ranges, shell_word
 if TYPE_CHECKING:
     from dixit_cards.sharing.receive import Received
 
-_MOST_REMOVED_UNASKED = 0.5  # of a set's pictures. A sync that removes more was probably given the wrong folder
+_MOST_LOST_UNASKED = 0.5  # of a set's pictures. A sync that loses more was probably given the wrong folder
 
 
 @dataclass(frozen=True)
@@ -30,14 +30,15 @@ class Report:
     back: str | None  # the source of a new back
     skipped: list[Skipped]
     warnings: list[str]
+    lost: Sequence[Card] = ()  # removed, or given other art from what may be the wrong folder
     is_sync: bool = False
     dry_run: bool = False
     preview: Path | None = None
 
     @property
-    def removes_most(self) -> bool:
+    def loses_most(self) -> bool:
         pictured_before = self.card_set.pictured - len(self.added) + len(self.removed)
-        return len(self.removed) > _MOST_REMOVED_UNASKED * pictured_before
+        return len(self.lost) > _MOST_LOST_UNASKED * pictured_before
 
 
 @dataclass
@@ -57,8 +58,8 @@ def summary_of(report: Report) -> Summary:
     summary = Summary({**_document(report), "preview": report.preview})
     _add_skipped(summary, report)
     summary.warnings += report.warnings
-    if report.dry_run and report.removes_most:
-        summary.warnings.append("This would remove most of the set. Is it the right folder?")
+    if report.dry_run and report.loses_most:
+        summary.warnings.append("This would remove or replace most of the set. Is it the right folder?")
     if report.is_sync:
         _add_sync(summary, report)
     else:
@@ -262,5 +263,5 @@ def advice(card_set: CardSet, new: Sequence[Card], prints: Mapping[Card, Fingerp
 def lost_edits_warning(cards: Sequence[Card]) -> str:
     return (
         f"Edited inside the library, and no longer in use: {_which(cards)}. "
-        "To keep the edits, run `dixit verify --accept` before this import. `dixit undo` takes an import back."
+        "`dixit undo` takes an import back. `dixit verify --accept` keeps an edit until its source is redrawn."
     )

@@ -4,6 +4,7 @@ An export's folder is a source too. Its manifest tells which pictures are cards,
 """
 
 import os
+import re
 import zipfile
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -26,11 +27,16 @@ from dixit_cards.importer.archives import (
     path_order,
 )
 from dixit_cards.pictures.formats import FORMAT_NAMES, SUFFIXES, format_of
+from dixit_cards.proofs import is_proof
 from dixit_cards.sharing.sharefile import BROKEN_ZIP
 from dixit_cards.text import did_you_mean, tidy
 
 _ARCHIVE_DEPTH = 2  # an archive within an archive
 _ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".cbz")
+# Most of these start as a TIFF does, whose first picture is only a thumbnail.
+_RAW_FILE = re.compile(r"\.(3fr|arw|cr[23w]|dcr|dng|erf|iiq|kdc|m(ef|os|rw)|nef|nrw|orf|pef|ra[fw]|rw[2l]|sr[2fw])$")
+_CONFLICT_COPY = re.compile(r"conflicted copy|\.sync-conflict-\d|_conflict-\d")  # Dropbox, Syncthing, ownCloud
+_PLACEHOLDER = re.compile(r"(.*/)?\.([^/]+)\.icloud")  # stands for a file that is only in the cloud for now
 
 
 _RECOGNISERS: dict[Kind, Callable[[bytes], object]] = {
@@ -50,13 +56,15 @@ def kind_of(path: Path) -> Kind | None:
 
 
 def _identified(name: str, path: Path) -> SourceFile | Skipped:
+    if _RAW_FILE.search(name.lower()):
+        return Skipped(name, "a camera's RAW file; save it as a JPEG to import it")
     try:
         with path.open("rb") as file:
             head = file.read(HEAD_BYTES)
     except OSError as error:
         return Skipped(name, f"cannot be read ({error.strerror})", Why.BAD)
     if kind := _kind(head):
-        return SourceFile(name, path, kind)
+        return Skipped(name, "drawn by dixit itself") if is_proof(path) else SourceFile(name, path, kind)
     if name.lower().endswith(SUFFIXES):
         return Skipped(name, "not a picture, despite its name" if head else "an empty file", Why.BAD)
     return Skipped(name, "not a picture", Why.CLUTTER)
@@ -91,7 +99,11 @@ def _folder_listing(folder: Path, library_root: Path) -> Listing:
     names = decode_names([os.fsencode(path.relative_to(folder).as_posix()) for path, _ in entries])
     listing: Listing = []
     for name, (path, reason) in zip(names, entries, strict=True):
-        if is_system_clutter(name):
+        if placeholder := _PLACEHOLDER.fullmatch(name):
+            listing.append(Skipped("".join(placeholder.groups("")), "in iCloud, and not downloaded to this computer"))
+        elif _CONFLICT_COPY.search(name.lower()):
+            listing.append(Skipped(name, "a sync service's conflicted copy; rename it to import it"))
+        elif is_system_clutter(name):
             listing.append(Skipped(name, "a hidden or system file", Why.CLUTTER))
         elif reason:
             listing.append(Skipped(name, reason))
@@ -187,7 +199,7 @@ def _manifest_of(source: Path, scratch: Path) -> Path | None:
     return _manifest_in_zip(source, scratch) if source.suffix.lower() == ".zip" else None
 
 
-def exported_cards(sources: Sequence[Path], scratch: Path) -> dict[str, Card]:
+def _exported_cards(sources: Sequence[Path], scratch: Path) -> dict[str, Card]:
     """The cards of the manifests that come with the sources, by the names of their files."""
     cards: dict[str, Card] = {}
     for source in sources:
@@ -197,7 +209,7 @@ def exported_cards(sources: Sequence[Path], scratch: Path) -> dict[str, Card]:
     return cards
 
 
-def without_inner_exports(files: Sequence[SourceFile | Skipped]) -> list[SourceFile | Skipped]:
+def _without_inner_exports(files: Sequence[SourceFile | Skipped]) -> list[SourceFile | Skipped]:
     """Leave out exports that lie in a folder of other pictures, since they hold old copies of those."""
     paths = [PurePosixPath(file.name) for file in files]
     with_manifest = {path.parent for path in paths if path.name == FILE_NAME and path.parent.name}
@@ -208,7 +220,7 @@ def without_inner_exports(files: Sequence[SourceFile | Skipped]) -> list[SourceF
     return [*outside, *(Skipped(str(folder), "an export; import it by itself") for folder in sorted(exports))]
 
 
-def without_printed_copies(
+def _without_printed_copies(
     files: Sequence[SourceFile | Skipped], exported: Mapping[str, Card]
 ) -> list[SourceFile | Skipped]:
     """Pass over what the export made of its cards: its sheets, and its files for a shop or Tabletop Simulator."""
@@ -227,6 +239,15 @@ def without_printed_copies(
         else:
             kept.append(file)
     return kept
+
+
+def card_sources(
+    sources: Sequence[Path], library_root: Path, scratch: Path
+) -> tuple[list[SourceFile | Skipped], dict[str, Card]]:
+    """The files that an import takes or passes over, and what exports among the sources say of their cards."""
+    files = _without_inner_exports(list_sources(sources, library_root, scratch))
+    exported = _exported_cards(sources, scratch)
+    return _without_printed_copies(files, exported), exported
 
 
 def with_exported_tags(card_set: CardSet, new_numbers: Collection[int], exported: Mapping[str, Card]) -> CardSet:

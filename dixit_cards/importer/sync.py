@@ -1,27 +1,26 @@
-"""--sync: the set is made to match its folder. A file is known first by its bytes, and then by its name."""
+"""--sync: the set is made to match its folder. `sync` lists the rules that pair files with cards, in their order."""
 
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from dixit_cards.cards import Card, CardSet
 from dixit_cards.cutting.found import Skipped, Why
-from dixit_cards.importer.update import (
-    Numbers,
-    Placement,
-    SetChange,
-    colour_distance,
-    restored,
-    with_original,
-    with_source,
-)
+from dixit_cards.importer.update import Numbers, Placement, SetChange, restored, with_original, with_source
+from dixit_cards.library.identity import CardIndex, KnownArt, is_mostly_as_it_was, is_saved_again
 from dixit_cards.library.selection import source_path
-from dixit_cards.pictures.fingerprints import fingerprint_of
 from dixit_cards.pictures.formats import SUFFIXES
 from dixit_cards.pictures.preparation import Arrival
 from dixit_cards.text import listed, tidy
 
-_CLEARLY_NEARER = 0.7  # unrelated art is about as far from a picture whichever way it lies
+_EDITED = (
+    "Edited inside the library, and left as they are: {}. "
+    "`dixit verify --accept` keeps the edits, and --update in place of --sync brings back the originals."
+)
+_RESAVED = "Saved again, but left with the edits that you accepted: {}. To take a file instead: --update --as CARD"
+_UNTURNED = "No longer turned, but shown as their new files lie: {}."
+_RETURNED = "Removed before, and back again: {}. To keep a card out, take its file out of the folder."
 
 
 @dataclass(frozen=True)
@@ -31,171 +30,174 @@ class KnownFile:
     name: str
     original: str
 
+    @property
+    def checksums(self) -> tuple[str, ...]:
+        return (self.original,)
+
 
 Incoming = Arrival | KnownFile
 
 
-def _checksums(file: Incoming) -> tuple[str, ...]:
-    return (file.original, file.picture.sha256) if isinstance(file, Arrival) else (file.original,)
-
-
-def _without_ending(name: str) -> str:
-    """So that a card keeps its id when it is saved in another format, or with other capitals."""
+def _plain_path(name: str) -> PurePosixPath:
+    """Without its ending, so that a card keeps its id when it is saved in another format, or with other capitals."""
     lower = tidy(name).casefold()
-    return next((lower.removesuffix(suffix) for suffix in SUFFIXES if lower.endswith(suffix)), lower)
-
-
-def _file_name(name: str) -> str:
-    return PurePosixPath(_without_ending(name)).name
+    return PurePosixPath(next((lower.removesuffix(suffix) for suffix in SUFFIXES if lower.endswith(suffix)), lower))
 
 
 def _same_place(one: str, other: str) -> bool:
     """Whether two paths can name one file, seen from folders of which one lies inside the other."""
-    pairs = zip(*(reversed(PurePosixPath(_without_ending(path)).parts) for path in (one, other)), strict=False)
-    return all(part == other_part for part, other_part in pairs)
+    pairs = zip(*(reversed(_plain_path(path).parts) for path in (one, other)), strict=False)
+    return bool(one and other) and all(part == other_part for part, other_part in pairs)
+
+
+def _by_name(cards: Iterable[Card]) -> Callable[[Incoming], list[Card]]:
+    """Finds the cards whose file had a file's name."""
+    named = defaultdict(list)
+    for card in cards:
+        named[_plain_path(source_path(card)).name].append(card)
+    return lambda file: [
+        card for card in named[_plain_path(file.name).name] if _same_place(source_path(card), file.name)
+    ]
+
+
+def _came_from(card: Card, unread: Collection[str]) -> bool:
+    """Whether its file, its folder, or the PDF or sheet that it was cut from, is there but was not read."""
+    path = source_path(card)
+    return any(
+        _same_place(name, path) or _same_place(name, path.rpartition("#")[0]) or path.startswith(f"{tidy(name)}/")
+        for name in unread
+    )
+
+
+def _old_copies(cards: Sequence[Card], files: Sequence[Incoming], index: CardIndex) -> dict[str, Card]:
+    """The files that hold a card's old picture beside its redrawn file, as `fox 2.jpg` beside `fox.jpg`.
+
+    Sync services and people leave such copies, and each names them in its own way.
+    """
+    redrawn = {tidy(file.name) for file in files if not index.showing(file.checksums)}
+    paths = set(map(source_path, cards))
+    copies = {}
+    for file in (file for file in files if tidy(file.name) not in paths):
+        now = [card for card in index.showing(file.checksums) if source_path(card) in redrawn]
+        once = [card for card in index.once_showing(file.checksums) if card in cards]
+        for card in (*now, *once):
+            start, own, rest = str(_plain_path(file.name)).partition(str(_plain_path(source_path(card))))
+            is_beside_it = any(tidy(other.name) == source_path(card) for other in files)
+            if own and rest and not start and not rest[0].isalnum() and is_beside_it:
+                copies[file.name] = card
+    return copies
 
 
 class _Pairing:
     """Pairs files with cards, one rule after another. Each rule sees only what the earlier ones left."""
 
-    def __init__(self, cards: Sequence[Card], files: Sequence[Incoming]) -> None:
-        self.cards = {card.number: card for card in cards if card.picture}
+    def __init__(self, cards: Iterable[Card], files: Sequence[Incoming]) -> None:
+        self.cards = {card.number: card for card in cards}
         self.files = list(files)
 
-    def _take(
-        self,
-        card_keys: Callable[[Card], Collection[Hashable]],
-        file_keys: Callable[[Incoming], Collection[Hashable]],
-        also: Callable[[Card, Incoming], bool] = lambda card, file: True,
-    ) -> list[tuple[Card, Incoming]]:
-        """Pair each file with the first card that shares a key with it."""
-        by_key: dict[Hashable, list[Card]] = {}
-        for card in self.cards.values():
-            for key in card_keys(card):
-                by_key.setdefault(key, []).append(card)
-        pairs, left = [], []
-        for file in self.files:
-            sharing = (card for key in file_keys(file) for card in by_key.get(key, ()))
-            if found := next((card for card in sharing if card.number in self.cards and also(card, file)), None):
-                pairs.append((self.cards.pop(found.number), file))
-            else:
-                left.append(file)
-        self.files = left
+    def take(self, candidates: Callable[[Incoming], Iterable[Card]]) -> list[tuple[Card, Incoming]]:
+        """Pair each file with the first of its candidates that is free. Those of its very name come first."""
+        found = {id(file): list(candidates(file)) for file in self.files}
+        pairs = []
+        for needs_name in (True, False):
+            left = []
+            for file in self.files:
+                free = (card for card in found[id(file)] if card.number in self.cards)
+                if card := next((one for one in free if not needs_name or source_path(one) == tidy(file.name)), None):
+                    pairs.append((self.cards.pop(card.number), file))
+                else:
+                    left.append(file)
+            self.files = left
         return pairs
 
-    def by_bytes(self) -> list[tuple[Card, Incoming]]:
-        """Of two files with a card's bytes, the one with its name comes first."""
-
-        def checksums(card: Card) -> tuple[str, ...]:
-            return card.checksums
-
-        named = self._take(checksums, _checksums, lambda card, file: source_path(card) == tidy(file.name))
-        return named + self._take(checksums, _checksums)
-
-    def by_name(self) -> list[tuple[Card, Incoming]]:
-        """The very same path comes first."""
-        exact = self._take(lambda card: [source_path(card)], lambda file: [tidy(file.name)])
-        return exact + self._take(
-            lambda card: [_file_name(card.source)] if card.source else [],
-            lambda file: [_file_name(file.name)],
-            lambda card, file: _same_place(source_path(card), file.name),
-        )
+    def take_new(self, candidates: Callable[[Arrival], Iterable[Card]]) -> list[tuple[Card, Incoming]]:
+        return self.take(lambda file: candidates(file) if isinstance(file, Arrival) else ())
 
     def drop_duplicates(self, paired: Sequence[tuple[Card, Incoming]]) -> list[Skipped]:
         """Leave out each file that repeats a paired card or an earlier file."""
-        seen = {checksum: file.name for card, file in paired for checksum in (*card.checksums, *_checksums(file))}
+        seen = {checksum: file.name for card, file in paired for checksum in (*card.checksums, *file.checksums)}
         skipped, left = [], []
         for file in self.files:
-            if twin := next((seen[checksum] for checksum in _checksums(file) if checksum in seen), None):
+            if twin := next((seen[checksum] for checksum in file.checksums if checksum in seen), None):
                 skipped.append(Skipped(file.name, f"an exact duplicate of {twin}"))
             else:
-                seen |= dict.fromkeys(_checksums(file), file.name)
+                seen |= dict.fromkeys(file.checksums, file.name)
                 left.append(file)
         self.files = left
         return skipped
 
 
-def _turns_for(card: Card, arrival: Arrival) -> int:
-    """How to turn the new picture of a card that was turned by hand."""
+def _keep(change: SetChange, card: Card, file: Incoming, faulty: Collection[Card]) -> None:
     assert card.picture
-    was_wide, is_wide = (picture.width > picture.height for picture in (card.picture, arrival.picture))
-    if card.quarter_turns % 2 == 1:
-        return card.quarter_turns if was_wide != is_wide else 0
-    # Its shape cannot tell whether the new file is upside down too, but a retouched picture still resembles the old.
-    old = fingerprint_of(card)
-    if old is None:
-        return card.quarter_turns
-    as_it_lies, when_turned = (colour_distance(old, arrival.fingerprint, turns) for turns in (0, card.quarter_turns))
-    return card.quarter_turns if when_turned < _CLEARLY_NEARER * as_it_lies else 0
+    if card in faulty and not card.picture.path.is_file() and isinstance(file, Arrival):
+        change.placements[card.number] = restored(card, file)
+        return
+    change.skipped.append(Skipped(file.name, f"already in the set as {card.id}", Why.KNOWN))
+    card = with_source(card, file.name)
+    change.relabelled.append(card if set(file.checksums) & set(card.checksums) else with_original(card, file.original))
 
 
-def _came_from(card: Card, unread: Collection[str]) -> bool:
-    """Whether its file, or the PDF or sheet that it was cut from, is there but was not read."""
-    path = source_path(card)
-    return any(_same_place(name, own) for name in unread for own in (path, path.rpartition("#")[0]) if own and name)
-
-
-def _keep_unchanged(change: SetChange, pairs: Sequence[tuple[Card, Incoming]], faulty: Collection[Card]) -> None:
-    edited = []
-    for card, file in pairs:
-        assert card.picture
-        if card in faulty and card.picture.path.is_file():
-            edited.append(card.id)
-        elif card in faulty and isinstance(file, Arrival):
-            change.placements[card.number] = restored(card, file)
-            continue
-        change.skipped.append(Skipped(file.name, f"already in the set as {card.id}", Why.KNOWN))
-        card = with_source(card, file.name)
-        change.relabelled.append(card if file.original in card.checksums else with_original(card, file.original))
-    if edited:
-        change.warnings.append(
-            f"Edited inside the library, and left as they are: {listed(edited, most=5)}. "
-            "`dixit verify --accept` keeps the edits, and --update in place of --sync brings back the originals."
-        )
-
-
-def _replace_changed(change: SetChange, pairs: Sequence[tuple[Card, Incoming]]) -> None:
-    unturned = []
-    for card, file in pairs:
-        assert isinstance(file, Arrival)  # every known file is paired by now, or is a duplicate
-        turns = _turns_for(card, file) if card.quarter_turns else 0
-        change.placements[card.number] = Placement(file, replaces=True, quarter_turns=turns)
-        if turns != card.quarter_turns:
-            unturned.append(card.id)
-    if unturned:
-        change.warnings.append(f"No longer turned, but shown as their new files lie: {listed(unturned, most=5)}.")
-
-
-def _add_new(change: SetChange, card_set: CardSet, pairing: _Pairing) -> None:
-    """A file that was in the set before gets its number back, unless another file has that number now."""
-    former = {checksum: number for number, checksum in card_set.former}
-    taken = {card.number for card in card_set.cards} - set(pairing.cards)
-    numbers, returned = Numbers(card_set), []
-    for file in pairing.files:
-        assert isinstance(file, Arrival)
-        own = next((former[checksum] for checksum in _checksums(file) if checksum in former), None)
-        number = numbers.take() if own is None or own in taken else own
-        taken.add(number)
-        replaces = pairing.cards.pop(number, None) is not None
-        change.placements[number] = Placement(file, replaces)
-        if number == own and not replaces:
-            returned.append(file.name)
-    if returned:
-        change.warnings.append(
-            f"Removed before, and back under their old numbers but without tags or crops: {listed(returned, most=5)}. "
-            "To keep a card out, take its file out of the folder."
-        )
+def _warn(change: SetChange, warning: str, cards: Sequence[Card]) -> None:
+    if cards:
+        change.warnings.append(warning.format(listed((card.id for card in cards), most=5)))
 
 
 def sync(card_set: CardSet, files: Sequence[Incoming], faulty: Collection[Card], unread: Collection[str]) -> SetChange:
     """`faulty` cards have lost or changed pictures. A card is kept if its file is among the `unread`."""
-    change, pairing = SetChange(), _Pairing(card_set.cards, files)
-    unchanged = pairing.by_bytes()
-    _keep_unchanged(change, unchanged, faulty)
+    cards = [card for card in card_set.cards if card.picture]
+    index, art, named = CardIndex(cards, [card_set]), KnownArt(cards), _by_name(cards)
+    names = {tidy(file.name) for file in files}
+    copies = _old_copies(cards, files, index)
+    change = SetChange(skipped=[Skipped(name, f"an old copy of {card.source}") for name, card in copies.items()])
+    gone = set(card_set.removed)
+    pairing = _Pairing([*cards, *gone], [file for file in files if file.name not in copies])
+
+    unchanged = pairing.take(lambda file: index.showing(file.checksums))
     change.skipped += pairing.drop_duplicates(unchanged)
-    _replace_changed(change, pairing.by_name())
-    _add_new(change, card_set, pairing)
-    change.removed = [card for card in pairing.cards.values() if not _came_from(card, unread)]
-    if not unchanged and card_set.pictured > 1:
-        change.warnings.append(f"No picture of {card_set.name} is in this source. Is it the right one?")
+    for card in cards:
+        if source_path(card) not in names and _came_from(card, unread):
+            pairing.cards.pop(card.number, None)
+    returned = pairing.take(lambda file: gone.intersection(index.once_showing(file.checksums)))
+    resaved = pairing.take_new(
+        lambda file: [card for card in named(file) if card.is_edited and is_saved_again(card, file.fingerprint)]
+    )
+    waiting = [card for card in cards if card.number in pairing.cards]
+    art.prints(waiting if pairing.files else [])  # all at once, on every core
+    changed = pairing.take_new(lambda file: [card for card in named(file) if art.resembles(card, file.fingerprint)])
+    waiting = [card for card in cards if card.number in pairing.cards]
+    changed += pairing.take_new(lambda file: art.retouched(file.fingerprint, waiting))
+    redrawn = pairing.take(named)
+    changed += pairing.take(lambda file: index.once_showing(file.checksums))
+    if any(card.number in pairing.cards for card in cards):
+        changed += pairing.take_new(lambda file: art.rescanned(file.fingerprint))
+    once_named = _by_name(reversed(card_set.removed))
+    returned += pairing.take_new(
+        lambda file: [card for card in once_named(file) if is_mostly_as_it_was(card, file.fingerprint)]
+    )
+
+    for card, file in (*unchanged, *resaved):
+        _keep(change, card, file, faulty)
+    for card, file in (*changed, *redrawn):
+        assert isinstance(file, Arrival)  # every known file is paired by now, or is a duplicate
+        turns = art.turns_for(card, file.picture, file.fingerprint)
+        change.placements[card.number] = Placement(file, replaces=True, quarter_turns=turns)
+    for card, file in returned:
+        assert isinstance(file, Arrival)
+        change.placements[card.number] = restored(card, file, has_returned=True)
+    numbers = Numbers(card_set)
+    for file in pairing.files:
+        assert isinstance(file, Arrival)
+        change.placements[numbers.take()] = Placement(file)
+    change.removed = [card for card in cards if card.number in pairing.cards]
+    change.redrawn = [card for card, _ in redrawn]
+
+    placed = change.placements
+    _warn(change, _EDITED, [card for card, _ in unchanged if card in faulty and card.number not in placed])
+    _warn(change, _RESAVED, [card for card, _ in resaved if card.number not in placed])
+    _warn(
+        change,
+        _UNTURNED,
+        [one for one, _ in changed + redrawn if placed[one.number].quarter_turns != one.quarter_turns],
+    )
+    _warn(change, _RETURNED, [card for card, _ in returned])
     return change

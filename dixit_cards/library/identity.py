@@ -20,6 +20,7 @@ from typing import TYPE_CHECKING
 from dixit_cards import limits
 from dixit_cards.cards import Card, CardSet, Picture, card_id
 from dixit_cards.errors import DixitError
+from dixit_cards.pictures.formats import picture_fault
 
 if TYPE_CHECKING:
     from dixit_cards.pictures.fingerprints import Fingerprint
@@ -51,15 +52,16 @@ class CardIndex:
             by_number = {card.number: card for card in (*card_set.removed, *card_set.cards)}
             removed = ((card.number, checksum) for card in card_set.removed for checksum in card.checksums)
             for number, checksum in (*removed, *card_set.former):
-                self._once[checksum].append(by_number.get(number, Card(card_id(card_set.name, number))))
+                if number in by_number:
+                    self._once[checksum].append(by_number[number])
 
     @cached_property
     def _bare(self) -> dict[str, list[Card]]:
-        """This reads every picture, so it is the last resort."""
+        """Pictures that an earlier release stored, before there were sketches, may still have their metadata."""
         cards: dict[str, list[Card]] = defaultdict(list)
         for card in self._cards:
             with suppress(DixitError, OSError):  # `verify` reports a lost picture
-                if card.picture:
+                if card.picture and not card.sketch and not picture_fault(card.picture):
                     cards[bare_checksum(card.picture)].append(card)
         return cards
 
@@ -124,7 +126,7 @@ _RESAVED_LEVELS = 3  # of 255, by which saving a file again may change a square 
 _RETOUCHED_LEVELS = 10  # by which most squares may differ after a retouch
 _LEAST_EDGE = 10  # levels, summed over a pixel's four neighbours. Less is noise, or a smooth gradient
 _RETOUCHED_LIKENESS = 0.6  # unrelated art is near 0, and a picture with a quarter painted over is near 0.8
-_CLEARLY_NEARER = 0.6  # the ratio of two differences at which the smaller one decides
+_CLEARLY_NEARER = 0.7  # the ratio of two differences at which the smaller one decides
 
 
 def _side(tiny: bytes) -> int:
@@ -233,6 +235,18 @@ class KnownArt:
             return []
         rivals = self._likenesses(new, [card for card in self._cards if card != best])
         return [best] if 1 - likenesses[best] < _CLEARLY_NEARER * (1 - max(rivals.values(), default=0)) else []
+
+    def turns_for(self, card: Card, picture: Picture, new: "Fingerprint") -> int:
+        """How to turn the new picture of a card. It is turned as the card was, unless it lies that way already."""
+        assert card.picture
+        if card.quarter_turns % 2 == 1:
+            was_wide, is_wide = (one.width > one.height for one in (card.picture, picture))
+            return card.quarter_turns if was_wide != is_wide else 0
+        # Its shape cannot tell whether it is upside down too, but a retouched picture still resembles the old one.
+        if card.quarter_turns and (old := self.prints([card]).get(card)):
+            as_it_lies, when_turned = (colour_distance(old, new, turns) for turns in (0, card.quarter_turns))
+            return card.quarter_turns if when_turned < _CLEARLY_NEARER * as_it_lies else 0
+        return card.quarter_turns
 
     @cached_property
     def _scans(self) -> "KnownCards":

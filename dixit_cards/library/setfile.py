@@ -222,14 +222,19 @@ def _read_origin(node: Node) -> Origin:
     return Origin(fields["places"].texts(), tuple((row["name"].text(), row["checksum"].text()) for row in rows))
 
 
-def read_set(folder: Path, name: str) -> CardSet:
-    root = yamlfile.load(folder / FILE_NAME, FORMAT)
+def read_set(folder: Path, name: str, file: Path | None = None) -> CardSet:
+    """`file` is read in place of the folder's own, such as a copy that `undo` keeps."""
+    root = yamlfile.load(file or folder / FILE_NAME, FORMAT)
     fields = root.fields(["format", "cards"], ["title", "box", "back", "last_number", "former", "removed", "origin"])
     if len(fields["cards"].items()) > limits.CARDS_PER_SET:
         raise fields["cards"].error(f"more than the limit of {limits.CARDS_PER_SET:,} cards. Split the set.")
     cards = _read_cards(fields["cards"], name, folder)
     removed = _read_cards(fields["removed"], name, folder) if "removed" in fields else ()
     numbers = {card.number for card in cards}
+    former = _read_former(fields["former"]) if "former" in fields else ()
+    # Up to version 2, all that was kept of a removed card was its row in `former`.
+    forgotten = {number for number, _ in former} - {card.number for card in removed}
+    removed += tuple(Card(card_id(name, number)) for number in sorted(forgotten))
     last_number = fields["last_number"].integer(0) if "last_number" in fields else 0
     return CardSet(
         name=name,
@@ -237,7 +242,7 @@ def read_set(folder: Path, name: str) -> CardSet:
         last_number=max([last_number, *numbers, *(card.number for card in removed)]),
         title=fields["title"].word() if "title" in fields else None,
         back=_read_back(fields["back"], folder) if "back" in fields else None,
-        former=_read_former(fields["former"]) if "former" in fields else (),
+        former=former,
         box=fields["box"].word() if "box" in fields else None,
         removed=tuple(card for card in removed if card.number not in numbers),
         origin=_read_origin(fields["origin"]) if "origin" in fields else None,

@@ -58,18 +58,10 @@ def tagged(card_set: CardSet, cards: Collection[Card], add: Sequence[str], drop:
     return _changed(card_set, cards, change)
 
 
-def former_pictures(card_set: CardSet, losing: Collection[Card]) -> tuple[tuple[int, str], ...]:
-    """The set's `former` once these cards lose their pictures. It keeps an update from bringing those back."""
-    lost = ((card.number, checksum) for card in losing for checksum in card.checksums)
-    return tuple(dict.fromkeys([*card_set.former, *lost]))
-
-
 def without(card_set: CardSet, cards: Collection[Card]) -> CardSet:
-    gone = set(cards)
-    if len(gone) == len(card_set.cards):
+    if len(set(cards)) == len(card_set.cards):
         raise DixitError(f"that is every card of {card_set.name}. To remove the set, name no cards.")
-    kept = tuple(card for card in card_set.cards if card not in gone)
-    return replace(card_set, cards=kept, former=former_pictures(card_set, cards))
+    return card_set.without(cards)
 
 
 def turned_picture(picture: Picture, quarter_turns: int, staging: Path) -> Picture:

@@ -10,8 +10,8 @@ from dixit_cards.decks.changes import transaction
 from dixit_cards.decks.resolver import Resolver, deck_outcomes
 from dixit_cards.errors import DixitError
 from dixit_cards.library.store import Library
+from dixit_cards.library.transaction import Transaction
 from dixit_cards.pictures.formats import PictureError, faulty_cards, picture_fault
-from dixit_cards.storage.files import sha256_of
 
 if TYPE_CHECKING:
     from dixit_cards.pictures.preparation import Arrival
@@ -54,8 +54,8 @@ def verify(library: Library) -> Iterator[Problem]:
 
 
 class _Accepter:
-    def __init__(self, staging: Path) -> None:
-        self._staging = staging
+    def __init__(self, change: Transaction) -> None:
+        self._change = change
         self.result = Acceptance()
 
     def _edit_of(self, label: str, old: Picture) -> "Arrival | None":
@@ -65,14 +65,16 @@ class _Accepter:
         if not old.path.is_file():
             return None
         try:
-            edit = prepare(old.path.name, old.path, self._staging)
+            edit = prepare(old.path.name, old.path, self._change.staging)
         except PictureError as error:
             self.result.unreadable.append(f"{old.path} cannot be accepted: it is {error}.")
             return None
         picture = replace(edit.picture, bleed_mm=old.bleed_mm)
         self.result.accepted.append(label)
-        if picture.sha256 == sha256_of(old.path) and picture.path.suffix == old.path.suffix:
-            picture = replace(picture, path=old.path)  # it stays where the user's editor has it open
+        if picture.path.suffix == old.path.suffix and edit.original == picture.sha256:
+            # It stays where the user's editor has it open, and loses only its metadata.
+            self._change.write_file(old.path, picture.path.read_bytes())
+            picture = replace(picture, path=old.path)
         else:
             self.result.converted[label] = old.path
         return replace(edit, picture=picture)
@@ -82,7 +84,7 @@ class _Accepter:
         if edit is None:
             return card
         # Its original stays the same, so a sync of the unchanged source leaves the edit alone.
-        return replace(card, picture=edit.picture, looks=edit.looks, original=card.checksums[0])
+        return replace(card, picture=edit.picture, looks=edit.looks, original=card.checksums[0], is_edited=True)
 
     def with_edits(self, card_set: CardSet) -> CardSet:
         faulty = faulty_cards(card_set.cards)
@@ -95,7 +97,7 @@ class _Accepter:
 
 def accept_edits(library: Library) -> Acceptance:
     with transaction(library, "verify --accept") as change:
-        accepter = _Accepter(change.staging)
+        accepter = _Accepter(change)
         for entry in library.stored_sets():
             try:
                 card_set = library.load_set(entry)

@@ -2,25 +2,29 @@
 
 import hashlib
 import os
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from PIL import Image
+from PIL import ExifTags, Image
 
 from dixit_cards.cards import Picture
 from dixit_cards.pictures.colour import as_seen, is_opaque_rgb_or_grey, is_srgb
-from dixit_cards.pictures.decoding import JPEG_FORMATS, encode, is_lossy, opened, room_for, upright_size
+from dixit_cards.pictures.decoding import JPEG_FORMATS, encode, is_lossy, opened, room_for, stripped_file, upright_size
 from dixit_cards.pictures.fingerprints import Fingerprint, thumbnail_of
-from dixit_cards.pictures.formats import check_file_bytes, suffix_of
+from dixit_cards.pictures.formats import PictureError, check_file_bytes, suffix_of
 from dixit_cards.pictures.looks import describe
 from dixit_cards.pictures.metadata import plain_frame
 from dixit_cards.pictures.orientation import load_and_read_orientation, oriented
 from dixit_cards.pictures.rims import has_rim
+from dixit_cards.storage import cache
 from dixit_cards.storage.files import write_new
 from dixit_cards.text import tidy
 
 # A larger picture keeps its own colour space. It is converted whenever it is shown, once it has been shrunk.
 _MOST_CONVERTED_PIXELS = 4_000_000
+_CACHE_KIND = "bare-checksums"
+_CAMERA_TAGS = {ExifTags.Base.ExposureTime, ExifTags.Base.FNumber, ExifTags.Base.FocalLength}
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,12 @@ class Arrival:
     looks: tuple[str, ...]
     is_back: bool
     file_bytes: int
-    original: str  # the checksum of the file that it came from; for a part of a file, that of the stored picture
+    original: str  # the checksum of its file if that was converted, and otherwise that of the stored picture
+    file_checksum: str  # with the metadata, which earlier releases kept
+
+    @property
+    def checksums(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([self.file_checksum, self.original, self.picture.sha256]))
 
 
 @dataclass(frozen=True)
@@ -42,6 +51,7 @@ class _Stored:
     content: bytes
     size: tuple[int, int]
     thumbnail: Image.Image
+    is_converted: bool = True
 
 
 def _keeps_its_colours(image: Image.Image) -> bool:
@@ -68,7 +78,7 @@ def _from_file(content: bytes) -> _Stored:
         if _keeps_its_bytes(image, content):
             size = upright_size(image)
             # Decoding at a reduced size still reads all of the file, so it finds any damage.
-            return _Stored(content, size, thumbnail_of(image))
+            return _Stored(content, size, thumbnail_of(image), is_converted=False)
         lossy = is_lossy(image)
         if image.mode == "RGB" and _keeps_its_colours(image) and not is_srgb(image):
             upright = oriented(image, load_and_read_orientation(image))
@@ -80,6 +90,21 @@ def _from_file(content: bytes) -> _Stored:
 
 def _sha256(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
+
+
+def known_checksum(file_checksum: str) -> str | None:
+    """A source file's checksum without its metadata, if that was worked out before. It saves a sync the decoding."""
+    found = cache.read(_CACHE_KIND, file_checksum)
+    return found.decode() if found else None
+
+
+def is_from_camera(path: Path) -> bool:
+    """A scanner names its maker too, but tells of no lens or exposure."""
+    with suppress(PictureError), opened(path) as image:
+        exif = Image.Exif()
+        exif.load(image.info.get("exif", b""))
+        return not _CAMERA_TAGS.isdisjoint(exif.get_ifd(ExifTags.IFD.Exif))
+    return False
 
 
 def prepare(
@@ -102,11 +127,16 @@ def prepare(
             check_file_bytes(content.stat().st_size)
             original = content.read_bytes()
             stored = _from_file(original)
+        if not stored.is_converted:  # a library may go into git, and a photo tells where it was taken
+            stored = replace(stored, content=stripped_file(original)[0])
     else:
         stored = _from_pixels(content, lossy)
         original = stored.content
     path = staging / f"{os.urandom(8).hex()}{suffix_of(stored.content)}"
     picture = Picture(path, _sha256(stored.content), *stored.size, has_rim(stored.thumbnail))
+    file_checksum = picture.sha256 if original == stored.content else _sha256(original)
+    if not stored.is_converted and file_checksum != picture.sha256:
+        cache.write(_CACHE_KIND, file_checksum, picture.sha256.encode())
     if write:
         write_new(path, stored.content)
     return Arrival(
@@ -117,5 +147,6 @@ def prepare(
         looks=describe(stored.thumbnail),
         is_back=is_back,
         file_bytes=len(stored.content),
-        original=picture.sha256 if original is stored.content else _sha256(original),
+        original=file_checksum if stored.is_converted else picture.sha256,
+        file_checksum=file_checksum,
     )

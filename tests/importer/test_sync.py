@@ -225,9 +225,9 @@ def test_an_edit_inside_the_library_outlasts_a_sync_of_its_unchanged_file(dixit,
     assert edited.read_bytes() == content
 
 
-def test_a_card_that_comes_back_without_its_tags_is_named(dixit, art):
+def test_a_removed_card_whose_file_brings_it_back_is_named(dixit, art):
     dixit("remove", "art", 3, "--yes")
-    assert "without tags or crops: 3.jpg" in dixit("import", "art", "--sync").err
+    assert "back again: art/003" in dixit("import", "art", "--sync").err
 
 
 def test_a_deck_whose_draw_changes_is_named(dixit, art):
@@ -244,7 +244,3 @@ def test_an_export_inside_the_folder_is_no_source(dixit, art):
     draw("art/2.jpg", "redrawn")
     Path("art/3.jpg").unlink()
     assert sync(dixit) == [[], [2], [3]]
-
-
-def test_other_art_under_all_the_same_names_is_warned_of(dixit, art):
-    assert "Is it the right one?" in dixit("import", picture_folder("other", 6), "--name", "art", "--sync").err

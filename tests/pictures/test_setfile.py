@@ -1,9 +1,10 @@
+from dataclasses import replace
 from pathlib import Path
 
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dixit_cards.cards import WHOLE_PICTURE, Card, CardSet, Crop, CropKind, Picture
+from dixit_cards.cards import WHOLE_PICTURE, Card, CardSet, Crop, CropKind, Origin, Picture
 from dixit_cards.geometry import Rect
 from dixit_cards.library.setfile import dump_set, read_set
 from tests.support.samples import write
@@ -19,6 +20,8 @@ def test_a_set_is_read_as_it_was_written(crop, bleed_mm, has_rim, turns):
     picture = Picture(folder / "001.jpg", "ab" * 32, 40, 60, has_rim, bleed_mm)
     card = Card("mine/001", picture, "a.jpg", ("moon",), ("red", "calm"), "summer", "cd" * 32, turns, crop)
     card_set = CardSet("mine", (card, Card("mine/003")), 5, "Mine", picture, ((2, "ef" * 32),), "quest")
+    removed = Card("mine/002", picture, "gone.jpg", ("moon",), sketch="A-_9" * 16, is_edited=True)
+    card_set = replace(card_set, removed=(removed,), origin=Origin(("../my art",), (("017", "1234e567"),)))
     write(folder / "set.yaml", dump_set(folder, card_set))
     assert read_set(folder, "mine") == card_set
 
