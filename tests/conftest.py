@@ -55,9 +55,12 @@ def pytest_collection_modifyitems(config, items):
         items[:] = first_cases.values()
 
 
-def pytest_runtest_setup(item):
-    if item.get_closest_marker("symlinks") and not can_make_symlinks():
-        pytest.skip("no symbolic links: Wine makes none, and Windows only in developer mode")
+@pytest.fixture(autouse=True)
+def symlinks(monkeypatch):
+    """A test that makes a symbolic link is skipped where there are none."""
+    if not can_make_symlinks():
+        reason = "no symbolic links: Wine makes none, and Windows only in developer mode"
+        monkeypatch.setattr(Path, "symlink_to", lambda *arguments, **options: pytest.skip(reason))
 
 
 @cache

@@ -22,9 +22,9 @@ from tests.support.samples import DIXIT, is_private, picture_folder
 only_windows = pytest.mark.skipif(sys.platform != "win32", reason="about Windows alone")
 
 CONSOLE_MODES = """
-import ctypes, msvcrt, pathlib, sys
+import ctypes, msvcrt, os, pathlib, sys
 from dixit_cards.cli import main
-sys.stdout = open("CONOUT$", "w+")
+sys.stdout = open(os.open("CONOUT$", os.O_RDWR), "w")
 console, mode = ctypes.c_void_p(msvcrt.get_osfhandle(sys.stdout.fileno())), ctypes.c_ulong()
 assert ctypes.windll.kernel32.SetConsoleMode(console, 3)  # as the classic console starts
 try:
@@ -52,7 +52,9 @@ def test_pipes_carry_utf_8_both_ways():
 
 @only_windows
 def test_the_classic_console_is_told_to_act_on_escape_codes():
-    subprocess.run([sys.executable, "-c", CONSOLE_MODES, "--version"], creationflags=subprocess.CREATE_NO_WINDOW)
+    command = [sys.executable, "-c", CONSOLE_MODES, "--version"]
+    done = subprocess.run(command, creationflags=subprocess.CREATE_NO_WINDOW, capture_output=True, input=b"")
+    assert done.returncode == 0, done.stderr
     assert Path("mode").read_text() == "7"
 
 
