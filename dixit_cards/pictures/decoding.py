@@ -49,6 +49,8 @@ warnings.filterwarnings("ignore", module=r"PIL\.")  # about odd metadata, or the
 
 JPEG_FORMATS = ("JPEG", "MPO")  # Pillow calls a JPEG that has a second picture after it MPO
 
+_DECODER_BYTES_PER_PIXEL = 8  # WebP holds two copies in RGBA, and a progressive JPEG needs 6
+_NO_MEMORY = "too large for the free memory"
 _SMALL_FILE_BYTES = 4 * limits.MIB
 _PNG_TEXT = (b"tEXt", b"zTXt", b"iTXt")
 _PNG_PROFILE_BYTES = 16 * limits.MIB
@@ -98,6 +100,15 @@ def _open(file: BinaryIO, format_name: str) -> Image.Image:
     return Image.open(file, formats=[format_name])
 
 
+def _has_memory_for(pixels: int) -> bool:
+    """The decoders of JPEG and WebP report a lack of memory as damage. This tells the two apart."""
+    try:
+        bytes(_DECODER_BYTES_PER_PIXEL * pixels)
+    except MemoryError:
+        return False
+    return True
+
+
 @contextmanager
 def opened(source: Path | bytes) -> Iterator[Image.Image]:
     """A picture that is not decoded yet. Whatever goes wrong in decoding it is a PictureError."""
@@ -105,6 +116,7 @@ def opened(source: Path | bytes) -> Iterator[Image.Image]:
         head = file.read(HEAD_BYTES)
         if (format_name := format_of(head)) is None:
             raise PictureError("not a picture" if head else "an empty file")
+        pixels = limits.PICTURE_PIXELS if format_name == "WEBP" else 0  # WebP takes its memory before it tells its size
         try:
             with _open(file, format_name) as image:
                 check_pixels(*image.size)
@@ -114,9 +126,9 @@ def opened(source: Path | bytes) -> Iterator[Image.Image]:
         except Image.DecompressionBombError:
             raise too_large() from None
         except MemoryError:
-            raise PictureError("too large for the free memory") from None
+            raise PictureError(_NO_MEMORY) from None
         except DECODER_ERRORS:
-            raise PictureError("damaged or cut short") from None
+            raise PictureError("damaged or cut short" if _has_memory_for(pixels) else _NO_MEMORY) from None
 
 
 def room_for(path: Path) -> AbstractContextManager[object]:

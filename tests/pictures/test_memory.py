@@ -1,8 +1,13 @@
 """Threads share one allowance of memory."""
 
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from PIL import Image
 
 from dixit_cards.workers import MemoryAllowance, in_parallel
 
@@ -44,3 +49,30 @@ def test_parallel_work_keeps_its_order_and_reads_only_a_little_ahead():
     results = in_parallel(lambda number: number * 2, (read.append(number) or number for number in range(200)))
     assert next(results) == 0 and len(read) < 25
     assert list(results) == list(range(2, 400, 2))
+
+
+SHORT_OF_MEMORY = """
+import resource, sys
+from pathlib import Path
+from dixit_cards.cards import Card, Picture
+from dixit_cards.errors import DixitError
+from dixit_cards.pictures.rendering import card_image
+from PIL import Image
+Image.init()
+used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + 10 * 2**20, resource.RLIM_INFINITY))
+for name in sys.argv[1:]:
+    try:
+        card_image(Card("mine/001", Picture(Path(name), "", 2500, 2500)), (80, 120))
+    except DixitError as error:
+        print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux holds a process to a limit of memory")
+def test_an_intact_picture_is_not_called_damaged_when_memory_runs_out():
+    names = ["red.png", "red.jpg", "red.webp"]
+    for name in names:
+        Image.new("RGB", (2500, 2500), "red").save(name, progressive=True, method=0, compress_level=1)
+    told = subprocess.run([sys.executable, "-c", SHORT_OF_MEMORY, *names], capture_output=True, text=True).stdout
+    assert told.count("too large for the free memory") == 3 and "damaged" not in told
