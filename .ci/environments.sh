@@ -5,7 +5,7 @@ cache=${DIXIT_CI_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/dixit-cards-ci}
 mkdir -p "$cache"
 unset PYTHONDONTWRITEBYTECODE # without bytecode, each process that a test starts takes seconds longer
 
-# debian_packages COMMAND:PACKAGE...   Install the package of each command that is missing.
+# debian_packages COMMAND:PACKAGE...   Install the package of each command that is missing. $apt_options go to apt.
 debian_packages() {
   local pair missing=() as_root=
   for pair in "$@"; do
@@ -14,7 +14,7 @@ debian_packages() {
   [ ${#missing[@]} -gt 0 ] || return 0
   [ "$(id -u)" = 0 ] || as_root=sudo
   $as_root apt-get update -qq
-  $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}" >/dev/null
+  $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq ${apt_options:-} "${missing[@]}" >/dev/null
 }
 
 # is_made FOLDER RECIPE   True if the folder was finished, and from this recipe.
@@ -33,8 +33,11 @@ conda_packages() {
   echo "$*" >"$folder.recipe"
 }
 
-conda_packages tools uv actionlint
-PATH=$cache/tools/bin:$PATH
+# conda_tool uv|actionlint ARGUMENT...
+conda_tool() {
+  conda_packages tools uv actionlint >&2
+  "$cache/tools/bin/$1" "${@:2}"
+}
 
 # libraries FOLDER ARGUMENT...   Fill a Python's site-packages with the project's libraries. Arguments go to uv.
 libraries() {
@@ -43,7 +46,7 @@ libraries() {
   recipe="$* $(sha256sum <pyproject.toml)"
   is_made "$folder" "$recipe" && return
   rm -rf "$folder" "$folder.recipe"
-  uv pip install --quiet --target "$folder" --requirements pyproject.toml "$@"
+  conda_tool uv pip install --quiet --target "$folder" --requirements pyproject.toml "$@"
   echo "$recipe" >"$folder.recipe"
 }
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from dixit_cards.sight.model import MODEL_NAME, REVISION, TOKENIZER, WEIGHTS
+from dixit_cards.storage.files import sha256_of
 from tests.support.samples import picture_folder, write
 
 pytest.importorskip("huggingface_hub")
@@ -66,6 +67,7 @@ def test_a_damaged_download_is_refused_and_the_next_one_mends_it_for_good(hub, e
     hub.files = {TOKENIZER.name: write("noise", bytes(TOKENIZER.size)), WEIGHTS.name: model / WEIGHTS.name}
     done = elsewhere(*find, "--sight", hub=hub.url)
     assert done.stderr.index("1.5 GB") < done.stderr.index("arrived damaged")
+    assert "interrupted, it starts again" in done.stderr
     assert json.loads(done.stdout)["sight"] is False
 
     hub.files[TOKENIZER.name] = model / TOKENIZER.name
@@ -110,3 +112,13 @@ def test_a_forbidden_download_is_not_announced_and_is_explained_in_the_players_l
 
 def test_find_says_that_it_tagged_nothing(dixit):
     assert "Nothing was tagged." in dixit("find", "mine", "zeppelin", "--no-sight", "--tag", "sky").out
+
+
+def test_a_damaged_file_is_replaced_in_a_cache_without_links_as_on_windows(hub, elsewhere):
+    whole = write("whole", "a small model")
+    hub.files = {TOKENIZER.name: whole}
+    cached = write(f"hub/hub/models--{MODEL_NAME.replace('/', '--')}/snapshots/{REVISION}/{TOKENIZER.name}", "damaged")
+    small = f"model.ModelFile({TOKENIZER.name!r}, {whole.stat().st_size}, {sha256_of(whole)!r})"
+    download = f"from dixit_cards.sight import model; model._FILES = [{small}]; model.download()"
+    elsewhere(program=[sys.executable, "-c", download], hub=hub.url)
+    assert cached.read_bytes() == whole.read_bytes()
