@@ -32,6 +32,9 @@ from dixit_cards.storage.nodes import Node
 Renames = Mapping[str, str]
 """From the old name of a set or deck to its new one."""
 
+_FIRST_KEY = re.compile(r"^(?P<indent> *)(?P<sign>[^\s#%-])", re.MULTILINE)  # past comments and "---"
+_DRAWN_AS_LINES = re.compile(r"^( *)drawn_as: *(\{.*\n?|\n(\1 +\S.*\n?)+)", re.MULTILINE)
+
 
 @dataclass
 class References:
@@ -153,12 +156,18 @@ def _drawn_as(references: References, renames: Renames) -> dict[str, str]:
 
 
 def _with_drawn_as(text: str, names: Mapping[str, str]) -> str:
-    text = re.sub(r"(?m)^drawn_as:.*\n?", "", text)
+    text = _DRAWN_AS_LINES.sub("", text)
     if not names:
         return text
-    text = re.sub(r"(?im)^(format *:.*?)dixit-deck/\d+", rf"\g<1>{FORMAT}", text)
+    text = re.sub(r"dixit-deck/\d+", FORMAT, text)
     line = yamlfile.dump({"drawn_as": yamlfile.Row(names)}).decode().rstrip()
-    return f"{text.rstrip()}\n{line}  # keeps the draw as it was before a set was renamed\n"
+    comment = "# keeps the draw as it was before a set was renamed"
+    first_key = _FIRST_KEY.search(text)
+    assert first_key
+    if first_key["sign"] == "{":
+        return f"{text[: first_key.end()]}\n{line},  {comment}\n{text[first_key.end() :]}"
+    without_end_mark = re.sub(r"(?m)^(\.\.\.|---)\s*\Z", "", text).rstrip()
+    return f"{without_end_mark}\n{first_key['indent']}{line}  {comment}\n"
 
 
 def followed_text(path: Path, references: References, resolver: Resolver, renames: Renames) -> str | None:

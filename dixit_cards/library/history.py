@@ -9,17 +9,19 @@
 import json
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
 from dixit_cards import limits
-from dixit_cards.cards import id_ranges
+from dixit_cards.cards import CardSet, id_ranges
 from dixit_cards.errors import DixitError
+from dixit_cards.library import setfile
 from dixit_cards.storage import jsonfile
 from dixit_cards.storage.journal import stored_path
 from dixit_cards.storage.nodes import Node
-from dixit_cards.text import shell_word
+from dixit_cards.text import shell_word, tidy
 
 FORMAT = "dixit-undo/1"
 FILE_NAME = "step.json"
@@ -139,6 +141,22 @@ def step_folder(stack: Path, number: int) -> Path:
 def next_step_folder(stack: Path) -> Path:
     steps = steps_in(stack)
     return step_folder(stack, int(steps[0].name) + 1 if steps else 1)
+
+
+def undone_sets(undone: Path, root: Path) -> dict[Path, list[CardSet]]:
+    """For each set's folder, what the set was before each undo in the stack `undone`, the latest undo last."""
+    found: dict[Path, list[CardSet]] = {}
+    for folder in reversed(steps_in(undone)):
+        with suppress(DixitError):  # `undo --redo` reports a damaged step
+            for change in read_step(folder, root).changes:
+                home = change.path.parent
+                if change.action is Action.REPLACED and change.path.name == setfile.FILE_NAME:
+                    found.setdefault(home, []).append(setfile.read_set(home, tidy(home.name), folder / change.kept))
+                elif change.new_path:
+                    found[change.new_path] = found.pop(change.path, [])
+                elif change.action is Action.REMOVED:
+                    found.pop(change.path, None)
+    return found
 
 
 def _bytes_in(folder: Path) -> int:

@@ -3,10 +3,11 @@
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from dixit_cards.cards import CardSet
+from dixit_cards.cards import CardSet, card_id
 from dixit_cards.errors import DixitError
 from dixit_cards.library import history, setfile
 from dixit_cards.library.history import Action, DeckChange, FileChange, Step
@@ -45,7 +46,7 @@ class Transaction:
             return
         stored = setfile.read_set(folder, card_set.name)
         saving = plan_saving(card_set, stored, self.staging, folder)
-        if saving.card_set == stored:
+        if replace(saving.card_set, last_number=stored.last_number) == stored:  # see `_keep_undone_numbers`
             return
         checksums = {picture.path: picture.sha256 for picture in pictures_of(saving.card_set)}
         self.add(list(saving.moves.items()), checksums)
@@ -150,6 +151,18 @@ class Transaction:
         self._stack.mkdir(exist_ok=True)
         self._journal.move([(self._step_folder, history.next_step_folder(self._stack))])
 
+    def _keep_undone_numbers(self) -> None:
+        """An undo restores a set's file exactly, so until this change only the history knew of the numbers it freed."""
+        new_paths = {change.path: change.new_path for change in self.changes if change.new_path}
+        for old_path, versions in history.undone_sets(self.library.undone_folder, self.library.root).items():
+            folder = new_paths.get(old_path, old_path)
+            last_number = max((version.last_number for version in versions), default=0)
+            with suppress(DixitError):  # the set is gone, or is damaged
+                card_set = setfile.read_set(folder, folder.name)
+                if card_set.last_number < last_number:
+                    content = setfile.dump_set(folder, replace(card_set, last_number=last_number))
+                    self.write_file(folder / setfile.FILE_NAME, content)
+
     def _end_redo(self) -> None:
         """A new change ends `undo --redo`. What the undos removed may be the only copy, so it is kept."""
         for folder in reversed(history.steps_in(self.library.undone_folder)):
@@ -169,10 +182,30 @@ class Transaction:
 
     def _commit(self) -> None:
         if self.changes:
+            if not self.is_undo:
+                self._keep_undone_numbers()
             self._record_step()
             self._forget_old_steps()
         if self._journal.is_started:
             self._journal.commit()
+
+
+def with_undone_cards(library: Library, card_set: CardSet, may_return: bool) -> CardSet:
+    """The set for an import to add to: the numbers of cards that `undo` took out are not free.
+
+    With `may_return`, those cards count as removed, so that their files get their numbers back.
+    """
+    folder = next((entry.path for entry in library.stored_sets() if entry.name == card_set.name), None)
+    versions = history.undone_sets(library.undone_folder, library.root).get(folder, []) if folder else []
+    undone = {}
+    for card in (card for version in versions for card in version.cards):
+        if may_return and folder and card.picture and card.number > card_set.last_number:
+            picture = replace(card.picture, path=folder / card.picture.path.name)  # the set may have been renamed
+            undone[card.number] = replace(
+                card, id=card_id(card_set.name, card.number), picture=picture, is_edited=False
+            )
+    last_number = max(one.last_number for one in (card_set, *versions))
+    return replace(card_set, last_number=last_number, removed=(*card_set.removed, *undone.values()))
 
 
 def _may_hold_files(step_folder: Path, root: Path) -> bool:

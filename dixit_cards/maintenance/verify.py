@@ -9,7 +9,7 @@ from dixit_cards.cards import Card, CardSet, Picture
 from dixit_cards.decks.changes import transaction
 from dixit_cards.decks.resolver import Resolver, deck_outcomes
 from dixit_cards.errors import DixitError
-from dixit_cards.library.store import Library
+from dixit_cards.library.store import Library, about_copy
 from dixit_cards.library.transaction import Transaction
 from dixit_cards.pictures.formats import PictureError, faulty_cards, picture_fault
 
@@ -48,6 +48,7 @@ def verify(library: Library) -> Iterator[Problem]:
             yield _picture_problem(card_set, card.id, card.picture, fault)
         if back_fault := picture_fault(card_set.back):
             yield _picture_problem(card_set, f"the back of {entry.name}", card_set.back, back_fault)
+    yield from (Problem(library.name_at(copy), about_copy(copy)) for copy in library.set_file_copies())
     for name, outcome in deck_outcomes(Resolver(library)).items():
         if isinstance(outcome, DixitError):
             yield Problem(name, str(outcome))

@@ -118,12 +118,21 @@ def test_rename_changes_only_the_names_in_the_recipes(dixit, mine, encoding):
     assert numbers(dixit, "rest") == [1, 2]
 
 
-def test_a_drawn_deck_keeps_its_cards_when_its_set_is_renamed(dixit):
+@pytest.mark.parametrize(
+    "outer",
+    [
+        "format: dixit-deck/1\nsets: inner\nsize: 10\n",
+        '{"sets": ["inner"], "size": 10}',
+        "---\n# indented\n  sets: inner\n  size: 10\n...\n",
+        "drawn_as:\n  mine: first\nsets: inner\nsize: 10",
+    ],
+)
+def test_a_drawn_deck_keeps_its_cards_when_its_set_is_renamed(dixit, outer):
     dixit("declare", "mine", "--cards", 50)
     dixit("merge", "mine", "--name", "inner", "--sample", "mine=30")
-    write("decks/outer.yaml", "format: dixit-deck/1\nsets: inner\nsize: 10\n")
+    write("decks/outer.yaml", outer)
     drawn, before = numbers(dixit, "outer"), snapshot("decks")
-    for old, new in [("mine", "ours"), ("ours", "yours"), ("yours", "mine")]:
+    for old, new in [("mine", "ours"), ("ours", "Zoë's #1"), ("Zoë's #1", "mine")]:
         dixit("rename", old, new)
         assert numbers(dixit, "outer") == drawn
     assert Path("decks/inner.yaml").read_bytes() == before["inner.yaml"]
