@@ -21,7 +21,7 @@ TOPICS = [
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("topics", nargs="*", metavar="TOPIC", help=f"any of {', '.join(TOPICS)}; default: all")
-    parser.add_argument("--cards", type=Path, help="for quality: a folder of card pictures; default: the demo's")
+    parser.add_argument("--cards", type=Path, help="for quality and painted: a folder of card pictures; default: the demo's")
     arguments = parser.parse_args()
     topics = arguments.topics or TOPICS
     if unknown := set(topics) - set(TOPICS):
@@ -33,7 +33,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as work:
         for topic in topics:
             print(f"\n{topic}")
-            own = {"cards": arguments.cards} if topic == "quality" else {}
+            own = {"cards": arguments.cards} if topic in ("quality", "painted") else {}
             for figure in import_module(f"benchmarks.{topic}").run(Path(work), **own):
                 goal = f"<= {figure.most}" if figure.most is not None else f">= {figure.least}" if figure.least else ""
                 verdict = "" if not goal else "ok" if figure.met else "MISSED"

@@ -1,5 +1,7 @@
 """Timing whole processes side by side, and reporting each figure against its goal."""
 
+import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -44,9 +46,15 @@ class Figure:
         return (self.most is None or self.value <= self.most) and (self.least is None or self.value >= self.least)
 
 
+def empty_cache(folder: Path) -> None:
+    shutil.rmtree(folder / "cache", ignore_errors=True)
+
+
 def run_once(command: Command, folder: Path) -> Cost:
+    """It runs in `folder`, and has its cache there."""
+    environment = {**os.environ, "XDG_CACHE_HOME": str(folder / "cache")}
     starter = [sys.executable, "-S", "-c", _STARTER, *map(str, command)]
-    done = subprocess.run(starter, cwd=folder, capture_output=True, text=True, check=False)
+    done = subprocess.run(starter, cwd=folder, env=environment, capture_output=True, text=True, check=False)
     if done.returncode:
         raise SystemExit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
     return Cost(*map(float, done.stdout.split()))

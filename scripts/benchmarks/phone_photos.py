@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.material import phone_photos
-from benchmarks.measuring import DIXIT, Command, Cost, Figure, run_once, side_by_side, time_ratio
+from benchmarks.measuring import DIXIT, Command, Cost, Figure, empty_cache, run_once, side_by_side, time_ratio
 
 # The libvips wheel cannot decode HEIC, so there it gets the pixels from the decoder that dixit uses.
 LIBVIPS = """
@@ -17,7 +17,7 @@ import pyvips
 pyvips.cache_set_max(0)
 
 def make_card(path):
-    options = {"height": 1417, "crop": "centre", "output_profile": "srgb"}
+    options = {"height": 1417, "crop": sys.argv[3], "output_profile": "srgb"}
     if path.suffix == ".heic":
         import pillow_heif
         heif = pillow_heif.open_heif(path)
@@ -38,10 +38,10 @@ MOST_TIMES = {"jpg": 2, "png": None, "heic": 2}
 MOST_MIB = 400
 
 
-def _steps(dixit: Command, photos: Path, *import_flags: str) -> dict[str, Command]:
+def _steps(dixit: Command, photos: Path) -> dict[str, Command]:
     dixit = [*dixit, "--library", "import"]
     return {
-        "import": [*dixit, "import", photos, "--name", "photos", *import_flags],
+        "import": [*dixit, "import", photos, "--name", "photos"],
         "export": [*dixit, "export", "photos", "--out", "export"],
     }
 
@@ -56,6 +56,8 @@ def run(work: Path) -> Iterator[Figure]:
         """Each command writes to the folder of its own name."""
         shutil.rmtree(work / name, ignore_errors=True)
         (work / name).mkdir()
+        if name == "import":
+            empty_cache(work)
 
     def once(steps: dict[str, Command]) -> Cost:
         for name in steps:
@@ -64,13 +66,9 @@ def run(work: Path) -> Iterator[Figure]:
 
     for suffix, count in COUNTS.items():
         photos, what = phone_photos(work, suffix, count), f"{count} P3 .{suffix} photos"
-        peer = [sys.executable, "-c", LIBVIPS, photos, "libvips"]
+        peer = [sys.executable, "-c", LIBVIPS, photos, "libvips", "centre"]
         costs = side_by_side({**_steps(DIXIT, photos), "libvips": peer}, work, 3, clear)
         yield time_ratio(f"{what}, import + export / libvips", _together(costs), costs["libvips"], MOST_TIMES[suffix])
-        if suffix == "jpg":
-            cropped = once(_steps(DIXIT, photos, "--crop"))
-            detail = f"{cropped.peak_mib:.0f} MiB; libvips looks for no faces"
-            yield Figure(f"{what}, with --crop / libvips", cropped.seconds / costs["libvips"].seconds, detail=detail)
         yield Figure(f"{what}, peak MiB", _together(costs).peak_mib, MOST_MIB)
         many = once(_steps([sys.executable, "-c", WITH_MANY_CORES], photos))
         yield Figure(f"{what}, peak MiB with the threads of 64 cores", many.peak_mib, MOST_MIB)
