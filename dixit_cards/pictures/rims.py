@@ -6,6 +6,7 @@ A rim changes one way only, along much of a side, and only at the very edge.
 
 import math
 from itertools import product
+from operator import mul
 from typing import NamedTuple
 
 from PIL import Image
@@ -26,6 +27,7 @@ _SOFT_SIDE_PX = 2  # over which a stripe fades into the art
 _PLACES, _THUMBNAIL_PLACES = 32, 14  # along each side
 
 # Brightness, in levels of 255.
+_LUMA = (0.299, 0.587, 0.114)  # the weights of red, green and blue, as Pillow has them
 _WHITE = 200
 _CLEAR_STEP = 30
 _FAINT_STEP = 10  # a stripe of a fifth of a millimetre lightens a thumbnail's outermost pixel by more
@@ -36,7 +38,7 @@ _CHANCE_SHARE = 0.25  # of the steps that speak for a stripe: no more may speak 
 
 
 class Rim(NamedTuple):
-    art: Rect  # the upright picture without its white stripes, in pixels
+    art: Rect  # the picture without its white stripes, in pixels
     is_ragged: bool  # round corners or a dark edge are left within `art`, and bleed must not repeat them
 
 
@@ -49,18 +51,31 @@ class _Place(NamedTuple):
     further_in: int  # as far from `art` as that is from the edge
 
 
-def _places_on_left(grey: Image.Image, count: int) -> list[_Place]:
-    depth = max(2, round(_ART_DEPTH * min(grey.size)))
-    margin = _CORNER_LENGTH * min(grey.size)
-    width = 2 * depth + 1
-    band = grey.resize((width, count), Image.Resampling.BOX, (0, margin, width, grey.height - margin)).tobytes()
+def _depth_px(shorter_side_px: int) -> int:
+    return max(2, round(_ART_DEPTH * shorter_side_px))
+
+
+def _places_on_left(strip: Image.Image, shorter_side_px: int, scale: float, count: int) -> list[_Place]:
+    depth = _depth_px(shorter_side_px)
+    width, margin = 2 * depth + 1, _CORNER_LENGTH * shorter_side_px / scale
+    box = (0, margin, width / scale, strip.height - margin)
+    band = strip.resize((width, count), Image.Resampling.BOX, box).tobytes()
     rows = (band[start : start + width] for start in range(0, len(band), width))
     return [_Place(row[: depth + 1], row[0], row[depth], row[-1]) for row in rows]
 
 
-def _sides(grey: Image.Image, places: int) -> list[list[_Place]]:
-    """Left, top, right and bottom."""
-    return [_places_on_left(turned(grey, -quarter_turns), places) for quarter_turns in range(4)]
+def _sides(image: Image.Image, shorter_side_px: int, places: int) -> list[list[_Place]]:
+    """Left, top, right and bottom, as if the image were shrunk to `shorter_side_px`. Only its edges are touched."""
+    (width, height), scale = image.size, shorter_side_px / min(image.size)
+    deep = math.ceil((2 * _depth_px(shorter_side_px) + 1) / scale)
+    boxes = (
+        (0, 0, deep, height),
+        (0, 0, width, deep),
+        (width - deep, 0, width, height),
+        (0, height - deep, width, height),
+    )
+    strips = (turned(image.crop(box).convert("L"), -quarter_turns) for quarter_turns, box in enumerate(boxes))
+    return [_places_on_left(strip, shorter_side_px, scale, places) for strip in strips]
 
 
 def _lighter_places(side: list[_Place], step: int) -> list[_Place]:
@@ -108,15 +123,19 @@ def _stripe_px(side: list[_Place], shorter_side_px: int) -> int:
     return max(depth for depth in depths if depth <= wedge_end) + _SOFT_SIDE_PX
 
 
-def _has_round_corners(grey: Image.Image) -> bool:
-    """Whether corners stand out alike from the art behind them and from both sides beside them."""
-    length = round(_CORNER_LENGTH * min(grey.size))
-    depth = max(2, round(_ART_DEPTH * min(grey.size)))
+def _level_at(image: Image.Image, x: int, y: int) -> int:
+    pixel = image.getpixel((x, y))
+    return round(sum(map(mul, pixel, _LUMA))) if isinstance(pixel, tuple) else round(pixel or 0)
+
+
+def _has_round_corners(image: Image.Image, columns: range, rows: range) -> bool:
+    """Whether the corners of this part stand out alike from the art behind them and from both sides beside them."""
+    shorter_side_px = min(len(columns), len(rows))
+    length, depth = round(_CORNER_LENGTH * shorter_side_px), _depth_px(shorter_side_px)
     tips, lighter, darker = [], 0, 0
-    levels, columns, rows = grey.tobytes(), range(grey.width), range(grey.height)
     for xs, ys in product((columns, columns[::-1]), (rows, rows[::-1])):  # counted from each corner in turn
         spots = ((0, 0), (depth, depth), (length, 0), (0, length))
-        tip, *around = (levels[ys[y] * grey.width + xs[x]] for x, y in spots)
+        tip, *around = (_level_at(image, xs[x], ys[y]) for x, y in spots)
         tips.append(tip)
         lighter += tip - max(around) > _CLEAR_STEP
         darker += min(around) - tip > _CLEAR_STEP
@@ -133,22 +152,24 @@ def has_rim(thumbnail: Image.Image) -> bool:
     if not _is_measurable(thumbnail):
         return False
     grey = thumbnail.convert("L")
-    sides = _sides(grey, _THUMBNAIL_PLACES)
+    sides = _sides(grey, min(grey.size), _THUMBNAIL_PLACES)
     has_stripe = any(_lighter_places(side, _FAINT_STEP) or _has_dark_edge(side) for side in sides)
-    return has_stripe or _has_round_corners(grey)
+    return has_stripe or _has_round_corners(grey, range(grey.width), range(grey.height))
 
 
-def measure_rim(grey: Image.Image, pixels: Size) -> Rim | None:
-    """The rim of an upright picture of `pixels`, or None. `grey` shows it at no more than `MEASURED_PX`."""
-    if not _is_measurable(grey):
+def measure_rim(image: Image.Image, pixels: Size) -> Rim | None:
+    """The rim of a picture of `pixels`, or None. `image` may show it reduced, but to no less than `MEASURED_PX`."""
+    if not _is_measurable(image):
         return None
-    scale = min(grey.size) / min(pixels)
-    sides = _sides(grey, _PLACES)
-    if _has_white_border(sides, min(grey.size)):
+    shorter_side_px = min(MEASURED_PX, *image.size)
+    sides = _sides(image, shorter_side_px, _PLACES)
+    if _has_white_border(sides, shorter_side_px):
         return None
-    left, top, right, bottom = stripes = [_stripe_px(side, min(grey.size)) for side in sides]
-    inside = grey.crop((left, top, grey.width - right, grey.height - bottom))
-    is_ragged = any(map(_has_dark_edge, sides)) or _has_round_corners(inside)
-    if not any(stripes) and not is_ragged:
+    shares = [_stripe_px(side, shorter_side_px) / shorter_side_px for side in sides]
+    left, top, right, bottom = (round(share * min(image.size)) for share in shares)
+    columns, rows = range(left, image.width - right), range(top, image.height - bottom)
+    is_ragged = any(map(_has_dark_edge, sides)) or _has_round_corners(image, columns, rows)
+    if not any(shares) and not is_ragged:
         return None
-    return Rim(Rect(left / scale, top / scale, pixels.width - right / scale, pixels.height - bottom / scale), is_ragged)
+    left_px, top_px, right_px, bottom_px = (round(share * min(pixels), 3) for share in shares)
+    return Rim(Rect(left_px, top_px, pixels.width - right_px, pixels.height - bottom_px), is_ragged)

@@ -18,7 +18,13 @@ from dixit_cards.geometry import Rect, Size
 from dixit_cards.pictures.colour import in_srgb
 from dixit_cards.pictures.decoding import JPEG_FORMATS, decode_at_least, encode, opened, stored_orientation
 from dixit_cards.pictures.formats import PictureError
-from dixit_cards.pictures.orientation import oriented, oriented_size, region_before_orienting
+from dixit_cards.pictures.orientation import (
+    ORIENTATIONS,
+    orientation_for,
+    oriented,
+    oriented_size,
+    region_before_orienting,
+)
 from dixit_cards.pictures.rims import MEASURED_PX, Rim, measure_rim
 from dixit_cards.storage import cache
 
@@ -119,19 +125,18 @@ class StoredPicture:
         return oriented(in_srgb(small, self.profile), self.orientation)
 
     def _measured_rim(self) -> bytes:
-        width, height = map(round, self._stored_size.scaled(min(1, MEASURED_PX / min(self.pixels))))
-        box = Rect.at(0, 0, self._stored_size).scaled(1 / self._usual_reduction)
-        grey = _resized(self._decode(self._usual_reduction).convert("L"), box, (width, height))
-        return json.dumps(measure_rim(oriented(grey, self.orientation), self.pixels)).encode()
+        return json.dumps(measure_rim(self._decode(self._usual_reduction), self._stored_size)).encode()
 
     @cached_property
     def rim(self) -> Rim | None:
-        """What a scanner left round the art, if anything. Only a picture that import marked is looked at."""
+        """What a scanner left round the upright art, if anything. Only a picture that import marked is looked at."""
         if not self.picture.has_rim or self.picture.bleed_mm:
             return None
         if measured := json.loads(self.kept("rims", None, self._measured_rim)):
             art, is_ragged = measured
-            return Rim(Rect(*art), is_ragged)
+            mirrored, quarter_turns = ORIENTATIONS[self.orientation]
+            undoing = self.orientation if mirrored else orientation_for(False, -quarter_turns)
+            return Rim(region_before_orienting(Rect(*art), self.pixels, undoing), is_ragged)
         return None
 
 

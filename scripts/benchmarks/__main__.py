@@ -21,7 +21,7 @@ TOPICS = [
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("topics", nargs="*", metavar="TOPIC", help=f"any of {', '.join(TOPICS)}; default: all")
-    parser.add_argument("--cards", type=Path, help="for quality and painted: a folder of card pictures; default: the demo's")
+    parser.add_argument("--cards", type=Path, help="for quality and painted: a folder of cards; default: the demo's")
     arguments = parser.parse_args()
     topics = arguments.topics or TOPICS
     if unknown := set(topics) - set(TOPICS):

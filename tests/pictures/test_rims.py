@@ -9,6 +9,7 @@ from dixit_cards.cards import Picture
 from dixit_cards.library.setfile import read_set
 from dixit_cards.pictures.stored import held
 from tests.support.samples import encoded, picture, write
+from tests.support.sources import as_a_camera_stores
 
 SIZE = (800, 1200)
 
@@ -53,6 +54,15 @@ def test_a_white_stripe_is_measured_on_its_own_side(dixit, quarter_turns, width)
     stripes = [rim.art.left, rim.art.top, scan.width - rim.art.right, scan.height - rim.art.bottom]
     assert width <= stripes.pop(quarter_turns) <= width + 3
     assert stripes == [0, 0, 0] and not rim.is_ragged
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_stripe_is_on_the_side_where_its_owner_sees_it(orientation):
+    scan = art()
+    scan.paste("white", (0, 0, 12, 1200))
+    scan.paste("white", (0, 0, 800, 4))
+    rim = rim_of(Picture(write("scan.jpg", as_a_camera_stores(scan, orientation)), has_rim=True))
+    assert rim.art == pytest.approx((14, 6, *SIZE), abs=1)
 
 
 def test_the_wedge_beside_a_card_that_lay_askew_is_left_out_whole(dixit):
