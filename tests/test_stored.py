@@ -1,6 +1,5 @@
 """What a release wrote must open whole in every later one."""
 
-import json
 import shutil
 from pathlib import Path
 
@@ -54,8 +53,7 @@ def test_a_score_file(dixit):
 def test_the_seats_of_a_phone_game():
     host = Host("--resume", "phones.jsonl")
     try:
-        with host.client.stream("GET", "events", headers={"x-seat-token": "example-seat"}) as events:
-            state = json.loads(next(events.iter_lines()).removeprefix("data: "))
+        state = host.client.get("state", headers={"x-seat-token": "example-seat"}).json()
     finally:
         host.stop()
     assert (state["you"], len(state["game"]["hand"])) == ("Ana", 6)
