@@ -30,12 +30,18 @@ if TYPE_CHECKING:
 # By checksum
 
 
-def bare_checksum(picture: Picture) -> str:
-    """The checksum of a picture without its metadata. It differs from `sha256` only if an earlier release stored it."""
+def bare_file(content: bytes, checksum: str) -> tuple[bytes, str]:
+    """A stored picture without its metadata, and the checksum of that. Only earlier releases stored any metadata."""
     from dixit_cards.pictures.decoding import stripped_file  # loads Pillow
 
-    content, _ = stripped_file(picture.path.read_bytes())
-    return hashlib.sha256(content).hexdigest()
+    bare, _ = stripped_file(content)
+    return bare, checksum if bare == content else hashlib.sha256(bare).hexdigest()
+
+
+def bare_checksum(picture: Picture) -> str:
+    """Of a picture that is intact."""
+    _, checksum = bare_file(picture.path.read_bytes(), picture.sha256)
+    return checksum
 
 
 class CardIndex:
@@ -61,7 +67,7 @@ class CardIndex:
         cards: dict[str, list[Card]] = defaultdict(list)
         for card in self._cards:
             with suppress(DixitError, OSError):  # `verify` reports a lost picture
-                if card.picture and not card.sketch and not picture_fault(card.picture):
+                if card.picture and card.picture.sha256 and not card.sketch and not picture_fault(card.picture):
                     cards[bare_checksum(card.picture)].append(card)
         return cards
 
@@ -122,10 +128,11 @@ class CardsToday:
 # By art. A fingerprint's `tiny` is a square of RGB levels, row by row.
 
 _SKETCH_SIDE = 4
-_RESAVED_LEVELS = 3  # of 255, by which saving a file again may change a square of its sketch
+# Levels of 255 by which saving a file again may change a square of its sketch. A JPEG keeps colour less exactly.
+_RESAVED_BRIGHTNESS, _RESAVED_COLOUR = 3, 14
 _RETOUCHED_LEVELS = 10  # by which most squares may differ after a retouch
 _LEAST_EDGE = 10  # levels, summed over a pixel's four neighbours. Less is noise, or a smooth gradient
-_RETOUCHED_LIKENESS = 0.6  # unrelated art is near 0, and a picture with a quarter painted over is near 0.8
+_RETOUCHED_LIKENESS = 0.6  # other cards of one tarot reach 0.3; a quarter painted over leaves about 0.7
 _CLEARLY_NEARER = 0.7  # the ratio of two differences at which the smaller one decides
 
 
@@ -157,17 +164,22 @@ def sketch_of(fingerprint: "Fingerprint") -> str:
 
 def _sketch_differences(card: Card, new: "Fingerprint") -> list[int]:
     old_levels, new_levels = map(base64.urlsafe_b64decode, (card.sketch, sketch_of(new)))
-    return sorted(abs(old - level) for old, level in zip(old_levels, new_levels, strict=True))
+    return [level - old for old, level in zip(old_levels, new_levels, strict=True)]
 
 
 def is_saved_again(card: Card, new: "Fingerprint") -> bool:
     """Whether a picture looks just as the card's file did. Without a sketch, nothing shows that it differs."""
-    return not card.sketch or _sketch_differences(card, new)[-1] <= _RESAVED_LEVELS
+    if not card.sketch:
+        return True
+    changes = _sketch_differences(card, new)
+    squares = zip(changes[0::3], changes[1::3], changes[2::3], strict=True)
+    brightness = (0.299 * red + 0.587 * green + 0.114 * blue for red, green, blue in squares)  # as JPEG weighs them
+    return max(map(abs, brightness)) <= _RESAVED_BRIGHTNESS and max(map(abs, changes)) <= _RESAVED_COLOUR
 
 
 def is_mostly_as_it_was(card: Card, new: "Fingerprint") -> bool:
     """For a removed card, whose picture is no longer there to compare."""
-    differences = _sketch_differences(card, new) if card.sketch else [0]
+    differences = sorted(map(abs, _sketch_differences(card, new))) if card.sketch else [0]
     return differences[len(differences) // 2] <= _RETOUCHED_LEVELS
 
 

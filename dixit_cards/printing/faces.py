@@ -17,7 +17,8 @@ from PIL import Image, ImageDraw
 
 from dixit_cards.cards import Card, Picture
 from dixit_cards.geometry import MM_PER_INCH, Rect, Size
-from dixit_cards.pictures.decoding import encode, is_ready, stripped_file
+from dixit_cards.library.identity import bare_file
+from dixit_cards.pictures.decoding import encode, is_ready
 from dixit_cards.pictures.fit import TAG_INSET_MM, TAG_TEXT_MM, CardSpec, Fitting, Patch, id_tag, longest_tag_mm
 from dixit_cards.pictures.formats import GOOD_DPI, fills_card, suffix_of
 from dixit_cards.pictures.metadata import JPEG_START
@@ -225,8 +226,7 @@ def stage_face(card: Card, spec: CardSpec, quality: Quality, shown_stem: Path | 
     With no `shown_stem`, nobody will look at the face, and only the printed file is written.
     """
     with _checked(card) as stored:
-        bare, _ = stripped_file(stored.content)
-        checksum = stored.checksum if bare == stored.content else hashlib.sha256(bare).hexdigest()
+        bare, checksum = bare_file(stored.content, stored.checksum)
         face = lay_face(stored, card, spec)
         files = _files(stored, bare, face, quality, is_shown=shown_stem is not None)
     shown = files.shown or files.printed
