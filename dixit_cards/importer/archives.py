@@ -17,8 +17,6 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-import chardet
-
 from dixit_cards import limits
 from dixit_cards.cutting.found import Skipped, Why
 from dixit_cards.errors import DixitError
@@ -39,6 +37,10 @@ def decode_names(names: Sequence[str | bytes]) -> list[str]:
     >>> decode_names([b"r\x88ve.jpg"]), decode_names([b"\xe9t\xe9.jpg"]), decode_names([b"\xaa\xae\xe2.jpg"])
     (['rêve.jpg'], ['été.jpg'], ['кот.jpg'])
     """
+    if all(isinstance(name, str) for name in names):
+        return list(map(str, names))
+    import chardet  # slow to load
+
     sample = b"/".join(name for name in names if isinstance(name, bytes))
     found = chardet.detect(sample, include_encodings=_NAME_ENCODINGS, max_bytes=len(sample) + 1)
     encoding = found["encoding"] or "utf-8"  # chardet names none for control characters

@@ -16,9 +16,8 @@ from pathlib import Path
 
 import platformdirs
 
-from dixit_cards import __version__
+from dixit_cards import PROGRAM, __version__
 from dixit_cards.limits import GIB, MIB
-from dixit_cards.storage.files import PROGRAM, files_in
 
 MOST_BYTES = GIB  # past this, the entries that were used longest ago are deleted
 _TRIM_EVERY_BYTES = 64 * MIB  # trimming looks at every entry, so it is not done after each one
@@ -33,7 +32,7 @@ def cache_folder() -> Path:
 
 
 def _path(kind: str, key: str) -> Path:
-    return cache_folder() / kind / hashlib.sha256(key.encode(errors="backslashreplace")).hexdigest()
+    return cache_folder().joinpath(kind, hashlib.sha256(key.encode(errors="backslashreplace")).hexdigest())
 
 
 def _checksum(content: bytes) -> bytes:
@@ -101,15 +100,26 @@ def folder(kind: str, key: str, make: Callable[[Path], object], is_whole: Callab
     return path
 
 
+def _listed(folder: Path | str) -> list[os.DirEntry[str]]:
+    with suppress(OSError), os.scandir(folder) as entries:
+        return list(entries)
+    return []
+
+
+def _bytes_in(entry: os.DirEntry[str]) -> int:
+    return sum(map(_bytes_in, _listed(entry.path))) if entry.is_dir(follow_symlinks=False) else entry.stat().st_size
+
+
 def _trim() -> None:
     entries = []
-    with suppress(OSError):  # another process is trimming too
-        for path in cache_folder().glob("*/*"):
-            entries.append((path.stat().st_mtime_ns, sum(file.stat().st_size for file in files_in(path)), path))
+    for kind in _listed(cache_folder()):
+        for entry in _listed(kind.path):
+            with suppress(OSError):  # another process is trimming too
+                entries.append((entry.stat().st_mtime_ns, _bytes_in(entry), entry.path))
     total_bytes = 0
-    for _, size, path in sorted(entries, reverse=True):
+    for _, size, name in sorted(entries, reverse=True):
         total_bytes += size
-        if total_bytes > MOST_BYTES and path not in _folders_in_use:
+        if total_bytes > MOST_BYTES and (path := Path(name)) not in _folders_in_use:
             with suppress(OSError):
                 if path.is_dir():
                     shutil.rmtree(path)

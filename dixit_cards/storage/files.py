@@ -9,13 +9,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
-import chardet
 import platformdirs
 
+from dixit_cards import PROGRAM
 from dixit_cards.errors import DixitError
 from dixit_cards.limits import MIB
+from dixit_cards.storage import cache
 
-PROGRAM = "dixit-cards"  # names its folders among the user's settings and caches
 DRAFT_PATTERN = ".????????????.tmp"  # the file that `atomic_writer` leaves behind if it is killed
 
 # In Windows' notation: nothing is inherited, and the system, administrators and the file's owner have full access.
@@ -156,15 +156,23 @@ def read_limited(path: Path, most_bytes: int) -> bytes:
     return content
 
 
-def decode_typed(content: bytes, path: Path) -> str:
-    """Text as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ending."""
-    content = content.removesuffix(_DOS_END_OF_FILE)
+def _encoding_of(content: bytes, path: Path) -> bytes:
+    import chardet
+
     found = chardet.detect(
         content, include_encodings=_TYPED_ENCODINGS, max_bytes=len(content) + 1, no_match_encoding=None
     )
     if found["encoding"] is None:
         raise DixitError(f"{path} is not a text file. Save it as plain text in UTF-8.")
-    return content.decode(found["encoding"], "replace").replace("\r\n", "\n").replace("\r", "\n")
+    return found["encoding"].encode()
+
+
+def decode_typed(content: bytes, path: Path) -> str:
+    """Text as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ending."""
+    content = content.removesuffix(_DOS_END_OF_FILE)
+    # chardet takes a tenth of a second to load its models, so it is asked only once about the same bytes.
+    encoding = cache.kept("encodings", hashlib.sha256(content).hexdigest(), lambda: _encoding_of(content, path))
+    return content.decode(encoding.decode(), "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def inside(folder: Path, relative: str) -> Path | None:
