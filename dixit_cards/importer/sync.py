@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from typing import TypeVar
 
 from dixit_cards.cards import Card, CardSet
 from dixit_cards.cutting.found import Skipped, Why
@@ -36,6 +37,7 @@ class KnownFile:
 
 
 Incoming = Arrival | KnownFile
+_File = TypeVar("_File", bound=Incoming)
 
 
 def _plain_path(name: str) -> PurePosixPath:
@@ -88,43 +90,36 @@ def _old_copies(cards: Sequence[Card], files: Sequence[Incoming], index: CardInd
     return copies
 
 
-class _Pairing:
-    """Pairs files with cards, one rule after another. Each rule sees only what the earlier ones left."""
-
-    def __init__(self, cards: Iterable[Card], files: Sequence[Incoming]) -> None:
-        self.cards = {card.number: card for card in cards}
-        self.files = list(files)
-
-    def take(self, candidates: Callable[[Incoming], Iterable[Card]]) -> list[tuple[Card, Incoming]]:
-        """Pair each file with the first of its candidates that is free. Those of its very name come first."""
-        found = {id(file): list(candidates(file)) for file in self.files}
-        pairs = []
-        for needs_name in (True, False):
-            left = []
-            for file in self.files:
-                free = (card for card in found[id(file)] if card.number in self.cards)
-                if card := next((one for one in free if not needs_name or source_path(one) == tidy(file.name)), None):
-                    pairs.append((self.cards.pop(card.number), file))
-                else:
-                    left.append(file)
-            self.files = left
-        return pairs
-
-    def take_new(self, candidates: Callable[[Arrival], Iterable[Card]]) -> list[tuple[Card, Incoming]]:
-        return self.take(lambda file: candidates(file) if isinstance(file, Arrival) else ())
-
-    def drop_duplicates(self, paired: Sequence[tuple[Card, Incoming]]) -> list[Skipped]:
-        """Leave out each file that repeats a paired card or an earlier file."""
-        seen = {checksum: file.name for card, file in paired for checksum in (*card.checksums, *file.checksums)}
-        skipped, left = [], []
-        for file in self.files:
-            if twin := next((seen[checksum] for checksum in file.checksums if checksum in seen), None):
-                skipped.append(Skipped(file.name, f"an exact duplicate of {twin}"))
+def _take(
+    free: dict[int, Card], files: list[_File], rule: Callable[[_File], Iterable[Card]]
+) -> list[tuple[Card, _File]]:
+    """Pair each file with the first free card that the rule gives, and take both out. Its very name comes first."""
+    pairs, waiting = [], [(file, list(rule(file))) for file in files]
+    for needs_name in (True, False):
+        left = []
+        for file, found in waiting:
+            fitting = (card for card in found if not needs_name or source_path(card) == tidy(file.name))
+            if card := next((card for card in fitting if card.number in free), None):
+                pairs.append((free.pop(card.number), file))
             else:
-                seen |= dict.fromkeys(file.checksums, file.name)
-                left.append(file)
-        self.files = left
-        return skipped
+                left.append((file, found))
+        waiting = left
+    files[:] = [file for file, _ in waiting]
+    return pairs
+
+
+def _distinct(files: Sequence[Incoming], paired: Sequence[tuple[Card, Incoming]], change: SetChange) -> list[Arrival]:
+    """The files that repeat neither a paired card nor an earlier file."""
+    seen = {checksum: file.name for card, file in paired for checksum in (*card.checksums, *file.checksums)}
+    distinct = []
+    for file in files:
+        if twin := next((seen[checksum] for checksum in file.checksums if checksum in seen), None):
+            change.skipped.append(Skipped(file.name, f"an exact duplicate of {twin}"))
+        else:
+            assert isinstance(file, Arrival)  # a known file is paired by now, or is a duplicate
+            seen |= dict.fromkeys(file.checksums, file.name)
+            distinct.append(file)
+    return distinct
 
 
 def _keep(change: SetChange, card: Card, file: Incoming, faulty: Collection[Card]) -> None:
@@ -144,60 +139,50 @@ def _warn(change: SetChange, warning: str, cards: Sequence[Card]) -> None:
 
 def sync(card_set: CardSet, files: Sequence[Incoming], faulty: Collection[Card], unread: Collection[str]) -> SetChange:
     """`faulty` cards have lost or changed pictures. A card is kept if its file is among the `unread`."""
-    cards = [card for card in card_set.cards if card.picture]
-    index, art, named = CardIndex(cards, [card_set]), KnownArt(cards), _by_name(cards)
-    names = {tidy(file.name) for file in files}
-    copies = _old_copies(cards, files, index)
+    cards, gone = [card for card in card_set.cards if card.picture], set(card_set.removed)
+    index, art = CardIndex(cards, [card_set]), KnownArt(cards)
+    named, once_named = _by_name(cards), _by_name(reversed(card_set.removed))
+    copies, names = _old_copies(cards, files, index), {tidy(file.name) for file in files}
     change = SetChange(skipped=[Skipped(name, f"an old copy of {card.source}") for name, card in copies.items()])
-    gone = set(card_set.removed)
-    pairing = _Pairing([*cards, *gone], [file for file in files if file.name not in copies])
+    free, files = {card.number: card for card in (*cards, *gone)}, [file for file in files if file.name not in copies]
 
-    unchanged = pairing.take(lambda file: index.showing(file.checksums))
-    change.skipped += pairing.drop_duplicates(unchanged)
-    for card in cards:
+    def unpaired() -> list[Card]:
+        return [card for card in cards if card.number in free]
+
+    def saved_again(file: Arrival) -> list[Card]:
+        return [card for card in named(file) if card.is_edited and is_saved_again(card, file.fingerprint)]
+
+    def back_with_changes(file: Arrival) -> list[Card]:
+        return [card for card in once_named(file) if is_mostly_as_it_was(card, file.fingerprint)]
+
+    unchanged = _take(free, files, lambda file: index.showing(file.checksums))
+    new = _distinct(files, unchanged, change)
+    for card in unpaired():
         if source_path(card) not in names and _came_from(card, unread):
-            pairing.cards.pop(card.number, None)
-    returned = pairing.take(lambda file: gone.intersection(index.once_showing(file.checksums)))
-    resaved = pairing.take_new(
-        lambda file: [card for card in named(file) if card.is_edited and is_saved_again(card, file.fingerprint)]
-    )
-    waiting = [card for card in cards if card.number in pairing.cards]
-    art.prints(waiting if pairing.files else [])  # all at once, on every core
-    changed = pairing.take_new(lambda file: [card for card in named(file) if art.resembles(card, file.fingerprint)])
-    waiting = [card for card in cards if card.number in pairing.cards]
-    changed += pairing.take_new(lambda file: art.retouched(file.fingerprint, waiting))
-    redrawn = pairing.take(named)
-    changed += pairing.take(lambda file: index.once_showing(file.checksums))
-    if any(card.number in pairing.cards for card in cards):
-        changed += pairing.take_new(lambda file: art.rescanned(file.fingerprint))
-    once_named = _by_name(reversed(card_set.removed))
-    returned += pairing.take_new(
-        lambda file: [card for card in once_named(file) if is_mostly_as_it_was(card, file.fingerprint)]
-    )
+            del free[card.number]
+    returned = _take(free, new, lambda file: gone.intersection(index.once_showing(file.checksums)))
+    resaved = _take(free, new, saved_again)
+    art.prints(unpaired() if new else [])  # all at once, on every core
+    changed = _take(free, new, lambda file: [card for card in named(file) if art.resembles(card, file.fingerprint)])
+    changed += _take(free, new, lambda file: art.retouched(file.fingerprint, unpaired()))
+    redrawn = _take(free, new, named)
+    changed += _take(free, new, lambda file: index.once_showing(file.checksums))
+    changed += _take(free, new, lambda file: art.rescanned(file.fingerprint)) if unpaired() else []
+    returned += _take(free, new, back_with_changes)
 
-    for card, file in (*unchanged, *resaved):
-        _keep(change, card, file, faulty)
+    for card, kept in (*unchanged, *resaved):
+        _keep(change, card, kept, faulty)
+    placed, numbers = change.placements, Numbers(card_set)
     for card, file in (*changed, *redrawn):
-        assert isinstance(file, Arrival)  # every known file is paired by now, or is a duplicate
         turns = art.turns_for(card, file.picture, file.fingerprint)
-        change.placements[card.number] = Placement(file, replaces=True, quarter_turns=turns)
-    for card, file in returned:
-        assert isinstance(file, Arrival)
-        change.placements[card.number] = restored(card, file, has_returned=True)
-    numbers = Numbers(card_set)
-    for file in pairing.files:
-        assert isinstance(file, Arrival)
-        change.placements[numbers.take()] = Placement(file)
-    change.removed = [card for card in cards if card.number in pairing.cards]
-    change.redrawn = [card for card, _ in redrawn]
+        placed[card.number] = Placement(file, replaces=True, quarter_turns=turns)
+    placed |= {card.number: restored(card, file, has_returned=True) for card, file in returned}
+    placed |= {numbers.take(): Placement(file) for file in new}
+    change.removed, change.redrawn = unpaired(), [card for card, _ in redrawn]
 
-    placed = change.placements
+    unturned = [card for card, _ in (*changed, *redrawn) if placed[card.number].quarter_turns != card.quarter_turns]
     _warn(change, _EDITED, [card for card, _ in unchanged if card in faulty and card.number not in placed])
     _warn(change, _RESAVED, [card for card, _ in resaved if card.number not in placed])
-    _warn(
-        change,
-        _UNTURNED,
-        [one for one, _ in changed + redrawn if placed[one.number].quarter_turns != one.quarter_turns],
-    )
+    _warn(change, _UNTURNED, unturned)
     _warn(change, _RETURNED, [card for card, _ in returned])
     return change

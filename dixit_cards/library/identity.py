@@ -179,8 +179,8 @@ def is_saved_again(card: Card, new: "Fingerprint") -> bool:
 
 def is_mostly_as_it_was(card: Card, new: "Fingerprint") -> bool:
     """For a removed card, whose picture is no longer there to compare."""
-    differences = sorted(map(abs, _sketch_differences(card, new))) if card.sketch else [0]
-    return differences[len(differences) // 2] <= _RETOUCHED_LEVELS
+    differences = sorted(map(abs, _sketch_differences(card, new))) if card.sketch else []
+    return bool(differences) and differences[len(differences) // 2] <= _RETOUCHED_LEVELS
 
 
 def colour_distance(old: "Fingerprint", new: "Fingerprint", quarter_turns: int) -> float:

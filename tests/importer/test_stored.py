@@ -43,3 +43,6 @@ def test_version_2_kept_metadata_and_only_the_checksum_of_a_removed_card(dixit):
     assert sync(dixit) == [[4], [], []]
     write(files[0], encoded(picture(1, (40, 60)), comment="five stars"))
     assert sync(dixit) == [[], [], []]
+    dixit("remove", "art", 1, "--yes")
+    write(files[0], encoded(picture("other art", (40, 60))))
+    assert sync(dixit) == [[6], [], []]
