@@ -39,6 +39,7 @@ SECTIONS = {
         "find": "Find cards by what they show.",
     },
     "printing": {
+        "style": "Keep how a deck or set is printed: size, border, back and paper.",
         "export": "Write printable sheets and a manifest.",
         "calibrate": "Line up fronts and backs on your printer.",
     },

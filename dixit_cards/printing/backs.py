@@ -1,318 +1,127 @@
-"""Which back each set of a deck gets, and its picture: from a file, plain, or drawn with words."""
+"""Which back each set of a deck gets, and its picture."""
 
 import hashlib
-import math
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from PIL import Image, ImageDraw
-
-from dixit_cards.cards import Card, Picture
+from dixit_cards.cards import Card, CardSet, Picture
 from dixit_cards.decks.deck import Deck
-from dixit_cards.errors import DixitError, UsageError
-from dixit_cards.geometry import Size
+from dixit_cards.errors import DixitError
 from dixit_cards.library.store import Library
-from dixit_cards.pictures.decoding import decoded, encode
-from dixit_cards.pictures.fit import CardSpec, Colour, Fit
-from dixit_cards.pictures.formats import FORMAT_NAMES, PictureError
-from dixit_cards.proofs.fonts import draw_centred, lacks_shaping, text_width, undrawable, wrapped
-from dixit_cards.text import listed, shell_word, tidy
-
-OWN, PLAIN = "own", "plain"
-
-_PLAIN_MOST_PIXELS = 3000  # on the longer side
-_PLAIN_PIXELS_PER_MM = 6
-_LILAC, _VIOLET = (238, 233, 246), (150, 135, 195)
-_LATTICE_MM, _LATTICE_LINE_MM = 10, 0.4
-_LATTICE_LEAN = 1 / 3  # of the height: how far a line's ends lie from its middle
-
-
-@dataclass(frozen=True)
-class Design:
-    """A back that is drawn for the export: with these words, or else the plain one."""
-
-    words: str | None = None
-
-
-BackSource = Picture | Path | Design
-"""A set's back, a file that the user named, or a drawn one."""
+from dixit_cards.maintenance.crops import with_automatic_crops
+from dixit_cards.pictures.decoding import decoded, encode, opened, stripped_file, upright_size
+from dixit_cards.pictures.fit import CardSpec, Fit
+from dixit_cards.pictures.formats import FORMAT_NAMES, PictureError, is_sideways, picture_fault
+from dixit_cards.printing.back_art import canvas_px, lettered_back, lettered_photo, plain_back
+from dixit_cards.printing.faces import VERIFY_HINT, render_finished, unstaged_face
+from dixit_cards.printing.style import OWN, PLAIN, BackPicture, Options
+from dixit_cards.storage import cache
+from dixit_cards.text import shell_word
 
 
 @dataclass(frozen=True)
 class Back:
     card: Card  # whose id is the name of its file: back, or SET-back where there are several
     spec: CardSpec
-    design: Design | None
+    name: str  # by which a folder's record knows it, at any size
 
     @property
     def is_plain(self) -> bool:
-        return self.design == Design()
+        return self.name == _drawn_name("")
 
 
-def choose_backs(library: Library, deck: Deck, typed: str | None, words: str | None) -> dict[str, BackSource]:
-    """The back for each set. Unless told otherwise they all get one, since different backs give cards away."""
-    if typed == OWN:
-        return {card_set.name: card_set.back or Design() for card_set in deck.sets}
-    back: BackSource = Design()
-    if words is not None:
-        back = Design(words)
-    elif typed is None:
-        back = next((card_set.back for card_set in deck.sets if card_set.back), Design())
-    elif Path(typed).is_file():
-        back = Path(typed)
-    elif typed != PLAIN:
-        back = _back_of_set(library, typed)
-    return dict.fromkeys((card_set.name for card_set in deck.sets), back)
+def _drawn_name(words: str) -> str:
+    return f"drawn: {words}"
 
 
-def _back_of_set(library: Library, typed: str) -> Picture:
-    if (entry := library.lookup(typed)) is None:
-        raise DixitError(f"--back {typed}: no such file or set. It takes a picture, a set, {OWN} or {PLAIN}.")
+def _copy_of(back: Picture, set_name: str) -> BackPicture:
+    if fault := picture_fault(back):
+        raise DixitError(f"the back of {set_name} cannot be used: {fault}. {VERIFY_HINT}")
+    content, _ = stripped_file(back.path.read_bytes())
+    return BackPicture(content, back.bleed_mm)
+
+
+def with_back_picture(library: Library, typed: Options) -> Options:
+    """With the picture itself, in the place of the file or set that --back names."""
+    name = typed.back
+    if not isinstance(name, str) or name in (OWN, PLAIN):
+        return typed
+    if Path(name).is_file():
+        try:
+            return replace(typed, back=BackPicture(encode(*decoded(Path(name)))))
+        except PictureError as error:
+            raise DixitError(f"--back {name}: {error}. Name a picture ({FORMAT_NAMES}).") from None
+    if (entry := library.lookup(name)) is None:
+        raise DixitError(f"--back {name}: no such file or set. It takes a picture, a set, {OWN} or {PLAIN}.")
     if (back := library.load_set(entry).back) is None:
         raise DixitError(
             f"{entry.name} has no back. Add one: `dixit import --name {shell_word(entry.name)} --update --back FILE`"
         )
-    return back
+    return replace(typed, back=_copy_of(back, entry.name))
 
 
-def _plain_back(spec: CardSpec) -> bytes:
-    """A pale lattice with its bleed: little ink, no way up, and no edge that shows a printer's miss."""
-    per_mm = min(_PLAIN_PIXELS_PER_MM, _PLAIN_MOST_PIXELS / max(spec.size))
-    width, height = map(round, spec.inked.size.scaled(per_mm))
-    image = Image.new("RGB", (width, height), _LILAC)
-    draw, step = ImageDraw.Draw(image), _LATTICE_MM * per_mm
-    lines_each_way = int((width + height) / step) + 1
-    for index in range(-lines_each_way, lines_each_way + 1):
-        x = width / 2 + index * step
-        for lean in (_LATTICE_LEAN * height, -_LATTICE_LEAN * height):
-            draw.line((x - lean, 0, x + lean, height), _VIOLET, max(1, round(_LATTICE_LINE_MM * per_mm)))
-    return encode(image, lossy=True)
+def _pictures(sets: Sequence[CardSet], back: BackPicture | str | None) -> dict[str, BackPicture | None]:
+    """By set, with None for a drawn back. Unless told otherwise all get one, since different backs give cards away."""
+    own = (_copy_of(one.back, one.name) if one.back else None for one in sets)
+    if back == OWN:
+        return {one.name: picture for one, picture in zip(sets, own, strict=True)}
+    if back is None:
+        back = next(filter(None, own), None)
+    return {one.name: back if isinstance(back, BackPicture) else None for one in sets}
 
 
-def _drawn(design: Design, spec: CardSpec) -> bytes:
-    if design.words is None:
-        return _plain_back(spec)
-
-    return lettered_back(design.words, spec)
-
-
-def _saved(content: bytes, path: Path) -> Picture:
+def _saved(content: bytes, path: Path, bleed_mm: float) -> Picture:
     path.write_bytes(content)
-    return Picture(path, hashlib.sha256(content).hexdigest())
+    return Picture(path, hashlib.sha256(content).hexdigest(), bleed_mm=bleed_mm)
 
 
-def _picture_of(source: BackSource, spec: CardSpec, path: Path) -> Picture:
-    if isinstance(source, Picture):
-        return source
-    if isinstance(source, Design):
-        return replace(_saved(_drawn(source, spec), path), bleed_mm=spec.bleed_mm)
-    try:
-        return replace(_saved(encode(*decoded(source)), path), has_rim=True)  # it was never looked at, so it may have
-    except PictureError as error:
-        raise DixitError(f"--back {source}: {error}. Name a picture ({FORMAT_NAMES}).") from None
+def _has_turned_fronts(deck: Deck, spec: CardSpec) -> bool:
+    """Such cards are held sideways, so a sideways back that came with them is the right way up already."""
+    pictured = ((card, card.picture) for card in deck.cards if card.picture)
+    return all(not card.crop and is_sideways((one.width, one.height), spec.size) for card, one in pictured)
 
 
-def make_backs(
-    sources: Mapping[str, BackSource], spec: CardSpec, has_bleed_mm: float | None, scratch: Path
-) -> dict[str, Back]:
-    """Each set's back. Those that the library does not hold are written into `scratch`."""
-    spec = replace(spec, border_mm=0)
-    set_names = {source: set_name for set_name, source in sources.items()}
-    backs: dict[BackSource, Back] = {}
-    for source, set_name in set_names.items():
-        name = f"{set_name}-back" if len(set_names) > 1 and source != Design() else "back"
-        picture = _picture_of(source, spec, scratch / f"{name}.source")
-        if isinstance(source, Design):
-            backs[source] = Back(Card(name, picture), replace(spec, fit=Fit.FILL), source)
-        else:
-            picture = picture if has_bleed_mm is None else replace(picture, bleed_mm=has_bleed_mm)
-            backs[source] = Back(Card(name, picture), spec, None)
-    return {set_name: backs[source] for set_name, source in sources.items()}
+def _pictured_back(card_id: str, source: BackPicture, deck: Deck, options: Options, spec: CardSpec, path: Path) -> Back:
+    bleed_mm = source.bleed_mm if options.has_bleed_mm is None else options.has_bleed_mm
+    picture = _saved(source.content, path, bleed_mm)
+    with opened(source.content) as image:
+        width, height = upright_size(image)
+    card = Card(card_id, replace(picture, width=width, height=height, has_rim=True))  # it may have: nobody has looked
+    is_turned_with_fronts = not isinstance(options.back, BackPicture) and _has_turned_fronts(deck, spec)
+    if not is_sideways((width, height), spec.size) or is_turned_with_fronts:
+        return Back(card, spec, picture.sha256)
+    cropped, _ = with_automatic_crops(CardSet("", (card,), 0), [card])
+    return Back(cropped.cards[0], spec, f"{picture.sha256}, upright")
 
 
-# A back with the user's words on a medallion.
-#
-# The ground is pale, to save ink. It has no frame near the edge, which would show every miss of the printer.
+def _drawn_back(card_id: str, words: str, photo: Back | None, spec: CardSpec, path: Path) -> Back:
+    spec = replace(spec, fit=Fit.FILL)
 
-MOST_CHARACTERS = 100
+    def draw() -> bytes:
+        if photo:
+            face = unstaged_face(photo.card, replace(spec, corner_mm=0))
+            return lettered_photo(words, spec, render_finished(face, canvas_px(spec)))
+        return lettered_back(words, spec) if words else plain_back(spec)
 
-_MOST_PIXELS = 3000  # on the longer side
-
-# The design is measured in units: millimetres on a Dixit card, and in proportion on any other.
-_CARD_UNITS = Size(80, 120)
-_LETTERED_PIXELS_PER_MM = 12
-_SMOOTHING = 2  # it is drawn this many times larger, and shrunk
-_IVORY, _MIST, _DUSK = (251, 246, 234), (203, 212, 228), (121, 142, 184)
-_NIGHT, _NIGHT_GLOW, _GOLD = (21, 30, 68), (46, 66, 124), (208, 167, 84)
-_PATTERN_STEP = 10
-_MEDALLION = Size(27, 37)  # half of its width and height
-_WORDS_OVAL = Size(22.5, 27)  # the words stay inside this, clear of the rings, the moon and the stars
-_RAYS = 72
-_LETTER_SIZES = [size / 4 for size in range(44, 9, -1)]  # from 11 units down to 2.5
-_LINE_HEIGHT = 1.12
-_BASELINE = 0.28  # of the letters' size, below the middle of their line
-_MOST_LINES = 7
-_CLAUSE_PREFERENCE = 0.75  # lines break at commas unless that makes the letters smaller than this share
-_LINE_SHARES = (1, 0.9, 0.8, 0.7, 0.6, 0.55, 0.5, 0.45, 0.4, 0.35, 0.3, 0.25, 0.2)  # of the text: the lines tried
-_MEASURED_PX = 100  # words are measured at this size
+    name = f"{photo.name}, {_drawn_name(words)}" if photo else _drawn_name(words)
+    how_laid = (photo.card.crop, photo.card.picture.bleed_mm) if photo and photo.card.picture else None
+    content = cache.kept("backs", repr((name, spec, how_laid)), draw)
+    return Back(Card(card_id, _saved(content, path, spec.bleed_mm)), spec, name)
 
 
-@dataclass(frozen=True)
-class _Pen:
-    """Draws in units from the middle of the card."""
-
-    draw: ImageDraw.ImageDraw
-    middle_x: float
-    middle_y: float
-    per_unit: float
-
-    def at(self, x: float, y: float) -> tuple[float, float]:
-        return self.middle_x + x * self.per_unit, self.middle_y + y * self.per_unit
-
-    def oval(self, x: float, y: float, radii: Size, colour: Colour, line: float | None = None) -> None:
-        """Filled, or else only a line of this width."""
-        box = [self.at(x - radii.width, y - radii.height), self.at(x + radii.width, y + radii.height)]
-        if line is None:
-            self.draw.ellipse(box, colour)
-        else:
-            self.draw.ellipse(box, outline=colour, width=max(1, round(line * self.per_unit)))
-
-    def disc(self, x: float, y: float, radius: float, colour: Colour) -> None:
-        self.oval(x, y, Size(radius, radius), colour)
-
-    def star(self, x: float, y: float, radius: float, colour: Colour) -> None:
-        """Four points with hollow sides."""
-        angles = (math.tau * step / 48 for step in range(48))
-        outline = [self.at(x + radius * math.cos(angle) ** 3, y + radius * math.sin(angle) ** 3) for angle in angles]
-        self.draw.polygon(outline, colour)
-
-
-def _grown(radii: Size, by: float) -> Size:
-    return Size(radii.width + by, radii.height + by)
-
-
-def _on_oval(radii: Size, angle: float) -> tuple[float, float]:
-    return radii.width * math.sin(angle), radii.height * math.cos(angle)
-
-
-def _draw_pattern(pen: _Pen) -> None:
-    """Interlocking rings, with a star in each."""
-    columns, rows = (math.ceil(half / pen.per_unit / _PATTERN_STEP) + 1 for half in (pen.middle_x, pen.middle_y))
-    ring = _PATTERN_STEP / math.sqrt(2)
-    for row in range(-rows, rows + 1):
-        for column in range(-columns, columns + 1):
-            x, y = (column + 0.5) * _PATTERN_STEP, (row + 0.5) * _PATTERN_STEP
-            pen.oval(x, y, Size(ring, ring), _MIST, line=0.28)
-            pen.star(x, y, 1.7, _DUSK if (row + column) % 2 else _GOLD)
-
-
-def _draw_medallion(pen: _Pen) -> None:
-    """A night sky in gold rings, with a halo of rays."""
-    pen.oval(0, 0, _grown(_MEDALLION, 6.5), _IVORY)
-    pen.oval(0, 0, _grown(_MEDALLION, 6.5), _DUSK, line=0.3)
-    for ray in range(_RAYS):
-        angle, half_width = math.tau * ray / _RAYS, math.tau / _RAYS / 2
-        tip = _on_oval(_grown(_MEDALLION, 3.2 if ray % 2 else 5.4), angle)
-        feet = (_on_oval(_MEDALLION, angle + side) for side in (-half_width, half_width))
-        pen.draw.polygon([pen.at(*point) for point in (tip, *feet)], _GOLD)
-    pen.oval(0, 0, _grown(_MEDALLION, 0.7), _GOLD)
-    for step in range(60):  # from the dark edge to the lighter middle
-        share = step / 60
-        red, green, blue = (round(a + (b - a) * share) for a, b in zip(_NIGHT, _NIGHT_GLOW, strict=True))
-        pen.oval(0, 0, _MEDALLION.scaled(1 - share), (red, green, blue))
-    pen.oval(0, 0, _grown(_MEDALLION, -1.6), _GOLD, line=0.25)
-
-
-def _draw_moon_and_stars(pen: _Pen, words_height: float) -> None:
-    """Halfway between the words and the ring, above and below."""
-    y = (words_height / 2 + _MEDALLION.height - 2) / 2
-    outer = [(3.6 * math.sin(angle), 3.6 * math.cos(angle)) for angle in _arc(-1.95, 1.95)]
-    inner = [(3.35 * math.sin(angle), 3.35 * math.cos(angle) - 1.35) for angle in _arc(1.56, -1.56)]
-    pen.draw.polygon([pen.at(across, down - y - 0.8) for across, down in (*outer, *inner)], _GOLD)
-    pen.star(0, y, 2.8, _GOLD)
-    for side in (-1, 1):
-        for level in (-y, y):
-            pen.star(side * 7, level, 1.3, _GOLD)
-            pen.disc(side * 10.5, level, 0.3, _GOLD)
-
-
-def _arc(start: float, end: float) -> Iterator[float]:
-    return (start + (end - start) * step / 40 for step in range(41))
-
-
-def _width(line: str) -> float:
-    """In times the letters' size."""
-    return text_width(line, _MEASURED_PX) / _MEASURED_PX
-
-
-def _largest_size(lines: Sequence[str]) -> float:
-    """Of the letters, at which the corners of every line stay inside the oval. 0 if there is none."""
-    widths = list(map(_width, lines))
-
-    def fits(size: float) -> bool:
-        for index, width in enumerate(widths):
-            across = width * size / 2 / _WORDS_OVAL.width
-            down = (abs(index - (len(lines) - 1) / 2) + 0.5) * _LINE_HEIGHT * size / _WORDS_OVAL.height
-            if math.hypot(across, down) > 1:
-                return False
-        return True
-
-    return next(filter(fits, _LETTER_SIZES), 0)
-
-
-def _best_lines(paragraphs: Sequence[str]) -> list[str]:
-    """The wrapping that allows the largest letters, and of equal ones that with the longest lines."""
-    widest_px = max(text_width(paragraph, _MEASURED_PX) for paragraph in paragraphs)
-    wrappings = (
-        tuple(line for paragraph in paragraphs for line in wrapped(paragraph, _MEASURED_PX, share * widest_px))
-        for share in _LINE_SHARES
-    )
-    return list(max((lines for lines in dict.fromkeys(wrappings) if len(lines) <= _MOST_LINES), key=_largest_size))
-
-
-def _lines_of(words: str) -> list[str]:
-    r"""The user's own line breaks are kept, typed as they are or as \n."""
-    paragraphs = [line for line in map(tidy, re.split(r"\n|\\n", words)) if line]
-    if not paragraphs or len(paragraphs) > _MOST_LINES or sum(map(len, paragraphs)) > MOST_CHARACTERS:
-        raise UsageError(f"--back-text takes 1 to {MOST_CHARACTERS} characters, on {_MOST_LINES} lines at most.")
-    if lacks_shaping(words):
-        raise UsageError(
-            "--back-text: this script needs text shaping, which Pillow has only with the FriBiDi library. "
-            "Give a picture with --back, or install FriBiDi: on Windows put fribidi.dll in a folder on the PATH, "
-            "on a Mac run `brew install fribidi`, and on Debian or Ubuntu install libfribidi0."
-        )
-    if missing := undrawable(" ".join(paragraphs)):
-        signs = listed((f"{sign} (U+{ord(sign):04X})" for sign in missing), "or", most=5)
-        raise UsageError(
-            f"--back-text: no font on this computer can draw {signs}. "
-            "Leave that out, install a font that has it, or give a picture with --back."
-        )
-    if len(paragraphs) > 1:
-        return paragraphs
-    lines, clauses = _best_lines(paragraphs), re.split(r"(?<=[,:;]) ", paragraphs[0])
-    if 1 < len(clauses) <= _MOST_LINES:
-        for choice in (clauses, _best_lines(clauses)):
-            if _largest_size(choice) >= _CLAUSE_PREFERENCE * _largest_size(lines):
-                return choice
-    return lines
-
-
-def lettered_back(words: str, spec: CardSpec) -> bytes:
-    """A JPEG of the card with its bleed."""
-    lines = _lines_of(words)
-    if not (size := _largest_size(lines)):
-        raise UsageError("--back-text has a word or a line that is too long for a card. Shorten it, or break it up.")
-    per_mm = _SMOOTHING * min(_LETTERED_PIXELS_PER_MM, _MOST_PIXELS / max(spec.size))
-    width, height = map(round, spec.inked.size.scaled(per_mm))
-    image = Image.new("RGB", (width, height), _IVORY)
-    mm_per_unit = min(spec.size.width / _CARD_UNITS.width, spec.size.height / _CARD_UNITS.height)
-    pen = _Pen(ImageDraw.Draw(image), width / 2, height / 2, mm_per_unit * per_mm)
-    _draw_pattern(pen)
-    _draw_medallion(pen)
-    _draw_moon_and_stars(pen, len(lines) * _LINE_HEIGHT * size)
-    for index, line in enumerate(lines):
-        middle, baseline = pen.at(0, ((index - (len(lines) - 1) / 2) * _LINE_HEIGHT + _BASELINE) * size)
-        draw_centred(pen.draw, line, middle, baseline, round(size * pen.per_unit), _IVORY)
-    return encode(image.reduce(_SMOOTHING), lossy=True)
+def make_backs(deck: Deck, options: Options, spec: CardSpec, scratch: Path) -> dict[str, Back]:
+    """Each set's back, whose picture is written into `scratch`. Words lie over a picture only if --back names one."""
+    spec, words = replace(spec, border_mm=0), options.back_text or ""
+    pictures = _pictures(deck.sets, options.back or (PLAIN if words else None))
+    set_names = {picture: set_name for set_name, picture in pictures.items()}
+    backs = {}
+    for picture, set_name in set_names.items():
+        card_id = f"{set_name}-back" if len(set_names) > 1 and picture else "back"
+        back = None
+        if picture:
+            back = _pictured_back(card_id, picture, deck, options, spec, scratch / f"{card_id}.source")
+        if words or not back:
+            back = _drawn_back(card_id, words, back, spec, scratch / f"{card_id}.drawn")
+        backs[picture] = back
+    return {set_name: backs[picture] for set_name, picture in pictures.items()}

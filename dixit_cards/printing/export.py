@@ -1,10 +1,10 @@
-"""One export: stage the faces, choose those to print, let the target write, and move it all into the folder.
+"""One export: settle its options, stage the faces, choose those to make, let the target write, and move it all in.
 
-The steps follow `_export_cards` in order. The folder is not touched until every file is ready.
+The steps follow `export` and `_export_cards` in order. The folder is not touched until every file is ready.
 """
 
 import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,9 +17,9 @@ from dixit_cards.decks import manifest
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library.selection import choose
-from dixit_cards.library.store import Library
+from dixit_cards.library.store import Library, file_stem
 from dixit_cards.pictures.formats import GOOD_DPI, require_pictures
-from dixit_cards.printing.backs import Back, choose_backs, make_backs
+from dixit_cards.printing.backs import Back, make_backs, with_back_picture
 from dixit_cards.printing.faces import (
     DEFAULT_DPI,
     VERIFY_HINT,
@@ -31,7 +31,20 @@ from dixit_cards.printing.faces import (
     stage_face,
     unstaged_face,
 )
-from dixit_cards.printing.folder import SPARE_FOLDER, FolderRecord, move_in, read_record
+from dixit_cards.printing.folder import move_in, move_parcels_in
+from dixit_cards.printing.inheritance import (
+    BACK_COPIES,
+    difference_warnings,
+    for_the_paper,
+    inheritance_lines,
+    inherited,
+    look_of,
+    places,
+    recorded_words,
+    restyle_warnings,
+)
+from dixit_cards.printing.layout.sheet import Flip
+from dixit_cards.printing.record import Batch, FolderRecord, Made, read_record
 from dixit_cards.printing.reprints import (
     Changes,
     PrintedCard,
@@ -40,25 +53,17 @@ from dixit_cards.printing.reprints import (
     change_warnings,
     compare,
     describe,
+    mismatch_warnings,
 )
-from dixit_cards.printing.style import Options, flag_of
-from dixit_cards.printing.targets.target import (
-    CARD_OPTIONS,
-    CardToMake,
-    ExportRequest,
-    Job,
-    Maker,
-    Result,
-    Target,
-    TargetRow,
-    Written,
-)
+from dixit_cards.printing.style import LOOK_FIELDS, Options, flag_of
+from dixit_cards.printing.stylefile import style_of
+from dixit_cards.printing.targets.target import Job, Piece, Result, Target
 from dixit_cards.proofs import check_proof_path
 from dixit_cards.proofs.contact_sheet import Group, draw_card_sheet, id_caption
-from dixit_cards.storage.files import staging_folder
+from dixit_cards.storage.files import files_in, staging_folder
 from dixit_cards.storage.locks import locked_folder
-from dixit_cards.text import counted, listed, shell_word
-from dixit_cards.workers import in_parallel
+from dixit_cards.text import counted, indented, listed, quoted, shell_word
+from dixit_cards.workers import Progress, in_parallel
 
 CARDS_FOLDER, BACK_FOLDER = "cards", "backs"  # within the export's folder
 _PREVIEW_PX = 420  # on a card's longer side
@@ -75,108 +80,138 @@ class _StagedDeck:
         """How many heavy pictures were reduced."""
         return sum(face.is_reduced for face in (*self.fronts.values(), *self.back_faces.values()))
 
-    def piece(self, card_id: str) -> CardToMake:
+    def piece(self, card_id: str) -> Piece:
         back = self.backs.get(Card(card_id).set_name)
-        return CardToMake(self.fronts[card_id], self.back_faces[back] if back else None)
+        return Piece(self.fronts[card_id], self.back_faces[back] if back else None)
 
 
-@dataclass(frozen=True)
-class _Choice:
-    ids: Sequence[str]  # of the cards to make now
-    box: Sequence[PrintedCard]  # all that counts as printed afterwards
-    changes: Changes | None = None  # with --changed
-    staying: Sequence[str] = ()  # files of the last export that are neither replaced nor removed
+def choose_target(targets: Sequence[Target], name: str | None, typed: Options) -> Target:
+    """The first is the default."""
+    if name is None:
+        return next((target for target in targets if target.chosen_by in typed.given()), targets[0])
+    by_name = {target.name: target for target in targets}
+    if name not in by_name:
+        raise UsageError(f"--for takes {listed(by_name, 'or')}, not {quoted(name)}.")
+    return by_name[name]
 
 
-def run_target(row: TargetRow, request: ExportRequest, out: Path | None) -> Result:
-    """Where every export starts. With no folder, only a preview is drawn."""
-    name, target = row.name, row.target
-    idle = [option for option in request.options.given() if option not in target.options]
-    request = replace(request, options=request.options.without(idle))
-    if out is not None:
-        _refuse_unfit_folder(request.library, out)
-        result = target.export(request, out)
-    elif target.preview and request.options.preview:
-        result = target.preview(request, request.options.preview)
-    else:
-        raise UsageError(f"--for {name} has no preview. Name the folder to write into, with --out DIR.")
-    about_idle = [f"{flag_of(option)} has no effect with --for {name}." for option in idle]
-    return replace(result, warnings=[*about_idle, *result.warnings])
+def export(
+    library: Library, deck: Deck, target: Target, typed: Options, out: Path | None, overwrite: bool, progress: Progress
+) -> Result:
+    """With --preview and no folder, only the preview is drawn."""
+    is_preview_alone = out is None and typed.preview is not None
+    if is_preview_alone and "preview" not in target.options:
+        raise UsageError(f"--for {target.name} has no preview. Leave out --preview.")
+    if is_preview_alone and typed.changed:
+        raise UsageError("--changed compares with the last export into a folder. Name that folder with --out DIR.")
+    idle = [name for name in typed.given() if name not in target.options]
+    typed = with_back_picture(library, typed.taking(Options(), idle))
+    if typed.preview:
+        check_proof_path(typed.preview, "--preview", overwrite)
+    style, out = style_of(library, deck), out or Path(f"{file_stem(deck.name)}-export")
+
+    with _workplace(library, None if is_preview_alone else out) as (work, before):
+        related = {
+            name: made for name, made in before.targets.items() if name == target.name or _is_of(made, deck, library)
+        }
+        settled = inherited(style, typed, target.name, related, out).under(typed)
+        options = settled.taking(Options(), settled.given().keys() - target.options)
+        job = Job(library, deck, options, target.card_spec(options, typed), work / "export", out, progress)
+        job.staging.mkdir()
+        if is_preview_alone:
+            result = _preview_alone(job, target, work)
+        elif target.makes_cards:
+            # A look that this target ignores is remembered too, for the next target that is added.
+            result = _export_cards(job, target, options.taking(settled, LOOK_FIELDS), style, before, overwrite)
+        else:
+            result = target.write(job)
+            move_parcels_in(job.staging, out, before, overwrite)
+    about_idle = [f"{flag_of(name)} has no effect with --for {target.name}." for name in idle]
+    lines = [*inheritance_lines(style, options, typed, out), *result.lines]
+    return replace(result, lines=lines, warnings=[*about_idle, *result.warnings])
 
 
-def _refuse_unfit_folder(library: Library, out: Path) -> None:
+@contextmanager
+def _workplace(library: Library, out: Path | None) -> Iterator[tuple[Path, FolderRecord]]:
+    """An empty folder to work in, and the record of `out`, which no other export changes meanwhile."""
+    if out is None:
+        with TemporaryDirectory() as work_name:
+            yield Path(work_name), FolderRecord()
+        return
     if out.resolve() == library.root.resolve() or out.resolve().is_relative_to(library.sets_folder.resolve()):
         raise DixitError(f"--out {out} is the library's own folder. Name another.")
     if out.exists() and not out.is_dir():
         raise DixitError(f"--out {out} is a file. Name a folder.")
-
-
-def card_target(maker_for: Callable[[ExportRequest], Maker], own_options: frozenset[str]) -> Target:
-    """A target that makes cards. `maker_for` reads the options, and refuses at once what cannot work."""
-    return Target(
-        export=lambda request, out: _export_cards(request, maker_for(request), out),
-        options=CARD_OPTIONS | own_options,
-        preview=lambda request, path: _preview_alone(request, maker_for(request), _wanted(request), path),
-    )
-
-
-def _export_cards(request: ExportRequest, maker: Maker, out: Path) -> Result:
-    options, wanted = request.options, _wanted(request)
-    lines: list[str] = []
-    if options.preview:
-        check_proof_path(options.preview, "--preview", request.overwrite)
     with locked_folder(out), staging_folder(out) as work:
-        before = read_record(out)
-        staging, scratch = work / "export", work / "scratch"
-        staged = _stage_deck(request, maker, staging, scratch)
-        choice = _choose(request, maker, wanted, staged, before, out)
-        pieces = [staged.piece(card_id) for card_id in choice.ids]
-        job = Job(request.deck.name, pieces, maker.spec, options.ids, staging, out, request.progress)
-        written = maker.write(job) if pieces else None
-        fronts, backs = [piece.front.face for piece in pieces], [back.face for back in job.backs]
-        if options.preview and written:
-            if options.preview.resolve() in {(out / name).resolve() for name in written.files}:
-                raise UsageError(f"--preview {options.preview} is a file of the export itself. Name another.")
-            lines.append(_write_preview(request, options.preview, fronts, backs))
-        elif options.preview:
-            lines.append(f"No card is printed, so {options.preview} was not drawn.")
-        deck, back = _frozen_deck(request.deck, staged), _travelling_back(staged, staging)
-        left = move_in(staging, out, deck, back, before, FolderRecord(choice.staying, choice.box), request.overwrite)
+        yield work, read_record(out)
 
-    warnings = [*_card_warnings(wanted, fronts, backs), *_bleed_warnings(request.deck, options)]
+
+def _is_of(made: Made, deck: Deck, library: Library) -> bool:
+    """A name that means nothing any more is taken for this deck's, from before a rename."""
+    return made.deck in ("", deck.name) or not library.has(made.deck)
+
+
+def _export_cards(
+    job: Job, target: Target, settled: Options, style: Options, before: FolderRecord, overwrite: bool
+) -> Result:
+    options, out, wanted = job.options, job.out, _wanted(job)
+    own = before.targets.get(target.name, Made())
+    staged = _stage_deck(job, target, job.staging.with_name("scratch"))
+    made = Made(job.deck.name, recorded_words(settled, own), style.words(), _as_printed(job, staged))
+    made, changes = _choose(job, target, [card.id for card in wanted if card.picture], made, own)
+    ids = () if made.latest is own.latest else made.latest.ids
+    job = replace(job, pieces=[staged.piece(card_id) for card_id in ids])
+    fronts, backs = [piece.front.face for piece in job.pieces], [back.face for back in job.backs]
+
+    result, lines = Result(), []
+    if ids:
+        result = target.write(job)
+        made = replace(made, latest=replace(made.latest, files=_files_of_target(job.staging)))
+    if options.preview and ids:
+        if options.preview.resolve() in {(out / name).resolve() for name in made.latest.files}:
+            raise UsageError(f"--preview {options.preview} is a file of the export itself. Name another.")
+        lines.append(_write_preview(job, options.preview, fronts, backs))
+    elif options.preview:
+        lines.append(f"No card is printed, so {options.preview} was not drawn.")
+    _stage_copy_of_back(settled, made, job.staging)
+    frozen, back = _frozen_deck(job.deck, staged), _travelling_back(staged, job.staging)
+    made, left = move_in(job.staging, out, frozen, back, before, target.name, made, overwrite)
+
+    warnings = [*_card_warnings(wanted, fronts, backs), *_bleed_warnings(job.deck, options), *result.warnings]
+    if changes:
+        lines += change_lines(changes, own.printed, out, remade=() if changes.to_print else ids)
+        warnings += change_warnings(changes, own.printed)
+    if options.changed or options.only:
+        warnings += [*restyle_warnings(style, settled, own), *mismatch_warnings(made.printed, ids)]
+    else:
+        warnings += difference_warnings(made, {k: one for k, one in before.targets.items() if k != target.name}, out)
     if left:
         stale = listed((str(out / name) for name in left), most=3)
         warnings.append(f"Out of date, but could not be removed: {stale}. Close any program that has them open.")
-    if choice.changes:
-        lines += change_lines(choice.changes, before.printed, out)
-        warnings += change_warnings(choice.changes, before.printed, options.ids)
-    return Result(
-        lines=[*lines, *_lines(request, out, staged, choice, written)],
-        files=[out / name for name in written.files] if written else [],
-        warnings=[*warnings, *written.warnings] if written else warnings,
-        manifest=out / manifest.FILE_NAME,
-        pages=written.pages if written else 0,
-        printed=len(pieces),
-        details={
-            "printed_ids": choice.ids,
-            "take_out": [card.id for card in choice.changes.take_out] if choice.changes else [],
-            "reduced": staged.reduced,
-            "preview": options.preview if written else None,
-        },
-    )
+    details = {
+        "manifest": out / manifest.FILE_NAME,
+        "printed": len(ids),
+        "printed_ids": ids,
+        "take_out": [card.id for card in changes.take_out] if changes else [],
+        "earlier": [out / name for batch in made.earlier for name in batch.files],
+        "reduced": staged.reduced,
+        "preview": options.preview if ids else None,
+    }
+    lines += [*result.lines, *_folder_lines(job, made, staged.reduced)]
+    return replace(result, lines=lines, warnings=warnings, details={**result.details, **details})
 
 
-def _wanted(request: ExportRequest) -> list[Card]:
-    deck, only = request.deck, request.options.only
+def _wanted(job: Job) -> list[Card]:
+    deck, only = job.deck, job.options.only
     return choose(only, deck.sets, among=deck.cards) if only else list(deck.cards)
 
 
-def _stage_deck(request: ExportRequest, maker: Maker, staging: Path, scratch: Path) -> _StagedDeck:
+def _stage_deck(job: Job, target: Target, scratch: Path) -> _StagedDeck:
     """Write `cards/`. What only the target needs goes into `scratch`."""
-    (staging / CARDS_FOLDER).mkdir(parents=True)
+    (job.staging / CARDS_FOLDER).mkdir(parents=True)
     scratch.mkdir()
-    quality = Quality(request.options.dpi or DEFAULT_DPI, request.options.lossless)
-    backs = _backs_of(request, maker, scratch)
+    quality = Quality(job.options.dpi or DEFAULT_DPI, bool(job.options.lossless))
+    backs = _backs_of(job, target, scratch)
     back_faces = {}
     for back in dict.fromkeys(backs.values()):
         shown_stem = None if back.is_plain else scratch / f"{back.card.id}.shown"
@@ -184,22 +219,19 @@ def _stage_deck(request: ExportRequest, maker: Maker, staging: Path, scratch: Pa
 
     def stage(card: Card) -> StagedFace:
         stem = card.id.replace("/", "-")
-        return stage_face(card, maker.spec, quality, staging / CARDS_FOLDER / stem, scratch / stem)
+        return stage_face(card, job.spec, quality, job.staging / CARDS_FOLDER / stem, scratch / stem)
 
-    cards = _pictured(request.deck.cards, request.options.has_bleed_mm)
-    with _naming_every_fault(request.deck):
-        fronts = {staged.face.card.id: staged for staged in in_parallel(stage, cards, request.progress, len(cards))}
+    cards = _pictured(job.deck.cards, job.options.has_bleed_mm)
+    with _naming_every_fault(job.deck):
+        fronts = {staged.face.card.id: staged for staged in in_parallel(stage, cards, job.progress, len(cards))}
     return _StagedDeck(fronts, backs, back_faces)
 
 
-def _backs_of(request: ExportRequest, maker: Maker, scratch: Path) -> dict[str, Back]:
-    options = request.options
-    if options.back is not None and options.back_text is not None:
-        raise UsageError("--back and --back-text each give the back. Keep one of them.")
-    if not maker.has_backs:
+def _backs_of(job: Job, target: Target, scratch: Path) -> dict[str, Back]:
+    """A target that does not take --backs always has them."""
+    if "backs" in target.options and job.options.flip is Flip.NONE:
         return {}
-    sources = choose_backs(request.library, request.deck, options.back, options.back_text)
-    return make_backs(sources, maker.spec, options.has_bleed_mm, scratch)
+    return make_backs(job.deck, job.options, job.spec, scratch)
 
 
 def _pictured(cards: Sequence[Card], has_bleed_mm: float | None) -> list[Card]:
@@ -219,43 +251,55 @@ def _naming_every_fault(deck: Deck) -> Iterator[None]:
         raise
 
 
-def _choose(
-    request: ExportRequest, maker: Maker, wanted: Sequence[Card], staged: _StagedDeck, before: FolderRecord, out: Path
-) -> _Choice:
-    ids = [card.id for card in wanted if card.picture]
-    if not maker.is_on_paper:
-        return _Choice(ids, before.printed)
-    deck, wanted_ids = _as_printed(request, staged), set(ids)
-    if request.options.changed:
-        changes = compare(before.printed, deck, wanted_ids)
-        changed_ids = {card.id for card in changes.to_print}
-        # A second run must not take away sheets that nobody has printed yet.
-        staying = [] if changed_ids else _files_of_target(before, out)
-        ids = [card_id for card_id in ids if card_id in changed_ids]
-        return _Choice(ids, [*changes.kept, *changes.to_print], changes, staying)
-    if request.options.only:
-        return _Choice(ids, after_reprint(before.printed, [card for card in deck if card.id in wanted_ids]))
-    return _Choice(ids, deck)
-
-
-def _as_printed(request: ExportRequest, staged: _StagedDeck) -> list[PrintedCard]:
-    back_names = {
-        set_name: f"drawn: {back.design.words or ''}" if back.design else staged.back_faces[back].checksum
-        for set_name, back in staged.backs.items()
-    }
-    options = request.options
+def _as_printed(job: Job, staged: _StagedDeck) -> list[PrintedCard]:
+    back_names = {set_name: back.name for set_name, back in staged.backs.items()}
+    shows_id, is_draft = bool(job.options.ids), bool(job.options.draft)
     return [
-        describe(front.face, front.checksum, back_names.get(front.face.card.set_name, ""), options.ids, options.draft)
+        describe(front.face, front.checksum, back_names.get(front.face.card.set_name, ""), shows_id, is_draft)
         for front in staged.fronts.values()
     ]
 
 
-def _files_of_target(record: FolderRecord, out: Path) -> list[str]:
-    for_playing = (manifest.FILE_NAME, CARDS_FOLDER, BACK_FOLDER, SPARE_FOLDER)
-    return sorted(name for name in record.files if name.split("/")[0] not in for_playing and (out / name).exists())
+def _choose(job: Job, target: Target, ids: Sequence[str], full: Made, own: Made) -> tuple[Made, Changes | None]:
+    """The target's record after this run, given `full` for a run that makes every card, and `own` from before.
+
+    Its latest batch holds the cards to make now, or is `own.latest` itself if there are none.
+    """
+    options, wanted = job.options, set(ids)
+    if "changed" not in target.options or not (options.changed or options.only):
+        return replace(full, latest=Batch(ids=ids)), None
+    if options.changed:
+        changes = compare(own.printed, full.printed, wanted)
+        box, chosen = [*changes.kept, *changes.to_print], {card.id for card in changes.to_print}
+        is_for_other_paper = for_the_paper(full.options or {}) != for_the_paper(own.options or {})
+        if not chosen and own.latest.is_reprint and is_for_other_paper:
+            chosen = set(own.latest.ids)
+    else:
+        changes, chosen = None, wanted
+        box = after_reprint(own.printed, [card for card in full.printed if card.id in wanted])
+    if not (ids := [card_id for card_id in ids if card_id in chosen]):
+        return replace(own, printed=box), changes
+    deck_style = (
+        full.deck_style if own.options is None else {**for_the_paper(full.deck_style), **look_of(own.deck_style)}
+    )
+    latest = Batch(ids=ids, is_reprint=True)
+    return replace(full, deck_style=deck_style, printed=box, latest=latest, earlier=own.earlier), changes
 
 
-def _write_preview(request: ExportRequest, path: Path, fronts: Sequence[Face], backs: Sequence[Face]) -> str:
+def _files_of_target(staging: Path) -> list[str]:
+    tops = (path for path in staging.iterdir() if path.name != CARDS_FOLDER)
+    return sorted(path.relative_to(staging).as_posix() for top in tops for path in files_in(top))
+
+
+def _stage_copy_of_back(options: Options, made: Made, staging: Path) -> None:
+    """So that a later export can match this one, whatever has become of the file that --back named."""
+    for file_name, content in options.files().items():
+        if (name := f"{BACK_COPIES}/{file_name}") in made.files:
+            (staging / BACK_COPIES).mkdir()
+            (staging / name).write_bytes(content)
+
+
+def _write_preview(job: Job, path: Path, fronts: Sequence[Face], backs: Sequence[Face]) -> str:
     """Returns a line for the user."""
     faces = {face.card.id: face for face in (*fronts, *backs)}
     front_ids, spec = {face.card.id for face in fronts}, fronts[0].spec
@@ -265,11 +309,11 @@ def _write_preview(request: ExportRequest, path: Path, fronts: Sequence[Face], b
         return [*id_caption(card), faults] if faults else id_caption(card)
 
     def tile(card: Card, size_px: tuple[int, int]) -> Image.Image:
-        return preview_image(faces[card.id], size_px, request.options.ids and card.id in front_ids)
+        return preview_image(faces[card.id], size_px, card.id in front_ids and bool(job.options.ids))
 
     cards = Group([face.card for face in faces.values()], f"Cut to {spec.size}. The dashes mark the safe zone.")
     width, height = map(round, spec.size.scaled(_PREVIEW_PX / max(spec.size)))
-    draw_card_sheet([cards], path, request.progress, captions, tile, (width, height))
+    draw_card_sheet([cards], path, job.progress, captions, tile, (width, height))
     return f"Drew {path}: {counted(len(fronts), 'card')} as cut. What matters should lie inside the dashed line."
 
 
@@ -333,43 +377,26 @@ def _bleed_warnings(deck: Deck, options: Options) -> Iterator[str]:
         )
 
 
-def _lines(
-    request: ExportRequest, out: Path, staged: _StagedDeck, choice: _Choice, written: Written | None
-) -> Iterator[str]:
-    if choice.staying:
-        yield f"Left as the earlier export wrote it: {_places(choice.staying, out)}. --only prints any card again."
-    if written:
-        yield f"Wrote {_places(written.files, out)}: {written.summary}."
-    yield f"Wrote {out / manifest.FILE_NAME}: {counted(len(request.deck.cards), 'card')}, for `dixit play`."
-    if staged.reduced:
+def _folder_lines(job: Job, made: Made, reduced: int) -> Iterator[str]:
+    yield f"Wrote {job.out / manifest.FILE_NAME}: {counted(len(job.deck.cards), 'card')}, for `dixit play`."
+    if reduced:
         yield (
-            f"Reduced {counted(staged.reduced, 'heavy picture')} to high-quality JPEG of at most "
-            f"{request.options.dpi or DEFAULT_DPI} dpi. --lossless keeps every pixel, in larger files."
+            f"Reduced {counted(reduced, 'heavy picture')} to high-quality JPEG of at most "
+            f"{job.options.dpi or DEFAULT_DPI} dpi. --lossless keeps every pixel, in larger files."
         )
-    if written:
-        yield from written.next_steps
+    batches = made.earlier if job.pieces else [*made.earlier, made.latest]
+    if kept := [batch for batch in batches if batch.files and (job.out / batch.files[0]).exists()]:
+        named = (f"{places(one.files, job.out)}: {id_ranges(one.ids) or 'from an earlier release'}" for one in kept)
+        yield f"Kept from earlier exports, in case you have not printed them yet:{indented(named)}"
 
 
-def _places(names: Sequence[str], out: Path) -> str:
-    """Files in a folder of their own are named by that folder."""
-    return listed(dict.fromkeys(str(out / name.split("/")[0]) for name in names))
-
-
-def _preview_alone(request: ExportRequest, maker: Maker, wanted: Sequence[Card], path: Path) -> Result:
-    """A preview with no export."""
-    if request.options.changed:
-        raise UsageError("--changed compares with the last export into a folder. Name that folder with --out DIR.")
-    check_proof_path(path, "--preview", request.overwrite)
-    if not (cards := _pictured(wanted, request.options.has_bleed_mm)):
-        raise DixitError(f"none of these cards of {request.deck.name} has a picture, so there is nothing to preview.")
-
-    with TemporaryDirectory() as scratch:
-        distinct_backs = dict.fromkeys(_backs_of(request, maker, Path(scratch)).values())
-        backs = [unstaged_face(back.card, back.spec) for back in distinct_backs]
-        with _naming_every_fault(request.deck):
-            fronts = list(
-                in_parallel(lambda card: unstaged_face(card, maker.spec), cards, request.progress, len(cards))
-            )
-        line = _write_preview(request, path, fronts, backs)
-    warnings = [*_card_warnings(wanted, fronts, backs), *_bleed_warnings(request.deck, request.options)]
-    return Result([line], warnings=warnings, details={"preview": path})
+def _preview_alone(job: Job, target: Target, scratch: Path) -> Result:
+    path, wanted = job.options.preview, _wanted(job)
+    assert path
+    if not (cards := _pictured(wanted, job.options.has_bleed_mm)):
+        raise DixitError(f"none of these cards of {job.deck.name} has a picture, so there is nothing to preview.")
+    backs = [unstaged_face(back.card, back.spec) for back in dict.fromkeys(_backs_of(job, target, scratch).values())]
+    with _naming_every_fault(job.deck):
+        fronts = list(in_parallel(lambda card: unstaged_face(card, job.spec), cards, job.progress, len(cards)))
+    warnings = [*_card_warnings(wanted, fronts, backs), *_bleed_warnings(job.deck, job.options)]
+    return Result([_write_preview(job, path, fronts, backs)], warnings=warnings, details={"preview": path})

@@ -1,117 +1,23 @@
-"""An export's folder: its record of the last export, and moving a finished one in over it.
+"""An export's folder: moving finished files in, beside those of other targets.
 
 Only files that an export wrote are ever replaced, and the folder's manifest plays after every single step. Files are
 not forced to disk first, which would take a third of the time: an export can always be made again.
 """
 
-import json
 import shutil
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any
+from dataclasses import replace
+from itertools import count
+from pathlib import Path, PurePosixPath
 
 from dixit_cards.cards import Card, Picture
 from dixit_cards.decks import manifest
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
-from dixit_cards.geometry import Rect
-from dixit_cards.printing.reprints import PrintedCard
-from dixit_cards.storage import jsonfile
+from dixit_cards.printing.record import RECORD_NAME, Batch, FolderRecord, Made, dump_record
 from dixit_cards.storage.files import inside, sha256_of, write_new
-from dixit_cards.storage.nodes import NewerFormatError, Node
 from dixit_cards.text import listed
-
-# The record: the files that the last export wrote, and the cards printed from here so far
-
-FORMAT = "dixit-export/2"
-RECORD_NAME = ".dixit-export.json"
-
-
-@dataclass(frozen=True)
-class FolderRecord:
-    files: Collection[str] = ()
-    printed: Sequence[PrintedCard] = ()
-
-
-def _card_fields(card: PrintedCard) -> dict[str, Any]:
-    fields = {
-        "id": card.id,
-        "source": card.source,
-        "picture": card.picture,
-        "view": card.view,
-        "crop": card.has_crop,
-        "bars": card.has_bars,
-        "style": card.style,
-        "back": card.back,
-        "shows_id": card.shows_id,
-        "draft": card.is_draft,
-    }
-    return {key: value for key, value in fields.items() if value}
-
-
-def _read_view(node: Node) -> Rect:
-    try:
-        return Rect(*map(float, node.texts()))
-    except (TypeError, ValueError):
-        raise node.error('"view" must be four numbers.') from None
-
-
-def _read_card(node: Node) -> PrintedCard:
-    fields = node.pairs()
-
-    def text(key: str) -> str:
-        return fields[key].text() if key in fields else ""
-
-    def is_set(key: str) -> bool:
-        return key in fields and fields[key].boolean()
-
-    return PrintedCard(
-        id=node.required("id").text(),
-        source=text("source"),
-        picture=node.required("picture").text(),
-        view=_read_view(fields["view"]) if "view" in fields else None,
-        has_crop=is_set("crop"),
-        has_bars=is_set("bars"),
-        style=text("style"),
-        back=text("back"),
-        shows_id=is_set("shows_id"),
-        is_draft=is_set("draft"),
-    )
-
-
-def _cards_of_manifest(out: Path) -> list[PrintedCard]:
-    """Version 1 did not say what was printed, so all cards of its manifest count."""
-    try:
-        cards = manifest.read_manifest(out / manifest.FILE_NAME).cards
-    except DixitError:
-        return []
-    return [PrintedCard(card.id, "", card.picture.sha256) for card in cards if card.picture]
-
-
-def read_record(out: Path) -> FolderRecord:
-    if not (out / RECORD_NAME).is_file():
-        return FolderRecord()
-    try:
-        root = jsonfile.load(out / RECORD_NAME, FORMAT)
-        files = {name for name in root.required("files").texts() if inside(out, name)}
-        if "printed" not in root.pairs():
-            return FolderRecord(files, _cards_of_manifest(out))
-        return FolderRecord(files, [_read_card(node) for node in root.required("printed").items()])
-    except NewerFormatError:
-        raise
-    except DixitError:
-        return FolderRecord()  # it is damaged, so no file counts as ours, and none is replaced unasked
-
-
-def dump_record(record: FolderRecord) -> bytes:
-    printed = [_card_fields(card) for card in sorted(record.printed, key=lambda card: card.id)]
-    document = {"format": FORMAT, "files": sorted(record.files), "printed": printed}
-    return json.dumps(document).encode()
-
-
-# Moving in
 
 SPARE_FOLDER = ".dixit-spare"
 
@@ -128,20 +34,26 @@ def _refuse_foreign(out: Path, names: Sequence[str], ours: Collection[str], over
     foreign = [name for name in names if name not in ours and (out / name).exists()]
     if foreign and not overwrite:
         raise DixitError(
-            f"{out} holds {listed(foreign, most=3)}, which no export wrote. Use another --out, or add --force."
+            f"{out} holds {listed(foreign, most=3)}, which no export wrote there. Use another --out, or add --force."
         )
 
 
-def _move(staged: Path, target: Path) -> None:
+def _move(staged: Path, target: Path, held: Path | None = None) -> None:
+    """`held` is the one of the two that another program may have open, unless that is `target`."""
     try:
         if not target.parent.is_dir():
             target.parent.mkdir()
         staged.replace(target)
     except OSError as error:
         raise DixitError(
-            f"{target} cannot be replaced ({error.strerror}). If another program has it open, close it there. "
+            f"{held or target} cannot be replaced ({error.strerror}). If another program has it open, close it there. "
             "Then export again: until you do, the folder still plays, but its sheets may be out of date."
         ) from None
+
+
+def _put_record(record: FolderRecord, staging: Path, out: Path) -> None:
+    write_new(staging / RECORD_NAME, dump_record(record))
+    _move(staging / RECORD_NAME, out / RECORD_NAME)
 
 
 def _remove(out: Path, names: Iterable[str], kept: Collection[str]) -> set[str]:
@@ -183,19 +95,45 @@ def _stage_spares(deck: Deck, staging: Path, out: Path) -> tuple[Deck, dict[str,
     return replace(deck, cards=tuple(map(with_spare, deck.cards))), spares
 
 
+def _numbered(name: str, number: int) -> str:
+    """
+    >>> _numbered("sheets.pdf", 2), _numbered("shop/back.jpg", 2)
+    ('sheets-2.pdf', 'shop-2/back.jpg')
+    """
+    top, *rest = map(PurePosixPath, name.split("/"))
+    return str(top.with_stem(f"{top.stem}-{number}").joinpath(*rest))
+
+
+def _still_there(batches: Iterable[Batch], out: Path) -> list[Batch]:
+    present = (replace(batch, files=[name for name in batch.files if (out / name).is_file()]) for batch in batches)
+    return [batch for batch in present if batch.files]
+
+
+def _set_aside(made: Made, out: Path) -> tuple[list[Batch], dict[str, str]]:
+    """A target's batches once its latest has a number too, and the new name of each file of that one."""
+    earlier = _still_there(made.earlier, out)
+    if not (latest := _still_there([made.latest], out)):
+        return earlier, {}
+    tops = {name.split("/")[0] for name in latest[0].files}
+    number = next(n for n in count(len(earlier) + 1) if not any((out / _numbered(top, n)).exists() for top in tops))
+    new_names = {name: _numbered(name, number) for name in latest[0].files}
+    return [*earlier, replace(latest[0], files=list(new_names.values()))], new_names
+
+
 def move_in(
     staging: Path,
     out: Path,
     deck: Deck,
     back: Picture | None,
     before: FolderRecord,
-    after: FolderRecord,
+    target: str,
+    made: Made,
     overwrite: bool,
-) -> list[str]:
+) -> tuple[Made, list[str]]:
     """Move every file of `staging` into `out`, with a manifest of `deck`, whose pictures lie in `staging`.
 
-    `after` holds the cards that count as printed once this is done, and any old files that are to stay.
-    Returns the old files that should have gone, but could not be removed.
+    If `made.latest` is a new reprint, the target's earlier files stay, under numbered names. Other targets' always do.
+    Returns `made` as it is recorded, and the old files that should have gone, but could not be removed.
     """
     staged = (path.relative_to(staging).as_posix() for path in staging.rglob("*") if path.is_file())
     # The target's files come first: a viewer may hold one open, and then nothing has changed yet.
@@ -207,14 +145,19 @@ def move_in(
         (staging / manifest.FILE_NAME).write_bytes(content)
         _move(staging / manifest.FILE_NAME, out / manifest.FILE_NAME)
 
-    def put_record(record: FolderRecord) -> None:
-        write_new(staging / RECORD_NAME, dump_record(record))
-        _move(staging / RECORD_NAME, out / RECORD_NAME)
+    meanwhile, new_names = dict(before.targets), dict[str, str]()
+    if target in before.targets and made.latest.is_reprint and made.latest is not before.targets[target].latest:
+        earlier, new_names = _set_aside(before.targets[target], out)
+        meanwhile[target], made = replace(before.targets[target], earlier=earlier), replace(made, earlier=earlier)
+    else:
+        made = replace(made, earlier=_still_there(made.earlier, out))
+    targets = {**{name: one for name, one in before.targets.items() if name != target}, target: made}
 
     # The record comes first, so that an export that is killed leaves no file unlisted.
-    kept = {*names, manifest.FILE_NAME, *after.files}
-    every_file = {*before.files, *kept, *spares.values()}
-    put_record(FolderRecord(every_file, before.printed))
+    every_file = {*before.files, *names, manifest.FILE_NAME, *spares.values(), *new_names.values()}
+    _put_record(replace(before, files=every_file, targets=meanwhile), staging, out)
+    for name, new_name in new_names.items():
+        _move(out / name, out / new_name, held=out / name)
     for name in [*names, *set(spares.values())]:
         if name not in spares:
             _move(staging / name, out / name)
@@ -224,6 +167,21 @@ def move_in(
         for name in spares:
             _move(staging / name, out / name)
     put_manifest(manifest.dump_manifest(deck, staging, back))
+    kept = every_file & {*names, manifest.FILE_NAME, *(name for one in targets.values() for name in one.files)}
     left = _remove(out, every_file - kept, kept)
-    put_record(FolderRecord(kept | left, after.printed))
-    return sorted(left)
+    _put_record(replace(before, files=kept | left, targets=targets), staging, out)
+    return made, sorted(left)
+
+
+def move_parcels_in(staging: Path, out: Path, before: FolderRecord, overwrite: bool) -> None:
+    """Move in files that stand alone, such as a share file.
+
+    People pass these around, so another's may have taken the place of ours. Only its checksum tells.
+    """
+    checksums = {path.name: sha256_of(path) for path in staging.iterdir()}
+    present = [name for name in checksums if (out / name).is_file()]
+    ours = [name for name in present if sha256_of(out / name) in (before.parcels.get(name), checksums[name])]
+    _refuse_foreign(out, list(checksums), ours, overwrite)
+    for name in checksums:
+        _move(staging / name, out / name)
+    _put_record(replace(before, parcels={**before.parcels, **checksums}), staging, out)

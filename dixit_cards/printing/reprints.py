@@ -13,8 +13,6 @@ from dixit_cards.geometry import Rect
 from dixit_cards.printing.faces import Face
 from dixit_cards.text import counted, indented, natural_key
 
-BLANK_BACK = "blank"  # of a card that was printed with no back, for a box whose other cards have one
-
 _ALL_OF_IT = Rect(0, 0, 100, 100)
 _SAME_VIEW = 0.2  # per cent of the picture: a smaller move does not show
 _NEARLY_ALL = 2.5  # per cent: a card without a crop may lose this much at a side
@@ -70,13 +68,17 @@ def _are_near(one: Rect, other: Rect, within: float) -> bool:
 
 def shared_difference(old: PrintedCard, new: PrintedCard) -> str | None:
     """How a printed card differs through the export's options rather than through its own picture."""
+    if old.view is None:
+        return None
     if old.is_draft and not new.is_draft:
         return "were only drafts"
-    if old.style and old.style != new.style:
+    if old.style != new.style:
         return f"were {old.style}"
-    if old.back and new.back and old.back != new.back:
-        return "had no back" if old.back == BLANK_BACK else "had another back"
-    if old.shows_id and new.shows_id and old.id != new.id:
+    if old.back != new.back:
+        return "had no back" if not old.back else "had another back" if new.back else "had a back"
+    if old.shows_id != new.shows_id:
+        return "had an id" if old.shows_id else "had no id"
+    if old.shows_id and old.id != new.id:
         return "show an id that is no longer theirs"
     return None
 
@@ -117,8 +119,6 @@ def compare(box: Sequence[PrintedCard], deck: Sequence[PrintedCard], wanted: Col
     waiting_keys = {key for new in missing if new.id not in wanted for key in (new.id, new.picture)}
     waiting = [old for old in outdated if {old.id, old.picture} & waiting_keys]
     to_print = [new for new in missing if new.id in wanted]
-    if any(old.back not in ("", BLANK_BACK) for old in serving):
-        to_print = [replace(new, back=new.back or BLANK_BACK) for new in to_print]
     return Changes(
         new=[new for new in to_print if not {new.id, new.picture} & outdated_keys],
         different=[new for new in to_print if {new.id, new.picture} & outdated_keys],
@@ -130,7 +130,7 @@ def compare(box: Sequence[PrintedCard], deck: Sequence[PrintedCard], wanted: Col
 def _as_known_now(old: PrintedCard, new: PrintedCard) -> PrintedCard:
     """A printed card follows a rename, unless its old id is printed on it."""
     if old.view is None:  # from now on it is known in full
-        return replace(new, back="", shows_id=False, is_draft=False)
+        return replace(new, is_draft=False)
     return old if old.shows_id else replace(old, id=new.id, source=new.source)
 
 
@@ -148,8 +148,10 @@ def _named(card: PrintedCard) -> str:
     return f"{card.id} ({card.source})" if card.source else card.id
 
 
-def change_lines(changes: Changes, box: Sequence[PrintedCard], out: Path) -> Iterator[str]:
-    if not box:
+def change_lines(changes: Changes, box: Sequence[PrintedCard], out: Path, remade: Sequence[str]) -> Iterator[str]:
+    if remade:
+        yield f"No card has changed since the latest reprint, so that is made again: {id_ranges(remade)}."
+    elif not box:
         yield f"No earlier export into {out} printed anything, so every card counts as new."
     elif not changes.to_print:
         yield f"Nothing to print: no card is new or looks different since the last export into {out}."
@@ -167,8 +169,8 @@ def change_lines(changes: Changes, box: Sequence[PrintedCard], out: Path) -> Ite
         yield f"Take {counted(len(changes.take_out), 'card')} out of the box:{indented(lines)}"
 
 
-def change_warnings(changes: Changes, box: Sequence[PrintedCard], shows_ids: bool) -> Iterator[str]:
-    """Why cards whose pictures are the same are printed again, and how those that stay differ from the new ones."""
+def change_warnings(changes: Changes, box: Sequence[PrintedCard]) -> Iterator[str]:
+    """Why cards whose pictures are the same are printed again."""
     if any(card.view is None for card in box):
         yield (
             "The last export, by an earlier release, did not record what it printed. "
@@ -179,12 +181,11 @@ def change_warnings(changes: Changes, box: Sequence[PrintedCard], shows_ids: boo
     reasons = [reason for old, new in pairs if (reason := shared_difference(old, new))]
     for reason in dict.fromkeys(reasons):
         yield f"Printed again, because the earlier ones {reason}: {counted(reasons.count(reason), 'card')}."
-    if any(card.back == BLANK_BACK for card in changes.to_print):
-        yield (
-            "These cards get no back, but the others in the box have one, so they would stand out. "
-            "To give them the same back, export again with --changed and the earlier --backs, --back or --back-text."
-        )
-    if changes.to_print and not shows_ids and any(card.shows_id for card in changes.kept):
-        yield "These cards get no id, but others in the box have one. For ids, export them with --only and --ids."
-    if shows_ids and (bare := sum(not card.shows_id for card in changes.kept)):
-        yield f"Printed earlier without an id: {counted(bare, 'card')}. To print those again, leave out --changed."
+
+
+def mismatch_warnings(box: Sequence[PrintedCard], printed_ids: Collection[str]) -> Iterator[str]:
+    """Whether the cards that are printed now would stand out among the rest of their box."""
+    new = next((card for card in box if card.id in printed_ids), None)
+    rest = (card for card in box if card.id not in printed_ids and not card.is_draft)
+    if new and (reasons := [shared_difference(old, replace(new, id=old.id)) for old in rest]) and all(reasons):
+        yield f"These cards will stand out, since the others that were made here {reasons[0]}."

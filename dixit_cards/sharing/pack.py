@@ -18,9 +18,11 @@ from dixit_cards.library.store import Library, valid_name
 from dixit_cards.limits import MIB
 from dixit_cards.pictures.decoding import stripped_file
 from dixit_cards.pictures.formats import picture_fault, require_pictures
-from dixit_cards.printing.targets.target import ExportRequest, Result, Target
-from dixit_cards.sharing.sharefile import is_share_file, write_share_file
-from dixit_cards.storage.files import atomic_writer, refuse_existing
+from dixit_cards.printing.style import STYLE_FIELDS, Options
+from dixit_cards.printing.stylefile import style_files
+from dixit_cards.printing.targets.target import Job, Result, Target
+from dixit_cards.sharing.sharefile import write_share_file
+from dixit_cards.storage.files import atomic_writer
 from dixit_cards.text import counted, quoted, shell_word
 from dixit_cards.workers import Progress, in_parallel
 
@@ -74,7 +76,7 @@ class _Packing:
         self.files: dict[str, bytes | Picture] = {}
         self.checksums: dict[str, str] = {}
 
-    def add_text(self, path: str, content: bytes) -> None:
+    def add_content(self, path: str, content: bytes) -> None:
         self.files[path], self.checksums[path] = content, hashlib.sha256(content).hexdigest()
 
     def _add_picture(self, picture: Picture | None, stem: str) -> Picture | None:
@@ -91,7 +93,7 @@ class _Packing:
             for card in card_set.cards
         ]
         packed = replace(card_set, cards=tuple(cards), back=self._add_picture(card_set.back, f"{folder}/back"))
-        self.add_text(f"{folder}/{setfile.FILE_NAME}", setfile.dump_set(Path(folder), packed))
+        self.add_content(f"{folder}/{setfile.FILE_NAME}", setfile.dump_set(Path(folder), packed))
 
 
 def _check_name(name: str) -> None:
@@ -103,7 +105,7 @@ def _check_name(name: str) -> None:
     )
 
 
-def pack(library: Library, deck: Deck, path: Path, progress: Progress) -> None:
+def pack(library: Library, deck: Deck, style: Options, path: Path, progress: Progress) -> None:
     require_pictures(deck.name, deck.cards, _MEND)
     needed = sets_needed(library, deck)
     used = {card.id for card in deck.cards}
@@ -118,30 +120,31 @@ def pack(library: Library, deck: Deck, path: Path, progress: Progress) -> None:
     pictures = [picture for card_set in sets for picture in pictures_of(card_set)]
     packing = _Packing(dict(zip(pictures, in_parallel(bare_checksum, pictures), strict=True)))
     if deck.recipe_path:
-        packing.add_text(f"{deck.name}.yaml", dump_recipe(_recipe(deck, needed)))
+        packing.add_content(f"{deck.name}.yaml", dump_recipe(_recipe(deck, needed)))
     for card_set in sets:
         packing.add_set(card_set)
+    for file_name, content in style_files(style).items():
+        packing.add_content(f"styles/{deck.name}/{file_name}", content)
 
     def content_of(file: bytes | Picture) -> bytes:
         return file if isinstance(file, bytes) else shared_content(file)
 
-    path.parent.mkdir(parents=True, exist_ok=True)
     with atomic_writer(path) as file:
         contents = in_parallel(content_of, packing.files.values(), progress, len(packing.files))
         write_share_file(file, deck.name, packing.checksums, contents)
 
 
-def _export(request: ExportRequest, out: Path) -> Result:
-    deck = request.deck
-    path = out / f"{deck.name}.zip"
-    refuse_existing(path, request.overwrite or is_share_file(path))
-    pack(request.library, deck, path, request.progress)
+def _write(job: Job) -> Result:
+    deck = job.deck
+    staged, path = (folder / f"{deck.name}.zip" for folder in (job.staging, job.out))
+    pack(job.library, deck, job.options, staged, job.progress)
     pictures = counted(sum(card.picture is not None for card in deck.cards), "picture")
     lines = [
-        f"Wrote {path}: {counted(len(deck.cards), 'card')} with {pictures}, {path.stat().st_size / MIB:.1f} MiB.",
+        f"Wrote {path}: {counted(len(deck.cards), 'card')} with {pictures}, {staged.stat().st_size / MIB:.1f} MiB.",
         f"Your friend runs: dixit import {shell_word(path.name)}",
     ]
     return Result(lines, [path])
 
 
-TARGET = Target(_export)
+# The paper is the friend's to choose.
+TARGET = Target("share", "a friend's library", STYLE_FIELDS - {"paper"}, _write, makes_cards=False)

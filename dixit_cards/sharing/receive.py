@@ -3,6 +3,7 @@
 Each set first gets a home in the library, so that nothing which the library holds is doubled or replaced.
 """
 
+import os
 import tempfile
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
@@ -22,6 +23,8 @@ from dixit_cards.library.store import Entry, Library, valid_name
 from dixit_cards.library.transaction import Transaction
 from dixit_cards.pictures.formats import PictureError
 from dixit_cards.pictures.preparation import prepare
+from dixit_cards.printing.style import Options
+from dixit_cards.printing.stylefile import read_style, save_style
 from dixit_cards.sharing.pack import sets_needed, without_past
 from dixit_cards.sharing.sharefile import Shared, unpack
 from dixit_cards.text import fold, quoted, shell_word
@@ -240,6 +243,14 @@ def _save_recipe(change: Transaction, shared: Shared, deck: Deck) -> None:
     change.write_file(path, dump_recipe(recipe))
 
 
+def _style(shared: Shared, source: Path) -> Options:
+    try:
+        return replace(read_style(shared.library, shared.deck.name), paper=None)
+    except DixitError as error:
+        reason = str(error).replace(f"{shared.library.root}{os.sep}", "")
+        raise DixitError(f"{source} cannot be used: {reason}") from None
+
+
 def receive(library: Library, source: Path, name: str | None, dry_run: bool, progress: Progress) -> Received:
     if dry_run:
         with tempfile.TemporaryDirectory() as scratch:
@@ -253,4 +264,6 @@ def receive(library: Library, source: Path, name: str | None, dry_run: bool, pro
                 change.save_set(_checked(home.card_set, source, change.staging, progress))
         if received.is_new_deck:
             _save_recipe(change, shared, received.deck)
+        if not library.style_folder(received.deck.name).exists():
+            save_style(change, received.deck.name, _style(shared, source))
     return received

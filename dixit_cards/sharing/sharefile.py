@@ -29,7 +29,7 @@ from dixit_cards.storage.files import inside, sha256_of
 from dixit_cards.storage.nodes import NewerFormatError
 from dixit_cards.text import quoted
 
-FORMAT = "dixit-share/1"
+FORMAT = "dixit-share/2"
 INDEX_NAME = "dixit-share.json"
 
 BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, NotImplementedError, RuntimeError)
@@ -100,12 +100,12 @@ def _copy(member: Folder, target: Path) -> str:
 
 
 def _check_path(top: Folder, path: str) -> None:
-    """A share file holds recipes at its top, and files in the folders of sets."""
+    """A share file holds recipes at its top, and files in the folders of sets and styles."""
     parts = path.split("/")
     is_recipe = len(parts) == 1 and path.endswith(".yaml")
-    is_of_a_set = len(parts) == 3 and parts[0] == "sets"
+    is_in_a_folder = len(parts) == 3 and parts[0] in ("sets", "styles")
     names = [part.removesuffix(".yaml") for part in parts]
-    if not (is_recipe or is_of_a_set) or any(valid_name(name) != name for name in names):
+    if not (is_recipe or is_in_a_folder) or any(valid_name(name) != name for name in names):
         raise DixitError(f"{quoted(path)} has no place in it.")
     if not (top / path).is_file() or (isinstance(top, Path) and inside(top, path) is None):
         raise DixitError(f"{quoted(path)} is missing.")

@@ -146,7 +146,6 @@ def test_long_words_stay_on_the_medallion(dixit):
         (["--back-text", " "], "1 to 100 characters"),
         (["--back-text", "word " * 30], "1 to 100 characters"),
         (["--back-text", "W" * 60], "too long for a card"),
-        (["--back-text", "Ours", "--back", "two"], "Keep one"),
         (["--back", "two", "--backs", "none"], "--backs none prints none"),
     ],
 )
@@ -166,3 +165,23 @@ def test_the_back_lies_in_the_folder_as_it_is_cut_until_an_export_has_none(dixit
 def test_a_stored_manifest_names_its_back():
     folder = ROOT / "tests/stored/2/printing/out"
     assert read_manifest(folder / "manifest.yaml").cards and back_in(folder).is_file()
+
+
+def wide_photo():
+    """Sky above and grass below."""
+    photo = Image.new("RGB", (600, 400), hue(7))
+    photo.paste(hue(4), (0, 200, 600, 400))
+    photo.save("wide.png")
+
+
+def test_a_landscape_back_is_cropped_upright_and_words_lie_over_it(dixit):
+    wide_photo()
+    dixit("export", "one", "--out", "bare", "--back", "wide.png")
+    dixit("export", "one", "--out", "out", "--back", "wide.png", "--back-text", "Smiths")
+    bare, lettered = (seen(back_in(folder)).resize((80, 120)) for folder in ("bare", "out"))
+    for back in (bare, lettered):
+        assert box_of(back, hue(7)) == pytest.approx((0, 0, 80, 60), abs=2)
+    assert box_of(bare, hue(4)) == pytest.approx((0, 60, 80, 120), abs=2)
+    assert difference(*(back.crop((30, 98, 50, 110)) for back in (bare, lettered))) > 40
+    printed = cut_and_turned_over(render(SHEETS), render(SHEETS, 1), "long-edge", 1)
+    assert difference(printed.resize((80, 120)), lettered) < 3

@@ -1,17 +1,21 @@
 """export --changed and --ids."""
 
 import json
+import re
 import shutil
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dixit_cards.cli import main
 from dixit_cards.geometry import Rect
 from dixit_cards.printing.reprints import PrintedCard, compare
 from tests.support.docs import ROOT
+from tests.support.kills import fork_killed_at
 from tests.support.paper import PER_MM, box_of, hue, marked_card, marked_set, render, text_of
 from tests.support.samples import difference, picture, picture_folder, seen, snapshot, write
 
@@ -61,7 +65,7 @@ def test_the_first_export_prints_all_and_a_repeat_prints_nothing_and_keeps_the_s
     before = snapshot("out")
     assert changed() == ([], [])
     said = dixit("export", "mine", "--out", "out", "--changed").out
-    assert "Nothing to print" in said and "Left as the earlier export wrote it" in said
+    assert "Nothing to print" in said and "sheets.pdf: mine/3" in said
     assert snapshot("out") == before
     redraw(dixit, 1)
     assert changed() == ([1], [1])
@@ -72,7 +76,7 @@ def test_a_turn_is_a_change_and_a_tag_or_a_full_circle_is_not(dixit, mine, chang
     for number in (2, 2, 2, 2, 4):
         dixit("rotate", "mine", number)
     dixit("tag", "mine", 1, "--add", "fox")
-    assert changed("--paper", "letter", "--bleed", 2, "--backs", "long-edge") == ([4], [4])
+    assert changed("--paper", "letter", "--bleed", 2) == ([4], [4])
 
 
 def test_a_crop_is_a_change_if_it_shows_something_else(dixit, mine, changed):
@@ -111,6 +115,8 @@ def test_a_renamed_set_needs_no_print_unless_its_ids_are_on_the_cards(dixit, min
         (["--card-size", "60x90"], "were 80 x 120 mm"),
         (["--border", 3], "were 80 x 120 mm"),
         (["--back-text", "Ours"], "had another back"),
+        (["--backs", "none"], "had a back"),
+        (["--ids"], "had no id"),
     ],
 )
 def test_another_size_border_or_back_prints_all_and_says_why(dixit, mine, flags, reason):
@@ -128,7 +134,7 @@ def test_a_draft_or_a_virtual_deck_does_not_count_as_printed(dixit, mine, change
     assert changed() == ([2], [2])
 
 
-@pytest.mark.parametrize("stored", ["1/out", "2/printing/out"])
+@pytest.mark.parametrize("stored", ["1/out", "2/printing/out", "3/printing/out"])
 def test_a_stored_folder_tells_what_was_printed(dixit, stored):
     shutil.copytree(ROOT / "tests/stored/1/decks", "decks")
     shutil.copytree(ROOT / "tests/stored" / stored, "out")
@@ -142,7 +148,7 @@ def test_a_stored_folder_tells_what_was_printed(dixit, stored):
 def test_a_damaged_record_replaces_nothing_unasked(dixit, mine, changed):
     changed()
     record = json.loads(Path("out/.dixit-export.json").read_text())
-    record["printed"][0]["view"] = ["left"]
+    record["targets"]["print"]["printed"][0]["view"] = ["left"]
     write("out/.dixit-export.json", json.dumps(record))
     assert "--force" in dixit("export", "mine", "--out", "out", "--changed", status=1).err
     assert changed("--force") == ([1, 2, 3, 4, 5], [])
@@ -165,7 +171,7 @@ def test_following_the_advice_makes_the_box_the_deck_and_prints_nothing_that_it_
 
 def test_ids_are_on_the_faces_inside_the_safe_zone_and_nowhere_else(dixit):
     marked_set(dixit, "mine", [1, 2, 3], back=9)
-    dixit("export", "mine", "--out", "out", "--ids", "--backs", "long-edge")
+    dixit("export", "mine", "--out", "out", "--ids", "--backs", "long-edge", "--marks", "none")
     assert all(f"mine/00{number}" in text_of("out/sheets.pdf") for number in (1, 2, 3))
     assert "mine/" not in text_of("out/sheets.pdf", 1)
     assert seen("out/cards/mine-001.png") == marked_card(hue(1))
@@ -184,10 +190,91 @@ def test_a_shop_gets_ids_too(dixit):
     assert seen("with/shop/back.jpg") == seen("without/shop/back.jpg")
 
 
-def test_a_reprint_that_lacks_the_boxs_back_is_warned_of_and_can_be_made_again(dixit, mine, changed):
-    dixit("export", "mine", "--out", "out", "--back-text", "Hi", "--ids")
+def cards_on(path):
+    """The numbers of the cards whose ids stand on the first page."""
+    return [int(number) for number in re.findall(r"mine/(\d{3})", text_of(path))]
+
+
+def test_the_hint_of_a_sync_gives_reprints_with_the_boxs_back_and_ids(dixit, mine):
+    dixit("export", "mine", "--out", "out", "--back-text", "Hi", "--ids", "--paper", "letter")
+    back = seen("out/backs/back.jpg")
+    picture("redrawn").save("mine/2.jpg")
+    hint = re.search("`dixit (export .*?)`", dixit("import", "mine", "--name", "mine", "--sync").out)[1]
+    result = dixit(*hint.replace("DIR", "out").split())
+    assert "As in the earlier export into out: --ids --back-text Hi --paper letter" in result.out
+    assert cards_on("out/sheets.pdf") == [2] and "back of sheet 1" in text_of("out/sheets.pdf", 1)
+    assert seen("out/backs/back.jpg") == back and "215.9 x 279.4 mm" in result.out
+
+
+def test_a_back_for_a_box_without_one_prints_every_card(dixit, mine, changed):
+    dixit("export", "mine", "--out", "out")
     redraw(dixit, 2)
-    warned = dixit("export", "mine", "--out", "out", "--changed").err
-    assert "get no back" in warned and "get no id" in warned
-    assert changed("--back-text", "Hi") == ([2], [2])
-    assert changed("--back-text", "Hi") == ([], [])
+    assert changed("--back-text", "Hi")[0] == [1, 2, 3, 4, 5]
+    assert changed() == ([], [])
+
+
+def test_sheets_that_may_be_unprinted_are_kept_and_named_until_a_full_export(dixit, mine, changed):
+    dixit("export", "mine", "--out", "out", "--ids")
+    redraw(dixit, 3)
+    changed()
+    redraw(dixit, 4)
+    said = dixit("export", "mine", "--out", "out", "--changed").out
+    assert "sheets-1.pdf: mine/1-5" in said and "sheets-2.pdf: mine/3" in said
+    Path("out/sheets-1.pdf").unlink()
+    write("out/sheets-3.pdf", "my own")
+    dixit("export", "mine", "--out", "out", "--only", 1)
+    dixit("export", "mine", "--out", "out", "--for", "tts")
+    assert [cards_on(f"out/sheets{number}.pdf") for number in ("-2", "-4", "")] == [[3], [4], [1]]
+    dixit("export", "mine", "--out", "out")
+    assert sorted(path.name for path in Path("out").glob("*.pdf")) == ["sheets-3.pdf", "sheets.pdf"]
+
+
+def test_a_killed_reprint_loses_no_earlier_sheet(dixit, mine, changed):
+    dixit("export", "mine", "--out", "old", "--ids", "--only", 3)
+    arguments = ["export", "mine", "--out", "out", "--only", "4"]
+    for step in count(1):
+        shutil.rmtree("out", ignore_errors=True)
+        shutil.copytree("old", "out")
+        if not fork_killed_at(step, lambda: main(arguments)):
+            break
+        dixit(*arguments)
+        assert cards_on("out/sheets-1.pdf") == [3] and cards_on("out/sheets.pdf") == [4], step
+    assert step > 10
+
+
+def test_the_latest_reprint_is_made_again_on_other_paper(dixit, mine, changed):
+    dixit("export", "mine", "--out", "out")
+    assert changed("--paper", "letter") == ([], [])
+    redraw(dixit, 3)
+    changed()
+    assert changed("--paper", "letter") == ([3], [])
+    assert render("out/sheets.pdf", per_mm=10).size == (2159, 2794)
+    assert changed("--paper", "letter") == changed() == ([], [])
+
+
+def test_each_target_keeps_its_own_record_and_its_own_earlier_files(dixit, mine, changed):
+    shop = ["--for", "shop", "--card-size", "20x30"]
+    dixit("export", "mine", "--out", "out")
+    redraw(dixit, 3)
+    dixit("export", "mine", "--out", "out", *shop)
+    assert changed() == ([3], [3])
+    redraw(dixit, 1)
+    assert changed() == changed("--for", "shop") == ([1], [1])
+    assert sorted(snapshot("out/shop")) == ["back.jpg", "mine-001.jpg"] and len(snapshot("out/shop-1")) == 6
+
+
+def test_a_trial_of_one_card_is_warned_of_and_does_not_change_the_boxs_look(dixit, mine, changed):
+    dixit("export", "mine", "--out", "out")
+    assert "will stand out" in dixit("export", "mine", "--out", "out", "--only", 2, "--border", 5).err
+    assert changed() == ([2], [2])
+
+
+def test_a_folder_of_version_2_is_matched_without_its_flags(dixit):
+    shutil.copytree(ROOT / "tests/stored/1/decks", "decks")
+    shutil.copytree(ROOT / "tests/stored/2/printing/out", "out")
+    old_sheets, back = Path("out/sheets.pdf"), seen("out/backs/back.png")
+    write(old_sheets, "printed in the last release")
+    dixit("rotate", "mine", 2)
+    dixit("export", "mine", "--out", "out", "--changed")
+    assert cards_on("out/sheets.pdf") == [2] and seen("out/backs/back.png") == back
+    assert Path("out/sheets-1.pdf").read_text() == "printed in the last release"

@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
+from dixit_cards.printing.targets.shop import PRESETS, split_order
 from tests.support.paper import box_of, hue, marked_card, marked_set
 from tests.support.samples import difference, seen, snapshot
 
@@ -84,3 +86,46 @@ def test_each_set_can_keep_its_own_back_on_the_virtual_table(dixit):
     sheets = virtual_deck(dixit, "both", "out", "--back", "own")["CustomDeck"].values()
     for sheet, colour in zip(sheets, (10, 11), strict=True):
         assert difference(seen(f"out/tts/{Path(sheet['BackURL']).name}"), marked_card(hue(colour))) < 2
+
+
+def test_an_order_past_the_shops_limit_is_split_evenly(dixit, monkeypatch):
+    assert [PRESETS[name].most_cards for name in ("mpc-jumbo", "mpc-tarot")] == [105, 160]
+    assert [[len(deck) for deck in split_order(range(cards), 105)] for cards in (105, 168, 211)] == [
+        [105],
+        [84, 84],
+        [70, 70, 71],
+    ]
+    monkeypatch.setitem(PRESETS, "mpc-jumbo", replace(PRESETS["mpc-jumbo"], most_cards=2))
+    marked_set(dixit, "mine", [1, 2, 3])
+    said = dixit("export", "mine", "--shop", "mpc-jumbo").out
+    assert "as 2 decks, since one holds at most 2:\n  1 card: mine/1\n  2 cards: mine/2-3" in said
+
+
+def test_a_target_that_is_added_leaves_the_others_and_matches_them(dixit):
+    marked_set(dixit, "p", [1])
+    dixit("export", "p", "--out", "gift", "--border", 3, "--back-text", "Smiths")
+    sheets = Path("gift/sheets.pdf").read_bytes()
+    shop = ["--for", "shop", "--shop", "mpc-jumbo"]
+    dixit("export", "p", "--out", "typed", *shop, "--border", 3, "--back-text", "Smiths")
+    for flags in (shop, ["--for", "tts"], ["--for", "share"], shop):
+        dixit("export", "p", "--out", "gift", *flags)
+        assert snapshot("gift/shop") == snapshot("typed/shop")
+    assert Path("gift/sheets.pdf").read_bytes() == sheets
+    assert Path("gift/tts/deck.json").exists() and Path("gift/p.zip").exists()
+    assert "in another style" in dixit("export", "p", "--out", "gift", "--border", 1).err
+    assert snapshot("gift/shop") == snapshot("typed/shop")
+
+
+def test_another_deck_does_not_take_the_look_of_the_folder(dixit):
+    marked_set(dixit, "one", [1])
+    marked_set(dixit, "two", [2])
+    dixit("export", "one", "--out", "out", "--border", 3)
+    dixit("export", "two", "--out", "out", "--for", "tts")
+    assert seen("out/cards/two-001.png") == marked_card(hue(2))
+
+
+def test_the_default_folder_is_named_after_the_deck_and_a_card_can_have_a_papers_size(dixit):
+    marked_set(dixit, "mine", [1])
+    assert "1 card of 105 x 148 mm" in dixit("export", "mine", "--card-size", "A6").out
+    assert Path("mine-export/sheets.pdf").exists()
+    assert "1 card of 148 x 210 mm" in dixit("export", "mine", "--card-size", "a5").out

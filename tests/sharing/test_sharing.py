@@ -74,12 +74,23 @@ def test_the_file_holds_only_the_decks_pictures_and_nothing_private(dixit):
     assert sum(name.endswith(".jpg") for name in members()) == 24
     assert b"SECRET" not in first and str(Path.cwd()).encode() not in first
     dixit("export", "gift", "--out", "out", "--for", "share")
-    assert snapshot("out") == {"gift.zip": first}
+    assert sorted(snapshot("out")) == [".dixit-export.json", "gift.zip"] and Path(FILE).read_bytes() == first
 
 
 def test_another_zip_of_that_name_is_not_replaced_unasked(dixit):
     write(FILE, zipped({"notes.txt": "mine"}))
     assert "--force" in dixit("export", "gift", "--out", "out", "--for", "share", status=1).err
+
+
+def test_only_our_own_share_file_is_replaced_unasked(dixit):
+    friend(dixit, "import", FILE)
+    friend(dixit, "export", "gift", "--out", "theirs", "--for", "share", "--border", 2)
+    dixit("export", "gift", "--out", "out", "--for", "share", "--ids")
+    theirs = Path("theirs/gift.zip").read_bytes()
+    for folder in ("out", "downloads"):
+        write(f"{folder}/gift.zip", theirs)
+        assert "--force" in dixit("export", "gift", "--out", folder, "--for", "share", status=1).err
+        assert Path(folder, "gift.zip").read_bytes() == theirs
 
 
 def test_the_file_is_checked_and_played_without_an_import(dixit):
@@ -167,7 +178,7 @@ def with_a_picture_that_is_none():
         (lambda: repacked({"sets/mine/005.jpg": None}), "is missing"),
         (lambda: repacked({"sets/mine/005.jpg": None}, keep_index_true=True), "is missing"),
         (lambda: repacked({"sets/../../escape.jpg": b"x"}, keep_index_true=True), "no place"),
-        (lambda: repacked({"dixit-share.json": '{"format": "dixit-share/2"}'}), "newer release"),
+        (lambda: repacked({"dixit-share.json": '{"format": "dixit-share/9"}'}), "newer release"),
         (lambda: repacked({"gift.yaml": b"sets: nothing"}, keep_index_true=True), "gift.yaml:1"),
         (with_a_picture_that_is_none, "not a picture"),
     ],

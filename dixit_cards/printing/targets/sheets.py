@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 
-from dixit_cards.errors import UsageError
 from dixit_cards.geometry import MM_PER_INCH
+from dixit_cards.pictures.fit import CardSpec
 from dixit_cards.pictures.orientation import UPRIGHT
 from dixit_cards.pictures.pdf_writer import (
     BACK_MARK,
@@ -17,9 +17,8 @@ from dixit_cards.pictures.pdf_writer import (
 )
 from dixit_cards.printing import pdf_page
 from dixit_cards.printing.calibration import saved_offsets
-from dixit_cards.printing.export import card_target
 from dixit_cards.printing.faces import StagedFace
-from dixit_cards.printing.layout.marks import back_marks, front_marks
+from dixit_cards.printing.layout.marks import Marks, back_marks, front_marks
 from dixit_cards.printing.layout.sheet import (
     REACH_MM,
     Flip,
@@ -29,13 +28,12 @@ from dixit_cards.printing.layout.sheet import (
     back_layout,
     lay_out,
 )
-from dixit_cards.printing.style import PAPERS, Arrangement, Options, flag_of
-from dixit_cards.printing.targets.target import PAPER_OPTIONS, ExportRequest, Job, Maker, Written, card_spec
-from dixit_cards.text import counted
+from dixit_cards.printing.style import PAPERS, Arrangement, Options, card_spec
+from dixit_cards.printing.targets.target import PAPER_OPTIONS, Job, Result, Target
+from dixit_cards.text import counted, listed
 from dixit_cards.workers import in_parallel
 
-_OPTIONS = PAPER_OPTIONS | {"paper", "margin_mm", "gap_mm", "layout", "backs", "offset", "split", "draft"}
-_BACK_OPTIONS = ("back", "back_text", "offset", "split")
+_OPTIONS = PAPER_OPTIONS | {"paper", "margin_mm", "gap_mm", "layout", "marks", "backs", "offset", "split", "draft"}
 _DRAFT_DPI = 90
 
 
@@ -83,13 +81,13 @@ def _content(job: Job, setup: _Setup, page: _Page, names: Mapping[StagedFace, st
     for staged, slot in zip(page.faces, slots, strict=True):
         orientation = UPRIGHT if setup.is_draft else staged.orientation
         parts.append(pdf_page.card(staged.laid, names[staged], orientation, slot, mark))
-        if job.with_ids and not page.is_back:
+        if job.options.ids and not page.is_back:
             parts.append(pdf_page.card_id(staged.face.card.id, slot, job.spec))
     parts.append(_marks(setup.sheet, page.layout, len(slots), page.is_back))
     if page.layout.label:
         is_mixed = len({slot.quarter_turns for slot in slots}) > 1
         hint = "Cut between upright and turned cards first." if is_mixed and not page.is_back else "Print at 100%."
-        parts.append(pdf_page.label(page.layout.label, job.name, page.caption, hint))
+        parts.append(pdf_page.label(page.layout.label, job.deck.name, page.caption, hint))
     return "\n".join(parts)
 
 
@@ -111,7 +109,7 @@ def _write_pdf(job: Job, setup: _Setup, file_name: str, pages: Sequence[_Page]) 
             names = {face: f"/Im{references[face]}" for face in page.faces}
             on_page = {name: references[face] for face, name in names.items()}
             pdf.add_page(setup.sheet.paper, _content(job, setup, page, names), on_page)
-        pdf.finish(job.name, pdf_page.DUPLEX[Flip.NONE if setup.is_split else setup.flip])
+        pdf.finish(job.deck.name, pdf_page.DUPLEX[Flip.NONE if setup.is_split else setup.flip])
 
 
 def _page_is_the_card(job: Job, setup: _Setup) -> bool:
@@ -141,7 +139,34 @@ def _next_steps(job: Job, setup: _Setup) -> Iterator[str]:
         yield f"Print on both sides, flipped on the {edge}."
 
 
-def _write(setup: _Setup, job: Job) -> Written:
+def _sheet_spec(options: Options, spec: CardSpec) -> SheetSpec:
+    return SheetSpec(
+        paper=options.paper or PAPERS["a4"],
+        card=spec.size,
+        margin_mm=REACH_MM if options.margin_mm is None else options.margin_mm,
+        bleed_mm=spec.bleed_mm,
+        gap_mm=options.gap_mm or 0,
+        grid_only=options.layout is Arrangement.GRID,
+        marks=options.marks or Marks.TICKS,
+    )
+
+
+def _card_spec(options: Options, typed: Options) -> CardSpec:
+    spec = card_spec(options)
+    lay_out(_sheet_spec(options, spec))  # refuses a card that does not fit the paper
+    return spec
+
+
+def _setup(job: Job) -> _Setup:
+    options, sheet = job.options, _sheet_spec(job.options, job.spec)
+    if options.flip is Flip.NONE:
+        return _Setup(sheet, lay_out(sheet), Flip.NONE, Offset(), False, bool(options.draft))
+    offset = saved_offsets(job.library).get(options.flip, Offset()) if options.offset is None else options.offset
+    return _Setup(sheet, lay_out(sheet), options.flip, offset, bool(options.split), bool(options.draft))
+
+
+def _write(job: Job) -> Result:
+    setup = _setup(job)
     pages = list(_pages(job, setup))
     fronts, backs = [page for page in pages if not page.is_back], [page for page in pages if page.is_back]
     files = {"fronts.pdf": fronts, "backs.pdf": backs} if setup.is_split else {"sheets.pdf": pages}
@@ -151,33 +176,9 @@ def _write(setup: _Setup, job: Job) -> Written:
         f"{counted(len(job.pieces), 'card')} of {job.spec.size} on {counted(len(fronts), 'sheet')} "
         f"of {setup.sheet.paper}, {len(setup.layout.slots)} to a sheet"
     )
-    return Written(summary, list(files), list(_next_steps(job, setup)), len(pages), list(_warnings(job, setup)))
+    paths = [job.out / name for name in files]
+    lines = [f"Wrote {listed(map(str, paths))}: {summary}.", *_next_steps(job, setup)]
+    return Result(lines, paths, list(_warnings(job, setup)), len(pages))
 
 
-def _flip(options: Options) -> Flip:
-    """Any option about backs asks for them, flipped as most printers do."""
-    about_backs = [name for name in options.given() if name in _BACK_OPTIONS]
-    if options.backs is Flip.NONE and about_backs:
-        raise UsageError(f"{flag_of(about_backs[0])} is about backs, but --backs none prints none. Leave one out.")
-    return options.backs or (Flip.LONG_EDGE if about_backs else Flip.NONE)
-
-
-def _maker(request: ExportRequest) -> Maker:
-    options = request.options
-    spec, flip = card_spec(options), _flip(options)
-    sheet = SheetSpec(
-        paper=options.paper or PAPERS["a4"],
-        card=spec.size,
-        margin_mm=REACH_MM if options.margin_mm is None else options.margin_mm,
-        bleed_mm=spec.bleed_mm,
-        gap_mm=options.gap_mm or 0,
-        grid_only=options.layout is Arrangement.GRID,
-    )
-    offset = options.offset
-    if offset is None:
-        offset = Offset() if flip is Flip.NONE else saved_offsets(request.library).get(flip, Offset())
-    setup = _Setup(sheet, lay_out(sheet), flip, offset, options.split, options.draft)
-    return Maker(spec, partial(_write, setup), has_backs=flip is not Flip.NONE)
-
-
-TARGET = card_target(_maker, _OPTIONS)
+TARGET = Target("print", "your printer", _OPTIONS, _write, _card_spec)

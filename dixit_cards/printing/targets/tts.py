@@ -7,7 +7,6 @@ sheet. So each file's name, and each sheet's id, comes from the content.
 import hashlib
 import json
 from collections.abc import Collection, Iterator, Sequence
-from functools import partial
 from math import ceil, sqrt
 from typing import Any
 from urllib.parse import quote
@@ -15,9 +14,8 @@ from urllib.parse import quote
 from PIL import Image
 
 from dixit_cards.pictures.decoding import encode
-from dixit_cards.printing.export import card_target
 from dixit_cards.printing.faces import StagedFace, render_finished
-from dixit_cards.printing.targets.target import CardToMake, ExportRequest, Job, Maker, Written, card_spec
+from dixit_cards.printing.targets.target import CARD_OPTIONS, Job, Piece, Result, Target
 from dixit_cards.text import counted
 from dixit_cards.workers import in_parallel
 
@@ -39,7 +37,7 @@ _FACE_DOWN = {
 }
 
 
-def _batches(job: Job) -> Iterator[tuple[StagedFace, Sequence[CardToMake]]]:
+def _batches(job: Job) -> Iterator[tuple[StagedFace, Sequence[Piece]]]:
     """The cards of each sheet. A sheet has one back."""
     per_sheet = _MOST_COLUMNS * _MOST_ROWS
     for back in job.backs:
@@ -62,11 +60,13 @@ def _cell_px(job: Job, columns: int, rows: int) -> tuple[int, int]:
     return int(width * per_mm), int(height * per_mm)
 
 
-def _sheet(job: Job, pieces: Sequence[CardToMake], columns: int, rows: int) -> Image.Image:
+def _sheet(job: Job, pieces: Sequence[Piece], columns: int, rows: int) -> Image.Image:
     width, height = cell = _cell_px(job, columns, rows)
     sheet = Image.new("RGB", (columns * width, rows * height))
     faces = [piece.front.face for piece in pieces]
-    cards = in_parallel(lambda face: render_finished(face, cell, job.with_ids), faces, job.progress, len(faces))
+    cards = in_parallel(
+        lambda face: render_finished(face, cell, bool(job.options.ids)), faces, job.progress, len(faces)
+    )
     for index, card in enumerate(cards):
         row, column = divmod(index, columns)
         sheet.paste(card, (column * width, row * height))
@@ -107,7 +107,8 @@ def _saved_object(name: str, sheets: dict[int, dict[str, Any]], cards: list[dict
     return {"SaveName": name, "ObjectStates": [deck] if len(cards) > 1 else cards}
 
 
-def _write(base_url: str | None, job: Job) -> Written:
+def _write(job: Job) -> Result:
+    base_url = job.options.url
     (job.staging / _FOLDER).mkdir()
     back_names = {
         back: _save(job, f"back-{number}", render_finished(back.face, _cell_px(job, 1, 1)))
@@ -119,7 +120,7 @@ def _write(base_url: str | None, job: Job) -> Written:
     for number, (back, pieces) in enumerate(_batches(job), 1):
         columns, rows = _grid(len(pieces))
         name = _save(job, f"sheet-{number}", _sheet(job, pieces, columns, rows))
-        files.append(f"{_FOLDER}/{name}")
+        files.append(job.out / _FOLDER / name)
         sheet_id = _sheet_id(name, back_names[back], sheets)
         sheets[sheet_id] = {
             "FaceURL": _address(job, base_url, name),
@@ -133,7 +134,7 @@ def _write(base_url: str | None, job: Job) -> Written:
         # No nickname: the program would show it to everybody who points at a card.
         card = {"Name": "Card", "Transform": _FACE_DOWN, "Hands": True, "CustomDeck": {sheet_id: sheets[sheet_id]}}
         cards += [{**card, "CardID": _CARD_IDS_PER_SHEET * sheet_id + place} for place in range(len(pieces))]
-    saved_object = json.dumps(_saved_object(job.name, sheets, cards), indent=1)
+    saved_object = json.dumps(_saved_object(job.deck.name, sheets, cards), indent=1)
     (job.staging / _FOLDER / "deck.json").write_bytes(saved_object.encode())
     next_steps = [
         f"Copy {job.out / _FOLDER / 'deck.json'} into the program's Saves/Saved Objects folder, under any name.",
@@ -142,11 +143,7 @@ def _write(base_url: str | None, job: Job) -> Written:
         else "Other players will not see the pictures. For them, export with --url ADDRESS, and upload them there.",
     ]
     summary = f"{counted(len(cards), 'card')} on {counted(len(sheets), 'sheet')} for Tabletop Simulator"
-    return Written(summary, files, next_steps, pages=len(sheets))
+    return Result([f"Wrote {job.out / _FOLDER}: {summary}.", *next_steps], files, pages=len(sheets))
 
 
-def _maker(request: ExportRequest) -> Maker:
-    return Maker(card_spec(request.options), partial(_write, request.options.url), is_on_paper=False)
-
-
-TARGET = card_target(_maker, frozenset({"url"}))
+TARGET = Target("tts", "Tabletop Simulator", CARD_OPTIONS | {"url"}, _write)
