@@ -35,7 +35,7 @@ def command(
         str | None,
         typer.Option(metavar="TIMES", help=f"Move closer: from 1, which just fills the card, to {MOST_ZOOM}."),
     ] = None,
-    whole: Annotated[bool, typer.Option("--whole", help="Show all of the picture, on a blur of its edges.")] = False,
+    whole: Annotated[bool, typer.Option("--whole", help="Show all of the picture, between plain bands.")] = False,
     reset: Annotated[bool, typer.Option("--reset", help="Drop the crop.")] = False,
     has_bleed: Annotated[
         str | None, typer.Option(metavar="MM", help="Remember the bleed that the pictures carry already.")

@@ -161,7 +161,7 @@ def crop_warnings(card_set: CardSet, ids: Collection[str]) -> Iterator[str]:
             coarse.append(card)
     if extended:
         yield (
-            f"To keep every face, the picture is extended with a blur on {which_cards(extended)}. "
+            f"To keep every face, the picture lies between plain bands on {which_cards(extended)}. "
             f"`dixit crop {shell_word(card_set.name)} CARD --focus 50,50` fills a card instead."
         )
     if coarse:

@@ -43,7 +43,7 @@ def _close_round(face: Rect) -> Rect:
 
 
 def _part_to_keep(faces: Sequence[Rect], pixels: Size, window: Rect) -> Rect:
-    """The heads, if they fit the window. A tight fit is better than blurred bands, and a lost face is worst."""
+    """The heads, if they fit the window. A tight fit is better than bands, and a lost face is worst."""
     picture = Rect.at(0, 0, pixels)
     heads, bare_faces = bounds(map(_head, faces)).overlap(picture), bounds(map(_close_round, faces)).overlap(picture)
     for part in (heads, bare_faces):

@@ -5,6 +5,7 @@ picture, and whatever a caller asks to have kept. No result depends on what the 
 """
 
 import hashlib
+import io
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,7 +17,7 @@ from dixit_cards.cards import Picture
 from dixit_cards.errors import DixitError
 from dixit_cards.geometry import Rect, Size
 from dixit_cards.pictures.colour import in_srgb
-from dixit_cards.pictures.decoding import JPEG_FORMATS, decode_at_least, encode, opened, stored_orientation
+from dixit_cards.pictures.decoding import JPEG_FORMATS, decode_at_least, opened, stored_orientation
 from dixit_cards.pictures.formats import PictureError
 from dixit_cards.pictures.orientation import (
     ORIENTATIONS,
@@ -30,6 +31,7 @@ from dixit_cards.storage import cache
 
 _JPEG_REDUCTIONS = (8, 4, 2, 1)  # a JPEG can be decoded at an eighth, a quarter or half of its size
 _SMALL_COPY_PX = 480  # at least, on the shorter side: enough for previews, contact sheets and automatic crops
+_SMALL_COPY_QUALITY = 90
 _SLOW_JPEG_PIXELS, _SLOW_PIXELS = 4_000_000, 1_000_000  # with more, decoding takes over 20 ms
 _PLAINLY_SHRUNK = 1.25  # times the wanted size
 _REDUCING_GAP = 1.5  # times the wanted size. Down to there, averaging whole pixels is quicker and looks the same.
@@ -37,6 +39,16 @@ _REDUCING_GAP = 1.5  # times the wanted size. Down to there, averaging whole pix
 
 class UnusablePictureError(DixitError):
     """A picture file is missing or damaged, or is no longer the one on record."""
+
+
+def _jpeg_reduction(scale: float) -> int:
+    return next((reduction for reduction in _JPEG_REDUCTIONS if reduction * scale <= 1), 1)
+
+
+def _decoded(content: bytes, reduction: int) -> Image.Image:
+    with opened(content) as image:
+        pixels, _ = decode_at_least(image, (max(1, image.width // reduction), max(1, image.height // reduction)))
+        return pixels
 
 
 def _resized(pixels: Image.Image, box: Rect, size_px: tuple[int, int]) -> Image.Image:
@@ -80,21 +92,20 @@ class StoredPicture:
         return cache.kept(kind, f"{self.checksum} {recipe!r}", make)
 
     def _reduction_for(self, scale: float) -> int:
-        possible = _JPEG_REDUCTIONS if self._is_jpeg else ()
-        return next((reduction for reduction in possible if reduction * scale <= 1), 1)
+        return _jpeg_reduction(scale) if self._is_jpeg else 1
 
     def _decode(self, reduction: int) -> Image.Image:
         if reduction not in self._decoded:
-            width, height = (max(1, int(side // reduction)) for side in self._stored_size)
-            with opened(self.content) as image:
-                self._decoded[reduction], _ = decode_at_least(image, (width, height))
+            self._decoded[reduction] = _decoded(self.content, reduction)
         return self._decoded[reduction]
 
     @cached_property
     def _small_copy(self) -> bytes:
         def make() -> bytes:
             further = self._copy_reduction // self._usual_reduction
-            return encode(self._decode(self._usual_reduction).reduce(further), lossy=True)
+            small = self._decode(self._usual_reduction).reduce(further)
+            small.save(buffer := io.BytesIO(), "JPEG", quality=_SMALL_COPY_QUALITY, subsampling="4:4:4", comment=b"")
+            return buffer.getvalue()
 
         return self.kept("small", self._copy_reduction, make)
 
@@ -105,9 +116,8 @@ class StoredPicture:
     def _pixels_for(self, scale: float) -> tuple[Image.Image, int]:
         """The quickest pixels that are fine enough, as they are stored, and their reduction."""
         if self._copy_reduction > 1 and not self.is_slow_at(scale):
-            with opened(self._small_copy) as image:
-                image.load()
-                return image, self._copy_reduction
+            further = _jpeg_reduction(scale * self._copy_reduction)
+            return _decoded(self._small_copy, further), self._copy_reduction * further
         reduction = self._reduction_for(scale)
         if self._copy_reduction > 1 and reduction == self._usual_reduction:
             _ = self._small_copy  # it costs little now, and saves the next proof a decoding

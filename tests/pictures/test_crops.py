@@ -134,7 +134,7 @@ def test_an_automatic_crop_fills_the_card_and_keeps_a_subject_that_is_off_centre
 @pytest.mark.parametrize("card_mm", [DIXIT_MM, Size(70, 120), Size(120, 80)])
 def test_faces_stay_on_a_card_of_any_size(dixit, card_mm):
     family(dixit, with_faces(790), with_faces(130, 760))
-    assert "blur on 1 card (family/2)" in dixit("crop", "family").err
+    assert "bands on 1 card (family/2)" in dixit("crop", "family").err
     for card, (left, right) in zip(cards(), [(740, 840), (80, 810)], strict=True):
         window = card_window(card, card_mm)
         assert window.left < left and right < window.right and window.top < 150 and window.bottom > 285
