@@ -53,6 +53,8 @@ def several_steps():
 def state(folders):
     """What the next command finds."""
     steps = [step.description for step in history_of(Library(ROOT))] if Library(ROOT).done_folder.exists() else []
+    with Library(ROOT).locked():  # takes over the lock's file that a kill left, and removes it
+        pass
     files = {name: content for folder in folders for name, content in snapshot(folder).items()}
     return steps, {name: content for name, content in files.items() if ".dixit-staging" not in name}
 
