@@ -1,8 +1,6 @@
 """The program's entry: its table of commands, global options and error handling."""
 
-import atexit
 import errno
-import gc
 import inspect
 import io
 import os
@@ -203,13 +201,10 @@ def _prepare_windows_streams() -> None:
                 ctypes.windll.kernel32.SetConsoleMode(handle, mode.value | _ENABLE_VIRTUAL_TERMINAL_PROCESSING)
 
 
-def main(arguments: list[str] | None = None) -> None:
-    """Run one command, and end with `SystemExit`."""
+def run(arguments: list[str] | None) -> None:
+    """With None, the arguments and the streams are the process's own."""
     _prepare_streams()
     if arguments is None:
-        # No other program shares this process. Collecting garbage while modules load, and at exit, only costs time.
-        gc.set_threshold(100_000)
-        atexit.register(gc.freeze)
         _prepare_windows_streams()
     try:
         app(arguments, prog_name="dixit")

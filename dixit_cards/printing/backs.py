@@ -9,7 +9,6 @@ from dixit_cards.cards import Card, CardSet, Picture
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.library.store import Library
-from dixit_cards.maintenance.crops import with_automatic_crops
 from dixit_cards.pictures.decoding import decoded, encode, opened, stripped_file, upright_size
 from dixit_cards.pictures.fit import CardSpec, Fit
 from dixit_cards.pictures.formats import FORMAT_NAMES, PictureError, is_sideways, picture_fault
@@ -91,6 +90,8 @@ def _pictured_back(card_id: str, source: BackPicture, deck: Deck, options: Optio
     is_turned_with_fronts = not isinstance(options.back, BackPicture) and _has_turned_fronts(deck, spec)
     if not is_sideways((width, height), spec.size) or is_turned_with_fronts:
         return Back(card, spec, picture.sha256)
+    from dixit_cards.maintenance.crops import with_automatic_crops  # which no other export needs
+
     cropped, _ = with_automatic_crops(CardSet("", (card,), 0), [card])
     return Back(cropped.cards[0], spec, f"{picture.sha256}, upright")
 
