@@ -37,7 +37,6 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: takes over 3 s, or uses the browser or the model")
-    config.addinivalue_line("markers", "symlinks: makes a symbolic link")
     settings.load_profile("quick" if config.getoption("quick") else "seeded")
 
 
@@ -71,6 +70,31 @@ def can_make_symlinks():
     return False
 
 
+class WindowsText(str):
+    """On Windows, paths are printed with backslashes. Tests write them with slashes, and either compares equal."""
+
+    def __eq__(self, other):
+        return isinstance(other, str) and self.replace("\\", "/") == other.replace("\\", "/")
+
+    def __ne__(self, other):
+        return not self == other
+
+    def __hash__(self):
+        return hash(self.replace("\\", "/"))
+
+    def __contains__(self, part):
+        return part.replace("\\", "/") in self.replace("\\", "/")
+
+
+def comparable(value):
+    if isinstance(value, list):
+        return [comparable(item) for item in value]
+    if isinstance(value, dict):
+        return {key: comparable(item) for key, item in value.items()}
+    is_windows_path = sys.platform == "win32" and isinstance(value, str) and "\\" in value
+    return WindowsText(value) if is_windows_path else value
+
+
 @dataclass
 class Result:
     status: int
@@ -79,7 +103,7 @@ class Result:
 
     @property
     def json(self):
-        return json.loads(self.out)
+        return comparable(json.loads(self.out))
 
 
 @pytest.fixture
@@ -91,7 +115,7 @@ def dixit(capsys, monkeypatch):
         capsys.readouterr()
         with pytest.raises(SystemExit) as ended:
             main([str(argument) for argument in arguments])
-        result = Result(ended.value.code or 0, *capsys.readouterr())
+        result = Result(ended.value.code or 0, *map(comparable, capsys.readouterr()))
         assert status in (None, result.status), f"exit {result.status}\n{result.out}\n{result.err}"
         return result
 

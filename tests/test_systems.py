@@ -73,6 +73,7 @@ def test_dropped_connections_do_not_stop_the_server(host):
         with socket.create_connection(("127.0.0.1", host.port)) as phone:
             phone.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, reset_on_close)
     assert host.state()["game"] is None
+    assert host.stop() == 0 and "Traceback" not in host.said
 
 
 @only_windows

@@ -111,9 +111,18 @@ def origin_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
+def _report_unless_dropped(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """A connection that ends before it is accepted is nothing to show the host."""
+    error = context.get("exception")
+    is_dropped = isinstance(error, ConnectionError) or getattr(error, "errno", None) == errno.ENOTCONN
+    if not is_dropped:
+        loop.default_exception_handler(context)
+
+
 def run_loop(serving: Coroutine[Any, Any, None]) -> None:
     """As `asyncio.run`. Windows' usual loop stops listening once a phone drops a connection (CPython issue 93821)."""
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        runner.get_loop().set_exception_handler(_report_unless_dropped)
         runner.run(serving)
 
 

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.docs import blocks, run_page
 from tests.support.samples import picture_folder, write
 
@@ -8,6 +10,7 @@ def test_the_page_on_the_library_runs(dixit):
     run_page(dixit, "library.md")
 
 
+@pytest.mark.slow
 def test_the_page_on_decks_runs(dixit):
     run_page(dixit, "decks.md")
 

@@ -58,6 +58,7 @@ def test_undo_restores_every_byte_and_says_what_and_redo_reverses_it(dixit, libr
     assert snapshot("decks") == before
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(st.lists(st.sampled_from(sorted(CHANGES)), min_size=2, max_size=6))
 def test_any_run_of_commands_is_undone_in_reverse(dixit, library, commands):
@@ -194,6 +195,7 @@ def test_a_wrong_path_in_a_step_loses_no_picture(dixit, library, wrong):
     assert snapshot("decks") == before and list(path.parent.glob("*002.jpg"))
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows allows such a name")
 def test_a_lone_surrogate_in_a_journal_is_named(dixit, mine):
     lines = '{"format": "dixit-journal/1"}\n{"do": "discard", "path": "\\ud800"}\n'
     write("decks/.dixit-undo/open/journal.jsonl", lines)
