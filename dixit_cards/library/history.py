@@ -152,8 +152,8 @@ def undone_sets(undone: Path, root: Path) -> dict[Path, list[CardSet]]:
                 home = change.path.parent
                 if change.action is Action.REPLACED and change.path.name == setfile.FILE_NAME:
                     found.setdefault(home, []).append(setfile.read_set(home, tidy(home.name), folder / change.kept))
-                elif change.new_path:
-                    found[change.new_path] = found.pop(change.path, [])
+                elif change.new_path and change.path in found:
+                    found[change.new_path] = found.pop(change.path)
                 elif change.action is Action.REMOVED:
                     found.pop(change.path, None)
     return found

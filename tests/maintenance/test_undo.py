@@ -56,6 +56,7 @@ def test_undo_restores_every_byte_and_says_what_and_redo_reverses_it(dixit, libr
     assert snapshot("decks") == after
     dixit("undo")
     assert snapshot("decks") == before
+    dixit("declare", "later", "--cards", 1)
 
 
 @pytest.mark.slow
