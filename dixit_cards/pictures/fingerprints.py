@@ -4,14 +4,14 @@ import math
 import statistics
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from PIL import Image, ImageChops, ImageStat
 
 from dixit_cards import limits
-from dixit_cards.cards import Card
+from dixit_cards.cards import Card, Picture
 from dixit_cards.errors import DixitError
 from dixit_cards.pictures.decoding import opened, reduced
 from dixit_cards.pictures.formats import PictureError
@@ -100,12 +100,39 @@ def _copies(prints: Sequence[Fingerprint]) -> Iterator[tuple[int, int]]:
                 yield min(darker, lighter), max(darker, lighter)
 
 
+# The close look, for the few pairs that pass the quick test. Cards with one layout and other words pass that too.
+_CLOSE_SIDE = 256  # at most. Enough to tell two digits of 8-point type apart on a card of 300 dpi
+_PIXELS_PER_CLOSE_PIXEL = 4  # at least, which averages out what JPEG at quality 60 loses
+_CLOSE_COPIES_KEPT = 100  # in memory, at 200 kB each
+
+
+def _close_copy(picture: Picture, side: int) -> Image.Image:
+    with opened(picture.path) as image:
+        large = reduced(image, _PIXELS_PER_CLOSE_PIXEL * side, aligned=True)
+        return large.convert("RGB").resize((side, side), Image.Resampling.BILINEAR)
+
+
 def copied_cards(prints: Mapping[Card, Fingerprint]) -> set[tuple[Card, Card]]:
     """Every two cards that are copies. The one that was given first comes first."""
+    close_copy = lru_cache(_CLOSE_COPIES_KEPT)(_close_copy)
+
+    def agree_closely(one: Picture | None, other: Picture | None) -> bool:
+        assert one and other
+        if one.sha256 == other.sha256:
+            return True
+        shortest = min(one.width, one.height, other.width, other.height)
+        side = min(_CLOSE_SIDE, max(TINY_SIDE, shortest // _PIXELS_PER_CLOSE_PIXEL))
+        try:
+            difference = ImageChops.difference(close_copy(one, side), close_copy(other, side))
+        except (PictureError, FileNotFoundError):
+            return False
+        return difference.point(lambda level: level > _MOST_PIXEL_DIFFERENCE).getbbox() is None
+
     cards = list(prints)
     # Cards that all look alike would give millions of pairs.
-    pairs = islice(_copies(list(prints.values())), limits.LOOK_ALIKE_PAIRS)
-    return {(cards[first], cards[second]) for first, second in pairs}
+    places = islice(_copies(list(prints.values())), limits.LOOK_ALIKE_PAIRS)
+    pairs = ((cards[first], cards[second]) for first, second in places)
+    return {(one, other) for one, other in pairs if agree_closely(one.picture, other.picture)}
 
 
 def in_order(pairs: Iterable[tuple[Card, Card]], cards: Iterable[Card]) -> list[tuple[Card, Card]]:

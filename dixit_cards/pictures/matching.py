@@ -48,6 +48,8 @@ _EDGE_ERRORS = (0.03, 0.3)  # the least and the most, as a share of the local co
 _NOISE_ALLOWANCE = 2.5  # times the usual difference
 _LEAST_ALLOWANCE = 1.2
 _COLOURFUL = 6.0  # the spread of hues above which they must agree too
+# The spread of hues in fine lines, as a share of that of their brightness, above which those hues must agree.
+_COLOURED_LINES = 0.12  # grey art under a warm lamp gave up to 0.05, and photos of coloured outlines 0.26 or more
 _HAZE = 60  # added to levels before they are divided, since a camera lifts a weak colour by much
 _MOST_CAST = 0.65  # the logarithm of how much more a lamp may favour one colour over another
 _MOST_EXPOSURE = 0.9  # the same for overall brightness
@@ -191,6 +193,14 @@ def _hue_correlation(known: Array, new: Array) -> float:
     return _correlation(known_hues, new_hues)
 
 
+def _line_hue_correlation(known: Array, new: Array) -> float:
+    """The same for fine structure alone. Thin lines in another colour hardly change a picture's hues as a whole."""
+    known_hues, new_hues = (lines - lines.mean(axis=0) for lines in (known, new))
+    if known_hues.std() <= _COLOURED_LINES * known.std() and new_hues.std() <= _COLOURED_LINES * new.std():
+        return 1.0
+    return _correlation(known_hues, new_hues)
+
+
 def _is_only_stripes(planes: Array) -> bool:
     """Stripes look the same wherever they are cut, so they prove nothing."""
     inner = blurred(planes, _FINE_BLUR)[:, _MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
@@ -219,7 +229,9 @@ def _agreement(known: Array, new: Array, is_shown: Array, broad_glare: bool) -> 
         return np.asarray(blurred(planes * is_shown, sigma) / (blurred(is_shown.astype(np.float32), sigma) + 1e-6))
 
     known, new = local_mean(known, _FINE_BLUR), local_mean(new, _FINE_BLUR)
-    hue_correlation = _hue_correlation(known[:, is_shown], new[:, is_shown])
+    logarithms = np.log(np.stack([known, new]) + _HAZE)  # in which a lamp's colour is only an offset
+    lines = (logarithms - local_mean(logarithms, _LIGHT_BLUR))[..., is_shown]
+    hue_correlation = min(_hue_correlation(known[:, is_shown], new[:, is_shown]), _line_hue_correlation(*lines))
     lit = _in_light_of(known, new, is_shown, broad_glare)
     lit_mean, new_mean = local_mean(lit, _LIGHT_BLUR), local_mean(new, _LIGHT_BLUR)
     expected, seen = lit - lit_mean, new - new_mean

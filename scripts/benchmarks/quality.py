@@ -1,6 +1,5 @@
 """How well scans are cut and look-alikes are found."""
 
-import io
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,11 +10,11 @@ from benchmarks.material import demo_folder
 from benchmarks.measuring import Figure
 from dixit_cards.cards import Card, Picture
 from dixit_cards.cutting.photos.finder import find_cards
-from dixit_cards.pictures.decoding import opened
-from dixit_cards.pictures.fingerprints import Fingerprint, thumbnail_of
+from dixit_cards.pictures.fingerprints import fingerprints
 from dixit_cards.pictures.formats import SUFFIXES
 from dixit_cards.pictures.matching import duplicates
 from dixit_cards.pictures.rendering import card_image
+from dixit_cards.storage.files import sha256_of
 from tests.support.flatbed import BACKGROUNDS, compose, corner_error
 
 
@@ -35,17 +34,15 @@ def _scans(images: list[Image.Image]) -> Iterator[Figure]:
         yield Figure(f"scans on {name}: cards off by more than 1%", sum(e > 0.01 for e in errors), 0, detail=detail)
 
 
-def _look_alikes(paths: list[Path]) -> Iterator[Figure]:
-    def fingerprint(content: bytes) -> Fingerprint:
-        with opened(content) as image:
-            return Fingerprint.of(thumbnail_of(image), detailed=True)
-
-    def copy(path: Path) -> bytes:
-        _image(path).reduce(2).save(buffer := io.BytesIO(), "JPEG", quality=60)
-        return buffer.getvalue()
-
-    contents = [path.read_bytes() for path in paths] + [copy(path) for path in paths]
-    prints = {Card(f"all/{index}"): [fingerprint(content)] for index, content in enumerate(contents)}
+def _look_alikes(work: Path, paths: list[Path]) -> Iterator[Figure]:
+    copies = [work / f"copy-{index}.jpg" for index in range(len(paths))]
+    for path, copy in zip(paths, copies, strict=True):
+        _image(path).reduce(2).save(copy, quality=60)
+    cards = [
+        Card(f"all/{index}", Picture(path, sha256_of(path), *_image(path).size))
+        for index, path in enumerate(paths + copies)
+    ]
+    prints = {card: [fingerprint] for card, fingerprint in fingerprints(cards).items()}
     pairs = {(one.number, other.number) for one, other in duplicates(prints)}
     true = {(index, index + len(paths)) for index in range(len(paths))}
     yield Figure("half-size, quality-60 copies not paired", len(true - pairs), 0, detail=f"of {len(true)}")
@@ -56,4 +53,4 @@ def run(work: Path, cards: Path | None) -> Iterator[Figure]:
     paths = sorted((cards or demo_folder(work) / "pictures" / "reverie").iterdir())
     paths = [path for path in paths if path.suffix.lower() in SUFFIXES]
     yield from _scans([_image(path, (480, 720)) for path in paths])
-    yield from _look_alikes(paths)
+    yield from _look_alikes(work, paths)

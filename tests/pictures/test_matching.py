@@ -111,3 +111,21 @@ def test_a_card_that_is_on_two_photos_is_reported(dixit):
         photo, _ = photograph([picture(n) for n in numbers], Scene(size=(1000, 750), gamma=1 + seed / 4), seed)
         write(f"box/{seed}.jpg", encoded(photo))
     assert "box/002 (0.jpg#2) ~ box/003 (1.jpg#1)" in dixit("import", "box", "--scan").err
+
+
+def test_cards_with_one_layout_and_other_small_words_are_no_look_alikes(dixit):
+    for number in (2, 3):
+        card = Image.new("RGB", (750, 1050), "ivory")
+        ImageDraw.Draw(card).text((100, 800), f"Draw {number} cards", "black", font_size=32)
+        write(f"mine/{number}.png", encoded(card, "PNG"))
+    write("mine/copy.jpg", encoded(card.resize((900, 1260))))
+    assert "kept: mine/002 (3.png) ~ mine/003 (copy.jpg)." in dixit("import", "mine").err
+
+
+def test_thin_lines_in_another_colour_are_other_art(dixit):
+    cards = [Image.new("RGB", (260, 390), "#e4e4e0") for _ in range(3)]
+    for card, colour in zip(cards, ("#209050", "#602090", "#d04020"), strict=True):
+        for y in (120, 270):
+            ImageDraw.Draw(card).regular_polygon((130, y, 60), 6, outline=colour, width=3)
+    import_as(dixit, "mine", cards)
+    assert pairs(dixit) == []
