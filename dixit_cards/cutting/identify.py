@@ -5,14 +5,17 @@ from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
 
-from PIL import Image
+import numpy as np
+from PIL import Image, ImageOps
 
 from dixit_cards.cards import Card
+from dixit_cards.cutting.cuts import Cut, Page, Proposal
 from dixit_cards.cutting.found import Kind, Skipped, SourceFile, Why
-from dixit_cards.cutting.photos.cards import LAY_APART, Advice, card_pictures, doubts, pixels_of, why_left_over
-from dixit_cards.cutting.photos.finder import Findings, find_cards, shrunk
+from dixit_cards.cutting.photos.cards import straightened
+from dixit_cards.cutting.photos.finder import LAY_APART, propose
 from dixit_cards.cutting.photos.quads import Quad
 from dixit_cards.errors import DixitError
+from dixit_cards.geometry import Size
 from dixit_cards.pictures.decoding import decoded
 from dixit_cards.pictures.fingerprints import Fingerprint
 from dixit_cards.pictures.formats import FORMAT_NAMES, PictureError
@@ -21,12 +24,6 @@ from dixit_cards.proofs import check_proof_path, save_proof
 from dixit_cards.proofs.marked_page import Mark, marked_page, page_side_px
 from dixit_cards.text import counted, indented, natural_key
 from dixit_cards.workers import Progress, no_progress
-
-_ADVICE = Advice(
-    see_cuts="--sheet FILE shows the cuts",
-    if_one_card="Take the photo with some table showing all round the cards",
-    if_sheet="Cards must lie a few millimetres apart",
-)
 
 
 @dataclass(frozen=True)
@@ -47,11 +44,12 @@ class SortedPhoto:
     warnings: list[str]
 
 
-def _warnings(name: str, findings: Findings, photo_shape: tuple[int, ...]) -> list[str]:
-    if not findings.cards:
-        return [f"{name}: no card found on it. {LAY_APART}."]
-    left_over = [f"{name}: {reason}." for reason in why_left_over(findings, photo_shape, _ADVICE)]
-    return [*doubts(name, findings, photo_shape, _ADVICE), *left_over]
+def _warnings(proposal: Proposal) -> list[str]:
+    """Nothing is stored, so a doubt stops nothing. The ways to decide it are those of `import`."""
+    doubts = [f"{doubt.cause}. --sheet FILE shows the cuts." for doubt in proposal.doubts]
+    left_out = [f"{item.name}: {item.reason}." for item in proposal.skipped if item.why is Why.LEFT_OUT]
+    empty = [f"{page.name}: no card found on it. {LAY_APART}." for page in proposal.pages if not page.cuts]
+    return doubts + left_out + empty
 
 
 def _answer(source: str, corners: Quad, picture: Image.Image, known: KnownCards) -> Answer:
@@ -70,16 +68,19 @@ def _sorted_photo(file: SourceFile, known: KnownCards, copy_side: int | None) ->
         image, _ = decoded(file.path)
     except PictureError as error:
         raise DixitError(f"{file.name}: {error}. Take the photo again, or leave it out.") from None
-    pixels = pixels_of(image)
-    findings = find_cards(pixels)
-    pictures = card_pictures(pixels, findings.cards)
+    proposal = propose(Page(file.name), image, keep_landscape=True)
+    (page,) = proposal.pages
+
+    def corners(cut: Cut) -> Quad:
+        return np.array(cut.on(Size(*image.size)))
+
     answers = [
-        _answer(f"{file.name}#{number}", seen.corners, picture, known)
-        for number, (seen, picture) in enumerate(zip(findings.cards, pictures, strict=True), 1)
+        _answer(f"{file.name}#{number}", corners(cut), straightened(image, cut), known)
+        for number, cut in enumerate(page.cuts, 1)
     ]
-    small_copy = Image.fromarray(shrunk(pixels, copy_side)) if copy_side else None
-    warnings = _warnings(file.name, findings, pixels.shape)
-    return SortedPhoto(file.name, image.size, answers, findings.left_over, small_copy, warnings)
+    unclear = [corners(thing.cut) for thing in page.left_out]
+    small_copy = ImageOps.contain(image.convert("RGB"), (min(copy_side, max(image.size)),) * 2) if copy_side else None
+    return SortedPhoto(file.name, image.size, answers, unclear, small_copy, _warnings(proposal))
 
 
 def _photos(listed: Sequence[SourceFile | Skipped]) -> list[SourceFile]:

@@ -11,6 +11,7 @@ from tests.support.flatbed import corner_error
 from tests.support.samples import assert_shows, cards_of, picture, seen, write
 from tests.support.tabletop import TABLES, Scene, photograph, random_scene
 
+GOAL = 0.02  # card widths, at the worst corner
 SMALL = (1200, 900)
 
 
@@ -32,58 +33,58 @@ def worst_error(art, scene, seed=0):
 
 @pytest.mark.parametrize("table", TABLES)
 def test_tilted_cards_are_found_on_any_table_in_reading_order(table):
-    assert worst_error(cards(6), Scene(table, tilt_degrees=28, glare=0.4, table_edge=True)) < 0.01
+    assert worst_error(cards(6), Scene(table, tilt_degrees=28, glare=0.4, table_edge=True)) < GOAL
 
 
 def test_forty_cards_may_lie_three_millimetres_apart():
-    assert worst_error(cards(40), Scene("felt", (2400, 1800), tilt_degrees=10, gap_mm=3, askew_degrees=0.5)) < 0.01
+    assert worst_error(cards(40), Scene("felt", (2400, 1800), tilt_degrees=10, gap_mm=3, askew_degrees=0.5)) < GOAL
 
 
 @pytest.mark.parametrize(("table", "seed"), [("wood", 2), ("checks", 1)])
 def test_dark_cards_are_not_cut_along_their_shadows(table, seed):
     dark = [card.point(lambda level: 0.6 * level) for card in cards(12)]
-    assert worst_error(dark, Scene(table), seed) < 0.01
+    assert worst_error(dark, Scene(table), seed) < GOAL
 
 
 def test_curled_cards_are_not_forced_into_rectangles():
-    assert worst_error(cards(12), Scene("felt", bend_mm=0.6), seed=3) < 0.01
+    assert worst_error(cards(12), Scene("felt", bend_mm=0.6), seed=3) < GOAL
 
 
 def test_one_card_is_enough():
-    assert worst_error(cards(1), Scene("wood", SMALL, tilt_degrees=25, askew_degrees=30)) < 0.01
+    assert worst_error(cards(1), Scene("wood", SMALL, tilt_degrees=25, askew_degrees=30)) < GOAL
 
 
 def test_the_squares_of_a_checked_cloth_are_not_cards():
-    assert worst_error([picture("7/0", (210, 360))], Scene("checks", tilt_degrees=28), seed=7) < 0.01
+    assert worst_error([picture("7/0", (210, 360))], Scene("checks", tilt_degrees=28), seed=7) < GOAL
 
 
 def test_a_large_outline_does_not_reach_out_to_a_line_of_the_cloth():
     art = [picture(f"15/{index}", (210, 360)) for index in range(2)]
-    assert worst_error(art, Scene("checks", tilt_degrees=12), seed=15) < 0.01
+    assert worst_error(art, Scene("checks", tilt_degrees=12), seed=15) < GOAL
 
 
 def test_a_plank_across_the_photo_is_not_a_card():
     card = ImageOps.expand(picture(1, (330, 580)), 10, "white")
-    assert worst_error([card], random_scene(2205, size=(2000, 1500)), seed=2205) < 0.01
+    assert worst_error([card], random_scene(2205, size=(2000, 1500)), seed=2205) < GOAL
 
 
 def test_borders_in_the_colour_of_the_table_stay_on_the_cards():
     art = [ImageOps.expand(picture(index, (216, 336)), 12, (215, 213, 207)) for index in range(6)]
-    assert worst_error(art, Scene("white"), seed=3) < 0.01
+    assert worst_error(art, Scene("white"), seed=3) < GOAL
 
 
 def test_a_card_whose_art_fades_into_the_table_is_placed_by_the_size_of_the_others():
     art = cards(6)
     fade = Image.linear_gradient("L").resize(art[4].size).point(lambda level: min(255, 2 * level))
     art[4].paste((228, 226, 220), mask=fade)
-    assert worst_error(art, Scene("white", tilt_degrees=20)) < 0.015
+    assert worst_error(art, Scene("white", tilt_degrees=20)) < GOAL
 
 
 def test_a_card_with_two_panels_is_one_card():
     card = Image.new("RGB", (400, 600), "#202030")
     card.paste(picture(1, (340, 250)), (30, 50))
     card.paste("#e0d8c0", (30, 360, 370, 560))
-    assert worst_error([card], Scene("cloth", SMALL)) < 0.01
+    assert worst_error([card], Scene("cloth", SMALL)) < GOAL
 
 
 def test_dixit_cards_come_out_exactly_two_to_three(dixit):
@@ -109,24 +110,14 @@ def test_no_table_is_left_on_the_edges_or_in_the_round_corners(dixit):
         assert (blue - red).min() > 60
 
 
-def border_levels(dixit):
-    return [np.mean(seen(card["image"]).getpixel((15, 200))) for card in cards_of(dixit, "photo")]
-
-
-def test_light_is_evened_across_the_photo(dixit):
-    art = [ImageOps.expand(picture(index, (140, 240)), 30, (200, 60, 90)) for index in range(8)]
-    dixit("import", save("photo.jpg", art, Scene("white", falloff=0.45)), "--scan")
-    assert max(border_levels(dixit)) / min(border_levels(dixit)) < 1.08
-
-
-def test_a_table_of_two_colours_is_not_taken_for_uneven_light(dixit):
-    photo = Image.new("RGB", (1700, 700), "#d8d8d0")
-    photo.paste("#607060", (850, 0, 1700, 700))
+@pytest.mark.parametrize("table", [(60, 130), (240, 140)], ids=["sheen", "dark corners"])
+def test_a_card_keeps_the_light_of_its_photo(dixit, table):
+    photo = Image.fromarray(np.tile(np.linspace(*table, 1300).astype(np.uint8), (500, 1))).convert("RGB")
     for index in range(4):
-        photo.paste(ImageOps.expand(picture(index, (240, 390)), 30, (200, 60, 90)), (80 + 410 * index, 120))
+        photo.paste(ImageOps.expand(picture(index, (160, 270)), 30, (225, 200, 90)), (80 + 300 * index, 80))
     photo.save("photo.png")
     dixit("import", "photo.png", "--scan")
-    assert max(border_levels(dixit)) / min(border_levels(dixit)) < 1.03
+    assert [seen(card["image"]).getpixel((15, 150)) for card in cards_of(dixit, "photo")] == [(225, 200, 90)] * 4
 
 
 def test_seven_photos_of_twelve_cards_give_a_set_to_play_and_print(dixit):

@@ -1,4 +1,8 @@
-"""Cards that lie loose on a scan or a photo. `finder.py` gives the steps in order."""
+"""Cards that lie loose on a scan or a photo. `finder.py` gives the steps in order.
+
+A threshold that is marked "by trial" follows from no law. It was adjusted on the composed photos of the bench topic
+`photos` and of the tests, so run those after changing it.
+"""
 
 from dixit_cards.errors import DixitError
 from dixit_cards.text import how_to_install

@@ -1,40 +1,280 @@
 """From the rough outlines of cards to their exact edges.
 
-First one of the lines near each side is picked. Then the four sides are corrected together.
+Several straight lines run near each side: the edge, but also the table's grain, a shadow, or a frame in the art. They
+are measured in a straightened strip, in which the side lies on top and a depth is a row. Then one of them is picked.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import chain, product
+from dataclasses import dataclass, replace
+from itertools import product
 
 import cv2
 import numpy as np
 
 from dixit_cards.cutting.photos import quads
-from dixit_cards.cutting.photos.lines import (
-    LEAST_STEP,
-    SHADOW_LIGHT,
-    Line,
-    Side,
-    border_width,
-    light_kept,
-    outside_border,
-    top_side,
-)
 from dixit_cards.cutting.photos.quads import Array, Plane, Quad
 from dixit_cards.cutting.photos.shapes import TableColours, colour_length
 
-_CLEAR = 0.6  # the share of a side along which a line must show
-_LEAST_FOREIGN = 0.4  # the share of a side along which the colour must stop being the table's
-_GRAIN_PERCENTILE = 75  # over the sides of all cards; grain shows only on those that run along it
-_OVER_GRAIN = 2.0  # a line so much stronger than the grain is not part of the table
+# How the strip is sampled.
+_CARD_ROWS = 320  # that a card's width takes, at most: a row is a quarter of a millimetre
+_LEAST_REACH_ROWS = 10
+_REACH = 0.11  # card widths to either side of the rough edge: the widest border. Further out, the table's grain shows
+_END = 0.08  # of a side, left out at each end since corners may be round
+_PIECES = 24  # of a side, in each of which the colours are averaged
+_PIECES_PAST_END = 6  # further pieces at each end, of which the outer half lie past the card's corner
+_COLUMNS_PER_PIECE = 8
+_EACH_PIECE = np.arange(_PIECES)
+_PLACES = (_EACH_PIECE + 0.5) / _PIECES - 0.5  # from the side's middle
+_PAST_CORNERS = np.array([-6, -5, -4, _PIECES + 3, _PIECES + 4, _PIECES + 5])
+_MARGIN_ROWS = 4  # that are looked at on either side of a line
+_BESIDE = np.array([[-1], [0], [1]])  # added to rows, gives the rows above, those rows, and the rows below
 
+# How lines are voted for. By trial.
+_MOST_SLANT = 0.05  # of a line against the rough edge, in card widths from end to end
+_MOST_LINES = 7
+_MOST_INNER_LINES = 5  # the rest are sought further out, or busy art would hide a faint edge
+_NEAR_MISS = 0.6  # what a step counts for a line that passes one row beside it
+_SAME_DIRECTION = 0.4  # what steps count more if they all lighten, or all darken
+_COMMON_SLANT = 0.3  # what a line counts more if it is parallel to most others
+_LEAST_SCORE = 0.3
+_LEAST_CLARITY = 0.25
+_HALF_SHOWN = 0.45
+
+# In levels of 255. By trial, with white cards on a white table.
+_LEAST_STEP = 4.0  # a smaller change of colour is noise
+_SURE_STEP = 10.0  # a larger one counts on any table
+_TEXTURE_STEPS = 2.0  # between those two, a step must be so many times the usual one in the strip
+_TEXTURE_PERCENTILE, _GRAIN_PERCENTILE = 30, 80  # of the steps in a strip: the usual one, and a strong one
+
+# A line runs on if, at so many places past the corners, so much of its step is left. By trial, on checked cloth.
+_RUNNING_PLACES, _RUNNING_STEP = 0.6, 0.5
+_NEIGHBOUR_MARGIN = 0.03  # card widths round another card, where its own edge would pass for that
+
+# What a shadow looks like. By trial.
+_SHADOW_LIGHT = 0.42  # the least share of the table's light that a shadow leaves
+_SHADOW_TINT = 0.25  # the change of hue that a shadow may bring, as a share of its darkening
+_SHADOW_SHARE = 0.7  # of a line's pieces
+_THIN_SHADOW = 0.016  # in card widths: a dark band that is thinner is no printed border
+_AFTER_THIN_SHADOW = 0.3  # of its step, for the line that ends it
+_SHARP = 0.6  # the share of a change that happens within two rows, at a printed edge
+
+
+@dataclass(frozen=True)
+class Line:
+    depth: float  # at the side's middle
+    slant: float = 0.0  # the change of depth from one end to the other
+    clarity: float = 0.0  # the share of the side along which it shows
+    step: float = 0.0  # its usual change of colour, in levels of 255
+    foreign_inside: float = 0.0  # the share along which the colour inside it is not the table's
+    foreign_outside: float = 0.0
+    colour_inside: tuple[float, ...] = (0, 0, 0)
+    colour_outside: tuple[float, ...] = (0, 0, 0)
+    darkens: bool = False
+    may_be_shadow: bool = False
+    is_sharp: bool = True
+    thin_shadow_ends_at: "Line | None" = None
+    runs_on: bool = False  # past the card's corners, as the lines of a table do
+
+
+@dataclass(frozen=True)
+class Side:
+    to_photo: Array  # from (place along the side, depth)
+    lines: list[Line]  # from the outside in
+    rough: Line
+    card_rows: float  # the card's width in rows
+    grain: float | None = None  # the strong steps of the bare table, if there is room to see them
+
+    def ends(self, line: Line) -> Array:
+        in_strip = np.array([(-0.5, line.depth - line.slant / 2), (0.5, line.depth + line.slant / 2)])
+        return quads.mapped(in_strip, self.to_photo)
+
+
+@dataclass(frozen=True)
+class _Strip:
+    """Each array has a row for each depth and a column for each piece."""
+
+    colours: Array
+    steps: Array  # the change of colour from the row above to the row below
+    foreign: Array
+    steps_past_corners: Array  # with a column for each piece there; NaN where a card lies
+    least_step: float
+
+
+def _runs_on(strip: _Strip, depth: float, slant: float, step: float) -> bool:
+    places = (_PAST_CORNERS + 0.5) / _PIECES - 0.5
+    rows = (np.floor(depth + slant * places).astype(int) + _BESIDE).clip(0, len(strip.steps) - 1)
+    steps = strip.steps_past_corners[rows, np.arange(len(places))].max(axis=0)
+    visible = steps[~np.isnan(steps)]
+    return len(visible) >= 2 and bool((visible > _RUNNING_STEP * step).mean() > _RUNNING_PLACES)
+
+
+def _fit(depths: Array, weights: Array) -> tuple[float, float]:
+    """The depth and slant of a line, by least squares with less weight on the pieces that disagree."""
+    used = weights
+    for _ in range(3):
+        mean_place, mean_depth = used @ _PLACES / used.sum(), used @ depths / used.sum()
+        places = _PLACES - mean_place
+        slant = (used * places) @ (depths - mean_depth) / ((used * places) @ places)
+        depth = mean_depth - slant * mean_place
+        used = weights / (1 + (2 * (depths - depth - slant * _PLACES)) ** 2)
+    return float(depth), float(slant)
+
+
+def _line_near(strip: _Strip, rows: Array, peaks: Array) -> Line:
+    """`rows` has one row for each piece, and each may be one off."""
+    nearby_peaks = peaks[rows + _BESIDE, _EACH_PIECE]
+    has_peak = nearby_peaks.max(axis=0) > 0
+    rows = np.where(has_peak, rows - 1 + nearby_peaks.argmax(axis=0), rows)
+    above, step, below = strip.steps[rows + _BESIDE, _EACH_PIECE] + 1e-6
+    shows = has_peak & (step > strip.least_step)
+    exact_depths = rows + 0.5 + (below - above) / (above + step + below)  # the centre of gravity of three rows
+    depth, slant = _fit(exact_depths, weights=nearby_peaks.max(axis=0) ** 2 + 1e-4)
+
+    outside, inside = strip.colours[rows - 2, _EACH_PIECE] + 1, strip.colours[rows + 2, _EACH_PIECE] + 1
+    light = (inside * outside).sum(axis=1) / (outside * outside).sum(axis=1)  # the share that is left inside
+    tint = colour_length(inside - light[:, None] * outside)
+    keeps_hue = tint < _LEAST_STEP + _SHADOW_TINT * colour_length(inside - outside)
+    is_shade = keeps_hue & (light > _SHADOW_LIGHT) & (light < 1)
+    # The change over six rows. The outer four stand in for them where another line follows closely.
+    far_outside = strip.colours[rows - 3, _EACH_PIECE]
+    over_six, over_four = (colour_length(far_outside - strip.colours[rows + inner, _EACH_PIECE]) for inner in (3, 1))
+    wide_step = np.minimum(over_six, over_four * 6 / 4)
+    usual_step = float(np.sort(step)[_PIECES // 2])
+    return Line(
+        depth,
+        slant,
+        clarity=float(shows.mean()),
+        step=usual_step,
+        foreign_inside=float(strip.foreign[rows + 2, _EACH_PIECE].mean()),
+        foreign_outside=float(strip.foreign[rows - 3, _EACH_PIECE].mean()),
+        colour_inside=tuple(np.median(inside, axis=0)),
+        colour_outside=tuple(np.median(outside, axis=0)),
+        darkens=bool((light < 1).mean() > _SHADOW_SHARE),
+        runs_on=_runs_on(strip, depth, slant, usual_step),
+        may_be_shadow=bool(is_shade.mean() > _SHADOW_SHARE),
+        is_sharp=bool((step > _SHARP * wide_step).mean() > 0.5),
+    )
+
+
+def _preference_for_common_slant(scores: Array) -> Array:
+    """A shadow and an edge run side by side. Without this, a line that crosses from one to the other often wins."""
+    slants = np.arange(scores.shape[1])
+    common = (np.diff(scores, axis=0) ** 2).sum(axis=0).argmax()
+    return np.tile(1 + _COMMON_SLANT * np.exp(-(((slants - common) / 2) ** 2)), len(scores))
+
+
+def _lines(strip: _Strip, first_row: int, most_slant: int) -> list[Line]:
+    """Every step votes for the lines through it. The best line takes its steps away, and then the next is sought."""
+    steps, last_row = strip.steps, len(strip.steps) - 1 - _MARGIN_ROWS
+    is_peak = (steps >= np.roll(steps, 1, axis=0)) & (steps >= np.roll(steps, -1, axis=0))
+    peaks = np.where(is_peak & (steps > strip.least_step / 2), np.log1p(steps / strip.least_step), 0)
+    direction = np.sign(np.gradient(strip.colours.sum(axis=2), axis=0))
+    peaks[:first_row] = 0
+    slanted = np.rint(np.arange(-most_slant, most_slant + 1)[:, None] * _PLACES).astype(int)
+    rows = (np.arange(first_row, last_row + 1)[:, None, None] + slanted).clip(_MARGIN_ROWS, last_row)
+    rows = rows.reshape(-1, _PIECES)
+    cells = rows * _PIECES + _EACH_PIECE
+    lines: list[Line] = []
+    preference = np.ones(len(rows))
+    for count in range(_MOST_LINES):
+        if count == _MOST_INNER_LINES:
+            outermost = min((line.depth for line in lines if line.clarity > _HALF_SHOWN), default=last_row)
+            peaks[round(outermost) + _MARGIN_ROWS :] = 0
+        votes = peaks.copy()
+        votes[1:-1] = np.maximum(peaks[1:-1], _NEAR_MISS * np.maximum(peaks[:-2], peaks[2:]))
+        signed_votes = (votes * direction).take(cells)
+        scores = np.abs(signed_votes).mean(axis=1) + _SAME_DIRECTION * np.abs(signed_votes.mean(axis=1))
+        if scores.max() < _LEAST_SCORE:
+            break
+        if not lines:
+            preference = _preference_for_common_slant(scores.reshape(-1, len(slanted)))
+        best = rows[(scores * preference).argmax()]
+        lines.append(_line_near(strip, best, peaks))
+        peaks[best + _BESIDE, _EACH_PIECE] = 0
+    return sorted((line for line in lines if line.clarity >= _LEAST_CLARITY), key=lambda line: line.depth)
+
+
+def _with_thin_shadows(lines: list[Line], card_rows: float) -> list[Line]:
+    """A line that darkens, with another right after it, is the start of a thin shadow."""
+    marked: list[Line] = []
+    for line in reversed(lines):
+        # Next to an edge, JPEG smears the card's hue over a thin shadow. Only a stronger line after it tells then.
+        least_step = _AFTER_THIN_SHADOW * line.step if line.may_be_shadow else line.step
+        close = (other for other in marked if 1 < other.depth - line.depth < _THIN_SHADOW * card_rows)
+        end = next((other for other in close if other.step > least_step and other.clarity > _HALF_SHOWN), None)
+        if line.darkens and end:
+            marked.insert(0, replace(line, may_be_shadow=True, is_sharp=False, thin_shadow_ends_at=end))
+        else:
+            marked.insert(0, line)
+    return marked
+
+
+def _rows_taken(strip_outline: Quad, to_photo: Array, others: Sequence[Quad]) -> float:
+    """How deep other cards reach into a strip."""
+    deepest = 0.0
+    for other in others:
+        shared, outline = cv2.intersectConvexConvex(strip_outline.astype(np.float32), other.astype(np.float32))
+        if shared > 0:
+            deepest = max(deepest, quads.mapped(outline.reshape(-1, 2), np.linalg.inv(to_photo))[:, 1].max())
+    return deepest
+
+
+def _top_side(pixels: Array, card: Quad, others: Sequence[Quad], table: TableColours) -> Side:
+    length, height = quads.width_and_height(card)
+    card_width = min(length, height)
+    card_rows = min(_CARD_ROWS, card_width)
+    reach_rows = max(_LEAST_REACH_ROWS, round(_REACH * card_rows))
+    reach = reach_rows / card_rows * card_width
+    row_count, edge_row = 3 * reach_rows, 2 * reach_rows
+    flat_outline = quads.rectangle(length * (1 - 2 * _END), 3 * reach) + np.array([_END * length, -2 * reach])
+    outline = quads.mapped(flat_outline, quads.mapping_between(quads.rectangle(length, height), card))
+    to_photo = quads.mapping_between(quads.rectangle(1, row_count) - (0.5, 0), outline)
+    rough = Line(edge_row)
+    if quads.sides_on_frame(card, pixels.shape)[0]:
+        return Side(to_photo, [], rough, card_rows)
+
+    all_pieces = _PIECES + 2 * _PIECES_PAST_END
+    half_length = all_pieces / _PIECES / 2
+    long_outline = quads.mapped(quads.rectangle(2 * half_length, row_count) - (half_length, 0), to_photo)
+    samples_per_row = int(np.ceil(card_width / card_rows))
+    fine = quads.straightened(pixels, long_outline, (all_pieces * _COLUMNS_PER_PIECE, row_count * samples_per_row))
+    colours = cv2.resize(fine.astype(np.float32), (all_pieces, row_count), interpolation=cv2.INTER_AREA)
+    steps = np.pad(colour_length(colours[2:] - colours[:-2]), ((1, 1), (0, 0)))
+
+    to_cells = quads.mapping_between(long_outline, quads.rectangle(all_pieces, row_count))
+    near = [other for other in others if quads.shared_area(other, long_outline) > 0]
+    neighbours = [quads.mapped(quads.grown(other, _NEIGHBOUR_MARGIN), to_cells) for other in near]
+    covered = quads.mask_of(neighbours, steps.shape)
+    steps_past_corners = np.where(covered, np.nan, steps)[:, _PAST_CORNERS + _PIECES_PAST_END]
+    colours, steps = (array[:, _PIECES_PAST_END:-_PIECES_PAST_END] for array in (colours, steps))
+
+    # A neighbour owns the far half of the gap.
+    taken = _rows_taken(outline, to_photo, near)
+    first_row = int(np.clip((taken + edge_row) / 2 - 1, reach_rows, edge_row - 2))
+    free_steps = steps[int(taken) : edge_row + _MARGIN_ROWS]
+    usual_step = float(np.percentile(free_steps, _TEXTURE_PERCENTILE)) if taken < edge_row else 0
+    least_step = float(np.clip(_TEXTURE_STEPS * usual_step, _LEAST_STEP, _SURE_STEP))
+    strip = _Strip(colours, steps, table.are_foreign_rgb(colours), steps_past_corners, least_step)
+    lines = _with_thin_shadows(_lines(strip, first_row, round(_MOST_SLANT * card_rows)), card_rows)
+    grain = None if taken else float(np.percentile(steps[1:reach_rows], _GRAIN_PERCENTILE))
+    return Side(to_photo, lines, rough, card_rows, grain)
+
+
+# Picking a line
+
+# Shares of a side's length. By trial.
+_CLEAR, _UNBROKEN = 0.6, 0.85  # along which a line shows
+_LEAST_FOREIGN = 0.4  # along which the colour stops being the table's
+
+# A table's grain and a shadow are no edges. By trial, on wood and on checked cloth.
+_GRAINY_SIDES = 75  # a percentile over the sides of all cards; grain shows only on those that run along it
+_OVER_GRAIN = 2.0  # a line so much stronger than the grain is not part of the table
 _ABOVE_ANY_GRAIN = 55  # levels of 255. A pattern that is so strong is told by its running on past the card
 _LEAST_AFTER_SHADOW = 0.5  # of a shadow's step, for an unbroken line
-_UNBROKEN = 0.85
-_LEAST_TRUSTED = 3  # cards, to tell the size of all
 
-# What speaks for a line and against it, where a line that shows all along the side counts 1.
+LEAST_FOR_COMMON_SIZE = 3  # cards; of two that disagree, either may be right
+
+# What speaks for a line and against it, where a line that shows all along the side counts 1. By trial.
 _FIRST_CHOICE = 0.5
 _SHARPNESS = 0.2
 _SHADOW = -0.3
@@ -42,8 +282,7 @@ _RUNNING_ON = -0.6
 _TABLE_ENDS_HERE = 0.3
 _OFF_BY_TOLERANCE = -0.35
 _MOST_ERROR = 2.5  # tolerances: beyond this the size favours no pair of lines over another
-_FLAT_CARDS = 0.008  # a tolerance under this means that the cards agree too well for any to be bent
-_TOO_LARGE = 1.5  # what an error counts if it makes the card larger
+_TOO_LARGE = 1.5  # what an error counts if it makes the card larger, since a dark card merges with its shadow
 
 
 def _merit(line: Line) -> float:
@@ -81,8 +320,6 @@ def _first_choice(side: Side, opposite: Side, grain: float) -> Line:
     has_grey_border = facing is not None and facing.may_be_shadow
     shadow = None
     for line in clear_lines(side):
-        if not shadow and line.foreign_outside > line.foreign_inside + _LEAST_FOREIGN:
-            continue  # the far edge of something else
         if shadow and not shadow.thin_shadow_ends_at and not _can_end(shadow, line):
             return shadow
         if not line.may_be_shadow or (has_grey_border and line.is_sharp):
@@ -96,7 +333,7 @@ def _first_choice(side: Side, opposite: Side, grain: float) -> Line:
 def _choices(sides: Sequence[Side], grain: float) -> list[Line]:
     choices = [_first_choice(side, sides[index - 2], grain) for index, side in enumerate(sides)]
     # A border in the table's colour goes all round a card. On one side alone, such a line lies on the table.
-    pale = [index for index, line in enumerate(choices) if line.foreign_inside < _LEAST_FOREIGN]
+    pale = [index for index, line in enumerate(choices) if sides[index].lines and line.foreign_inside < _LEAST_FOREIGN]
     if len(pale) == 1:
         (index,) = pale
         ends_of_table = (line for line in sides[index].lines if line.foreign_inside - line.foreign_outside > _UNBROKEN)
@@ -104,13 +341,18 @@ def _choices(sides: Sequence[Side], grain: float) -> list[Line]:
     return choices
 
 
+def _opposite(ends: Array, distance: float) -> Array:
+    """The ends of the side that lies so far across from this one."""
+    return np.asarray((ends + distance * quads.inwards(ends))[::-1])
+
+
 @dataclass(frozen=True)
 class CardEdges:
     sides: list[Side]  # top, right, bottom, left
     choices: list[Line]
 
-    def with_border(self, width: float) -> "CardEdges":
-        pairs = [outside_border(side, line, width) for side, line in zip(self.sides, self.choices, strict=True)]
+    def with_border(self, border: "_Border") -> "CardEdges":
+        pairs = [_outside_border(side, line, border) for side, line in zip(self.sides, self.choices, strict=True)]
         return CardEdges([side for side, _ in pairs], [line for _, line in pairs])
 
     def outline(self) -> Quad:
@@ -126,16 +368,11 @@ class CardEdges:
         return quads.between([top, right, bottom, left])
 
     def _options(self, index: int, plane: Plane) -> list[tuple[float, Array]]:
-        """The merit of each line of a side, and its ends on the table.
-
-        A soft shadow outside the card is none, unless it is strong: a black border in its own shadow begins softly.
-        """
+        """The merit of each line of a side, and its ends on the table."""
         side, choice = self.sides[index], self.choices[index]
-        least_step = max(_ABOVE_ANY_GRAIN, _LEAST_AFTER_SHADOW * choice.step)
         return [
             (_merit(line) + (_FIRST_CHOICE if line.depth == choice.depth else 0), plane.on_table(side.ends(line)))
             for line in side.lines or [side.rough]
-            if line.is_sharp or not line.may_be_shadow or line.depth >= choice.depth or line.step > least_step
         ]
 
     def _opposite_sides(self, index: int, distance: float, tolerance: float, plane: Plane) -> tuple[Array, Array]:
@@ -144,21 +381,12 @@ class CardEdges:
         pairs = []
         for (near_merit, near_ends), (far_merit, far_ends) in product(near, far):
             excess = ((far_ends - near_ends[0]) @ quads.inwards(near_ends) - distance) / plane.card_size[0]
-            # A dark card merges with its shadow, so too large is more often wrong than too small.
             error = max(_TOO_LARGE * excess.max(), -excess.min()) / tolerance
-            pairs.append(
-                (near_merit + far_merit + _OFF_BY_TOLERANCE * min(error, _MOST_ERROR) ** 2, near_ends, far_ends)
-            )
-        # Where one side does not show, the opposite one tells where it is. But a bent card looks smaller than the
-        # others, so a side never moves out past an unbroken edge, where the table would be.
-        near_choice, far_choice = self.choices[index], self.choices[index + 2]
-        near_start, far_start = (plane.on_table(self.sides[at].ends(self.choices[at])) for at in (index, index + 2))
-        is_small = ((far_start - near_start[0]) @ quads.inwards(near_start)).mean() < distance
-        may_be_bent = is_small and tolerance > _FLAT_CARDS
-        if not (may_be_bent and far_choice.clarity >= _UNBROKEN):
-            pairs += [(merit, ends, (ends + distance * quads.inwards(ends))[::-1]) for merit, ends in near]
-        if not (may_be_bent and near_choice.clarity >= _UNBROKEN):
-            pairs += [(merit, (ends + distance * quads.inwards(ends))[::-1], ends) for merit, ends in far]
+            merit = near_merit + far_merit + _OFF_BY_TOLERANCE * min(error, _MOST_ERROR) ** 2
+            pairs.append((merit, near_ends, far_ends))
+        # Where one side does not show, the opposite one tells where it is.
+        pairs += [(merit, ends, _opposite(ends, distance)) for merit, ends in near]
+        pairs += [(merit, _opposite(ends, distance), ends) for merit, ends in far]
         _, near_ends, far_ends = max(pairs, key=lambda pair: pair[0])
         return plane.on_photo(near_ends), plane.on_photo(far_ends)
 
@@ -177,7 +405,7 @@ def trusted_size(cards: Sequence[CardEdges], plane: Plane) -> Array:
             heights.append(height)
     return np.array(
         [
-            np.median(lengths) if len(lengths) >= _LEAST_TRUSTED else usual
+            np.median(lengths) if len(lengths) >= LEAST_FOR_COMMON_SIZE else usual
             for lengths, usual in zip((shorts, longs), plane.card_size, strict=True)
         ]
     )
@@ -187,194 +415,77 @@ def card_edges(pixels: Array, rough: Sequence[Quad], table: TableColours) -> lis
     all_sides = []
     for card in rough:
         others = [other for other in rough if other is not card]
-        all_sides.append([top_side(pixels, np.roll(card, -index, axis=0), others, table) for index in range(4)])
+        all_sides.append([_top_side(pixels, np.roll(card, -index, axis=0), others, table) for index in range(4)])
     grains = [side.grain for sides in all_sides for side in sides if side.grain is not None]
-    grain = float(np.percentile(grains, _GRAIN_PERCENTILE)) if grains else 0.0
+    grain = float(np.percentile(grains, _GRAINY_SIDES)) if grains else 0.0
     cards = [CardEdges(sides, _choices(sides, grain)) for sides in all_sides]
-    border = border_width([side for sides in all_sides for side in sides])
+    border = _common_border([side for sides in all_sides for side in sides])
     return [card.with_border(border) for card in cards] if border else cards
 
 
-# Correcting the sides together: cards are rectangles of one size, so each side helps to place the other three.
+# Borders in the table's colour, such as black ones on a dark cloth.
 #
-# Taken alone, a side is easily drawn along the card's shadow, or askew from its edge to the shadow's. Here a rectangle
-# is moved over each card until its four sides together follow the most change of colour. Each side may then leave the
-# rectangle again, as far as the photo shows the cards to be bent.
-#
-# All of this happens on the table as seen from straight above, and lengths are in card widths.
+# On any one side, the frame inside such a border looks more like the card's edge than the edge does. What tells them
+# apart is that a further line runs at one distance outside the frame, on most sides of all the cards.
 
-# A line near a side is a depth, inwards from the side's middle, and an angle in radians.
-_Line = tuple[float, float]
-_ROW = 0.001
-_REACH_ROWS = 40
-_DEPTHS = np.arange(-_REACH_ROWS, _REACH_ROWS + 1) * _ROW
-_ANGLES = np.linspace(-0.02, 0.02, 41)
-_ALL_LINES = (_DEPTHS[:, None], _ANGLES)
-_MOST_GROWTH_ROWS = 8  # by which the cards' common width or height may be corrected
-_STRIP_ROWS = 65  # to either side: the reach, and room for the angles and the steps
-
-_SIDE_ENDS = ([0, 1], [1, 2], [2, 3], [3, 0])
-_END = 0.07  # of a side, left out at each end since corners may be round
-_PIECES, _COLUMNS_PER_PIECE = 24, 8
-_PLACES = ((np.arange(_PIECES) + 0.5) / _PIECES - 0.5) * (1 - 2 * _END)  # in sides, from the middle
-_STEP_ROWS = (3, 12)  # colours are compared a pixel to either side of a row, within these limits
-_SHADE_WEIGHT = 0.2  # what a change of colour counts if a shadow could have made it
-_FULL_STEP = 25  # levels of 255. A larger one counts no more, or a frame in the art would outweigh a faint edge
-
-# What is added to a line's score, where an edge that shows all along counts 1.
-_FIRST_OUTLINE, _FIRST_OUTLINE_SPREAD = 0.25, 0.004
-_OFF_BY_USUAL_BEND = -0.05
-_LEAST_BEND = 0.0005
-_CURLED = 0.45  # opposite sides that would lose more of their scores stay where they were: their card is not flat
+# From the photos of Magic cards on dark mats that docs/measurements.md names, whose borders are 0.05 wide.
+_CLEAR_BORDER = 0.75  # the share of a side along which its edge must show
+_FOREIGN = 0.5  # the share of a side along which the colour inside a frame is not the table's
+_WIDTHS = (0.03, 0.1)  # of a border, in card widths. A thinner band may be a shadow
+_WIDTH_TOLERANCE = 0.3  # as a share of the usual width, for perspective and print that is off centre
+_LEAST_SHARE = 0.65  # of all sides must show the border, since a shadow lies along half of them
+_LEAST_SIDES = 6  # more than one card has, since round that such lines may be its sleeve's
+_OTHER_COLOUR = 60  # levels of 255 from the border's colour. Glare on a black border stayed under this
 
 
 @dataclass(frozen=True)
-class _Side:
-    """One side of a rectangle that lies roughly on a card."""
+class _Border:
+    width: float  # in card widths
+    colour: Array
 
-    ends: Array
-    card_width: float  # in the table's own units
-
-    @property
-    def length(self) -> float:
-        return float(quads.lengths(self.ends[1] - self.ends[0])) / self.card_width
-
-    def line_through(self, ends: Array) -> _Line:
-        start, end = (ends - self.ends[0]) @ quads.inwards(self.ends) / self.card_width
-        return (start + end) / 2, (end - start) / self.length
-
-    def ends_of(self, depth: float, angle: float) -> Array:
-        depths = depth + angle * self.length * np.array([[-0.5], [0.5]])
-        return np.asarray(self.ends + depths * self.card_width * quads.inwards(self.ends))
-
-    def distance(self, line: _Line, other: _Line | tuple[Array, Array]) -> Array:
-        """At the worse end."""
-        return np.asarray(np.abs(other[0] - line[0]) + np.abs(other[1] - line[1]) * self.length / 2)
+    def ends_at(self, line: Line) -> bool:
+        outside, inside = colour_length(np.array([line.colour_outside, line.colour_inside]) - self.colour)
+        return bool(outside < _OTHER_COLOUR < inside - outside)
 
 
-@dataclass(frozen=True)
-class _ScoredSide:
-    side: _Side
-    first_line: _Line
-    first_score: float
-    scores: Array  # with a row for each depth and a column for each angle
+def _frame(side: Side) -> Line | None:
+    return next((line for line in side.lines if line.foreign_inside > _FOREIGN), None)
 
 
-def _side_directions(card: Quad) -> Array:
-    """The direction of the card's top as each of its four sides tells it, as complex numbers."""
-    across, down = quads.sides(card).T
-    quarter_turns_from_top = np.array([1, 1j, -1, -1j])
-    return np.asarray((across + 1j * down) / quarter_turns_from_top)  # dividing turns each side back
+def _outside_frame(side: Side, frame: Line | None, width: float | None = None) -> list[tuple[float, Line]]:
+    """The lines that could be the outer edge of a border, the strongest first, each with the border's width."""
+    if frame is None:
+        return []
+    least, most = (width * (1 - _WIDTH_TOLERANCE), width * (1 + _WIDTH_TOLERANCE)) if width else _WIDTHS
+    clear = [line for line in side.lines if line.clarity >= _CLEAR_BORDER and not line.runs_on]
+    clear.sort(key=lambda line: -line.step)
+    with_widths = (((frame.depth - line.depth) / side.card_rows, line) for line in clear)
+    return [(distance, line) for distance, line in with_widths if least < distance < most]
 
 
-def _rectangle_on(card: Quad, size: Array) -> Quad:
-    directions = _side_directions(card)
-    angle = np.angle(directions[0]) + np.median(np.angle(directions / directions[0]))
-    return np.asarray(quads.turned(quads.rectangle(*size) - size / 2, angle) + card.mean(axis=0))
+def _common_border(sides: Sequence[Side]) -> _Border | None:
+    """`sides` are those of all the cards on a photo."""
+    widths = [edges[0][0] for side in sides if (edges := _outside_frame(side, _frame(side)))]
+    if not widths:
+        return None
+    width = float(np.median(widths))
+    showing = [edges[0][1] for side in sides if (edges := _outside_frame(side, _frame(side), width))]
+    if len(showing) < max(_LEAST_SIDES, _LEAST_SHARE * len(sides)):
+        return None
+    return _Border(width, np.median([line.colour_inside for line in showing], axis=0))
 
 
-def _edge_strengths(pixels: Array, side: _Side, plane: Plane) -> Array:
-    """How much each row of each piece of a strip along the side looks like a card's edge, up to 1."""
-    row_count = 2 * _STRIP_ROWS + 1
-    outer, inner = (side.ends_of(rows * _ROW, 0) for rows in (-row_count / 2, row_count / 2))
-    shortening = np.array([[1 - _END, _END], [_END, 1 - _END]])
-    outline = plane.on_photo(np.vstack([shortening @ outer, (shortening @ inner)[::-1]]))
-    fine = quads.straightened(pixels, outline, (_PIECES * _COLUMNS_PER_PIECE, row_count))
-    colours = cv2.resize(fine.astype(np.float32), (_PIECES, row_count), interpolation=cv2.INTER_AREA) + 1
-
-    span = int(np.clip(round(row_count / quads.width_and_height(outline)[1]), *_STEP_ROWS))
-    outside, inside = colours[: -2 * span], colours[2 * span :]
-    light = light_kept(outside, inside).clip(SHADOW_LIGHT, 1)
-    shade, rest = colour_length(outside) * (1 - light), colour_length(inside - light[..., None] * outside)
-    strengths = np.log1p(np.hypot(rest, _SHADE_WEIGHT * shade) / LEAST_STEP).astype(np.float32)
-    # Dividing by the peak nearby, unlike clipping, keeps the middle of a strong edge above its flanks.
-    peaks = cv2.dilate(strengths, np.ones((2 * span + 1, 1), np.uint8))
-    return np.pad(strengths / np.maximum(peaks, np.log1p(_FULL_STEP / LEAST_STEP)), ((span, span), (0, 0)))
-
-
-def _mean_strengths(strengths: Array, side: _Side, depths: Array, angles: Array) -> Array:
-    """With a row for each depth and a column for each angle."""
-    rows = _STRIP_ROWS + (depths[:, None, None] + angles[:, None] * _PLACES * side.length) / _ROW
-    rows = rows.reshape(-1, _PIECES).astype(np.float32)
-    pieces = np.tile(np.arange(_PIECES, dtype=np.float32), (len(rows), 1))
-    along_lines = cv2.remap(strengths.astype(np.float32), pieces, rows, cv2.INTER_LINEAR)
-    return np.asarray(along_lines.mean(axis=1).reshape(len(depths), len(angles)))
-
-
-def _scored(pixels: Array, side: _Side, first_ends: Array, plane: Plane) -> _ScoredSide:
-    strengths = _edge_strengths(pixels, side, plane)
-    first_depth, first_angle = first_line = side.line_through(first_ends)
-    first_score = _mean_strengths(strengths, side, np.array([first_depth]), np.array([first_angle])).item()
-    nearness = np.exp(-((side.distance(first_line, _ALL_LINES) / _FIRST_OUTLINE_SPREAD) ** 2))
-    scores = _mean_strengths(strengths, side, _DEPTHS, _ANGLES) + _FIRST_OUTLINE * nearness
-    return _ScoredSide(side, first_line, first_score + _FIRST_OUTLINE, scores)
-
-
-def _scored_sides(pixels: Array, outline: Quad, plane: Plane) -> list[_ScoredSide]:
-    """Clockwise, beginning with a short side, so that the same sides of all cards can be compared."""
-    card = plane.on_table(outline)
-    if quads.lies_sideways(card):
-        card = np.roll(card, -1, axis=0)
-    rectangle = _rectangle_on(card, plane.card_size)
-    return [_scored(pixels, _Side(rectangle[ends], plane.card_size[0]), card[ends], plane) for ends in _SIDE_ENDS]
-
-
-def _pair_scores(near: _ScoredSide, far: _ScoredSide, growth_rows: int) -> Array:
-    """For each line of a side, its score with the opposite line, if the rectangle is so much larger between them."""
-    mirrored = np.pad(far.scores[::-1], ((_MOST_GROWTH_ROWS, _MOST_GROWTH_ROWS), (0, 0)))
-    return np.asarray(near.scores + mirrored[_MOST_GROWTH_ROWS + growth_rows :][: len(_DEPTHS)])
-
-
-def _common_growth(cards: Sequence[Sequence[_ScoredSide]], index: int) -> int:
-    """The correction of the distance between side `index` and its opposite that suits all cards best, in rows."""
-
-    def total(growth_rows: int) -> float:
-        return sum(float(_pair_scores(sides[index], sides[index + 2], growth_rows).max()) for sides in cards)
-
-    return max(range(-_MOST_GROWTH_ROWS, _MOST_GROWTH_ROWS + 1), key=total)
-
-
-def _best_rectangle(sides: Sequence[_ScoredSide], growths: Sequence[int]) -> list[_Line]:
-    """The line of each of its sides."""
-    pairs = [_pair_scores(sides[index], sides[index + 2], growth) for index, growth in enumerate(growths)]
-    column = (pairs[0].max(axis=0) + pairs[1].max(axis=0)).argmax()
-    near = [_DEPTHS[pair[:, column].argmax()] for pair in pairs]
-    far = [-depth - growth * _ROW for depth, growth in zip(near, growths, strict=True)]
-    return [(depth, _ANGLES[column]) for depth in near + far]
-
-
-def _best_line(scored: _ScoredSide, on_rectangle: _Line, usual_bend: float) -> tuple[_Line, float]:
-    """And how much less it scores than the side's first line."""
-    scores = scored.scores + _OFF_BY_USUAL_BEND * scored.side.distance(on_rectangle, _ALL_LINES) / usual_bend
-    row, column = np.unravel_index(scores.argmax(), scores.shape)
-    return (_DEPTHS[row], _ANGLES[column]), scored.first_score - scored.scores[row, column]
-
-
-def _best_outline(sides: Sequence[_ScoredSide], rectangle: Sequence[_Line], usual_bend: float) -> Quad:
-    lines, losses = zip(*(_best_line(*pair, usual_bend) for pair in zip(sides, rectangle, strict=True)), strict=True)
-    ends = []
-    for index, scored in enumerate(sides):
-        is_curled = losses[index] + losses[index - 2] > _CURLED
-        ends.append(scored.side.ends_of(*(scored.first_line if is_curled else lines[index])))
-    return quads.between(ends)
-
-
-def settled(pixels: Array, outlines: Sequence[Quad], plane: Plane) -> list[Quad]:
-    """The outlines of several cards of one size, corrected. One that is far from that size stays as it is."""
-    result = list(outlines)
-    numbers = [number for number, outline in enumerate(outlines) if plane.misfit(outline) < _REACH_ROWS * _ROW]
-    if not numbers:
-        return result
-    cards = [_scored_sides(pixels, outlines[number], plane) for number in numbers]
-    growths = [_common_growth(cards, index) for index in range(2)]
-    rectangles = [_best_rectangle(sides, growths) for sides in cards]
-    bends = [
-        scored.side.distance(scored.first_line, line)
-        for scored, line in zip(chain(*cards), chain(*rectangles), strict=True)
-    ]
-    usual_bend = max(_LEAST_BEND, float(np.median(bends)))
-    for number, sides, rectangle in zip(numbers, cards, rectangles, strict=True):
-        corners = plane.on_photo(_best_outline(sides, rectangle, usual_bend))
-        was_turned = quads.lies_sideways(plane.on_table(outlines[number]))
-        result[number] = np.roll(corners, 1, axis=0) if was_turned else corners
-    return result
+def _outside_border(side: Side, choice: Line, border: _Border) -> tuple[Side, Line]:
+    """The side's lines and the choice among them, now that the cards are known to have this border."""
+    frame = choice if border.ends_at(choice) else _frame(side)
+    if frame is None:
+        return side, choice
+    width_rows = border.width * side.card_rows
+    outer = [line for line in side.lines if line.depth < frame.depth - width_rows / 2]
+    if edges := _outside_frame(side, frame, border.width):
+        return replace(side, lines=outer), edges[0][1]
+    unseen = Line(frame.depth - width_rows, frame.slant, clarity=_CLEAR_BORDER)
+    if border.ends_at(frame):
+        return replace(side, lines=[*outer, unseen]), unseen
+    # Either the edge does not show here, or what seems a frame is the edge. The cards' common size will tell.
+    return replace(side, lines=[*side.lines, unseen]), choice

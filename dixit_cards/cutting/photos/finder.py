@@ -1,42 +1,48 @@
 """Finding the cards on a photo or scan.
 
-1. `shapes` proposes outlines on a small copy.
-2. `choosing` keeps those that are cards, and finds the rest from the `plane` and the size that they share.
+1. `shapes` lists what may be a card, on a small copy.
+2. `outlines` keeps those that are, and finds the rest from the plane and the size that they share.
 3. `edges` makes each outline exact on the photo itself.
-4. `edges.settling` corrects each side by the other three.
+
+`propose` makes a cut of each card, and a doubt wherever the evidence disagrees with itself.
 """
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from PIL import Image
 
+from dixit_cards.cutting.cuts import Cut, Doubt, LeftOut, Page, Proposal
+from dixit_cards.cutting.found import Skipped, Why
 from dixit_cards.cutting.photos import quads
-from dixit_cards.cutting.photos.edges import card_edges, settled, trusted_size
+from dixit_cards.cutting.photos.edges import LEAST_FOR_COMMON_SIZE, card_edges, trusted_size
 from dixit_cards.cutting.photos.outlines import DIXIT_SHAPE, rough_cards
 from dixit_cards.cutting.photos.quads import Array, Plane, Quad, fit_plane
-from dixit_cards.cutting.photos.shapes import SmallPhoto, TableColours, side_support, strip_round
+from dixit_cards.cutting.photos.shapes import SmallPhoto, TableColours, colour_length, side_support, strip_round
 from dixit_cards.cutting.rects import in_reading_order
+from dixit_cards.geometry import Size
+from dixit_cards.text import listed
 
 _SMALL_SIDE = 800  # pixels; each of 40 cards is then about 60 wide
-_LEAST_SIDE = 64
-_LEAST_FOR_COMMON_SIZE = 3  # cards; of two that disagree, either may be right
+_LEAST_SIDE = 64  # so one such card fits
+
+# How far a card may be from the common size before its edges are chosen anew. By trial.
 _MOST_USUAL_MISFIT = 0.03  # if half the cards are further from the common size, it cannot be trusted
 _TOLERATED_MISFITS = 3  # times the usual misfit
 _MANY_CARDS = 12
 _SIZE_TOLERANCES = (0.006, 0.03)  # in card widths, from a flatbed to a wide lens and bent cards
 
-_CLEAR_SUPPORT = 0.6  # the share of a card's outline that must show, or else its cut is doubtful
-_CLEAR_MISFIT = 0.04  # from the common size
-_OTHER_SIZE = 0.1
+_SAME_SHAPE = 0.04  # the misfit up to which a card gets the common shape: 2% at each of two corners
 
-# A shape that is near enough to Dixit's is taken for it.
+# A shape that is near enough to Dixit's, or to a square, is taken for it. The tolerances are by trial.
 _SQUATTEST_DIXIT = 1.44  # anything less is nearer to a poker card's 1.4
 _LEAST_SHAPE_TOLERANCE, _MOST_SHAPE_TOLERANCE = 0.02, 0.07
 _SHAPE_ERRORS = 2.5  # standard errors
 _TOLERANCE_PER_DEGREE = 0.005  # of tilt, since no lens is quite like the model
 
-_ALIGNED = 0.8  # how well the cards' directions must agree, from 0 to 1, for rows to follow them
+_ALIGNED = 0.8  # how well the cards' directions must agree, from 0 to 1, for rows to follow them: within 10 degrees
 
 
 @dataclass(frozen=True)
@@ -44,8 +50,8 @@ class SeenCard:
     corners: Quad
     shape: float  # its true long side in short sides
     lies_sideways: bool
-    has_usual_size: bool
-    is_clear: bool  # false if its edges were partly guessed
+    misfit: float  # how far it is from a rectangle of the common size, as a share
+    support: float  # the share of its outline that shows
 
 
 @dataclass(frozen=True)
@@ -55,7 +61,7 @@ class Findings:
     tilt_degrees: float = 0.0
 
 
-def shrunk(pixels: Array, longer_side: int) -> Array:
+def _shrunk(pixels: Array, longer_side: int) -> Array:
     """A copy whose longer side is at most so long."""
     scale = min(1.0, longer_side / max(pixels.shape[:2]))
     size = (max(1, round(pixels.shape[1] * scale)), max(1, round(pixels.shape[0] * scale)))
@@ -67,6 +73,8 @@ def shrunk(pixels: Array, longer_side: int) -> Array:
 def _true_shape(measured: float, plane: Plane) -> float:
     tolerance = max(_SHAPE_ERRORS * plane.shape_error, _TOLERANCE_PER_DEGREE * plane.tilt_degrees)
     tolerance = min(max(tolerance, _LEAST_SHAPE_TOLERANCE), _MOST_SHAPE_TOLERANCE)
+    if measured - 1 <= tolerance:
+        return 1.0
     is_dixit = measured >= _SQUATTEST_DIXIT and abs(measured / DIXIT_SHAPE - 1) <= tolerance
     return DIXIT_SHAPE if is_dixit else measured
 
@@ -74,22 +82,19 @@ def _true_shape(measured: float, plane: Plane) -> float:
 def _common_shape(usual: Array, plane: Plane, photo_shape: tuple[int, ...]) -> float:
     short, long = plane.card_size
     shape = _true_shape(float(long / short), plane)
-    if shape != DIXIT_SHAPE and len(usual) >= _LEAST_FOR_COMMON_SIZE:
+    if shape != DIXIT_SHAPE and len(usual) >= LEAST_FOR_COMMON_SIZE:
         short, long = fit_plane(usual, photo_shape, may_be_edited=True).card_size
         if abs(long / short / DIXIT_SHAPE - 1) <= _LEAST_SHAPE_TOLERANCE:
             return DIXIT_SHAPE
     return shape
 
 
-def _seen_card(corners: Quad, plane: Plane, common_shape: float, support: float, was_usual: bool) -> SeenCard:
+def _seen_card(corners: Quad, plane: Plane, common_shape: float, support: float) -> SeenCard:
     flat = plane.on_table(corners)
     short, long = quads.short_and_long(flat)
     misfit = float(plane.misfit(corners))
-    fits = misfit < _CLEAR_MISFIT
-    shape = common_shape if fits else _true_shape(float(long / short), plane)
-    has_usual_size = was_usual or misfit < _OTHER_SIZE
-    is_clear = bool(support >= _CLEAR_SUPPORT) and (fits or not has_usual_size)
-    return SeenCard(corners, shape, quads.lies_sideways(flat), has_usual_size, is_clear)
+    shape = common_shape if misfit < _SAME_SHAPE else _true_shape(float(long / short), plane)
+    return SeenCard(corners, shape, shape != 1 and quads.lies_sideways(flat), misfit, float(support))
 
 
 def _in_rows(cards: list[SeenCard], plane: Plane) -> list[SeenCard]:
@@ -109,7 +114,7 @@ def _in_rows(cards: list[SeenCard], plane: Plane) -> list[SeenCard]:
 
 def find_cards(pixels: Array) -> Findings:
     """`pixels` is the photo in RGB."""
-    small = shrunk(pixels, _SMALL_SIDE)
+    small = _shrunk(pixels, _SMALL_SIDE)
     if min(small.shape[:2]) < _LEAST_SIDE:
         return Findings([], [])
     photo = SmallPhoto.of(small)
@@ -124,19 +129,226 @@ def find_cards(pixels: Array) -> Findings:
     usual = [card.outline() for card in usual_edges]
     plane = fit_plane(np.array(usual), pixels.shape)
     usual_misfit = float(np.median(plane.misfit(np.array(usual))))
-    if len(usual) >= _LEAST_FOR_COMMON_SIZE and usual_misfit < _MOST_USUAL_MISFIT:
+    if len(usual) >= LEAST_FOR_COMMON_SIZE and usual_misfit < _MOST_USUAL_MISFIT:
         # The more cards there are, the surer their common size is.
-        misfits = _TOLERATED_MISFITS * np.sqrt(_LEAST_FOR_COMMON_SIZE / min(len(usual), _MANY_CARDS))
+        misfits = _TOLERATED_MISFITS * np.sqrt(LEAST_FOR_COMMON_SIZE / min(len(usual), _MANY_CARDS))
         tolerance = float(np.clip(misfits * usual_misfit, *_SIZE_TOLERANCES))
         plane = replace(plane, card_size=trusted_size(usual_edges, plane))
         usual = [card.outline_of_size(plane, tolerance) for card in usual_edges]
-        usual = settled(pixels, usual, fit_plane(np.array(usual), pixels.shape))
         plane = fit_plane(np.array(usual), pixels.shape)
     exact = np.array(usual + [card.outline() for card in odd_edges])
     shape = _common_shape(np.array(usual), plane, pixels.shape)
     supports = side_support(exact / scale, photo).mean(axis=1)
-    cards = [
-        _seen_card(corners, plane, shape, support, was_usual=index < len(usual))
-        for index, (corners, support) in enumerate(zip(exact, supports, strict=True))
-    ]
+    cards = [_seen_card(corners, plane, shape, support) for corners, support in zip(exact, supports, strict=True)]
     return Findings(_in_rows(cards, plane), [quad * scale for quad in rough.left_over], plane.tilt_degrees)
+
+
+# Cuts. Lengths are in card widths.
+
+_TRIM, _TRIM_PIXELS = 0.003, 1.0  # together cut off each side: the usual error of an edge, and its blur
+_RADII = np.arange(0.015, 0.1, 0.0025)  # that a round corner may have: 1 to 8 mm on a Dixit card
+_ARC_ANGLES = np.radians(np.linspace(20, 70, 9))
+_ARC_STEP = 2 * _TRIM  # to either side of an arc, where the colours are compared
+# By trial.
+_LEAST_ARC_SHARE = 0.3  # of the contrast between table and card at a corner, that must show across its arc
+_LEAST_CONTRAST = 12  # levels of 255; a corner with less tells nothing
+_NEAR_PEAK = 0.8
+_RADIUS_MARGIN = 0.015  # so that no table is left in a corner
+
+
+def _arc_shares(pixels: Array, card: SeenCard) -> Iterator[Array]:
+    """For each corner that stands out from the table, how much of that contrast shows across an arc of each radius."""
+    size = (card.shape, 1) if card.lies_sideways else (1, card.shape)
+    outwards = -np.stack([np.cos(_ARC_ANGLES), np.sin(_ARC_ANGLES)], axis=1)
+    radii = _RADII[:, None, None]
+    for corner in range(4):
+        turned_size = size[::-1] if corner % 2 else size
+        to_photo = quads.mapping_between(quads.rectangle(*turned_size), np.roll(card.corners, -corner, axis=0))
+
+        def colours(points: Array, to_photo: Array = to_photo) -> Array:
+            x, y = np.moveaxis(quads.mapped(points, to_photo).astype(int), -1, 0)
+            return np.asarray(pixels[y.clip(0, len(pixels) - 1), x.clip(0, pixels.shape[1] - 1)], np.float32)
+
+        outside, inside = (colours(radii + (radii + step) * outwards) for step in (_ARC_STEP, -_ARC_STEP))
+        table = colours(_ARC_STEP * outwards).mean(axis=0)
+        # Across the true arc, the colour goes from the table's to another.
+        away_from_table = np.median(colour_length(inside - table) - colour_length(outside - table), axis=1)
+        contrast = np.median(colour_length(inside - table), axis=1).max()
+        if contrast > _LEAST_CONTRAST:
+            yield away_from_table / contrast
+
+
+def _corner_radius(pixels: Array, cards: Sequence[SeenCard]) -> float:
+    """That of the cards on one photo, in card widths; 0 if their corners are square."""
+    shares = [share for card in cards for share in _arc_shares(pixels, card)]
+    if not shares:
+        return 0.0
+    usual = np.mean(shares, axis=0)
+    near_peak = _NEAR_PEAK * usual.max()
+    if usual.max() < _LEAST_ARC_SHARE or usual[0] > near_peak:
+        return 0.0
+    return float(np.average(_RADII, weights=(usual - near_peak).clip(0)))
+
+
+def _cuts(pixels: Array, cards: Sequence[SeenCard], size: Size) -> Iterator[Cut]:
+    """Each card as it lies, which may be sideways."""
+    radius = _corner_radius(pixels, cards)
+    radius_per_cent = 100 * (radius + _RADIUS_MARGIN) if radius else 0
+    for card in cards:
+        trim = _TRIM + _TRIM_PIXELS / quads.short_and_long(card.corners)[0]
+        cut = Cut.at(quads.grown(card.corners, -trim), size, card.shape, radius_per_cent)
+        yield replace(cut, shape=1 / card.shape) if card.lies_sideways else cut
+
+
+# Doubts. The figures come from the real photos that docs/measurements.md names.
+
+LAY_APART = "Lay the cards a few millimetres apart, on a plain background that differs from their edges"
+_LEAVE_ROOM = "Leave room round the cards"
+_IF_ONE_CARD = "If the picture is one card already, leave out --scan"
+
+_WHOLE_PHOTO = 0.8  # of its area
+_MOST_SCRAPS = 0.3  # of a picture's area: what the shapes in one card's art cover, if they are taken for cards
+_USUAL_SHAPES = (1.35, 1.9)  # the long side in short sides. Two Dixit cards side by side make 1.33
+_OTHER_SIZE = 0.06  # the misfit of a card that lacks a border. Cards that were cut rightly had up to 0.045
+_CLEAR_SUPPORT = 0.6  # cards that were cut rightly showed 0.8 of their outline or more
+_TOUCHING = 0.005  # card widths between two outlines: the error of two edges
+_BEYOND_FRAME = 0.02  # of a card's area: the goal for a corner
+_STEEP_DEGREES = 38  # the manual asks for 30, and a lens that is unlike the model adds some
+
+# A border is looked for on a copy of the card, whose rows are counted inwards from a side.
+_CARD_ROWS, _BORDER_PIECES = 200, 20  # a card's width, and the pieces of a side
+_RIM_ROWS = slice(2, 5)  # past the blur of the edge, and within the thinnest border
+_WIDEST_BORDER_ROWS, _BLUR_ROWS = 20, 4
+_OTHER_COLOUR = 40  # levels of 255. By trial
+_MOSTLY = 0.8  # of a side's pieces. By trial
+
+
+def _border_colours(picture: Array) -> tuple[Array, Array | None]:
+    """The colour of the rim along the top. If that is a plain border, also the colour that follows it."""
+    strip = picture[:_WIDEST_BORDER_ROWS, _WIDEST_BORDER_ROWS:-_WIDEST_BORDER_ROWS].astype(np.float32)
+    strip = cv2.resize(strip, (_BORDER_PIECES, _WIDEST_BORDER_ROWS), interpolation=cv2.INTER_AREA)
+    rim = np.median(strip[_RIM_ROWS], axis=(0, 1))
+    strip = strip[_RIM_ROWS.start :]
+    in_rim_colour = (colour_length(strip - rim) < _OTHER_COLOUR).mean(axis=1)
+    drops = in_rim_colour[:-_BLUR_ROWS] - in_rim_colour[_BLUR_ROWS:]
+    if drops.max() < _MOSTLY:
+        return rim, None
+    return rim, np.median(strip[drops.argmax() + _BLUR_ROWS], axis=0)
+
+
+def _has_uneven_border(pixels: Array, card: SeenCard) -> bool:
+    """Whether two sides have a border, and another begins at once with the colour that follows the border there."""
+    size = (_CARD_ROWS, round(_CARD_ROWS * card.shape))
+    picture = quads.straightened(pixels, card.corners, size[::-1] if card.lies_sideways else size)
+    sides = [_border_colours(np.rot90(picture, side)) for side in range(4)]
+    bordered = [(rim, following) for rim, following in sides if following is not None]
+    if len(bordered) < 2:
+        return False
+    border, following = np.median(bordered, axis=0)
+    from_border, from_following = (
+        colour_length(np.array([rim for rim, _ in sides]) - to) for to in (border, following)
+    )
+    is_lacking = (from_border > _OTHER_COLOUR) & (from_border > 2 * from_following)
+    return bool((from_border < _OTHER_COLOUR).sum() >= 2 and is_lacking.any())
+
+
+def _doubts(name: str, findings: Findings, pixels: Array) -> Iterator[Doubt]:
+    cards = findings.cards
+    frame = quads.rectangle(pixels.shape[1], pixels.shape[0])
+    shares = [quads.area(card.corners) / quads.area(frame) for card in cards]
+    alike = [card for card in cards if card.misfit < _OTHER_SIZE]
+
+    def which(is_meant: Callable[[SeenCard], object]) -> str:
+        return _names(name, [bool(is_meant(card)) for card in cards])
+
+    def is_unsure(card: SeenCard) -> bool:
+        """Cards of one size vouch for each other."""
+        has_usual_shape = _USUAL_SHAPES[0] < card.shape < _USUAL_SHAPES[1]
+        return len(alike) < LEAST_FOR_COMMON_SIZE and not (has_usual_shape and card.support >= _CLEAR_SUPPORT)
+
+    def overlaps(card: SeenCard) -> bool:
+        """The cut of a partly covered card ends at the card on top of it, so touching counts too."""
+        others = [other.corners for other in cards if other is not card]
+        others += [thing for thing in findings.left_over if not quads.on_frame(thing, pixels.shape).any()]
+        return any(quads.shared_area(quads.grown(card.corners, _TOUCHING), other) > 0 for other in others)
+
+    def is_cut_off(card: SeenCard) -> bool:
+        return bool(quads.shared_area(card.corners, frame) < (1 - _BEYOND_FRAME) * quads.area(card.corners))
+
+    if max(shares) > _WHOLE_PHOTO:
+        ways = (_IF_ONE_CARD, "If it is a sheet, use --grid COLSxROWS")
+        yield Doubt(f"{name}: its one card is nearly the whole picture", ways)
+    if which(is_unsure) and sum(shares) < _MOST_SCRAPS:
+        yield Doubt(f"{name}: what was found may be scraps of a picture, not cards", (_IF_ONE_CARD, LAY_APART))
+    if names := which(lambda card: card.misfit >= _OTHER_SIZE):
+        yield Doubt(f"{names}: the cards are of unlike sizes, so this may be something else", (LAY_APART,))
+    if names := which(overlaps):
+        yield Doubt(f"{names}: cards that touch or overlap may be cut wrongly", (LAY_APART,))
+    if names := which(is_cut_off):
+        yield Doubt(f"{names}: cards that run off the picture are cut off", (_LEAVE_ROOM,))
+    if names := which(lambda card: _has_uneven_border(pixels, card)):
+        yield Doubt(f"{names}: the border differs from side to side, so part of it may be cut off", (LAY_APART,))
+
+
+def _names(photo_name: str, are_meant: Sequence[bool]) -> str:
+    """Such as "table.jpg#1 and #3". Empty if no card is meant."""
+    numbers = [f"#{number}" for number, is_meant in enumerate(are_meant, 1) if is_meant]
+    return f"{photo_name}{listed(numbers)} (counted row by row on that photo)" if numbers else ""
+
+
+def _place(outline: Quad, size: Size) -> str:
+    """Which ninth of the photo holds its middle, such as "top right"."""
+    column, row = (3 * outline.mean(axis=0) / size).clip(0, 2).astype(int)
+    return f"{('top', 'middle', 'bottom')[row]} {('left', 'centre', 'right')[column]}"
+
+
+def _why_left_out(outline: Quad, size: Size) -> str:
+    thing = f"something at the {_place(outline, size)}"
+    if quads.on_frame(outline, (size.height, size.width)).any():
+        return f"{thing} runs off the picture, perhaps a card that is cut off. {_LEAVE_ROOM}"
+    return f"{thing} has no clear outline, perhaps cards that touch or overlap. {LAY_APART}"
+
+
+# A whole photo
+
+_BAND_ROWS = 256
+
+
+def _pixels_of(image: Image.Image) -> Array:
+    """In RGB. Copying a band at a time needs half the memory that `np.asarray` does."""
+    pixels = np.empty((image.height, image.width, 3), np.uint8)
+    for top in range(0, image.height, _BAND_ROWS):
+        band = image.crop((0, top, image.width, min(top + _BAND_ROWS, image.height)))
+        pixels[top : top + _BAND_ROWS] = np.asarray(band.convert("RGB"))
+    return pixels
+
+
+def propose(page: Page, image: Image.Image, keep_landscape: bool = False) -> Proposal:
+    """A card that lies sideways is stood up, unless `keep_landscape` says that it is a picture to crop a card from."""
+    pixels, size = _pixels_of(image), Size(*image.size)
+    findings = find_cards(pixels)
+    if not findings.cards:
+        reason = f"no card found on it. {LAY_APART}. {_IF_ONE_CARD}"
+        return Proposal([page], skipped=[Skipped(page.name, reason, Why.NO_CARD)])
+
+    are_turned = [card.lies_sideways and not keep_landscape for card in findings.cards]
+    as_they_lie = _cuts(pixels, findings.cards, size)
+    cuts = tuple(cut.turned(1) if is_turned else cut for cut, is_turned in zip(as_they_lie, are_turned, strict=True))
+    left_out = tuple(LeftOut(Cut.at(outline, size)) for outline in findings.left_over)
+    warnings = []
+    if names := _names(page.name, are_turned):
+        warnings.append(
+            f"{names}: lay sideways, so turned upright. `dixit rotate SET CARDS --by 180` mends any that is upside "
+            "down. For landscape prints, use --crop."
+        )
+    if findings.tilt_degrees > _STEEP_DEGREES:
+        warnings.append(
+            f"{page.name}: taken at a steep angle, so the cards may be stretched. Hold the camera above them."
+        )
+    reasons = dict.fromkeys(_why_left_out(outline, size) for outline in findings.left_over)
+    return Proposal(
+        [replace(page, cuts=cuts, left_out=left_out)],
+        list(_doubts(page.name, findings, pixels)),
+        warnings,
+        [Skipped(page.name, reason, Why.LEFT_OUT) for reason in reasons],
+    )

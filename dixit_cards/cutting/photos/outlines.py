@@ -1,7 +1,7 @@
 """The rough outlines of the cards on a photo.
 
-Broken outlines are completed. Then the cards are chosen among all that was proposed, which also includes mats, groups
-of cards, and frames in the art.
+The cards are chosen among all the shapes, which include mats, groups of cards, and frames in the art. Once some are
+known, their size completes the broken outlines of others.
 """
 
 from collections.abc import Iterable, Sequence
@@ -15,25 +15,19 @@ from dixit_cards.cutting.photos import quads, shapes
 from dixit_cards.cutting.photos.quads import Array, Plane, Quad, fit_plane
 from dixit_cards.cutting.photos.shapes import SmallPhoto, without_repeats
 
-# Completing an outline that is broken by glare, a shadow or art in the table's colour, from its straight parts.
-#
-# Two opposite corners are enough to place a card. Once the plane and the cards' size are known, one corner is.
+# Completing an outline that is broken by glare, a shadow or art in the table's colour. Once the plane and the cards'
+# size are known, one corner is enough to place a card.
 
-_CHANNEL_GAINS = (2, 4, 4)  # the detector looks for steps of 5 levels, and a card's edge may be fainter
-_LEAST_EDGE_PIXELS = 14
-_SAME_END = 4  # pixels
+_CHANNEL_GAINS = (2, 4, 4)  # OpenCV's detector looks for steps of 5 levels, and a card's edge may be fainter
+_LEAST_EDGE_PIXELS = 14  # a quarter of the width of one of 40 cards
+_SAME_END = 4  # pixels: the width of a blurred edge
 
-_MOST_FREE_EDGES = 150  # the longest are kept
-_MOST_FREE_COSINE = 0.45
-_MOST_CORNERS = 200
-_CORNER_GAP = 0.6  # of an edge's length: how far from the corner it may begin
-_OPPOSITE_COSINE = -0.9
-
+# By trial.
 _LEAST_EDGE = 0.2  # in card widths
-_MOST_EDGES = 500
-_MOST_COSINE = 0.06
+_MOST_COSINE = 0.06  # of a corner, which is then within 3.5 degrees of a right angle
 _OVERHANG = 0.06  # in card widths: how far an edge may run past the card's corner
-_MOST_PROPOSALS = 1200
+
+_MOST_EDGES, _MOST_PROPOSALS = 500, 1200  # these only bound the time, and leave room for 40 cards
 
 
 @dataclass(frozen=True)
@@ -50,7 +44,7 @@ class _Corners:
         return np.asarray((self.ends - self.starts).sum(axis=1))
 
 
-def straight_edges(photo: SmallPhoto) -> Array:
+def _straight_edges(photo: SmallPhoto) -> Array:
     """The two ends of each."""
     detector = cv2.createLineSegmentDetector(cv2.LSD_REFINE_NONE, scale=1)
     found = [np.zeros((0, 2, 2))]
@@ -74,50 +68,34 @@ def _longest(edges: Array, count: int) -> Array:
     return np.asarray(edges[np.argsort(-_lengths(edges))[:count]])
 
 
-def _corners(longest_first: Array, most_cosine: float) -> _Corners:
+def _corners(longest_first: Array) -> _Corners:
     """In each pair, the first edge is the longer."""
     directions = (longest_first[:, 1] - longest_first[:, 0]) / _lengths(longest_first)[:, None]
-    pairs = np.argwhere(np.triu(np.abs(directions @ directions.T) < most_cosine))
+    pairs = np.argwhere(np.triu(np.abs(directions @ directions.T) < _MOST_COSINE))
     edges, axes = longest_first[pairs], directions[pairs]
     points = quads.crossings(edges[:, 0, 0], axes[:, 0], edges[:, 1, 0], axes[:, 1])
     reach = ((edges - points[:, None, None]) * axes[:, :, None]).sum(axis=3)
-    outwards = np.where(reach.sum(axis=2, keepdims=True) < 0, -1, 1)
-    return _Corners(points, axes * outwards, (reach * outwards).min(axis=2), (reach * outwards).max(axis=2))
+    outwards = np.where(reach.sum(axis=2, keepdims=True) < 0, -1, 1)  # turns each edge away from the corner
+    distances = reach * outwards
+    return _Corners(points, axes * outwards, starts=distances.min(axis=2), ends=distances.max(axis=2))
 
 
 def _clockwise(many: Array) -> Array:
     return np.where(quads.area(many)[:, None, None] > 0, many, many[:, ::-1])
 
 
-def between_opposite_corners(edges: Array) -> Array:
-    corners = _corners(_longest(edges, _MOST_FREE_EDGES), _MOST_FREE_COSINE)
-    is_close = (corners.starts > -_SAME_END) & (corners.starts < _CORNER_GAP * (corners.ends - corners.starts))
-    kept = np.flatnonzero(is_close.all(axis=1))
-    kept = kept[np.argsort(-corners.seen_length[kept])[:_MOST_CORNERS]]
-    points, axes = corners.points[kept], corners.directions[kept]
-    axes = np.where(quads.cross(axes[:, 0], axes[:, 1])[:, None, None] > 0, axes, axes[:, ::-1])
-    are_opposite = (np.einsum("iex,jex->ije", axes, axes) < _OPPOSITE_COSINE).all(axis=2)
-    lies_ahead = (np.einsum("ijx,iex->ije", points - points[:, None], axes) > _LEAST_EDGE_PIXELS).all(axis=2)
-    one, other = np.nonzero(np.triu(are_opposite & lies_ahead & lies_ahead.T))
-    second = quads.crossings(points[one], axes[one, 0], points[other], axes[other, 1])
-    fourth = quads.crossings(points[one], axes[one, 1], points[other], axes[other, 0])
-    many = np.stack([points[one], second, points[other], fourth], axis=1)
-    seen_length = corners.seen_length[kept][one] + corners.seen_length[kept][other]
-    seen_share = seen_length / quads.lengths(quads.sides(many)).sum(axis=1)
-    return _clockwise(many[np.argsort(-seen_share)[:_MOST_PROPOSALS]])
-
-
-def cards_at_corners(edges: Array, plane: Plane, taken: Array) -> Array:
+def _cards_at_corners(edges: Array, plane: Plane, taken: Array) -> Array:
     """A quad of the cards' size wherever two edges could be neighbouring sides of one. `taken` masks known cards."""
     middle_x, middle_y = edges.mean(axis=1).astype(int).clip(0, np.array(taken.shape[::-1]) - 1).T
     flat = plane.on_table(edges[~taken[middle_y, middle_x]])
     short, long = plane.card_size
     overhang = _OVERHANG * short
     flat = flat[(_lengths(flat) > _LEAST_EDGE * short) & (_lengths(flat) < long + 2 * overhang)]
-    corners = _corners(_longest(flat, _MOST_EDGES), _MOST_COSINE)
+    corners = _corners(_longest(flat, _MOST_EDGES))
     # The longer edge gives the direction more exactly.
     along = corners.directions[:, 0]
-    across = along[:, ::-1] * (-1, 1) * np.sign(quads.cross(along, corners.directions[:, 1]))[:, None]
+    towards_other_edge = np.sign(quads.cross(along, corners.directions[:, 1]))
+    across = quads.turned(along, np.pi / 2) * towards_other_edge[:, None]
     proposals = []
     for size in (plane.card_size, plane.card_size[::-1]):
         fits = np.flatnonzero(((corners.starts > -overhang) & (corners.ends < size + overhang)).all(axis=1))
@@ -129,40 +107,37 @@ def cards_at_corners(edges: Array, plane: Plane, taken: Array) -> Array:
 
 # Choosing the cards
 
-# Support is the share of an outline along which the photo has an edge.
+# Support is the share of an outline along which the photo has an edge. By trial.
 _CLEAR_SUPPORT, _CLEAR_SIDE_SUPPORT = 0.78, 0.55  # to be believed with no other evidence
 _LEAST_SUPPORT = 0.62  # for an outline that has the size of the other cards
 _MOST_RUNNING_ON = 0.6  # neighbours in a neat row also continue a card's edges
 _LITTLE_RUNNING_ON = 0.3
-_FAINT_SUPPORT = 0.6
-_MOST_OVERLAP = 0.06  # of the smaller of two cards
-_MOST_MISFIT = 0.06  # from the size of the other cards
-_BORDER_MISFIT = 0.2  # of an outline that may be a card's, with a border more or less
-_NEAREST_NEIGHBOUR = 0.8  # card widths between the middles of two cards
-_LEAST_FOREIGN, _LEAST_FOREIGN_IF_CLEAR = 0.2, 0.04  # of a card: the part whose colours are not the table's
 
-_LARGE = 0.08  # of the photo. Beside so large an outline lie too few cards to show that its size is wrong
-_SIZES_TRIED = 3
-_AREA_POWER = 0.7  # under 1, so that two cards outweigh one outline round both
-_CLEARLY_BETTER = 1.3  # for smaller outlines to win, which are often only the frames in the art
+# The part of a card whose colours are not the table's. By trial, with pale cards on white and on checked cloth.
+_LEAST_FOREIGN, _LEAST_FOREIGN_IF_CLEAR = 0.2, 0.04
+_MOSTLY_FOREIGN = 0.5  # for an outline that no other card vouches for
+_MOST_COVERED_IN_STRIP = 0.15  # the share of the strip round all cards that one colour of a covered card may take
+
+# A rough outline may be off by a border, which is up to this share of a card's width.
+_MOST_MISFIT = _MOST_OVERLAP = 0.06
+_RIM = 0.02  # in widths: the blur of an outline, which is a pixel on one of 40 cards
+_SIZES_TRIED = 3  # the light and the dark squares of a cloth may differ in size, and then come the cards
+_LARGE = 0.08  # of the photo: one of twelve. Beside a larger outline lie too few cards to show that it is wrong
 
 # A shape is the long side in short sides.
 DIXIT_SHAPE = 1.5
-CARD_SHAPES = (1.25, 1.95)  # from a squat card to a tall tarot
-_SEEN_SHAPES = (1.1, 2.2)  # the same in perspective
-_STEEP = 0.15  # a card whose opposite sides differ by this share may even look square
+_CARD_SHAPES = (1.25, 1.95)  # from a print of 4 x 5 to a tall tarot card
+_LONGEST_SEEN = 2.2  # a tarot card of 1.75, seen at 37 degrees
+_ODD_AREAS = (0.35, 2.6)  # of a card of another size, in usual cards: from a mini card to two Dixit cards and a gap
+
+# What tells a mat or a sheet from a card with boxes in its art. By trial, on scans with a sheet under the cards.
 _INSIDE = 0.92  # of an outline's area, for it to lie within another
 _MOST_PART = 0.6  # of an outline's area; anything larger within it is its own border
-_RIM = 0.02  # in widths: the blur of an outline
 _LEAST_HELD = 0.2  # of a mat, that its cards cover if it is not plain
 _MOST_FOREIGN_IN_GAP = 0.3  # between two cards
-# A plain sheet under the cards: its share of the photo, and the share of it that one card may cover.
-_LEAST_SHEET, _MOST_ON_SHEET = 0.25, 0.25
+_LEAST_SHEET, _MOST_ON_SHEET = 0.25, 0.25  # a plain sheet's share of the photo, and the share of it under one card
 _FULL_SHEET, _MOST_ON_FULL_SHEET = 0.7, 0.45
 _PLAIN_SLOPE, _PLAIN_PERCENTILE = 2.5, 90  # levels per pixel
-_ODD_AREAS = (0.35, 2.6)  # of a card of another size, in usual cards
-_MOSTLY_FOREIGN = 0.5  # of an outline that no other card vouches for
-_MOST_COVERED_IN_STRIP = 0.15  # the share of the strip round all cards that one colour of a covered card may take
 
 
 @dataclass(frozen=True)
@@ -190,14 +165,13 @@ def _apart(preferred_first: Iterable[Quad], known: Sequence[Quad] = ()) -> list[
     return kept[len(known) :]
 
 
-def _has_shape(many: Array, shapes_allowed: tuple[float, float]) -> Array:
-    short, long = np.moveaxis(quads.short_and_long(many), -1, 0)
-    return np.asarray((long > shapes_allowed[0] * short) & (long < shapes_allowed[1] * short))
+def _shape(many: Array) -> Array:
+    sizes = quads.short_and_long(many)
+    return np.asarray(sizes[..., 1] / sizes[..., 0])
 
 
 def _distance_from_dixit(quad: Quad) -> float:
-    short, long = quads.short_and_long(quad)
-    return abs(float(np.log(long / short / DIXIT_SHAPE)))
+    return abs(float(np.log(_shape(quad) / DIXIT_SHAPE)))
 
 
 def _parts_of(outer: Quad, largest_first: Array) -> list[Quad]:
@@ -232,7 +206,8 @@ def _holds_cards(outer: Quad, largest_first: Array, foreign: Array, photo: Small
 
     photo_share = quads.area(outer) / photo.slope.size
     most_held = _MOST_ON_FULL_SHEET if photo_share > _FULL_SHEET else _MOST_ON_SHEET
-    if photo_share < _LEAST_SHEET or shares[0] > most_held or not _has_shape(flat_parts[0], CARD_SHAPES):
+    has_card_shape = _CARD_SHAPES[0] < _shape(flat_parts[0]) < _CARD_SHAPES[1]
+    if photo_share < _LEAST_SHEET or shares[0] > most_held or not has_card_shape:
         return False
     return bool(rest.any() and np.percentile(photo.slope[rest], _PLAIN_PERCENTILE) < _PLAIN_SLOPE)
 
@@ -241,9 +216,11 @@ def _clear_outlines(many: Array, foreign: Array, photo: SmallPhoto) -> Array:
     """Those that show clearly, the largest first."""
     support = shapes.side_support(many, photo)
     is_clear = (support.mean(axis=1) >= _CLEAR_SUPPORT) & (support.min(axis=1) >= _CLEAR_SIDE_SUPPORT)
-    side_lengths = quads.lengths(quads.sides(many))
-    is_steep = np.abs(np.log(side_lengths[:, :2] / side_lengths[:, 2:])).max(axis=1) > _STEEP
-    is_clear &= _has_shape(many, _SEEN_SHAPES) | (is_steep & _has_shape(many, (1, _SEEN_SHAPES[1])))
+    is_clear &= _shape(many) < _LONGEST_SEEN
+    # What has two sides on the frame and fills most of the photo is the table itself.
+    is_clear &= (quads.sides_on_frame(many, photo.shape).sum(axis=1) < 2) | (
+        quads.area(many) < _FULL_SHEET * photo.slope.size
+    )
     is_clear &= shapes.running_on(many, photo) < _MOST_RUNNING_ON
     is_large = is_clear & (quads.area(many) > _LARGE * photo.slope.size)
     is_clear[is_large] = ~shapes.take_in_table(many[is_large], foreign, photo)
@@ -251,65 +228,36 @@ def _clear_outlines(many: Array, foreign: Array, photo: SmallPhoto) -> Array:
     return np.asarray(clear[np.argsort(-quads.area(clear) * mean_support**2)])
 
 
-def _outermost(largest_first: Array, all_clear: Array, foreign: Array, photo: SmallPhoto) -> list[Quad]:
+def _outermost(largest_first: Array, foreign: Array, photo: SmallPhoto) -> list[Quad]:
     kept: list[Quad] = []
     for quad in largest_first:
-        if _apart([quad], kept) and not _holds_cards(quad, all_clear, foreign, photo):
+        if _apart([quad], kept) and not _holds_cards(quad, largest_first, foreign, photo):
             kept.append(quad)
     return kept
 
 
-def _merits(many: Array, foreign: Array, photo: SmallPhoto) -> Array:
-    """How much each outline looks like a card, up to 1."""
+def _best_first(many: Array, plane: Plane, foreign: Array, photo: SmallPhoto) -> Array:
+    """A card shows all round, has other colours than the table, ends at its corners and has the common size."""
     foreign_share = np.array([shapes.share_inside(foreign, quad) for quad in many])
     support = shapes.side_support(many, photo).mean(axis=1)
-    return np.asarray(support**2 * (1 + foreign_share) / 2 * (1 - shapes.running_on(many, photo) / 2))
-
-
-def _have_table_colours(group: Sequence[Quad], foreign: Array) -> bool:
-    return bool(np.median([shapes.share_inside(foreign, quad) for quad in group]) < _LEAST_FOREIGN)
+    merits = support**2 * (1 + foreign_share) / 2 * (1 - shapes.running_on(many, photo) / 2)
+    return np.asarray(many[np.argsort(plane.misfit(many) - merits)])
 
 
 def _first_cards(clear: Array, foreign: Array, photo: SmallPhoto) -> tuple[list[Quad], Plane] | None:
-    """Of the groups of outlines that have one size, the one that explains most of the photo."""
-    best, best_score, rest = None, 0.0, clear
+    """The outlines of the size that covers most of the photo, unless they are the squares of a checked cloth."""
     for _ in range(_SIZES_TRIED):
-        outermost = np.array(_outermost(rest, clear, foreign, photo))
-        if not len(outermost) or (quads.area(outermost) ** _AREA_POWER).sum() <= best_score:
+        outermost = np.array(_outermost(clear, foreign, photo))
+        if not len(outermost):
             break
         plane = fit_plane(outermost, photo.shape)
-        most_misfit = max(_MOST_MISFIT, plane.misfit(outermost).min())
-        fitting = clear[plane.misfit(clear) <= most_misfit]
-        group = _apart(fitting[np.argsort(plane.misfit(fitting) - _merits(fitting, foreign, photo))])
-        score = float(_merits(np.array(group), foreign, photo) @ quads.area(np.array(group)) ** _AREA_POWER)
-        if not _has_shape(quads.rectangle(*plane.card_size), CARD_SHAPES):
-            # The squares of a checked cloth would outnumber a few cards.
-            score = 0 if _have_table_colours(group, foreign) else score / 2
-        if score > _CLEARLY_BETTER * best_score:
-            best, best_score = (group, plane), score
-        rest = rest[plane.misfit(rest) > most_misfit]
-    return best
-
-
-def _card_from_corners(edges: Array, foreign: Array, photo: SmallPhoto) -> tuple[list[Quad], Plane] | None:
-    """For a card whose outline is not closed. Loose edges combine by chance, so every side must show."""
-    many = _clear_outlines(shapes.plausible(between_opposite_corners(edges), photo), foreign, photo)
-    many = many[(shapes.side_support(many, photo).min(axis=1) >= _CLEAR_SUPPORT) & _has_shape(many, CARD_SHAPES)]
-    if not len(many):
-        return None
-    best = quads.from_top_left(many[(_merits(many, foreign, photo) * np.sqrt(quads.area(many))).argmax()])
-    return [best], fit_plane(best[None], photo.shape)
-
-
-def _surest_cards(clear: Array, edges: Array, foreign: Array, photo: SmallPhoto) -> tuple[list[Quad], Plane] | None:
-    closed = _first_cards(clear, foreign, photo)
-    if closed and not _have_table_colours(closed[0], foreign):
-        return closed
-    # These are pale cards on a pale table, or else bits of the table's pattern beside a card with a broken outline.
-    broken = _card_from_corners(edges, foreign, photo)
-    if closed and broken and shapes.share_inside(foreign, broken[0][0]) < _MOSTLY_FOREIGN:
-        return closed
-    return broken or closed
+        fits = plane.misfit(clear) <= max(_MOST_MISFIT, plane.misfit(outermost).min())
+        group = _apart(_best_first(clear[fits], plane, foreign, photo))
+        is_squat = plane.card_size[1] < _CARD_SHAPES[0] * plane.card_size[0]
+        if not is_squat or np.median([shapes.share_inside(foreign, quad) for quad in group]) >= _MOSTLY_FOREIGN:
+            return group, plane
+        clear = clear[~fits]
+    return None
 
 
 def _of_usual_size(many: Array, plane: Plane, foreign: Array, photo: SmallPhoto, known: Sequence[Quad]) -> list[Quad]:
@@ -321,24 +269,7 @@ def _of_usual_size(many: Array, plane: Plane, foreign: Array, photo: SmallPhoto,
     is_clear = (support >= _CLEAR_SUPPORT) & (running_on < _MOST_RUNNING_ON)
     is_foreign = foreign_share >= np.where(is_clear, _LEAST_FOREIGN_IF_CLEAR, _LEAST_FOREIGN)
     many = many[is_foreign | (is_clear & (running_on < _LITTLE_RUNNING_ON))]
-    return _apart(many[np.argsort(plane.misfit(many) - _merits(many, foreign, photo))], known)
-
-
-def _lie_across(many: Array, outlines: Sequence[Quad]) -> Array:
-    """Whether each quad lies partly over one of the outlines."""
-    across = np.zeros(len(many), bool)
-    for outline in outlines:
-        distances = quads.lengths(many.mean(axis=1) - outline.mean(axis=0)) / quads.short_and_long(outline).min()
-        across |= (distances > _BORDER_MISFIT) & (distances < _NEAREST_NEIGHBOUR)
-    return across
-
-
-def _faint_outlines(many: Array, plane: Plane, photo: SmallPhoto, known: Sequence[Quad]) -> list[Quad]:
-    """Those of the cards' size that are too unsure to be taken, but too good to be passed over in silence."""
-    many = many[plane.misfit(many) < _MOST_MISFIT]
-    many = many[shapes.running_on(many, photo) < _LITTLE_RUNNING_ON]
-    support = shapes.side_support(many, photo).mean(axis=1)
-    return _apart((many[index] for index in np.argsort(-support) if support[index] >= _FAINT_SUPPORT), known)
+    return _apart(_best_first(many, plane, foreign, photo), known)
 
 
 def _is_odd_card(quad: Quad, plane: Plane, foreign: Array) -> bool:
@@ -350,26 +281,23 @@ def _is_odd_card(quad: Quad, plane: Plane, foreign: Array) -> bool:
 
 def rough_cards(photo: SmallPhoto) -> RoughCards:
     with ThreadPoolExecutor(1) as pool:
-        coming_edges = pool.submit(straight_edges, photo)
-        proposed = shapes.plausible(shapes.quads_round(shapes.all_contours(photo), photo), photo)
+        coming_edges = pool.submit(_straight_edges, photo)
+        proposed = shapes.possible_cards(photo)
         unlike_outer_part = shapes.TableColours(photo, shapes.outer_part(photo.shape)).foreign_pixels
         clear = _clear_outlines(proposed, unlike_outer_part, photo)
         edges = coming_edges.result()
-    first = _surest_cards(clear, edges, unlike_outer_part, photo)
+    first = _first_cards(clear, unlike_outer_part, photo)
     if first is None:
         return RoughCards([], [], [])
     usual, plane = first
 
-    nearly_fitting = _apart(clear[plane.misfit(clear) < _BORDER_MISFIT], usual)
     # Each card that is found tells more about the plane and the table, which may reveal further ones.
     while True:
         foreign = shapes.TableColours(photo, shapes.strip_round(usual, photo.shape)).foreign_pixels
-        taken = quads.mask_of((quads.grown(card, 0.01) for card in usual), photo.shape)
-        off_table = shapes.quads_round(shapes.contours_of(foreign), photo)
-        completed = cards_at_corners(edges, plane, taken)
+        taken = quads.mask_of((quads.grown(card, _RIM / 2) for card in usual), photo.shape)
+        completed = _cards_at_corners(edges, plane, taken)
         completed = completed[~quads.on_frame(completed, photo.shape).any(axis=1)]
-        completed = completed[~_lie_across(completed, nearly_fitting)]
-        many = np.concatenate([proposed, shapes.plausible(off_table, photo), completed])
+        many = np.concatenate([proposed, completed])
         found = _of_usual_size(many, plane, foreign & unlike_outer_part, photo, usual)
         further = [quads.from_top_left(quad) for quad in found]
         if not further:
@@ -382,4 +310,4 @@ def rough_cards(photo: SmallPhoto) -> RoughCards:
     uncommon = shapes.TableColours(photo, shapes.strip_round(usual, photo.shape), _MOST_COVERED_IN_STRIP).foreign_pixels
     left_over = shapes.left_over(photo, foreign, usual + odd)
     left_over += _apart(shapes.left_over(photo, uncommon & unlike_outer_part, usual + odd), left_over)
-    return RoughCards(usual, odd, left_over + _faint_outlines(many, plane, photo, usual + odd + left_over))
+    return RoughCards(usual, odd, left_over)

@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Quad = NDArray[np.float64]
 
-_NUDGE_PIXELS = np.array([0.037, 0.023])
-_FRAME_MARGIN = 0.003  # of the photo's longer side: a corner so near the frame is on it
+_NUDGE_PIXELS = np.array([0.037, 0.023])  # any tiny step that is along no side
+_FRAME_MARGIN = 0.003  # of the photo's longer side: the two pixels by which a rough corner may miss the frame
 
 
 def sides(quads: Array) -> Array:
@@ -148,7 +148,7 @@ def straightened(pixels: Array, quad: Quad, size: tuple[int, int], interpolation
 
 # The table's plane, worked out from the fact that the cards on it are rectangles of one size.
 
-# A camera is six numbers. Each has a usual value of zero, and the spread below.
+# A camera is six numbers. Each has a usual value of zero, and a spread that covers phones held by hand.
 #   two for the tilt, in radians;
 #   the logarithm of the focal length over the usual one;
 #   two for the shift of the lens's axis from the photo's middle, in diagonals, which cropping causes;
@@ -158,6 +158,8 @@ _EDITED_SPREADS = np.array([0.6, 0.6, 0.35, 0.06, 0.06, 0.5])
 _USUAL_FOCAL_LENGTH = 0.72  # in diagonals: 31 mm on film, a little over a phone's main lens
 _TILTS = np.radians(np.arange(-48, 49, 6))
 _LEVEL = 0.05  # radians: a smaller tilt has no direction to speak of
+
+# The search and the fit. By trial.
 _SEARCH_TOLERANCE = 0.07  # of a side's length, between cards that count as alike while the tilt is only roughly known
 _LEAST_AGREEMENT = 0.08  # for a quad to take part in the exact fit
 _AREA_POWER = 0.75  # under 1, so that several cards outweigh one larger thing

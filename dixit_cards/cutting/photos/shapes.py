@@ -12,19 +12,20 @@ import numpy as np
 from dixit_cards.cutting.photos import quads
 from dixit_cards.cutting.photos.quads import Array, Quad
 
+_BLUR = 0.9  # pixels: enough to hide noise and the blocks of JPEG
 _LEAST_AREA = 0.003  # of the photo: a third of what each of 40 cards covers
 _LEAST_HULL_FILL = 0.93  # of the quad round a contour's convex hull; round corners cost under 1%, an oval 21%
 _LEAST_CONTOUR_FILL = 0.5  # of its hull: art in the table's colour takes bites out of a card
-_MOST_COSINE = 0.65  # corners of 50 to 130 degrees
-_MOST_LENGTH = 3.0  # in widths, as seen in perspective
-_SAME_CORNER = 2.0  # pixels
+_MOST_COSINE = 0.65  # corners of 50 to 130 degrees, as a turned card has when it is seen at 45
+_SAME_CORNER = 2.0  # pixels: the blur of the small copy
 
-# Thresholds, in levels of 255.
+# Thresholds, in levels of 255. They only sample their ranges, and no result hangs on any one of them.
 _LIGHTNESS_LEVELS = range(16, 250, 16)
 _COLOUR_OFFSETS = (-24, -14, -8, -4, 4, 8, 14, 24)  # from the table's colour
 _TABLE_DISTANCES = (5, 8, 12, 18, 27, 40)
 _SLOPES = (1.2, 2, 3.2, 5, 8, 13)  # per pixel
 
+# Whether an edge runs along a side. By trial, on wood and on cloth.
 _SAMPLES_ALONG = np.linspace(0.1, 0.9, 16)  # the ends of a side are left out, since corners may be round
 _SAMPLES_PAST_ENDS = np.array([-0.09, -0.06, -0.03, 1.03, 1.06, 1.09])
 _SHIFTS = (-1.5, 0.0, 1.5)  # pixels by which a side may miss its edge
@@ -45,7 +46,7 @@ class SmallPhoto:
 
     @classmethod
     def of(cls, rgb: Array) -> "SmallPhoto":
-        lab = cv2.GaussianBlur(cv2.cvtColor(rgb, cv2.COLOR_RGB2Lab).astype(np.float32), (0, 0), 0.9)
+        lab = cv2.GaussianBlur(cv2.cvtColor(rgb, cv2.COLOR_RGB2Lab).astype(np.float32), (0, 0), _BLUR)
         slope_x = cv2.Sobel(lab, cv2.CV_32F, 1, 0, scale=1 / 8)
         slope_y = cv2.Sobel(lab, cv2.CV_32F, 0, 1, scale=1 / 8)
         slope = np.hypot(colour_length(slope_x), colour_length(slope_y))
@@ -88,15 +89,12 @@ def _masks(photo: SmallPhoto) -> Iterator[Array]:
         yield photo.slope > slope
 
 
-def contours_of(mask: Array) -> list[Array]:
-    """The outlines of the regions, and of the holes in them, that are long enough to go round a card."""
-    least_points = 3 * np.sqrt(_LEAST_AREA * mask.size)
-    found = cv2.findContours(mask.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
-    return [contour for contour in found if len(contour) >= least_points]
-
-
-def all_contours(photo: SmallPhoto) -> list[Array]:
-    return [contour for mask in _masks(photo) for contour in contours_of(mask)]
+def _contours(photo: SmallPhoto) -> Iterator[Array]:
+    """The outlines of regions, and of the holes in them, that are long enough to go round a card."""
+    least_points = 3 * np.sqrt(_LEAST_AREA * photo.slope.size)
+    for mask in _masks(photo):
+        found = cv2.findContours(mask.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+        yield from (contour for contour in found if len(contour) >= least_points)
 
 
 def _quad_round(contour: Array, least_area: float) -> Array | None:
@@ -118,21 +116,15 @@ def without_repeats(many: Array) -> Array:
     return np.asarray(many[np.sort(firsts)])
 
 
-def quads_round(contours: list[Array], photo: SmallPhoto) -> Array:
-    """The contours that four corners fit."""
-    fitted = (_quad_round(contour, _LEAST_AREA * photo.slope.size) for contour in contours)
-    found: list[Quad] = [quads.from_top_left(corners) for corners in fitted if corners is not None]
-    return np.array(found).reshape(-1, 4, 2)
-
-
-def plausible(many: Array, photo: SmallPhoto) -> Array:
-    """The quads that could be a card in perspective."""
+def possible_cards(photo: SmallPhoto) -> Array:
+    """The contours that four corners fit, and that could be a card in perspective."""
+    fitted = (_quad_round(contour, _LEAST_AREA * photo.slope.size) for contour in _contours(photo))
+    many = np.array([quads.from_top_left(corners) for corners in fitted if corners is not None]).reshape(-1, 4, 2)
     many = without_repeats(many[quads.area(many) >= _LEAST_AREA * photo.slope.size])
-    short, long = quads.short_and_long(many).T
     is_square_enough = np.abs(quads.corner_cosines(many)).max(axis=1) < _MOST_COSINE
     # A card may lie in a corner of the scanner, but what has three sides on the frame is a band of lid or floor.
     is_inside = quads.sides_on_frame(many, photo.shape).sum(axis=1) <= 2
-    return np.asarray(many[is_square_enough & is_inside & (long < _MOST_LENGTH * short)])
+    return np.asarray(many[is_square_enough & is_inside])
 
 
 def _edge_shares(many: Array, photo: SmallPhoto, places: Array) -> Array:
@@ -162,31 +154,29 @@ def side_support(many: Array, photo: SmallPhoto) -> Array:
     return np.where(quads.sides_on_frame(many, photo.shape), _FRAME_SUPPORT, _edge_shares(many, photo, _SAMPLES_ALONG))
 
 
-def sides_running_on(many: Array, photo: SmallPhoto) -> Array:
-    """For each side of each quad, how much of its edge goes on past the corners, as a table's pattern does."""
-    return _edge_shares(many, photo, _SAMPLES_PAST_ENDS)
-
-
 def running_on(many: Array, photo: SmallPhoto) -> Array:
-    """The same for each quad as a whole."""
-    return np.asarray(sides_running_on(many, photo).mean(axis=1))
+    """For each quad, how much of its edges goes on past the corners, as a table's pattern does."""
+    return np.asarray(_edge_shares(many, photo, _SAMPLES_PAST_ENDS).mean(axis=1))
 
 
 # What the table looks like, learnt from the strip round the cards that were found.
 
-_STRIP_FROM, _STRIP_TO = 0.015, 0.09  # card widths from a card's edge
-_LIGHTNESS_PER_BIN, _COLOUR_PER_BIN = 16, 4  # levels of 255
+_STRIP_FROM, _STRIP_TO = 0.015, 0.09  # card widths from an edge: past its blur, and within a gap of 7 mm
+_LIGHTNESS_PER_BIN, _COLOUR_PER_BIN = 16, 4  # levels of 255. Shade moves the lightness most
 _COLOUR_BINS = 256 // _COLOUR_PER_BIN
 # One more bin of lightness keeps black and white from being neighbours.
 _BINS = (256 // _LIGHTNESS_PER_BIN + 1, _COLOUR_BINS, _COLOUR_BINS)
-_RARE = 0.01  # of the table, in a colour's bin and those next to it
+_BORDER = 0.05  # card widths, as on a Magic card
+_RARE = 0.01  # of the table, in a colour's bin and those next to it. By trial
 
+# Bare table within an outline. By trial, with one or two cards on planks and on checked cloth.
 _BAND_CELLS = 50  # along each side of an outline
 _BAND = slice(1, 4)  # of those cells, inwards from a side
 _MOST_FOREIGN_IN_BAND = 0.25
 _RUNNING_ON = 0.5
 _LEAST_THING = 0.4  # of an outline: the part whose colours are foreign
 
+# From a card that is mostly covered to a heap of twelve; the others are by trial.
 _LEAST_LEFT_OVER, _MOST_LEFT_OVER = 0.3, 12  # in card areas
 _MOST_LEFT_OVER_AT_FRAME = 1.2  # anything larger there is the floor or the lid
 _SHARP_SLOPE = 5  # levels per pixel
@@ -194,11 +184,10 @@ _NEARBY_PIXELS = 7
 _LEAST_THICKNESS = 0.3  # in card widths
 
 
-def strip_round(
-    cards: Sequence[Quad], photo_shape: tuple[int, ...], from_widths: float = _STRIP_FROM, to_widths: float = _STRIP_TO
-) -> Array:
-    near = quads.mask_of((quads.grown(card, to_widths) for card in cards), photo_shape)
-    return np.asarray(near & ~quads.mask_of((quads.grown(card, from_widths) for card in cards), photo_shape))
+def strip_round(cards: Sequence[Quad], photo_shape: tuple[int, ...]) -> Array:
+    near = quads.mask_of((quads.grown(card, _STRIP_TO) for card in cards), photo_shape)
+    on_cards = quads.mask_of((quads.grown(card, _STRIP_FROM) for card in cards), photo_shape)
+    return np.asarray(near & ~on_cards)
 
 
 def _bins_of(lab: Array) -> Array:
@@ -228,14 +217,17 @@ class TableColours:
 
 def share_inside(mask: Array, quad: Quad) -> float:
     """The share of the quad in which the mask is true."""
-    return float(quads.straightened(mask.view(np.uint8), quads.grown(quad, -0.05), (24, 24), cv2.INTER_NEAREST).mean())
+    without_border = quads.grown(quad, -_BORDER)
+    return float(quads.straightened(mask.view(np.uint8), without_border, (24, 24), cv2.INTER_NEAREST).mean())
 
 
 def take_in_table(many: Array, foreign: Array, photo: SmallPhoto) -> Array:
     """Whether each quad holds a thing, but reaches past it over bare table, to a line of the pattern or the frame."""
     on_frame = quads.sides_on_frame(many, photo.shape)
-    are_not_own = (sides_running_on(many, photo) >= _RUNNING_ON) | on_frame
     span_photo = np.asarray((on_frame[:, :2] & on_frame[:, 2:]).any(axis=1))  # as a plank does, whatever lies on it
+    in_corner = (on_frame.sum(axis=1) == 2) & ~span_photo  # as a print does that was pushed there on a scanner
+    runs_on = _edge_shares(many, photo, _SAMPLES_PAST_ENDS) >= _RUNNING_ON
+    are_not_own = (runs_on | on_frame) & ~in_corner[:, None]
     answers = []
     for quad, is_not_own, spans_photo in zip(many, are_not_own, span_photo, strict=True):
         inside = quads.straightened(foreign.view(np.uint8), quad, (_BAND_CELLS, _BAND_CELLS), cv2.INTER_NEAREST)
