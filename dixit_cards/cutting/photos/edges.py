@@ -330,14 +330,17 @@ def _first_choice(side: Side, opposite: Side, grain: float) -> Line:
     return shadow or max(side.lines, key=_merit, default=side.rough)
 
 
+def _ends_table(line: Line) -> bool:
+    return line.clarity >= _UNBROKEN and line.foreign_inside - line.foreign_outside > _UNBROKEN
+
+
 def _choices(sides: Sequence[Side], grain: float) -> list[Line]:
     choices = [_first_choice(side, sides[index - 2], grain) for index, side in enumerate(sides)]
     # A border in the table's colour goes all round a card. On one side alone, such a line lies on the table.
     pale = [index for index, line in enumerate(choices) if sides[index].lines and line.foreign_inside < _LEAST_FOREIGN]
     if len(pale) == 1:
         (index,) = pale
-        ends_of_table = (line for line in sides[index].lines if line.foreign_inside - line.foreign_outside > _UNBROKEN)
-        choices[index] = next((line for line in ends_of_table if line.clarity >= _UNBROKEN), choices[index])
+        choices[index] = next(filter(_ends_table, sides[index].lines), choices[index])
     return choices
 
 
@@ -368,11 +371,19 @@ class CardEdges:
         return quads.between([top, right, bottom, left])
 
     def _options(self, index: int, plane: Plane) -> list[tuple[float, Array]]:
-        """The merit of each line of a side, and its ends on the table."""
+        """The merit of each line that may take the place of a side's first choice, and its ends on the table."""
         side, choice = self.sides[index], self.choices[index]
+        # A soft shadow outside the card is no edge. Nor is the frame inside a border that plainly ends the table.
+        lines = [
+            line
+            for line in side.lines or [side.rough]
+            if line.is_sharp or not line.may_be_shadow or line.depth >= choice.depth or line.step > _ABOVE_ANY_GRAIN
+        ]
+        if choice.step > _ABOVE_ANY_GRAIN and not choice.may_be_shadow and _ends_table(choice):
+            lines = [choice]
         return [
             (_merit(line) + (_FIRST_CHOICE if line.depth == choice.depth else 0), plane.on_table(side.ends(line)))
-            for line in side.lines or [side.rough]
+            for line in lines
         ]
 
     def _opposite_sides(self, index: int, distance: float, tolerance: float, plane: Plane) -> tuple[Array, Array]:
