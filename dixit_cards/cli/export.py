@@ -9,6 +9,7 @@ from dixit_cards.cli import style
 from dixit_cards.cli.options import AsJson, DeckName, Force, library_of
 from dixit_cards.cli.output import progress_bar, say_result, warn
 from dixit_cards.decks.resolver import resolve
+from dixit_cards.importer.origin import unsynced
 from dixit_cards.pictures.fit import RIM_MM
 from dixit_cards.printing.export import choose_target, export
 from dixit_cards.printing.layout.marks import Marks
@@ -117,6 +118,8 @@ def command(
     warnings = [*deck_warnings(deck), *result.warnings]
     for warning in warnings:
         warn(warning)
+    behind = [one.message for one in unsynced((one.name for one in deck.sets), library)] if changed else []
+    lines = [*(line for line in result.lines if not (behind and line.startswith("Nothing to print"))), *behind]
     counts = {"pages": result.pages, "cards": len(deck.cards), "printed": 0}
-    document = {"manifest": None, "sheets": result.files, **counts, "warnings": warnings}
-    say_result("\n".join(result.lines), {**document, **result.details}, as_json)
+    document = {"manifest": None, "sheets": result.files, **counts, "warnings": [*warnings, *behind]}
+    say_result("\n".join(lines), {**document, **result.details}, as_json)

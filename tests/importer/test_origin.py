@@ -79,3 +79,13 @@ def test_a_share_file_tells_nothing_of_the_folder_or_of_removed_cards(dixit):
     with zipfile.ZipFile("out/mine.zip") as archive:
         shared = archive.read("sets/mine/set.yaml")
     assert b"project" not in shared and b"2.jpg" not in shared
+
+
+def test_a_reprint_sees_that_the_folder_has_moved_on(dixit):
+    dixit("export", "mine", "--out", "out")
+    assert "Nothing to print" in dixit("export", "mine", "--out", "out", "--changed").out
+    draw("project/art/2.jpg", "redrawn")
+    told = dixit("export", "mine", "--out", "out", "--changed").out
+    assert "changed: 2.jpg" in told and "dixit import --name mine --sync" in told and "Nothing to print" not in told
+    sync(dixit)
+    assert dixit("export", "mine", "--out", "out", "--changed", "--json").json["printed"] == 1
