@@ -89,6 +89,11 @@ def _walk(folder: Path, library_root: Path) -> Iterator[tuple[Path, str | None]]
                 waiting.append(path)
 
 
+def _as_listed(name: str) -> str | bytes:
+    """The system gives a name as text, but for bytes that it could not decode, which it escapes as unprintable."""
+    return name if name.isprintable() else os.fsencode(name)
+
+
 def _folder_listing(folder: Path, library_root: Path) -> Listing:
     entries = []
     for entry in _walk(folder, library_root):
@@ -96,7 +101,7 @@ def _folder_listing(folder: Path, library_root: Path) -> Listing:
         if len(entries) > limits.FILES_PER_SOURCE:
             most = limits.FILES_PER_SOURCE
             raise DixitError(f"{folder} holds more than the limit of {most:,} files. Name a folder within it.")
-    names = decode_names([os.fsencode(path.relative_to(folder).as_posix()) for path, _ in entries])
+    names = decode_names([_as_listed(path.relative_to(folder).as_posix()) for path, _ in entries])
     listing: Listing = []
     for name, (path, reason) in zip(names, entries, strict=True):
         if placeholder := _PLACEHOLDER.fullmatch(name):
@@ -145,7 +150,7 @@ def _is_known(head: bytes) -> bool:
 
 def own_name(path: Path) -> str:
     """The last part of a path, also of "." or "..". A link keeps its own name."""
-    return decode_names([os.fsencode(Path(os.path.abspath(path)).name)])[0]  # noqa: PTH100
+    return decode_names([_as_listed(Path(os.path.abspath(path)).name)])[0]  # noqa: PTH100
 
 
 def _one_source(source: Path, library_root: Path, unpacker: Unpacker, among_others: bool) -> list[SourceFile | Skipped]:
