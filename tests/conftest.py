@@ -5,9 +5,11 @@ import json
 import os
 import sys
 import tempfile
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -16,7 +18,7 @@ from hypothesis import HealthCheck, settings
 from dixit_cards.cli import main
 from tests.support.samples import picture_folder
 
-collect_ignore = ["stored"]
+collect_ignore = ["stored"] if find_spec("onnxruntime") else ["stored", "sight"]
 
 settings.register_profile(
     "seeded",
@@ -33,6 +35,7 @@ SLOW_FIXTURES = {"browser", "model"}
 
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="leave out slow tests, and run one case of each other test")
+    parser.addoption("--per-file", type=int, metavar="N", help="with --quick, run only the first N tests of each file")
 
 
 def pytest_configure(config):
@@ -46,12 +49,17 @@ def pytest_collection_modifyitems(config, items):
         if SLOW_FIXTURES & set(item.fixturenames):
             item.add_marker("slow")
     if config.getoption("quick"):
-        first_cases = {}
-        for item in items:
-            if not item.get_closest_marker("slow"):
-                first_cases.setdefault(item.nodeid.partition("[")[0], item)
-        config.hook.pytest_deselected(items=list(set(items) - set(first_cases.values())))
-        items[:] = first_cases.values()
+        quick = quick_tests(items, config.getoption("per_file"))
+        config.hook.pytest_deselected(items=list(set(items) - set(quick)))
+        items[:] = quick
+
+
+def quick_tests(items, per_file):
+    first_cases = defaultdict(dict)
+    for item in items:
+        if not item.get_closest_marker("slow"):
+            first_cases[item.path].setdefault(item.nodeid.partition("[")[0], item)
+    return [item for in_file in first_cases.values() for item in list(in_file.values())[:per_file]]
 
 
 @pytest.fixture(autouse=True)
