@@ -175,7 +175,7 @@ def _best_lines(paragraphs: Sequence[str]) -> list[str]:
     return list(max((lines for lines in dict.fromkeys(wrappings) if len(lines) <= _MOST_LINES), key=_largest_size))
 
 
-def _lines_of(words: str) -> list[str]:
+def _paragraphs(words: str) -> list[str]:
     r"""The user's own line breaks are kept, typed as they are or as \n."""
     paragraphs = [line for line in map(tidy, re.split(r"\n|\\n", words)) if line]
     if not paragraphs or len(paragraphs) > _MOST_LINES or sum(map(len, paragraphs)) > MOST_CHARACTERS:
@@ -192,7 +192,11 @@ def _lines_of(words: str) -> list[str]:
             f"--back-text: no font on this computer can draw {signs}. "
             "Leave that out, install a font that has it, or give a picture with --back."
         )
-    if len(paragraphs) > 1:
+    return paragraphs
+
+
+def _lines_of(words: str) -> list[str]:
+    if len(paragraphs := _paragraphs(words)) > 1:
         return paragraphs
     lines, clauses = _best_lines(paragraphs), re.split(r"(?<=[,:;]) ", paragraphs[0])
     if 1 < len(clauses) <= _MOST_LINES:
@@ -244,13 +248,15 @@ def lettered_back(words: str, spec: CardSpec) -> bytes:
 # Words over a photo lie on a dark plate, so that they can be read on any, and low, where faces seldom are.
 
 _PLATE = (*_NIGHT, 205)  # the photo shows through a little
-_PLATE_LETTER_SIZE, _PLATE_PADDING, _PLATE_FROM_EDGE = 6.5, 3.5, 9  # in units
+_PLATE_LETTER_SIZE, _PLATE_LINE, _PLATE_PADDING, _PLATE_FROM_EDGE = 6.5, 56, 3.5, 9  # in units
 
 
 def lettered_photo(words: str, spec: CardSpec, photo: Image.Image) -> bytes:
     """As `lettered_back`. `photo` has the size of `canvas_px`, and is drawn on."""
-    lines, size = typeset(words)
+    _, size = typeset(words)
     size, pen = min(size, _PLATE_LETTER_SIZE), _pen_on(photo, spec)
+    line_px = _PLATE_LINE / size * _MEASURED_PX
+    lines = [line for paragraph in _paragraphs(words) for line in wrapped(paragraph, _MEASURED_PX, line_px)]
     half_width = max(map(_width, lines)) * size / 2 + 1.5 * _PLATE_PADDING
     half_height = len(lines) * _LINE_HEIGHT * size / 2 + _PLATE_PADDING
     cut_y = pen.middle_y / pen.per_unit * spec.size.height / spec.inked.height

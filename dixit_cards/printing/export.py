@@ -41,7 +41,7 @@ from dixit_cards.printing.inheritance import (
     look_of,
     places,
     recorded_words,
-    restyle_warnings,
+    reprint_warnings,
 )
 from dixit_cards.printing.layout.sheet import Flip
 from dixit_cards.printing.record import Batch, FolderRecord, Made, read_record
@@ -53,6 +53,7 @@ from dixit_cards.printing.reprints import (
     change_warnings,
     compare,
     describe,
+    ids_today,
     mismatch_warnings,
 )
 from dixit_cards.printing.style import LOOK_FIELDS, Options, flag_of
@@ -182,7 +183,7 @@ def _export_cards(
         lines += change_lines(changes, own.printed, out, remade=() if changes.to_print else ids)
         warnings += change_warnings(changes, own.printed)
     if options.changed or options.only:
-        warnings += [*restyle_warnings(style, settled, own), *mismatch_warnings(made.printed, ids)]
+        warnings += [*reprint_warnings(style, settled, own), *mismatch_warnings(made.printed, ids)]
     else:
         warnings += difference_warnings(made, {k: one for k, one in before.targets.items() if k != target.name}, out)
     if left:
@@ -269,7 +270,7 @@ def _choose(job: Job, target: Target, ids: Sequence[str], full: Made, own: Made)
     if "changed" not in target.options or not (options.changed or options.only):
         return replace(full, latest=Batch(ids=ids)), None
     if options.changed:
-        changes = compare(own.printed, full.printed, wanted)
+        changes = compare(own.printed, full.printed, wanted, ids_today(own.printed, job.deck))
         box, chosen = [*changes.kept, *changes.to_print], {card.id for card in changes.to_print}
         is_for_other_paper = for_the_paper(full.options or {}) != for_the_paper(own.options or {})
         if not chosen and own.latest.is_reprint and is_for_other_paper:

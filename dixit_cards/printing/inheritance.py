@@ -83,8 +83,12 @@ def inheritance_lines(style: Options, options: Options, typed: Options, out: Pat
         yield f"As in the earlier export into {out}: {' '.join(as_flags(from_folder))}"
 
 
-def restyle_warnings(style: Options, options: Options, own: Made) -> Iterator[str]:
-    """For a reprint."""
+def reprint_warnings(style: Options, options: Options, own: Made) -> Iterator[str]:
+    if own.options is not None and not own.deck:
+        yield (
+            "An earlier release made this folder, and did not record --paper, --shop, --bleed, --fit, --corners or "
+            "the edge for --backs. If you used any and have not typed it now, export again with it."
+        )
     names = (_restyled(own, style) & LOOK_FIELDS) if own.options is not None else ()
     if any(getattr(style, name) != getattr(options, name) for name in names):
         yield (

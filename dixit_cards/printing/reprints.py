@@ -4,12 +4,14 @@ Cards are compared by how they look and not by their ids, so a renamed set needs
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dixit_cards.cards import id_ranges
+from dixit_cards.cards import Card, Picture, id_ranges
+from dixit_cards.decks.deck import Deck
 from dixit_cards.geometry import Rect
+from dixit_cards.library.identity import CardsToday
 from dixit_cards.printing.faces import Face
 from dixit_cards.text import counted, indented, natural_key
 
@@ -36,7 +38,7 @@ class PrintedCard:
 class Changes:
     new: Sequence[PrintedCard]
     different: Sequence[PrintedCard]  # as they look now
-    take_out: Sequence[PrintedCard]  # as they were printed
+    take_out: Mapping[PrintedCard, PrintedCard | None]  # as they were printed, each with the card that replaces it
     kept: Sequence[PrintedCard]  # what stays in the box
 
     @property
@@ -109,20 +111,27 @@ def _pairs(box: Sequence[PrintedCard], deck: Sequence[PrintedCard]) -> dict[str,
     return pairs
 
 
-def compare(box: Sequence[PrintedCard], deck: Sequence[PrintedCard], wanted: Collection[str]) -> Changes:
+def ids_today(box: Sequence[PrintedCard], deck: Deck) -> dict[PrintedCard, str]:
+    """Which card each printed one is a print of. Since then it may have been renamed, redrawn or both."""
+    as_cards = {old: Card(old.id, Picture(Path(), old.picture)) for old in box}
+    found = CardsToday(deck.cards, deck.sets).of(list(as_cards.values()))
+    return {old: found[card].id for old, card in as_cards.items() if card in found}
+
+
+def compare(
+    box: Sequence[PrintedCard], deck: Sequence[PrintedCard], wanted: Collection[str], today: Mapping[PrintedCard, str]
+) -> Changes:
     """`wanted` holds the ids that may be printed now. The old print of any other card stays until it is replaced."""
     pairs = _pairs(box, deck)
     serving = set(pairs.values())
-    outdated = [old for old in box if old not in serving]
-    missing = [new for new in deck if new.id not in pairs]
-    outdated_keys = {key for old in outdated for key in (old.id, old.picture)}
-    waiting_keys = {key for new in missing if new.id not in wanted for key in (new.id, new.picture)}
-    waiting = [old for old in outdated if {old.id, old.picture} & waiting_keys]
-    to_print = [new for new in missing if new.id in wanted]
+    missing = {new.id: new for new in deck if new.id not in pairs}
+    outdated = {old: missing.get(today.get(old, old.id)) for old in box if old not in serving}
+    waiting = [old for old, new in outdated.items() if new and new.id not in wanted]
+    to_print, replacing = [new for new in missing.values() if new.id in wanted], set(outdated.values())
     return Changes(
-        new=[new for new in to_print if not {new.id, new.picture} & outdated_keys],
-        different=[new for new in to_print if {new.id, new.picture} & outdated_keys],
-        take_out=[old for old in outdated if not {old.id, old.picture} & waiting_keys],
+        new=[new for new in to_print if new not in replacing],
+        different=[new for new in to_print if new in replacing],
+        take_out={old: new for old, new in outdated.items() if new is None or new.id in wanted},
         kept=[*(_as_known_now(pairs[new.id], new) for new in deck if new.id in pairs), *waiting],
     )
 
@@ -161,9 +170,8 @@ def change_lines(changes: Changes, box: Sequence[PrintedCard], out: Path, remade
                 named = id_ranges(card.id for card in cards)
                 yield f"{heading} since the last export: {counted(len(cards), 'card')} ({named})."
     if changes.take_out:
-        replaced = {key for card in changes.different for key in (card.id, card.picture)}
         lines = (
-            f"{_named(card)}: {'replaced' if {card.id, card.picture} & replaced else 'no longer in the deck'}"
+            f"{_named(card)}: {'replaced' if changes.take_out[card] else 'no longer in the deck'}"
             for card in sorted(changes.take_out, key=lambda card: natural_key(card.id))
         )
         yield f"Take {counted(len(changes.take_out), 'card')} out of the box:{indented(lines)}"
@@ -176,8 +184,7 @@ def change_warnings(changes: Changes, box: Sequence[PrintedCard]) -> Iterator[st
             "The last export, by an earlier release, did not record what it printed. "
             "Every card of its manifest is taken to be printed, at the size that you ask for now."
         )
-    by_picture = {card.picture: card for card in changes.different}
-    pairs = ((old, by_picture[old.picture]) for old in changes.take_out if old.picture in by_picture)
+    pairs = ((old, new) for old, new in changes.take_out.items() if new and new.picture == old.picture)
     reasons = [reason for old, new in pairs if (reason := shared_difference(old, new))]
     for reason in dict.fromkeys(reasons):
         yield f"Printed again, because the earlier ones {reason}: {counted(reasons.count(reason), 'card')}."

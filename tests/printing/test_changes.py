@@ -103,7 +103,8 @@ def test_a_renamed_set_needs_no_print_unless_its_ids_are_on_the_cards(dixit, min
     dixit("export", "mine", "--out", "tagged", "--ids")
     redraw(dixit, 2)
     dixit("rename", "mine", "ours")
-    assert changed(name="ours") == ([2], [2])
+    said = dixit("export", "ours", "--out", "out", "--changed").out
+    assert "Changed since the last export: 1 card (ours/2)" in said and "mine/002 (2.jpg): replaced" in said
     assert changed(name="ours") == ([], [])
     again = dixit("export", "ours", "--out", "tagged", "--ids", "--changed", "--json")
     assert again.json["printed"] == 5 and "no longer theirs: 4 cards" in again.err
@@ -141,7 +142,7 @@ def test_a_stored_folder_tells_what_was_printed(dixit, stored):
     dixit("rotate", "mine", 2)
     result = dixit("export", "mine", "--out", "out", "--changed", "--json")
     assert result.json["printed_ids"] == ["mine/002"] and "mine/002" in result.json["take_out"]
-    assert ("did not record" in result.err) == stored.startswith("1")
+    assert ("did not record" in result.err) == (not stored.startswith("3"))
     assert "did not record" not in dixit("export", "mine", "--out", "out", "--changed").err
 
 
@@ -161,12 +162,12 @@ BOXES = st.dictionaries(st.sampled_from("abcdef"), st.sampled_from("uvwxyz")).ma
 
 @given(BOXES, BOXES)
 def test_following_the_advice_makes_the_box_the_deck_and_prints_nothing_that_it_held(box, deck):
-    changes = compare(box, deck, {card.id for card in deck})
+    changes = compare(box, deck, {card.id for card in deck}, {})
     after = [card for card in box if card not in changes.take_out] + changes.to_print
     assert sorted(card.picture for card in after) == sorted(card.picture for card in deck)
     assert not {card.picture for card in changes.take_out} & {card.picture for card in changes.to_print}
     renamed = [replace(card, id=card.id.upper()) for card in deck]
-    assert compare([*changes.kept, *changes.to_print], renamed, set("ABCDEF")).to_print == []
+    assert compare([*changes.kept, *changes.to_print], renamed, set("ABCDEF"), {}).to_print == []
 
 
 def test_ids_are_on_the_faces_inside_the_safe_zone_and_nowhere_else(dixit):
@@ -275,6 +276,6 @@ def test_a_folder_of_version_2_is_matched_without_its_flags(dixit):
     old_sheets, back = Path("out/sheets.pdf"), seen("out/backs/back.png")
     write(old_sheets, "printed in the last release")
     dixit("rotate", "mine", 2)
-    dixit("export", "mine", "--out", "out", "--changed")
+    assert "did not record --paper" in dixit("export", "mine", "--out", "out", "--changed").err
     assert cards_on("out/sheets.pdf") == [2] and seen("out/backs/back.png") == back
     assert Path("out/sheets-1.pdf").read_text() == "printed in the last release"
