@@ -195,10 +195,14 @@ def _paragraphs(words: str) -> list[str]:
     return paragraphs
 
 
+def _clauses(paragraph: str) -> list[str]:
+    return re.split(r"(?<=[,:;]) ", paragraph)
+
+
 def _lines_of(words: str) -> list[str]:
     if len(paragraphs := _paragraphs(words)) > 1:
         return paragraphs
-    lines, clauses = _best_lines(paragraphs), re.split(r"(?<=[,:;]) ", paragraphs[0])
+    lines, clauses = _best_lines(paragraphs), _clauses(paragraphs[0])
     if 1 < len(clauses) <= _MOST_LINES:
         for choice in (clauses, _best_lines(clauses)):
             if _largest_size(choice) >= _CLAUSE_PREFERENCE * _largest_size(lines):
@@ -257,6 +261,9 @@ def lettered_photo(words: str, spec: CardSpec, photo: Image.Image) -> bytes:
     size, pen = min(size, _PLATE_LETTER_SIZE), _pen_on(photo, spec)
     line_px = _PLATE_LINE / size * _MEASURED_PX
     lines = [line for paragraph in _paragraphs(words) for line in wrapped(paragraph, _MEASURED_PX, line_px)]
+    by_clause = [clause for paragraph in _paragraphs(words) for clause in _clauses(paragraph)]
+    if len(by_clause) == len(lines) and max(map(_width, by_clause)) * size <= _PLATE_LINE:
+        lines = by_clause
     half_width = max(map(_width, lines)) * size / 2 + 1.5 * _PLATE_PADDING
     half_height = len(lines) * _LINE_HEIGHT * size / 2 + _PLATE_PADDING
     cut_y = pen.middle_y / pen.per_unit * spec.size.height / spec.inked.height

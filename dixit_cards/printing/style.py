@@ -7,6 +7,7 @@ Each option is one field, which says how it is typed. Files store options as the
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
@@ -189,7 +190,7 @@ class Style:
     ids: bool | None = _switch()
     backs: Flip | None = _choice(Flip)
     back: BackPicture | str | None = _option()  # OWN or PLAIN, once `backs.with_back_picture` has read what was typed
-    back_text: str | None = _option()  # empty for none
+    back_text: str | None = _option(lambda typed, flag: unicodedata.normalize("NFC", typed))  # empty for none
     paper: Size | None = _size(PAPERS)
     bleed_mm: float | None = _length(MOST_BLEED_MM)
 
