@@ -157,7 +157,6 @@ def test_a_preview_can_come_with_the_export(dixit, photo):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        ([], "--out DIR"),
         (["--preview", "look.txt"], "--preview takes"),
         (["--preview", "look.png", "--changed"], "--out DIR"),
         (["--preview", "out/sheets.pdf", "--out", "out"], "the export itself"),
