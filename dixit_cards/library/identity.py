@@ -152,13 +152,12 @@ def sketch_of(fingerprint: "Fingerprint") -> str:
     """The mean colours of 4 x 4 squares, as text. A card keeps this of its file, to know it without having it."""
     tiny, side = fingerprint.tiny, _side(fingerprint.tiny)
     step = side // _SKETCH_SIDE
-    sums = [0] * (3 * _SKETCH_SIDE**2)
-    for row in range(side):
-        for square in range(_SKETCH_SIDE):
-            start = 3 * (row * side + square * step)
-            for channel in range(3):
-                place = 3 * (row // step * _SKETCH_SIDE + square) + channel
-                sums[place] += sum(tiny[start + channel : start + 3 * step : 3])
+    rows = [tiny[start : start + 3 * side] for start in range(0, len(tiny), 3 * side)]
+    sums = []
+    for top in range(0, side, step):
+        columns = list(map(sum, zip(*rows[top : top + step], strict=True)))  # red, green and blue of each
+        for left in range(0, 3 * side, 3 * step):
+            sums += [sum(columns[left + channel : left + 3 * step : 3]) for channel in range(3)]
     return base64.urlsafe_b64encode(bytes(round(total / step**2) for total in sums)).decode()
 
 

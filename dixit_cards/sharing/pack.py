@@ -8,7 +8,6 @@ from pathlib import Path
 
 from dixit_cards.cards import Card, CardSet, Picture
 from dixit_cards.decks.deck import Deck
-from dixit_cards.decks.mixer import frozen_recipe
 from dixit_cards.decks.recipe import Recipe, dump_recipe, read_recipe
 from dixit_cards.errors import DixitError
 from dixit_cards.library import setfile
@@ -63,6 +62,8 @@ def _for_a_friend(card_set: CardSet, used: Collection[str]) -> CardSet:
 
 def _recipe(deck: Deck, sets: Collection[CardSet]) -> Recipe:
     """The deck's own, unless that names something that does not travel with it, such as another deck."""
+    from dixit_cards.decks.mixer import frozen_recipe  # every export loads this module, and few need that one
+
     assert deck.recipe_path
     recipe = read_recipe(deck.recipe_path)
     return recipe if set(recipe.names) <= {card_set.name for card_set in sets} else frozen_recipe(deck)

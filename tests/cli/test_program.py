@@ -37,6 +37,17 @@ def test_quick_commands_load_no_heavy_library(dixit, arguments):
     assert [library for library in ("PIL", "numpy", "starlette") if library in done.stderr] == []
 
 
+def test_chardet_loads_neither_for_a_folder_nor_for_files_that_were_read_before():
+    def loads_chardet(*arguments):
+        done = subprocess.run([sys.executable, "-X", "importtime", *DIXIT[1:], *arguments], capture_output=True)
+        assert done.returncode == 0
+        return b"chardet" in done.stderr
+
+    assert not loads_chardet("import", picture_folder("mine", 1))
+    assert loads_chardet("show", "mine")
+    assert not loads_chardet("export", "mine")
+
+
 def run_without(libraries, *arguments):
     program = f"import sys; sys.modules.update(dict.fromkeys({libraries})); from dixit_cards.cli import main; main()"
     return subprocess.run([sys.executable, "-c", program, *arguments], capture_output=True, text=True)
