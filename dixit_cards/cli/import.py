@@ -1,4 +1,3 @@
-import re
 import sys
 from functools import partial
 from pathlib import Path
@@ -6,19 +5,20 @@ from typing import Annotated
 
 import typer
 
-from dixit_cards import limits
 from dixit_cards.cards import MOST_BLEED_MM
 from dixit_cards.cli.options import AsJson, library_of
 from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_table, warn
-from dixit_cards.cutting.found import parse_pages
+from dixit_cards.cutting.cuts import read_cuts
+from dixit_cards.cutting.found import parse_grid, parse_pages
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.importer.cutter import Cutting
-from dixit_cards.importer.pipeline import Request, import_set
-from dixit_cards.importer.preview import check_preview_path
+from dixit_cards.importer.pipeline import Request, import_set, save_cuts
+from dixit_cards.importer.preview import check_preview_path, summary_of_cuts
 from dixit_cards.importer.report import Report, Summary, summary_of, summary_of_share_file
 from dixit_cards.printing.style import parse_length
 from dixit_cards.sharing.sharefile import is_share_file
-from dixit_cards.text import counted, listed, plain, quoted
+from dixit_cards.storage.files import refuse_existing
+from dixit_cards.text import counted, listed, plain
 
 _cutting_option = partial(typer.Option, rich_help_panel="Several cards on a picture or page")
 _changing_option = partial(typer.Option, rich_help_panel="Changing a set")
@@ -53,6 +53,13 @@ def command(
     preview: Annotated[
         Path | None, _cutting_option(metavar="FILE", help="Draw the cuts into a .png, .jpg or .pdf, and store nothing.")
     ] = None,
+    save_to: Annotated[
+        Path | None,
+        _cutting_option("--save-cuts", metavar="FILE", help="Write the cuts into a .yaml file, and store nothing."),
+    ] = None,
+    cuts: Annotated[
+        Path | None, _cutting_option(metavar="FILE", help="Cut as this file says. The set remembers it.")
+    ] = None,
     no_back: Annotated[bool, _cutting_option("--no-back", help="Take no picture for the back: all are cards.")] = False,
     back_is: Annotated[
         str | None, _cutting_option(metavar="NUMBER", help="The picture with this number in --preview is the back.")
@@ -67,9 +74,11 @@ def command(
         str | None, _changing_option("--as", metavar="CARD", help="With --update: the card that the picture is for.")
     ] = None,
     yes: Annotated[
-        bool, _changing_option("--yes", "-y", help="With --sync: do not ask before most cards are lost.")
+        bool, typer.Option("--yes", "-y", help="Take doubtful cuts, and let --sync lose most cards unasked.")
     ] = False,
-    force: Annotated[bool, typer.Option("--force", help="Replace the --preview file, and act as --yes.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace the --preview or --save-cuts file, and act as --yes.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Cards are numbered in natural order, and a file called back becomes the back. Your files are only read.
@@ -85,14 +94,9 @@ def command(
         sources=sources or [],
         name=name,
         back=back,
-        cutting=Cutting(
-            grid=None if grid is None else _grid(grid),
-            count=count,
-            scan=scan,
-            pages=None if pages is None else parse_pages(pages),
-            no_back=no_back,
-            back_is=back_is,
-        ),
+        cutting=Cutting(grid, count, scan, pages, no_back, back_is),
+        cuts=read_cuts(cuts) if cuts else (),
+        takes_guess=yes or force,
         update=update,
         sync=sync,
         as_card=as_card,
@@ -105,12 +109,24 @@ def command(
     _refuse_clashing_flags(request)
     if preview:
         check_preview_path(preview, request.sources, force)
+    if save_to:
+        _save_cuts(ctx, request, save_to, force, as_json)
+        return
     if any(map(is_share_file, request.sources)):
         _import_share_file(ctx, request, as_json)
         return
     with progress_bar("Importing") as progress:
         report = import_set(library_of(ctx), request, partial(_confirm_removal, yes or force), progress)
     _show(summary_of(report), as_json)
+
+
+def _save_cuts(ctx: typer.Context, request: Request, path: Path, overwrite: bool, as_json: bool) -> None:
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        raise UsageError(f"--save-cuts takes a file that ends in .yaml, not {path}.")
+    refuse_existing(path, overwrite)
+    with progress_bar("Finding cuts") as progress:
+        plan = save_cuts(library_of(ctx), request, path, progress)
+    _show(summary_of_cuts(plan, path), as_json)
 
 
 def _show(summary: Summary, as_json: bool) -> None:
@@ -128,6 +144,10 @@ def _show(summary: Summary, as_json: bool) -> None:
 
 
 def _refuse_clashing_flags(request: Request) -> None:
+    if request.cutting.grid is not None:
+        parse_grid(request.cutting.grid)
+    if request.cutting.pages is not None:
+        parse_pages(request.cutting.pages)
     only_adds_a_back = request.back and request.update and request.name
     if not request.sources and not only_adds_a_back and not (request.sync and request.name):
         raise UsageError("name a SOURCE: a folder, a picture, an archive or a PDF. With --sync, --name SET is enough.")
@@ -147,7 +167,7 @@ def _import_share_file(ctx: typer.Context, request: Request, as_json: bool) -> N
     from dixit_cards.sharing.receive import receive  # loads much of printing, which no other import needs
 
     source = request.sources[0]
-    if request != Request([source], name=request.name, dry_run=request.dry_run):
+    if request != Request([source], name=request.name, takes_guess=request.takes_guess, dry_run=request.dry_run):
         raise UsageError("a share file is imported alone and as it is. Only --name and --dry-run go with it.")
     with progress_bar("Importing") as progress:
         received = receive(library_of(ctx), source, request.name, request.dry_run, progress)
@@ -163,10 +183,3 @@ def _confirm_removal(yes: bool, report: Report) -> None:
     if not sys.stdin.isatty():
         raise DixitError(f"{what}. Nothing was changed. If it is the right folder, add --yes.")
     typer.confirm(plain(f"Careful: {what}. Go on?"), abort=True, err=True)
-
-
-def _grid(typed: str) -> tuple[int, int]:
-    found = re.fullmatch(r"([0-9]{1,5}) *[x×*,] *([0-9]{1,5})", typed.strip().lower())
-    if not found or not 1 <= int(found[1]) * int(found[2]) <= limits.CARDS_PER_SET:
-        raise UsageError(f"--grid takes columns and rows, as in 10x7, not {quoted(typed)}.")
-    return int(found[1]), int(found[2])

@@ -1,411 +1,214 @@
-"""Sorting pieces into cards, backs, copies and blanks, and saying what was guessed.
+"""Which pieces are backs. They are told by where they lie: that a picture is repeated is never enough, since cards are.
 
-Backs are told from fronts by where they lie. That a picture is repeated is never enough, since cards are too.
+A document may have two sides: its odd and even pages, or the halves of sheets that are folded. Each pair of pages
+or halves votes on that, so one odd page decides nothing. Otherwise one picture may fill the first or last pages.
 """
 
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import groupby, pairwise, takewhile
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby, takewhile
+from pathlib import PurePosixPath
 
 import numpy as np
 
-from dixit_cards.cutting.found import Found, Outline, Page, Remark, Skipped, Why, Yielded, back_label, outline_of
-from dixit_cards.cutting.pieces import Piece, first_copies, look_alike
-from dixit_cards.cutting.rects import share_inside
-from dixit_cards.geometry import Rect, Size, bounds
-from dixit_cards.text import counted, fold, listed
+from dixit_cards.cutting.cuts import Doubt
+from dixit_cards.cutting.pieces import Piece, look_alike
+from dixit_cards.cutting.rects import area, share_inside
+from dixit_cards.geometry import Rect, bounds
+from dixit_cards.text import fold
 
-_MOST_OF_THE_FILE = 2 / 3  # a pattern holds for at least this share. The rest may be a cover or spare cards
-_SAME_PLACE = 0.85  # of a card lies in the place of another
-_IN_LINE = 0.25  # of a card's side, by which the cards of one row or column may be out of line
-_FEW_BACKS = 3  # pages of mixed backs have at most one design for this many fronts
+_MAJORITY = 2 / 3  # of the pairs. The rest may be a cover or spare cards
+_SAME_PLACE = 0.85  # of a card lies in the place of another: bleed of 2 mm, or a printer's shift, is allowed for
+_FEW_BACKS = 3  # fronts for each design of back, at least. Two may be a deck that has each card twice
 _LEAST_RUN = 3  # two equal pictures in a row are more often two copies of a card than its backs
+_FAMILY = 0.6  # how far pictures of one family lie apart, where unrelated ones lie 1 apart
+_FOLD_GAP = 0.15  # of a card's width lies between it and its back, at most: 10 mm for a poker card
 _NAMED_BACKS = re.compile(r"(?<![a-z])(card)?back(s|sides?)?(?![a-z])")
 
-
-@dataclass(frozen=True)
-class PrintedPage:
-    """The pictures on one page, in reading order and without blanks. Copies of one picture are equal."""
-
-    file_name: str
-    size: Size
-    pictures: Sequence[Hashable]
-    rects: Sequence[Rect]
-
-    @property
-    def only_picture(self) -> Hashable | None:
-        return self.pictures[0] if len(set(self.pictures)) == 1 else None
+_Group = Sequence[Piece]  # the pieces of a page, or of half a page, in reading order and without blanks
+_Pair = tuple[_Group, _Group]
+_Pictures = Mapping[Piece, Piece]  # for each piece, the first that shows the same picture
 
 
-@dataclass(frozen=True)
-class Backs:
-    pictures: set[Hashable]
-    reason: str  # completes "taken for the back, since it ..."
+def _joined(groups: Sequence[_Group]) -> list[Piece]:
+    return [piece for group in groups for piece in group]
 
 
-_Pages = Sequence[PrintedPage]
+def _pictures_on(page: _Group, first_copy: _Pictures) -> dict[Piece, Piece]:
+    """Browsers place each copy of a back a little differently, so that one may fail the close look."""
+    ((commonest, count),) = Counter(first_copy[piece] for piece in page).most_common(1)
+    if count > len(page) / 2 and all(look_alike(piece, commonest) for piece in page):
+        return dict.fromkeys(page, commonest)
+    return {piece: first_copy[piece] for piece in page}
 
 
-def _all_pictures(pages: _Pages) -> list[Hashable]:
-    return [picture for page in pages for picture in page.pictures]
+# Two sides
 
 
-def _by_file_name(pages: _Pages) -> set[Hashable]:
-    """A file such as "card backs.pdf" that repeats one picture."""
-    named = _all_pictures([page for page in pages if _NAMED_BACKS.search(fold(page.file_name))])
-    return set(named) if len(named) > 1 and len(set(named)) == 1 else set()
+def _page_pairs(pages: Sequence[_Group], start: int = 0) -> list[_Pair]:
+    return list(zip(pages[start::2], pages[start + 1 :: 2], strict=False))
 
 
-def _same_places(rects: Sequence[Rect], others: Sequence[Rect]) -> bool:
-    return len(rects) == len(others) and all(
-        any(share_inside(rect, other) > _SAME_PLACE for other in others) for rect in rects
-    )
-
-
-def _flips(rects: Sequence[Rect], frame: Rect) -> tuple[list[Rect], list[Rect]]:
-    """The places on the other side of the paper, if it is turned left to right, and if top to bottom."""
-    across, down = frame.left + frame.right, frame.top + frame.bottom
-    return (
-        [Rect(across - rect.right, rect.top, across - rect.left, rect.bottom) for rect in rects],
-        [Rect(rect.left, down - rect.bottom, rect.right, down - rect.top) for rect in rects],
-    )
-
-
-def _mirrored_pages(pages: _Pages) -> set[Hashable]:
-    """Every second page mirrors the one before, and some page is lopsided enough to show it."""
-    if len(pages) % 2:
-        return set()
-    fronts, backs = pages[::2], pages[1::2]
-    printed = bounds(rect for page in pages for rect in page.rects)
-    shows_mirroring = False
-    for front, back in zip(fronts, backs, strict=True):
-        frames = (Rect.at(0, 0, front.size), printed)  # some programs mirror the cells, and forget the margins
-        if not any(_same_places(turned, back.rects) for frame in frames for turned in _flips(front.rects, frame)):
-            return set()
-        if not _same_places(front.rects, back.rects):
-            shows_mirroring = True
-    pictures = set(_all_pictures(backs))
-    return pictures if shows_mirroring and pictures.isdisjoint(_all_pictures(fronts)) else set()
-
-
-def _one_picture_on_every_second_page(pages: _Pages) -> set[Hashable]:
-    """The two commonest are tried, since one front may fill as many pages as the back."""
-    for picture, _ in Counter(page.only_picture for page in pages if page.only_picture is not None).most_common(2):
-        places = [index for index, page in enumerate(pages) if picture in page.pictures]
-        fronts = set(_all_pictures(pages)) - {picture}
-        if (
-            len(places) > 1
-            and len(fronts) > 1
-            and all(pages[index].only_picture == picture for index in places)
-            and all(later - earlier == 2 for earlier, later in pairwise(places))
-            and 2 * len(places) >= _MOST_OF_THE_FILE * len(pages)
-        ):
-            return {picture}
-    return set()
-
-
-def _few_pictures_on_even_pages(pages: _Pages) -> set[Hashable]:
-    """A game with several kinds of card has several backs."""
-    if len(pages) % 2 or len(pages) < 4:
-        return set()
-    fronts, backs = set(_all_pictures(pages[::2])), Counter(_all_pictures(pages[1::2]))
-    few = _FEW_BACKS * len(backs) <= len(fronts) and min(backs.values()) > 1
-    has_room = all(len(back.rects) >= len(front.rects) for front, back in zip(pages[::2], pages[1::2], strict=True))
-    return set(backs) if few and has_room and fronts.isdisjoint(backs) else set()
-
-
-def _lies_apart(picture: Hashable, page: PrintedPage) -> bool:
-    """Whether the picture is half of the page's pieces, and has columns or rows to itself."""
-    own = [rect for one, rect in zip(page.pictures, page.rects, strict=True) if one == picture]
-    others = [rect for one, rect in zip(page.pictures, page.rects, strict=True) if one != picture]
-    if len(own) != len(others):
-        return False
-    shares_column = any(abs(one.left - other.left) < _IN_LINE * one.width for one in own for other in others)
-    shares_row = any(abs(one.top - other.top) < _IN_LINE * one.height for one in own for other in others)
-    return not (shares_column and shares_row)
-
-
-def _beside_the_fronts(pages: _Pages) -> set[Hashable]:
-    """Sheets that are folded, so that each card meets its back."""
-    pictures = Counter(_all_pictures(pages))
-    ((picture, count),) = pictures.most_common(1)
-    own_pages = [page for page in pages if picture in page.pictures]
-    if len(pictures) < 3 or count < 2 or 2 * count < _MOST_OF_THE_FILE * pictures.total():
-        return set()
-    if count < _LEAST_RUN and len(own_pages) == 1:
-        places = [index for index, one in enumerate(own_pages[0].pictures) if one == picture]
-        if places[1] == places[0] + 1:
-            return set()
-    return {picture} if all(_lies_apart(picture, page) for page in own_pages) else set()
-
-
-def _halves(page: PrintedPage, across: bool) -> tuple[list[Hashable], list[Hashable]] | None:
-    """The pictures of the left and the right column, or else the upper and the lower row, if there are just two."""
-    starts = [rect.left / page.rects[0].width if across else rect.top / page.rects[0].height for rect in page.rects]
-    first = [one for one, start in zip(page.pictures, starts, strict=True) if start < min(starts) + _IN_LINE]
-    second = [one for one, start in zip(page.pictures, starts, strict=True) if start > max(starts) - _IN_LINE]
-    return (first, second) if len(first) == len(second) == len(starts) / 2 else None
-
-
-def _few_pictures_beside_the_fronts(pages: _Pages) -> set[Hashable]:
-    """Folded sheets of a game with several backs."""
+def _folded_pairs(pages: Sequence[_Group]) -> Iterator[list[_Pair]]:
+    """Each way to fold the sheets: by columns or by rows, once in the middle or between all neighbours."""
     for across in (True, False):
-        halves = [pair for page in pages if (pair := _halves(page, across))]
-        if len(halves) < max(2, _MOST_OF_THE_FILE * len(pages)):
-            continue
-        first, second = ({picture for pair in halves for picture in pair[side]} for side in (0, 1))
-        backs, fronts = sorted((first, second), key=len)
-        if _FEW_BACKS * len(backs) <= len(fronts) and backs.isdisjoint(fronts):
-            return backs
-    return set()
+        in_the_middle: list[_Pair] = []
+        in_turns: list[_Pair] = []
+        for page in pages:
+            rects = {piece: piece.rect if across else piece.rect.transposed for piece in page}
+            lines: list[list[Piece]] = []
+            for piece in sorted(page, key=lambda piece: rects[piece].left):
+                if not lines or rects[piece].left - rects[lines[-1][0]].left > rects[piece].width / 2:
+                    lines.append([])
+                lines[-1].append(piece)
+            first, second = _joined(lines[: len(lines) // 2]), _joined(lines[len(lines) // 2 :])
+            if len(first) == len(second):
+                in_the_middle.append((first, second))
+                in_turns.append((_joined(lines[::2]), _joined(lines[1::2])))
+        yield in_the_middle
+        yield in_turns
 
 
-def _fills_end_pages(picture: Hashable, pages: _Pages) -> bool:
-    """Whether the picture has the last pages to itself, fills one of them, and appears nowhere else."""
-    own_pages = list(takewhile(lambda page: page.only_picture == picture, reversed(pages)))
-    fronts = pages[: len(pages) - len(own_pages)]
-    if not own_pages or not fronts or picture in _all_pictures(fronts):
+def _repeated_side(pairs: Sequence[_Pair], every: _Group, pictures: _Pictures) -> set[Piece]:
+    """The second of each pair, if those repeat a few pictures that no front shows."""
+    second = {piece for _, backs in pairs for piece in backs}
+    on_fronts = {pictures[piece] for piece in every if piece not in second}
+    counts = Counter(pictures[piece] for piece in second)
+
+    def is_back(piece: Piece) -> bool:
+        return counts[pictures[piece]] > 1 and pictures[piece] not in on_fronts
+
+    voters = [pair for pair in pairs if len(pair[1]) >= len(pair[0]) and sum(map(is_back, pair[1])) > len(pair[1]) / 2]
+    backs = {piece for _, backs in voters for piece in backs if pictures[piece] not in on_fronts}
+    designs = {pictures[piece] for piece in backs}
+    are_few = len(designs) == 1 < len(on_fronts) or _FEW_BACKS * len(designs) <= len(on_fronts)
+    voting = sum(len(fronts) + len(backs) for fronts, backs in voters)
+    needed = _MAJORITY * len(every) if len(voters) > 1 else len(every)
+    return {piece for piece in every if pictures[piece] in designs} if are_few and voting >= needed else set()
+
+
+def _matches(rects: Sequence[Rect], others: _Group) -> int:
+    return sum(any(share_inside(rect, other.rect) > _SAME_PLACE for other in others) for rect in rects)
+
+
+def _mirror_vote(pair: _Pair, printed: Rect) -> int:
+    """1 if the second page lies behind the first only once the sheet is turned, -1 if it cannot, and otherwise 0."""
+    fronts, backs = [piece.rect for piece in pair[0]], pair[1]
+    turned = 0
+    for frame in (Rect.at(0, 0, backs[0].page_size), printed):  # some programs mirror the cells, but not the margins
+        x, y = frame.left + frame.right, frame.top + frame.bottom
+        sideways = [Rect(x - rect.right, rect.top, x - rect.left, rect.bottom) for rect in fronts]
+        upwards = [Rect(rect.left, y - rect.bottom, rect.right, y - rect.top) for rect in fronts]
+        turned = max(turned, _matches(sideways, backs), _matches(upwards, backs))
+    if turned < _MAJORITY * max(len(fronts), len(backs)):
+        return -1
+    return 1 if turned == len(fronts) == len(backs) > _matches(fronts, backs) else 0
+
+
+def _spread(pieces: _Group) -> float:
+    looks = np.array([piece.thumbnail for piece in pieces])
+    return float(np.median(np.abs(looks - np.median(looks, axis=0)).mean(axis=1)))
+
+
+def _are_two_families(pages: Sequence[_Group], pictures: _Pictures) -> bool:
+    """Whether pages resemble the next but one far more than the next. Of two pages, one must be far more uniform."""
+    if len(pages) < 4:
+        is_a_pair = len(pages) == 2 and len(pages[0]) == len(pages[1])
+        is_a_pair &= all(len({pictures[piece] for piece in page}) >= 4 for page in pages)
+        return is_a_pair and min(map(_spread, pages)) < _FAMILY**2 * max(map(_spread, pages))
+    looks = np.array([np.mean([piece.thumbnail for piece in page], axis=0) for page in pages])
+    return bool(np.abs(looks[2:] - looks[:-2]).mean() < _FAMILY * np.abs(looks[1:] - looks[:-1]).mean())
+
+
+# One picture at an end
+
+
+def _fills_last_pages(pages: Sequence[_Group], pictures: _Pictures) -> bool:
+    """Whether the last picture is on no front, and has a full page to itself or a copy for each front."""
+    every = [pictures[piece] for piece in _joined(pages)]
+    run = len(list(takewhile(lambda picture: picture is every[-1], reversed(every))))
+    fronts = every[:-run]
+    if not fronts or every[-1] in fronts:
         return False
-    fullest = max(len(page.pictures) for page in own_pages)
-    if fullest < 2 or fullest < max(len(page.pictures) for page in fronts):
+    if run == len(fronts) >= _LEAST_RUN and len(set(fronts)) > 1:
+        return True
+    shown = [frozenset(pictures[piece] for piece in page) for page in pages]
+    own = [page for page, its in zip(pages, shown, strict=True) if its == {every[-1]}]
+    others = Counter(shown[: len(pages) - len(own)])
+    if max(map(len, own), default=0) < max(2, *map(len, pages)) or run > len(_joined(own)):
         return False
     # Where each card has pages of its own, the last card is no different, unless it has more of them.
-    pages_of_fronts = Counter(page.only_picture for page in fronts)
-    return None in pages_of_fronts or len(own_pages) > max(pages_of_fronts.values())
+    return any(len(its) > 1 for its in others) or len(own) > max(others.values())
 
 
-def _after_the_fronts(pages: _Pages) -> set[Hashable]:
-    pictures = _all_pictures(pages)
-    last = pictures[-1]
-    run = len(list(takewhile(lambda picture: picture == last, reversed(pictures))))
-    fronts = pictures[:-run]
-    one_for_each_front = run == len(fronts) >= _LEAST_RUN and last not in fronts and len(set(fronts)) > 1
-    return {last} if one_for_each_front or _fills_end_pages(last, pages) else set()
+def _at_an_end(pages: Sequence[_Group], pictures: _Pictures) -> set[Piece]:
+    """At the start only where no card is repeated, since a first page may well hold the copies of a first card."""
+    every = _joined(pages)
+    last, first = ({piece for piece in every if pictures[piece] is pictures[end]} for end in (every[-1], every[0]))
+    if _fills_last_pages(pages, pictures):
+        return last
+    has_no_copies = len({pictures[piece] for piece in every}) == len(every) - len(first) + 1
+    return first if has_no_copies and _fills_last_pages([page[::-1] for page in pages[::-1]], pictures) else set()
 
 
-def _before_the_fronts(pages: _Pages) -> set[Hashable]:
-    """Only where no card is repeated, since a first page may well hold the copies of a first card."""
-    first = pages[0].pictures[0]
-    fronts = [picture for picture in _all_pictures(pages) if picture != first]
-    return {first} if len(set(fronts)) == len(fronts) and _fills_end_pages(first, pages[::-1]) else set()
+# The verdict
 
 
-_PATTERNS: list[tuple[Callable[[_Pages], set[Hashable]], str]] = [  # the surest first
-    (_by_file_name, "fills a file with that name"),
-    (_mirrored_pages, "lies on pages that mirror the fronts"),
-    (_one_picture_on_every_second_page, "fills every second page"),
-    (_few_pictures_on_even_pages, "is repeated on the even pages"),
-    (_beside_the_fronts, "lies beside each card"),
-    (_few_pictures_beside_the_fronts, "is one of a few pictures that lie beside the cards"),
-    (_after_the_fronts, "is repeated after the last card"),
-    (_before_the_fronts, "fills the pages before the first card"),
-]
+def _doubt_of_one_back(pages: Sequence[_Group], pictures: _Pictures) -> tuple[str, str] | None:
+    def are_folded(page: _Group) -> bool:
+        return len(page) == 2 and area(page[0].rect.grown(_FOLD_GAP * page[0].rect.width).overlap(page[1].rect)) > 0
 
-
-def find_backs(pages: _Pages) -> Backs | None:
-    """`pages` leaves out those that are empty."""
-    if pages:
-        for pattern, reason in _PATTERNS:
-            if pictures := pattern(pages):
-                return Backs(pictures, reason)
+    if pages[0][0].page.number and all(map(are_folded, pages)):
+        return "two pictures lie edge to edge, and may be two cards, or a card and its back", "2"
+    last = pages[-1][0]
+    had_room_before = len(pages) > 2 and len(pages[-1]) == 1 < len(pages[-2]) == min(map(len, pages[:-1]))
+    if had_room_before and len(pages[-2]) < len(pages[0]) and pictures[last] is last:
+        return "the picture that has the last page to itself may be the back", str(len(set(pictures.values())))
     return None
 
 
-# Cards that may be backs, though their pattern is not sure enough
-
-_LEAST_BACKS = 4
-_ALIKE = 0.4  # backs differ from their usual look at most this much, where fronts differ from it by 1
-
-
-def _distances(pieces: Sequence[Piece], look: np.ndarray) -> np.ndarray:
-    return np.asarray(np.abs(np.array([piece.thumbnail for piece in pieces]) - look).mean(axis=1))
-
-
-def _look_like_backs(with_copies: Sequence[Piece], fronts: Sequence[Piece], first_copy: Mapping[Piece, Piece]) -> bool:
-    pieces = [piece for piece in with_copies if first_copy[piece] is piece]
-    if len(with_copies) != len(fronts) or len(pieces) < _LEAST_BACKS:
-        return False
-    usual_look = np.median([piece.thumbnail for piece in pieces], axis=0)
-    return bool(np.median(_distances(pieces, usual_look)) < _ALIKE * np.median(_distances(fronts, usual_look)))
+def find_backs(
+    name: str, pieces: Sequence[Piece], first_copy: _Pictures, has_back: bool
+) -> tuple[dict[Piece, Piece], Doubt | None]:
+    """Each piece that is a back, with the first that shows the same. `pieces` leaves out the blanks."""
+    pages = [list(page) for _, page in groupby(pieces, lambda piece: piece.page.name)]
+    pictures = {piece: picture for page in pages for piece, picture in _pictures_on(page, first_copy).items()}
+    backs, doubt = _verdict(name, pages, pictures, has_back) if pages else (set(), None)
+    return {piece: pictures[piece] for piece in pieces if piece in backs}, doubt
 
 
-def _on_every_second_page(cards: Sequence[Piece], first_copy: Mapping[Piece, Piece]) -> str | None:
-    """Backs that all differ, by a number or a title, still share their design."""
-    odd, even = ([card for card in cards if card.page.index % 2 == rest] for rest in (0, 1))
-    for backs, fronts, back_pages, front_pages in ((even, odd, "even", "odd"), (odd, even, "odd", "even")):
-        if _look_like_backs(backs, fronts, first_copy):
-            return (
-                f"the pictures on the {back_pages} pages were taken for cards, but look alike and may be backs. "
-                f"--pages {front_pages} leaves them out"
-            )
-    return None
+def _verdict(
+    name: str, pages: Sequence[_Group], pictures: _Pictures, has_back: bool
+) -> tuple[set[Piece], Doubt | None]:
+    every, pairs = _joined(pages), _page_pairs(pages)
+    named = [piece for piece in every if _NAMED_BACKS.search(fold(PurePosixPath(piece.page.source).stem))]
+    if len(named) > 1 and len({pictures[piece] for piece in named}) == 1:
+        return set(named), None
+    folded = [one for one in _folded_pairs(pages) if len(one) > 1 or (one and len(one[0][0]) >= _LEAST_RUN)]
+    after_a_cover = [_page_pairs(pages, 1)] if len(pages) > 4 else []
+    for sides in (pairs, *after_a_cover, *folded):
+        for way_round in (sides, [(second, first) for first, second in sides]):
+            if backs := _repeated_side(way_round, every, pictures):
+                return backs, None
 
-
-def _alone_on_last_page(cards: Sequence[Piece], distinct_count: int) -> str | None:
-    """One more card would have been put on the page before, if that has room."""
-    counts = list(Counter(card.page for card in cards).values())
-    if len(counts) > 2 and counts[-1] == 1 and 1 < counts[-2] < max(counts):
-        return (
-            "the picture that has the last page to itself was taken for a card, but may be the back. "
-            f"--back-is {distinct_count} makes it that"
-        )
-    return None
-
-
-def doubt_about_backs(cards: Sequence[Piece], first_copy: Mapping[Piece, Piece]) -> str | None:
-    """For the cards of one file with several pages, in which no back was found. `cards` includes the copies."""
-    if len({card.page.path for card in cards}) != 1:
-        return None
-    doubt = _on_every_second_page(cards, first_copy)
-    if not doubt and first_copy[cards[-1]] is cards[-1]:
-        doubt = _alone_on_last_page(cards, len({first_copy[card] for card in cards}))
-    return f"{doubt}, and --no-back confirms that there is no back." if doubt else None
-
-
-# Sorting
-
-_GREY_LEVELS = 28  # of 255, by which the red, green and blue of a grey may differ
-_SAME_COLOUR_LEVELS = 2
-_MOSTLY = 0.5  # of the pieces on a page
-_OFTEN = 3  # further copies of a card, from which on it may be a back that was missed
-
-
-@dataclass
-class Sorting:
-    """What is known of the pieces so far. Those that are neither left out nor backs are cards."""
-
-    pieces: Sequence[Piece]
-    first_copy: dict[Piece, Piece]
-    left_out: dict[Piece, Skipped | None] = field(default_factory=dict)  # None if the user asked for it
-    backs: set[Piece] = field(default_factory=set)  # every copy of each
-    back_reason: str | None = None  # if the backs are a guess
-    back_doubt: str | None = None  # if none was found, but some cards may be backs
-
-    @classmethod
-    def of(cls, pieces: Sequence[Piece]) -> "Sorting":
-        return cls(pieces, first_copies(pieces))
-
-    @property
-    def kept(self) -> list[Piece]:
-        return [piece for piece in self.pieces if piece not in self.left_out]
-
-    @property
-    def cards(self) -> list[Piece]:
-        """With their copies."""
-        return [piece for piece in self.kept if piece not in self.backs]
-
-    def leave_out(self, piece: Piece, name: str, reason: str, why: Why = Why.LEFT_OUT) -> None:
-        self.left_out[piece] = Skipped(name, reason, why)
-
-
-def is_same_colour(one: np.ndarray, other: np.ndarray) -> bool:
-    return bool(np.abs(one - other).max() <= _SAME_COLOUR_LEVELS)
-
-
-def blank_pieces(pieces: Sequence[Piece]) -> list[Piece]:
-    """Those with nothing printed on them, in white, grey or black, or in a colour that fills several."""
-    flat = {piece: piece.flat_colour for piece in pieces if piece.flat_colour is not None}
-    colours = np.array(list(flat.values()))
-
-    def is_filler(colour: np.ndarray) -> bool:
-        return bool((np.abs(colours - colour).max(axis=1) <= _SAME_COLOUR_LEVELS).sum() > 1)
-
-    return [piece for piece, colour in flat.items() if np.ptp(colour) <= _GREY_LEVELS or is_filler(colour)]
-
-
-def _pictures_on_page(sorting: Sorting, pieces: Sequence[Piece]) -> dict[Piece, Piece]:
-    """Browsers place each copy of a back a little differently, so that one may fail the close look.
-
-    On a page that is mostly one picture, all that looks like it is therefore taken for it.
-    """
-    pictures = {piece: sorting.first_copy[piece] for piece in pieces}
-    ((commonest, count),) = Counter(pictures.values()).most_common(1)
-    if count > _MOSTLY * len(pieces) and all(look_alike(piece, commonest) for piece in pieces):
-        return dict.fromkeys(pieces, commonest)
-    return pictures
-
-
-def guess_backs(sorting: Sorting, file_names: Mapping[Path, str]) -> None:
-    layouts = []
-    pictures: dict[Piece, Piece] = {}
-    for page, group in groupby(sorting.kept, lambda piece: piece.page):
-        on_page = _pictures_on_page(sorting, list(group))
-        pictures |= on_page
-        file_name = PurePosixPath(file_names[page.path]).stem
-        layouts.append(PrintedPage(file_name, page.size, list(on_page.values()), [piece.rect for piece in on_page]))
-    if backs := find_backs(layouts):
-        back_pictures = {piece: picture for piece, picture in pictures.items() if picture in backs.pictures}
-        sorting.first_copy |= back_pictures
-        sorting.backs = set(back_pictures)
-        sorting.back_reason = backs.reason
-    else:
-        sorting.back_doubt = doubt_about_backs(sorting.cards, sorting.first_copy)
-
-
-def _with_copies(sorting: Sorting, pieces: Sequence[Piece]) -> list[list[Piece]]:
-    groups: dict[Piece, list[Piece]] = {}
-    for piece in pieces:
-        groups.setdefault(sorting.first_copy[piece], []).append(piece)
-    return list(groups.values())
-
-
-def _places(pieces: Sequence[Piece]) -> tuple[tuple[Page, Outline], ...]:
-    return tuple((piece.page, outline_of(piece.rect)) for piece in pieces)
-
-
-def _found(name: str, group: Sequence[Piece], is_back: bool) -> Found:
-    first, *others = group
-    return Found(
-        name, first.path, is_back=is_back, outline=outline_of(first.rect), page=first.page, copies=_places(others)
+    odd, even = _joined(pages[::2]), _joined(pages[1::2])
+    votes = Counter(_mirror_vote(pair, bounds(piece.rect for piece in every)) for pair in pairs)
+    shared = {pictures[piece] for piece in odd} & {pictures[piece] for piece in even}
+    may_be_sides = (
+        pairs and votes[0] + votes[1] >= _MAJORITY * len(pairs) and len(shared) <= len(even) * (1 - _MAJORITY)
     )
-
-
-def _left_out(sorting: Sorting) -> Iterator[Skipped]:
-    """Pieces with the same name and reason are reported once."""
-    groups: dict[Skipped, list[Piece]] = {}
-    for piece, skipped in sorting.left_out.items():
-        if skipped:
-            groups.setdefault(skipped, []).append(piece)
-    for skipped, (first, *others) in groups.items():
-        yield replace(skipped, outline=outline_of(first.rect), page=first.page, copies=_places(others))
-
-
-def _note_on_copies(source: str, cards: Sequence[Found], has_back: bool) -> Iterator[Skipped]:
-    repeated = [card.name for card in cards if card.copies]
-    count = sum(len(card.copies) for card in cards)
-    if count:
-        copies = "a second copy" if count == 1 else f"{counted(count, 'further copy', 'further copies')}"
-        reason = f"{copies} of {listed(repeated, most=3)}; each card is kept once"
-        if any(len(card.copies) >= _OFTEN for card in cards):
-            if has_back:
-                reason += ". If one is another back, `dixit remove SET NUMBER` drops it"
-            else:
-                reason += ". If one is the back, name it with --back-is NUMBER"
-        yield Skipped(source, reason)
-
-
-def results(
-    source: str, sorting: Sorting, card_name: Callable[[Piece, int], str], file_names: Mapping[Path, str]
-) -> Iterator[Yielded]:
-    """`card_name` is given a card's first piece and its number among the cards."""
-    groups = _with_copies(sorting, sorting.cards)
-    cards = [_found(card_name(group[0], number), group, is_back=False) for number, group in enumerate(groups, 1)]
-    yield from cards
-    groups = _with_copies(sorting, [piece for piece in sorting.kept if piece in sorting.backs])
-    backs = [
-        _found(f"{file_names[group[0].page.path]}#{back_label(number)}", group, is_back=True)
-        for number, group in enumerate(groups, 1)
-    ]
-    yield from backs
-    yield from _left_out(sorting)
-    yield from _note_on_copies(source, cards, has_back=bool(backs))
-    if backs and sorting.back_reason:
-        guess = f"{backs[0].name} was taken for the back, since it {sorting.back_reason}."
-        if len(backs) > 1:
-            guess += f" There are {len(backs)} different backs, and --back-is back2 picks the second."
-        yield Remark(f"{guess} --no-back keeps every picture as a card.", is_about_back=True)
-    if sorting.back_doubt:
-        yield Remark(f"{source}: {sorting.back_doubt}", is_about_back=True)
+    is_mirrored = may_be_sides and votes[1] > votes[-1] and len(pages) % 2 == 0 and not shared
+    if is_mirrored and _spread(odd) >= _FAMILY**2 * _spread(even):  # or else the backs may come first
+        return set(even), None
+    if backs := _at_an_end(pages, pictures):
+        return backs, None
+    no_back = "--no-back takes every picture for a card"
+    if is_mirrored or (may_be_sides and _are_two_families(pages, pictures)):
+        cause = f"{name}: the odd and the even pages form two families, so one may be the backs"
+        has_pages = every[0].page.number is not None
+        ways = ("--pages odd takes the odd pages", "--pages even takes the even pages") if has_pages else ()
+        return set(), Doubt(cause, (*ways, no_back))
+    if not has_back and (doubt := _doubt_of_one_back(pages, pictures)):
+        return set(), Doubt(f"{name}: {doubt[0]}", (f"--back-is {doubt[1]} makes it the back", no_back))
+    return set(), None

@@ -1,14 +1,31 @@
 """Cuts: where the cards lie on a page or photo. Finders propose them, people may type them, and one cutter obeys."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
 
+from dixit_cards import limits
 from dixit_cards.cutting.found import Skipped
 from dixit_cards.geometry import Rect, Size, bounds
+from dixit_cards.storage import yamlfile
+from dixit_cards.storage.nodes import Node
+from dixit_cards.text import quoted
+
+FORMAT = "dixit-cuts/1"
 
 Point = tuple[float, float]
 
 _DECIMALS = 4  # of a per cent: a fiftieth of a pixel on the largest picture
+_PER_CENT = Size(100, 100)
+_OVERHANG = 25  # per cent by which a corner may lie off the page, where a photo cuts a card off
+_LEAST_AREA = 0.5  # square per cent: half a cell of the finest grid, which is 100x100
+
+
+def _bend(before: Point, corner: Point, after: Point) -> float:
+    """Above 0 for a bend to the right."""
+    return (corner[0] - before[0]) * (after[1] - corner[1]) - (corner[1] - before[1]) * (after[0] - corner[0])
 
 
 @dataclass(frozen=True)
@@ -39,6 +56,36 @@ class Cut:
     def bounds_on(self, page: Size) -> Rect:
         return bounds(Rect(x, y, x, y) for x, y in self.on(page))
 
+    def area_on(self, page: Size) -> float:
+        (x0, y0), (x1, y1), (x2, y2), (x3, y3) = self.on(page)
+        return ((x2 - x0) * (y3 - y1) - (x3 - x1) * (y2 - y0)) / 2  # half the cross product of the diagonals
+
+    @property
+    def quarter_turns(self) -> int | None:
+        """How the card is turned clockwise as it is cut out, if it is a rectangle along the page's edges."""
+        level = Cut.upright(self.bounds_on(_PER_CENT), _PER_CENT)
+        turns = (turns for turns in range(4) if level.turned(turns).corners == self.corners)
+        return None if self.shape else next(turns, None)
+
+    @property
+    def as_card(self) -> "Cut":
+        return replace(self, back=False)
+
+    @property
+    def fault(self) -> str | None:
+        """Why no card can be cut here, and how to mend that."""
+        if not all(-_OVERHANG <= value <= 100 + _OVERHANG for corner in self.corners for value in corner):
+            return "a corner lies off the page. Corners are in per cent, from 0 to 100, and not in pixels"
+        a, b, c, d = self.corners
+        bends = [_bend(*three) for three in ((a, b, c), (b, c, d), (c, d, a), (d, a, b))]
+        if max(bends) < 0:
+            return "the corners run anticlockwise, which would mirror the card. Exchange the second and the fourth"
+        if min(bends) <= 0:
+            return "the corners do not go round a card. Give them clockwise, from the card's own top left"
+        if self.area_on(_PER_CENT) < _LEAST_AREA or max(max(corner) for corner in self.corners) <= 1:
+            return "this is too small for a card. Corners are in per cent, from 0 to 100, and not from 0 to 1"
+        return None
+
     def turned(self, quarter_turns: int) -> "Cut":
         """The same place, for a picture that comes out turned clockwise."""
         first = -quarter_turns % 4
@@ -47,6 +94,7 @@ class Cut:
 
 
 WHOLE_PAGE = Cut(((0, 0), (100, 0), (100, 100), (0, 100)))
+COPY = "a copy"  # the label of a card that is left out because it comes twice
 
 
 @dataclass(frozen=True)
@@ -97,3 +145,80 @@ class Proposal:
         self.doubts += other.doubts
         self.warnings += other.warnings
         self.skipped += other.skipped
+
+
+# The file
+
+_HEADING = "# Corners are in per cent of the page as shown, clockwise from the card's own top left.\n"
+_SHAPES = (0.1, 10)  # no card is longer
+_MOST_RADIUS = 15  # per cent; `colour.opaque` fills no larger corner
+
+
+def _number(node: Node, least: float = -math.inf, most: float = math.inf) -> float:
+    try:
+        number = float(node.word().removesuffix("%").replace("−", "-"))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise node.error(f"{quoted(node.key)} takes numbers such as 12.5, not {quoted(node.word())}.")
+    if not least <= number <= most:
+        raise node.error(f"{quoted(node.key)} must be from {least:g} to {most:g}, not {number:g}.")
+    return round(number, _DECIMALS)
+
+
+def _read_cut(node: Node) -> Cut:
+    fields = node.fields(["corners"], ["back", "shape", "radius"])
+    pairs = [corner.items() for corner in fields["corners"].items()]
+    if [len(pair) for pair in pairs] != [2, 2, 2, 2]:
+        raise fields["corners"].error(
+            '"corners" takes four pairs, as in [[10, 12.5], [30, 12.5], [30, 50], [10, 50]]. Decimals follow a point.'
+        )
+    cut = Cut(
+        tuple((_number(x), _number(y)) for x, y in pairs),
+        back="back" in fields and fields["back"].boolean(),
+        shape=_number(fields["shape"], *_SHAPES) if "shape" in fields else None,
+        radius=_number(fields["radius"], 0, _MOST_RADIUS) if "radius" in fields else 0,
+    )
+    if cut.fault:
+        raise fields["corners"].error(f"{cut.fault}.")
+    return cut
+
+
+def read_pages(root: Node) -> list[Page]:
+    pages = []
+    for node in root.fields(["pages"], ["format", "sources"])["pages"].items():
+        fields = node.fields(["source", "cuts"], ["page"])
+        number = fields["page"].integer(least=1) if "page" in fields else None
+        cuts = () if fields["cuts"].is_null else tuple(map(_read_cut, fields["cuts"].items()))
+        pages.append(Page(fields["source"].word(), number, cuts))
+    if sum(not cut.back for page in pages for cut in page.cuts) > limits.CARDS_PER_SET:
+        raise root.error(f"more than the limit of {limits.CARDS_PER_SET:,} cards in one set. Import them as several.")
+    return pages
+
+
+def read_cuts(path: Path) -> list[Page]:
+    root = yamlfile.load(path, FORMAT)
+    if not (pages := read_pages(root)):
+        raise root.error('"pages" lists nothing. `dixit import SOURCE --save-cuts FILE` writes a file to start from.')
+    return pages
+
+
+def _cut_text(cut: Cut) -> str:
+    corners = ", ".join(f"[{x:.10g}, {y:.10g}]" for x, y in cut.corners)
+    more = {"back": "true" if cut.back else None, "shape": cut.shape, "radius": cut.radius}
+    return (
+        "{" + ", ".join([f"corners: [{corners}]", *(f"{key}: {value}" for key, value in more.items() if value)]) + "}"
+    )
+
+
+def dump_pages(pages: Iterable[Page], **more: Any) -> bytes:
+    """What was left out is a comment, so that deleting one sign takes it in."""
+    lines = [f"format: {FORMAT}", f"{_HEADING}pages:"]
+    for page in pages:
+        lines.append("  - " + yamlfile.dump({"source": " ".join(page.source.splitlines())}).decode().rstrip())
+        if page.number:
+            lines.append(f"    page: {page.number}")
+        lines.append("    cuts:")
+        lines += [f"      - {_cut_text(cut)}" for cut in page.cuts]
+        lines += [f"      #- {_cut_text(one.cut)}  # {one.label}" for one in page.left_out]
+    return "\n".join([*lines, ""]).encode() + (yamlfile.dump(more) if more else b"")

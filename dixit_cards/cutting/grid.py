@@ -1,330 +1,441 @@
-"""Sheets of cards in rows and columns, as `--grid` cuts them."""
+"""The one finder of grids from pixels. Columns and rows may be given. Lengths are in pixels.
 
-from collections import Counter
+A sheet is boiled down to two profiles, one across and one down, and each is divided into equal spans by itself.
+A share without a source of its own is a round figure for its comment, and holds on the files of docs/measurements.md.
+"""
+
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import dataclass, replace
+from itertools import pairwise, product
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from dixit_cards.cutting.backs import Sorting, blank_pieces, guess_backs, is_same_colour, results
-from dixit_cards.cutting.found import Page, Remark, Skipped, Why, Yielded
-from dixit_cards.cutting.gutters import Cells, Mask, border_colour, find_cells, ink_mask
-from dixit_cards.cutting.pieces import Piece, check_piece_count, make_piece
-from dixit_cards.cutting.rects import area, of_the_main_size, same_size
-from dixit_cards.geometry import Rect, Size, bounds
-from dixit_cards.pictures.decoding import encode
-from dixit_cards.pictures.formats import PictureError
-from dixit_cards.text import listed
-from dixit_cards.workers import in_parallel
+from dixit_cards.cards import CARD_SIZE_MM
+from dixit_cards.cutting.marks import Line, cells_between_marks
+from dixit_cards.cutting.rects import POINTS_PER_MM, share_covered
+from dixit_cards.geometry import Rect, Size
 
-# Cutting a part-filled sheet like the fullest one, since a few cards do not show where the grid lies.
+Mask = NDArray[np.bool_]
+Colour = NDArray[np.int16]
+_Shares = NDArray[np.float64]
 
-_SEARCHED_SIDE_PX = 800
-_BLUR_PX = 3
-_MOST_INK_OUTSIDE = 0.25  # a title has less than this share of a sheet's ink
-_STRAY_INK = 0.0001  # of the sheet; about one small word
-_SAME_PLACE = 0.01  # of a cell's width, as are the next two
-_SHIFTED = 0.05
-_BLEED = 0.125
+_INK_LEVELS = 28  # of 255: more than JPEG's noise beside an edge. A larger difference is ink, or a jump in colour
+_SAMPLES = 400  # along each line of pixels: on A4, two or three for each letter
+_PLAIN = 0.9  # of a line has one colour, if it is paper or a border
+_DUST = 0.08  # of the fullest line's ink: a crop mark of 10 mm at each end of 260 mm
+_HALF = 0.5  # of a line shows a card's edge or a seam. Round corners, empty cells and like colours take the rest
+_THIN_BORDER = 0.06  # of a cell's side: the 3.5 mm round a poker card
+_THIN_LINE = 0.012  # of a cell's side: a rule of two points on a poker card
+_SHORTEST_CARD = 0.25  # of an even cell's side. A shorter run of ink is text
+_ALIKE = 0.03  # by which the lengths of equal cards differ, as they are measured here
+_LOST_INK_WEIGHT = 3  # cutting art away is this much worse than keeping paper
+_RULE = 0.25  # the least share of ink in a rule; on a last sheet it may run round one row of four
+_WHITE, _BLACK = 230, 25  # within _INK_LEVELS of the pure colour
+_NEAR_PX = 3  # rounding and JPEG's blur move an edge this far
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+    @property
+    def length(self) -> int:
+        return self.end - self.start
+
+
+def _runs_of(inked: Mask | np.bool_) -> list[Span]:
+    changes = np.flatnonzero(np.diff(inked, prepend=False, append=False))
+    return [Span(int(start), int(end)) for start, end in changes.reshape(-1, 2)]
+
+
+def _differ(one: NDArray[np.int16], other: NDArray[np.int16]) -> Mask:
+    gaps = np.abs(one - other)
+    differs: Mask = np.maximum(np.maximum(gaps[..., 0], gaps[..., 1]), gaps[..., 2]) > _INK_LEVELS
+    return differs
+
+
+# Profiles
 
 
 @dataclass(frozen=True)
-class Fit:
-    holds_the_cards: bool
-    leaves_print_out: bool
+class _Profile:
+    """A value for each column of pixels, or for each row."""
+
+    ink: _Shares  # as a share of the fullest line
+    jumps: Mask  # the colour jumps across the line
+    is_plain: Mask  # the line is printed in one colour and crosses nothing, as where two borders meet
+    is_across: bool
+
+    @classmethod
+    def of(cls, image: Image.Image, paper: Colour | None, within: Span, across: bool) -> "_Profile":
+        """Only the part of each line that lies `within` counts."""
+        count = min(_SAMPLES, within.length)
+        if across:
+            size, box = (image.width, count), (0, within.start, image.width, within.end)
+        else:
+            size, box = (count, image.height), (within.start, 0, within.end, image.height)
+        pixels = np.asarray(image.resize(size, Image.Resampling.NEAREST, box).convert("RGB"), np.int16)
+        lines = pixels.transpose(1, 0, 2) if across else pixels
+        inked = np.ones(lines.shape[:2], bool) if paper is None else _differ(lines, paper)
+        ink = inked.sum(axis=1) / max(inked.sum(axis=1).max(), 1)
+        jumps = np.pad(_differ(lines[2:], lines[:-2]).sum(axis=1), 1) >= _HALF * max(inked.sum(axis=1).max(), 1)
+        has_one_colour = 1 - _differ(lines, np.median(lines, axis=1, keepdims=True).astype(np.int16)).mean(axis=1)
+        crossed = _differ(lines[:, 1:], lines[:, :-1]).sum(axis=1)
+        is_printed = ink > _RULE
+        fewest = crossed[is_printed].min(initial=count)
+        return cls(ink, jumps, is_printed & (has_one_colour > 1 - _RULE) & (crossed <= fewest + 2), across)
+
+    @property
+    def printed(self) -> Span:
+        """Without a title above or a footer below."""
+        size = len(self.ink)
+        runs, rules = _runs_of(self.ink > _DUST), _runs_of(self.ink > _PLAIN)
+        if not self.is_across:
+            runs = _card_runs(runs, size / 10)
+        if len(rules) > 1 and all(rules[0].start <= run.start and run.end <= rules[-1].end for run in runs):
+            runs = rules  # round cards of the paper's colour
+        return Span(runs[0].start, runs[-1].end) if runs else Span(0, size)
+
+    def seams(self, spans: Sequence[Span]) -> int:
+        """How well neighbours are parted, at worst: 2 by a gutter or a jump, 1 by a plain line, 0 not at all."""
+
+        def seam(before: Span, after: Span) -> int:
+            near = slice(max(0, before.end - _NEAR_PX), after.start + _NEAR_PX)
+            is_gutter = after.start > before.end + 1 and (self.ink[near] <= _DUST).any()
+            return 2 if is_gutter or self.jumps[near].any() else int(self.is_plain[near].any())
+
+        return min((seam(*pair) for pair in pairwise(spans)), default=2)
 
 
-def _coarse_ink(image: Image.Image) -> Mask | None:
-    """None if the sheet has no margin."""
-    paper = border_colour(image)
-    return None if paper is None else ink_mask(image.reduce(max(1, max(image.size) // _SEARCHED_SIDE_PX)), paper)
+def _paper_colour(image: Image.Image, grid: tuple[int, int] | None) -> Colour | None:
+    """That of the margins, or else that of the first gutter."""
+    width, height = image.size
+    sides, ends = [(0, 0, 1, height), (width - 1, 0, width, height)], [(0, 0, width, 1), (0, height - 1, width, height)]
+    places = [sides + ends, sides, ends]
+    if grid:
+        x, y = width // grid[0], height // grid[1]
+        places.append([(x - 1, 0, x, height) if grid[0] > 1 else (0, y - 1, width, y)])
+    for strips in places:
+        pixels = np.concatenate([np.asarray(image.crop(box).convert("RGB"), np.int16).reshape(-1, 3) for box in strips])
+        colour: Colour = np.median(pixels, axis=0).astype(np.int16)
+        if 1 - _differ(pixels, colour).mean() > _PLAIN:
+            return colour
+    return None
 
 
-def fullness(image: Image.Image) -> float:
-    """The share of a sheet that is ink, or 0 if it has no margin."""
-    ink = _coarse_ink(image)
-    return 0 if ink is None else float(ink.mean())
+# Dividing one profile into a known number of spans
 
 
-def fit_of(image: Image.Image, rects: Sequence[Rect]) -> Fit:
-    """How the print on a sheet lies in these cells, which are in pixels."""
-    ink = _coarse_ink(image)
-    if ink is None:
-        return Fit(holds_the_cards=False, leaves_print_out=True)
-    outside, scale = ink.copy(), ink.shape[1] / image.width
-    for rect in rects:
-        left, top, right, bottom = (max(0, round(side)) for side in rect.scaled(scale).grown(_BLUR_PX))
-        outside[top:bottom, left:right] = False
-    return Fit(bool(outside.sum() <= _MOST_INK_OUTSIDE * ink.sum()), bool(outside.mean() > _STRAY_INK))
+@dataclass(frozen=True)
+class _Division:
+    spans: list[Span]  # those after the last card may be missing
+    fits: bool = True
+    border: float | None = None  # its share of an even cell, if paper lies equally on both sides of each card
 
 
-def _distance(one: Rect, other: Rect) -> float:
-    return float(np.abs(np.subtract(one, other)).max())
+def _equal_spans(start: int, end: int, count: int, gutter: int = 0) -> list[Span]:
+    pitch = (end - start + gutter) / count
+    starts = (round(start + index * pitch) for index in range(count))
+    return [Span(first, first + int(pitch - gutter)) for first in starts]
 
 
-def _stands_alone(own: Sequence[Rect], fullest: Sequence[Rect]) -> bool:
-    """Whether a sheet shows a grid of its own, as backs do that are shifted or have bleed."""
-    cell = fullest[0]
-    if all(min(_distance(rect, other) for other in fullest) <= _SAME_PLACE * cell.width for rect in own):
-        return False
-    block, full_block = bounds(own), bounds(fullest)
-    is_full = len(own) == len(fullest) and _distance(block, full_block) < _BLEED * cell.width
-    is_shifted = same_size(own[0], cell) and _distance(own[0], cell) > _SHIFTED * cell.width
-    return is_full or is_shifted
+def _card_runs(runs: Sequence[Span], shortest: float) -> list[Span]:
+    """Leaves out a title or footer: short runs before and after all the long ones.
 
-
-def like_the_fullest(image: Image.Image, own: Cells, fullest: Cells) -> Cells:
-    """The cells of the fullest sheet, unless this one is laid out differently. Both are in its pixels."""
-    if own.paper is not None and _stands_alone(own.rects, fullest.rects):
-        return own
-    fit = fit_of(image, fullest.rects)
-    is_whole_grid = own.paper is not None and own.fits and len(own.rects) == len(fullest.rects)
-    is_fuller = is_whole_grid and fit.leaves_print_out and area(own.rects[0]) > area(fullest.rects[0])
-    if is_fuller or not fit.holds_the_cards:
-        return own
-    return Cells(fullest.rects, border_colour(image), title_left_out=fit.leaves_print_out)
-
-
-# Checking a grid of cards that touch against the seams, where the colour jumps from one card to the next.
-
-_LINES = 96  # of pixels are sampled along each seam
-_NEAR_PX = 3  # a seam may lie this far from where it is expected
-_JUMP_LEVELS = 24  # of 255
-_SEAM = 0.45  # the share of a seam along which the colour jumps, at least
-_NO_SEAM = 0.35  # and at most, for a cut that surely runs through a picture
-_TOUCHING_PX = 2
-
-_Shares = NDArray[np.float64]
-
-
-def _jump_shares(image: Image.Image, block: Rect, across: bool) -> _Shares:
-    """For each column of pixels in the block, or else each row, the share of it along which the colour jumps."""
-    size = (int(block.width), _LINES) if across else (_LINES, int(block.height))
-    pixels = np.asarray(image.resize(size, Image.Resampling.NEAREST, block).convert("RGB"), np.int16)
-    if not across:
-        pixels = pixels.transpose(1, 0, 2)
-    shares: _Shares = (np.abs(pixels[:, 2:] - pixels[:, :-2]).max(axis=2) > _JUMP_LEVELS).mean(axis=0)
-    return shares
-
-
-def _at_cuts(shares: _Shares, count: int) -> list[float]:
-    cuts = (round(len(shares) * cut / count) for cut in range(1, count))
-    return [float(shares[max(0, cut - _NEAR_PX) : cut + _NEAR_PX].max(initial=0)) for cut in cuts]
-
-
-def _has_seams(shares: _Shares, count: int) -> bool:
-    return all(share >= _SEAM for share in _at_cuts(shares, count))
-
-
-def _cuts_pictures(shares: _Shares, count: int) -> bool:
-    return any(share <= _NO_SEAM for share in _at_cuts(shares, count))
-
-
-def _filled_count(shares: _Shares, count: int, room: float) -> int:
-    """How many of the `count` columns or rows the block is. `room` runs from its start to the sheet's far edge."""
-    if any(share >= _SEAM for share in _at_cuts(shares, count)):
-        return count
-    fitting = (fewer for fewer in range(1, count) if len(shares) / fewer * count <= room)
-    return max((fewer for fewer in fitting if _has_seams(shares, fewer)), default=count)
-
-
-def checked_by_seams(image: Image.Image, cells: Cells, columns: int, rows: int) -> Cells:
-    """Cut anew if the cards fill only the first rows or columns, and note if the grid was named the wrong way round."""
-    block, first = bounds(cells.rects), cells.rects[0]
-    if len(cells.rects) < columns * rows:
-        return cells
-    across, down = _jump_shares(image, block, across=True), _jump_shares(image, block, across=False)
-    is_wrong = _cuts_pictures(across, columns) or _cuts_pictures(down, rows)
-    if is_wrong and _has_seams(across, rows) and _has_seams(down, columns):
-        return replace(cells, is_swapped=True)
-    gutter = max(block.width / columns - first.width, block.height / rows - first.height)
-    if cells.paper is None or gutter > _TOUCHING_PX:
-        return cells
-    if not any(share >= _SEAM for share in _at_cuts(across, columns) + _at_cuts(down, rows)):
-        return cells  # these cards show no seams, perhaps since their borders are alike
-    filled_columns = _filled_count(across, columns, image.width - block.left)
-    filled_rows = _filled_count(down, rows, image.height - block.top)
-    if (filled_columns, filled_rows) == (columns, rows):
-        return cells
-    width, height = block.width / filled_columns, block.height / filled_rows
-    lefts = [round(block.left + column * width) for column in range(filled_columns)]
-    tops = [round(block.top + row * height) for row in range(filled_rows)]
-    rects = [Rect(left, top, left + int(width), top + int(height)) for top in tops for left in lefts]
-    return replace(cells, rects=rects)
-
-
-# The sheets and their cards
-
-_SMALLEST_CELL_PX = 8
-
-
-def _on_white(image: Image.Image) -> Image.Image:
-    if image.mode != "RGBA":
-        return image
-    paper = Image.new("RGB", image.size, "white")
-    paper.paste(image, mask=image)
-    return paper
-
-
-@dataclass
-class Sheets:
-    """Sheets that belong together, so that one may hold the backs or the copies of another's cards."""
-
-    columns: int
-    rows: int
-    scratch: Path
-    cells: list[list[Piece]] = field(default_factory=list)  # of each sheet, in reading order
-    file_names: dict[Path, str] = field(default_factory=dict)
-    unfitting: list[str] = field(default_factory=list)  # the names of sheets, as are the titled
-    titled: list[str] = field(default_factory=list)
-    swapped: list[str] = field(default_factory=list)
-    skipped: list[Skipped] = field(default_factory=list)  # whole sheets
-    bare_paper: set[Piece] = field(default_factory=set)
-    fullest: dict[Size, Cells] = field(default_factory=dict)  # so far, by the sheets' size in pixels
-
-    def add(self, file_name: str, page: Page, pieces: list[Piece]) -> None:
-        """A sheet that is cut already."""
-        self.file_names[page.path] = file_name
-        self.cells.append(pieces)
-        check_piece_count(sum(map(len, self.cells)))
-
-    def cells_of(self, image: Image.Image) -> Cells:
-        """A sheet with margins and a whole grid is remembered, and later ones of its size are cut like it."""
-        if min(image.width / self.columns, image.height / self.rows) < _SMALLEST_CELL_PX:
-            raise PictureError(f"{image.width} x {image.height} pixels are too few for a grid of {self}")
-        cells = checked_by_seams(image, find_cells(image, self.columns, self.rows), self.columns, self.rows)
-        size = Size(*image.size)
-        if size in self.fullest:
-            cells = like_the_fullest(image, cells, self.fullest[size])
-        is_whole_grid = cells.fits and not cells.is_swapped and len(cells.rects) == self.columns * self.rows
-        if is_whole_grid and cells.paper is not None:
-            self.fullest.setdefault(size, cells)
-        return cells
-
-    def cut(self, file_name: str, page: Page, image: Image.Image, lossy: bool, place: Rect | None = None) -> None:
-        """`place` is the part of the page that `image` shows, if that is not all of it."""
-        cells = self.cells_of(_on_white(image))
-        place = place or Rect.at(0, 0, page.size)
-        scale = place.width / image.width
-
-        def piece_of(rect: Rect) -> Piece:
-            pixels = image.crop(rect)
-            on_page = rect.scaled(scale).moved(place.left, place.top)
-            content = encode(pixels, lossy and pixels.mode != "RGBA")  # import fills transparent corners later
-            return make_piece(page, on_page, content, _on_white(pixels), lossy, self.scratch)
-
-        image.load()  # before several threads read it
-        pieces = list(in_parallel(piece_of, cells.rects))
-        self.add(file_name, page, pieces)
-        for piece in pieces:
-            colour = piece.flat_colour
-            if colour is not None and cells.paper is not None and is_same_colour(colour, cells.paper):
-                self.bare_paper.add(piece)
-        if cells.is_swapped:
-            self.swapped.append(page.name)
-        elif not cells.fits:
-            self.unfitting.append(page.name)
-        if cells.title_left_out:
-            self.titled.append(page.name)
-
-    def __str__(self) -> str:
-        return f"{self.columns}x{self.rows}"
-
-
-@dataclass
-class CellCount:
-    """What is left of `--count`, which runs over all the sheets of an import."""
-
-    left: int | None
-
-
-def _hidden_faces(sheets: Sheets, sorting: Sorting) -> set[Piece]:
-    """Tabletop Simulator shows a sheet's last cell in place of a card that a player may not see.
-
-    It is known by being the same on every sheet, or by standing alone after empty cells.
+    If there are short runs between the long ones too, all are captions, and the nearest are kept.
     """
-    cards = set(sorting.cards)
-    full = [cells for cells in sheets.cells if len(cells) == sheets.columns * sheets.rows > 2 and cells[-1] in cards]
-    last_cells = Counter(sorting.first_copy[cells[-1]] for cells in full)
-    everywhere = Counter(sorting.first_copy[piece] for piece in cards)
-    hidden = set()
-    for *before, last in full:
-        picture = sorting.first_copy[last]
-        on_every_sheet = last_cells[picture] == len(full) > 1
-        after_empty_cells = before[-1] in sorting.left_out and before[0] in cards
-        if everywhere[picture] == last_cells[picture] and (on_every_sheet or after_empty_cells):
-            hidden.add(last)
-    return hidden
+    long = [index for index, run in enumerate(runs) if run.length >= shortest]
+    if not long:
+        return []
+    first, last = long[0], long[-1]
+    if last - first + 1 > len(long):
+        widest_gap = max(after.start - before.end for before, after in pairwise(runs[first : last + 1]))
+        while first > 0 and runs[first].start - runs[first - 1].end <= widest_gap:
+            first -= 1
+        while last + 1 < len(runs) and runs[last + 1].start - runs[last].end <= widest_gap:
+            last += 1
+    return list(runs[first : last + 1])
 
 
-def _counted_cells(sheets: Sheets, sorting: Sorting) -> Iterator[Piece | None]:
-    """The cells that use up `--count`, in order. None stands for an empty one that was not even cut."""
-    cards = set(sorting.cards)
-    for cells in sheets.cells:
-        has_only_backs = sorting.backs.intersection(cells) and cards.isdisjoint(cells)
-        if has_only_backs:
-            continue
-        uncut = sheets.columns * sheets.rows - len(cells)
-        if not uncut and cells[-1] in sorting.left_out and len(cells) > 1:
-            cells = cells[:-1]  # the hidden face, or the empty cell that is kept free for one
-        yield from (piece for piece in cells if piece not in sorting.backs)
-        yield from [None] * uncut
+def _misfit(inked: Mask, spans: Sequence[Span], ink_end: int) -> int | None:
+    """How badly these cells match the ink, in lines of pixels. None if they cannot be the cells at all."""
+    slack = 2 + spans[0].length // 100  # for rounding, and for the blur of a JPEG
+    miss_at_end = min(abs(span.end - ink_end) for span in spans)
+    gutters = (inked[before.end + slack : max(after.start - slack, 0)] for before, after in pairwise(spans))
+    if miss_at_end > slack or any(gutter.any() for gutter in gutters):
+        return None
+    covered = np.zeros(len(inked), bool)
+    for span in spans:
+        covered[span.start : span.end] = True
+    lost_ink, kept_paper = (inked & ~covered).sum(), (covered & ~inked)[:ink_end].sum()
+    return int(_LOST_INK_WEIGHT * lost_ink + kept_paper) + miss_at_end
 
 
-def _apply_count(sheets: Sheets, sorting: Sorting, count: CellCount) -> None:
-    if count.left is None:
-        return
-    counted = list(_counted_cells(sheets, sorting))
-    for piece in counted[count.left :]:
-        if piece and piece not in sorting.left_out:
-            sorting.left_out[piece] = None
-    count.left = max(0, count.left - len(counted))
+def _candidates(runs: Sequence[Span], count: int, size: int) -> Iterator[list[Span]]:
+    """The divisions worth trying. Of two that fit equally, the earlier wins."""
+    start, ink_end, pitch = runs[0].start, runs[-1].end, size // count
+    longest = max(run.length for run in runs)
+    each_run_is_a_card = _are_alike(runs) and pitch / 2 < longest <= pitch
+    as_they_lie = [Span(min(run.start, size - longest), min(run.start + longest, size)) for run in runs]
+    if each_run_is_a_card and len(runs) < count:
+        yield as_they_lie
+    # The last cells may be empty, so the far margin may be as wide as the near one, whatever the ink says.
+    for end in (max(ink_end, size - start), ink_end):
+        for gutter in range(pitch // 2 if count > 1 else 1):
+            spans = _equal_spans(start, end, count, gutter)
+            if spans[0].length > 0:
+                yield spans
+    if each_run_is_a_card and len(runs) == count:
+        yield as_they_lie
 
 
-def _doubts(sheets: Sheets, cards: Sequence[Piece]) -> Iterator[Remark]:
-    usual = of_the_main_size([card.rect for card in cards])
-    if odd_sheets := dict.fromkeys(card.page.name for card in cards if not same_size(usual[0], card.rect)):
-        yield Remark(
-            f"{listed(odd_sheets, most=3)}: the cards differ in size from the others, so the cuts may be wrong. "
-            "--preview FILE shows them."
+def _are_alike(runs: Sequence[Span]) -> bool:
+    return min(run.length for run in runs) > (1 - _ALIKE) * max(run.length for run in runs)
+
+
+def _border_share(spans: Sequence[Span], even: Sequence[Span]) -> float | None:
+    """Whether each card lies at the same place within its even cell, with paper on both sides, and how much."""
+    slack = 3 + even[0].length / 50
+    before = [span.start - cell.start for span, cell in zip(spans, even, strict=False)]
+    after = [cell.end - span.end for span, cell in zip(spans, even, strict=False)]
+    if min(before) <= 0 or min(after) < 0 or max(before) - min(before) > slack:
+        return None
+    return max(before[0], after[0]) / even[0].length
+
+
+def _between_rules(ink: _Shares, count: int) -> list[Span] | None:
+    """The cells of cards that have the paper's colour, and only an outline or rules round them."""
+    size = len(ink)
+    thin = 2 + _THIN_LINE * size / count
+    rules = [run for run in _runs_of(ink > _RULE) if run.length <= thin]
+    inked = _runs_of(ink > _DUST)
+    if len(rules) <= count or rules[0].start > inked[0].start + thin:
+        return None
+    near_rule = np.zeros(size + 1, bool)
+    for rule in rules:
+        near_rule[max(0, rule.start - round(thin)) : rule.end + round(thin)] = True
+    start, end = rules[0].end, rules[-1].start
+    fitting = []
+    for gutter in range((end - start) // count // 2):
+        spans = _equal_spans(start, end, count, gutter)
+        if all(near_rule[span.start] and near_rule[span.end] for span in spans):
+            ink_outside = sum(ink[span.start - 1] + ink[span.end] for span in spans)
+            ink_inside = sum(ink[span.start] + ink[span.end - 1] for span in spans)
+            fitting.append((ink_outside - ink_inside, spans))
+    _, best = max(fitting, key=lambda scored: scored[0], default=(0, None))
+    return best
+
+
+def _without_seams(inked: Mask, even: Sequence[Span]) -> Mask:
+    """A thin line where two even cells meet is a cut line, or the gap between round corners. It is no art."""
+    thin = 2 + _THIN_LINE * even[0].length
+    seams = [0, *(span.end for span in even)]
+    cleaned = inked.copy()
+    for run in _runs_of(inked):
+        if run.length <= thin and any(abs(run.start - seam) <= thin for seam in seams):
+            cleaned[run.start : run.end] = False
+    return cleaned
+
+
+def _divide(ink: _Shares, count: int) -> _Division:
+    size = len(ink)
+    even, pitch = _equal_spans(0, size, count), size // count
+    inked = _without_seams(ink > _DUST, even)
+    if ruled := _between_rules(ink, count):
+        return _Division(ruled, border=_border_share(ruled, even))
+    runs = _card_runs(_runs_of(inked), _SHORTEST_CARD * pitch)
+    if not runs:
+        return _Division(even, border=0)
+    start, ink_end = runs[0].start, runs[-1].end
+    edge_depth = 4 + pitch // 50  # reaches past a round corner
+    if ink[start : start + edge_depth].max() < _HALF:
+        return _Division(even, border=0)  # art on a plain ground, and no card's edge
+    if len(runs) > count > 1 and _are_alike(runs):
+        return _Division(even, fits=False)
+
+    inked[:start] = inked[ink_end:] = False
+    scored = ((_misfit(inked, spans, ink_end), spans) for spans in _candidates(runs, count, size))
+    fitting = [(misfit, spans) for misfit, spans in scored if misfit is not None]
+    if not fitting:
+        return _Division(even, fits=start <= _THIN_BORDER * pitch, border=0)
+    _, best = min(fitting, key=lambda scored: scored[0])
+    spans = [span for span in best if span.start < ink_end]
+    return _Division(spans, border=_border_share(spans, even))
+
+
+def _is_cards_own_border(paper: Colour, columns: _Division, rows: _Division) -> bool:
+    """A band that runs equally round every card may be their border, and not the sheet's gutter."""
+    if columns.border is None or rows.border is None:
+        return False
+    if max(columns.border, rows.border) <= _THIN_BORDER:
+        return True
+    if paper.min() > _WHITE or paper.max() < _BLACK:
+        return False
+    # A wide, coloured band is a border too, unless it lies round cards that are complete without it.
+    shape = columns.spans[0].length / rows.spans[0].length
+    return abs(shape / (CARD_SIZE_MM.width / CARD_SIZE_MM.height) - 1) > _THIN_LINE
+
+
+# The grid
+
+# Cards whose number is not given have a short side from that of a mini card, and the long side and shape of a tarot.
+_CARD_SIDES = (38 * POINTS_PER_MM, 135 * POINTS_PER_MM)
+_LONGEST_CARD = 1.85
+_BLEED = 0.125  # of a card's side, at most: 6 mm on a mini card
+
+
+def _rects(columns: Sequence[Span], rows: Sequence[Span]) -> list[Rect]:
+    return [Rect(column.start, row.start, column.end, row.end) for row in rows for column in columns]
+
+
+def _readings(profile: _Profile, most: int) -> Iterator[list[Span]]:
+    """Each division into at most so many cards whose neighbours are all parted."""
+    size, printed = len(profile.ink), profile.printed
+    margin = min(printed.start, size - printed.end)  # a pale edge may not show, but then the sheet is centred
+    for count in range(1, most + 1):
+        division = _divide(profile.ink, count)
+        readings = [division.spans] if division.fits else []
+        centred = _equal_spans(margin, size - margin, count)
+        if size - 2 * margin > printed.length + 2 * _NEAR_PX and profile.seams(centred) == 2:
+            readings.insert(0 if count > 1 else 1, centred)
+        for spans in (*readings, _equal_spans(*printed, count)):
+            slack = _BLEED * spans[0].length
+            hugs_the_print = abs(spans[0].start - printed.start) < slack and abs(spans[-1].end - printed.end) < slack
+            if hugs_the_print and spans[0].length and profile.seams(spans):
+                yield spans
+
+
+@dataclass(frozen=True)
+class Cells:
+    rects: list[Rect]  # in reading order, all of one size
+    fault: str | None = None  # why they are doubtful
+    other_grid: str | None = None  # as --grid takes it, if the sheet shows one that was not named
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """What the pixels of a sheet tell. It is small, so all sheets of a document can be compared."""
+
+    paper: Colour | None
+    across: _Profile
+    down: _Profile
+
+    @classmethod
+    def of(cls, image: Image.Image, grid: tuple[int, int] | None) -> "Sheet":
+        paper = _paper_colour(image, grid)
+        down = _Profile.of(image, paper, Span(0, image.width), across=False)
+        across = _Profile.of(image, paper, down.printed, across=True)
+        if paper is not None:  # again, without the margins
+            down = _Profile.of(image, paper, across.printed, across=False)
+        return cls(paper, across, down)
+
+    def _given(self, profile: _Profile, count: int) -> _Division:
+        """The cards may fill only the first columns or rows."""
+        size = len(profile.ink)
+        if self.paper is None:
+            return _Division(_equal_spans(0, size, count))
+        division = _divide(profile.ink, count)
+        has_margin = division.spans[0].start > 0
+        if not has_margin or any(profile.seams(pair) == 2 for pair in pairwise(division.spans)):
+            return division
+        fitting = (one for one in _readings(profile, count) if one[0].start + count * one[0].length <= size)
+        best = max(fitting, key=lambda spans: (len(spans) > 1, profile.seams(spans), len(spans)), default=None)
+        is_better = best and profile.seams(best) > profile.seams(division.spans)
+        return _Division(best) if best and is_better else division
+
+    def named_cells(self, columns: int, rows: int) -> Cells:
+        across, down = self._given(self.across, columns), self._given(self.down, rows)
+        even = _equal_spans(0, len(self.across.ink), columns), _equal_spans(0, len(self.down.ink), rows)
+        if self.paper is not None and _is_cards_own_border(self.paper, across, down):
+            across, down = replace(across, spans=even[0]), replace(down, spans=even[1])
+        cells = Cells(_rects(across.spans, down.spans))
+        if not (self.across.seams(across.spans) and self.down.seams(down.spans)) and columns != rows:
+            swapped = self._given(self.across, rows).spans, self._given(self.down, columns).spans
+            if self.across.seams(swapped[0]) and self.down.seams(swapped[1]):
+                return replace(cells, fault="the cuts run through the cards", other_grid=f"{rows}x{columns}")
+        if not (across.fits and down.fits):
+            return replace(cells, fault=f"no {columns}x{rows} grid fits within the margins")
+        if _borders_drift(self.across, across.spans) or _borders_drift(self.down, down.spans):
+            return replace(cells, fault="the cards' borders differ from side to side")
+        return cells
+
+    def found_cells(self, pixels_per_point: float, card: Size | None = None) -> list[Rect]:
+        """The grid with the clearest seams, of cards of this size if it is known. Empty if there is none."""
+        shortest, longest = (side * pixels_per_point for side in _CARD_SIDES)
+        shortest = min(shortest, *card) if card else shortest
+
+        def is_card(width: float, height: float) -> bool:
+            if card:
+                return max(abs(width / card.width - 1), abs(height / card.height - 1)) <= _ALIKE
+            short, long = sorted((width, height))
+            return short >= shortest and long <= min(longest, _LONGEST_CARD * short)
+
+        def merit(grid: tuple[list[Span], list[Span]]) -> tuple[bool, int, bool, int]:
+            """A line across the middle of each card also passes for a seam, but makes halves that lie flat."""
+            columns, rows = grid
+            count, seams = len(columns) * len(rows), self.across.seams(columns) + self.down.seams(rows)
+            return count > 1, seams, rows[0].length >= columns[0].length, count
+
+        readings = (_readings(profile, int(len(profile.ink) / shortest)) for profile in (self.across, self.down))
+        grids = [(columns, rows) for columns, rows in product(*readings) if is_card(columns[0].length, rows[0].length)]
+        return _rects(*max(grids, key=merit)) if grids else []
+
+    def lies_in(self, cells: Sequence[Rect]) -> bool:
+        """Whether the print begins at an edge of these cells, and stays within them but for bleed."""
+        if self.paper is None:
+            return False
+        for profile, rects in ((self.across, cells), (self.down, [cell.transposed for cell in cells])):
+            printed, slack = profile.printed, _BLEED * rects[0].width
+            begins = any(abs(printed.start - rect.left) <= slack for rect in rects)
+            if not begins or printed.end > max(rect.right for rect in rects) + slack:
+                return False
+        return True
+
+
+def _borders_drift(profile: _Profile, spans: Sequence[Span]) -> bool:
+    """Whether one card has paper on its left and another on its right, as when the cuts miss the pitch."""
+    shifts = []
+    for span in spans:
+        ink = profile.ink[span.start : span.end]
+        inked = np.flatnonzero(ink > _DUST)
+        if len(inked) and (ink[inked[0] : inked[-1]] > _HALF).mean() > _PLAIN:  # a solid card, and no loose art
+            shifts.append((inked[0] - (span.length - 1 - inked[-1])) / span.length)
+    return bool(shifts) and min(shifts) < -_THIN_BORDER / 2 and max(shifts) > _THIN_BORDER / 2
+
+
+# Crop marks
+
+_SHORTEST_MARK = 1.5 * POINTS_PER_MM  # the marks of layout programs are 3 mm or longer
+
+
+def _marks(ink: Mask, upright: bool, pixels_per_point: float) -> Iterator[Line]:
+    """Thin strokes from top to bottom, with paper to both sides."""
+    thin = ink & ~np.roll(ink, _NEAR_PX, axis=1) & ~np.roll(ink, -_NEAR_PX, axis=1)
+    long = np.logical_and.reduce([np.roll(thin, step, 0) for step in range(round(_SHORTEST_MARK * pixels_per_point))])
+    for stroke in _runs_of(long.any(axis=0)):
+        first, *_, last = np.flatnonzero(long[:, stroke.start : stroke.end].any(axis=1)).repeat(2)
+        middle = (stroke.start + stroke.end) / 2
+        yield Line(
+            upright, middle / pixels_per_point, first / pixels_per_point - _SHORTEST_MARK, last / pixels_per_point
         )
-    if sheets.swapped:
-        yield Remark(
-            f"{listed(sheets.swapped, most=3)}: the cuts seem to run through the cards. "
-            f"Columns come first, so try --grid {sheets.rows}x{sheets.columns}."
-        )
-    if sheets.unfitting:
-        yield Remark(
-            f"{listed(sheets.unfitting, most=3)}: no {sheets} grid fits within the margins, so the cuts are even. "
-            "Check --grid with --preview FILE, or try --scan."
-        )
-    if sheets.titled:
-        yield Remark(
-            f"{listed(sheets.titled, most=3)}: print outside the grid was taken for a title or footer, and left out. "
-            "--preview FILE shows the cuts."
-        )
 
 
-def grid_cards(sheets: Sheets, count: CellCount, no_back: bool) -> Iterator[Yielded]:
-    names = {piece: f"{piece.page.name}#{number}" for cells in sheets.cells for number, piece in enumerate(cells, 1)}
-    pieces: Sequence[Piece] = list(names)
-    sorting = Sorting.of(pieces)
-    blanks = sheets.bare_paper.union(blank_pieces(pieces))
-    for piece in pieces:
-        if piece in blanks:
-            sorting.leave_out(piece, names[piece], "an empty cell", Why.CLUTTER)
-    if not no_back:
-        guess_backs(sorting, sheets.file_names)
-    all_cells = len(sheets.cells) * sheets.columns * sheets.rows
-    if count.left is None or count.left < all_cells:
-        for piece in sorted(_hidden_faces(sheets, sorting), key=pieces.index):
-            reason = f"taken for the hidden face of a Tabletop Simulator sheet; --count {all_cells} takes every cell"
-            sorting.leave_out(piece, names[piece], reason)
-    _apply_count(sheets, sorting, count)
-    source = listed(sheets.file_names.values(), most=2)
-    yield from results(source, sorting, lambda piece, _: names[piece], sheets.file_names)
-    yield from sheets.skipped
-    yield from _doubts(sheets, sorting.cards)
+def within_marks(
+    image: Image.Image, paper: Colour | None, cells: Sequence[Rect], pixels_per_point: float
+) -> list[Rect]:
+    """The cells between the crop marks that lie round these cards and their bleed. Empty if there are none."""
+    if paper is None or not cells:
+        return []
+    ink = _differ(np.asarray(image, np.int16), paper)
+    cards = []
+    for cell in cells:
+        left, top, right, bottom = (max(0, int(side)) for side in cell.grown(1))
+        if ink[top:bottom, left:right].mean() > _THIN_LINE:
+            cards.append(cell)
+            ink[top:bottom, left:right] = False
+    lines = [*_marks(ink, True, pixels_per_point), *_marks(ink.T, False, pixels_per_point)]
+    marked = [cell.scaled(pixels_per_point) for cell in cells_between_marks(lines)]
+    return marked if all(share_covered(card, marked) > (1 - 2 * _BLEED) ** 2 for card in cards) else []

@@ -10,8 +10,8 @@ from PIL import Image, ImageOps
 
 from dixit_cards.cards import Card
 from dixit_cards.cutting.cuts import Cut, Page, Proposal
+from dixit_cards.cutting.cutter import straightened
 from dixit_cards.cutting.found import Kind, Skipped, SourceFile, Why
-from dixit_cards.cutting.photos.cards import straightened
 from dixit_cards.cutting.photos.finder import LAY_APART, propose
 from dixit_cards.cutting.photos.quads import Quad
 from dixit_cards.errors import DixitError

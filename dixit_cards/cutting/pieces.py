@@ -1,9 +1,8 @@
-"""Pieces, and which of them show the same picture.
+"""Pieces, which of them are blank, and which show the same picture.
 
 A piece is what was cut from a page, before it is known to be a card, a back, a copy or a blank.
 """
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,55 +12,63 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from dixit_cards import limits
-from dixit_cards.cutting.found import Page
+from dixit_cards.cutting.cuts import Cut, Page
 from dixit_cards.cutting.rects import same_size
-from dixit_cards.errors import DixitError
-from dixit_cards.geometry import Rect
-from dixit_cards.pictures.decoding import decoded
+from dixit_cards.geometry import Rect, Size
+from dixit_cards.pictures.colour import as_seen
+from dixit_cards.pictures.decoding import decoded, opened, reduced
 
 _THUMBNAIL_SIDE = 24
 _FLAT_SIDE = 128  # a piece is looked at in this size to tell whether it is flat; one small letter still shows
-_FRAME_SHARE = 1 / 14  # of the short side. A frame or cut line this near the edge does not count as print
+_FRAME_SHARE = 1 / 14  # of the short side: 4.5 mm of a poker card. A frame or cut line so near the edge is no print
 _FLAT_LEVELS = 14  # of 255, by which JPEG noise makes a flat colour vary
-_MOST_PIECES = 4 * limits.CARDS_PER_SET  # room for backs, copies and blanks
+_GREY_LEVELS = 28  # by which the red, green and blue of a grey or of cream paper differ
+_SAME_COLOUR_LEVELS = 2  # by which JPEG's rounding moves a flat colour
 
 
 @dataclass(frozen=True, eq=False)
 class Piece:
     page: Page
-    rect: Rect  # in the unit of the page's size
-    path: Path  # its picture, in the scratch folder. Pieces with the same bytes have the same path
+    page_size: Size
+    cut: Cut
+    path: Path  # its picture. Pieces with the same bytes have the same path
     lossy: bool
     thumbnail: NDArray[np.uint8]
     flat_colour: NDArray[np.float64] | None  # if nothing is printed on it
 
-
-def _flat_colour(image: Image.Image) -> NDArray[np.float64] | None:
-    inset = int(min(image.size) * _FRAME_SHARE)
-    middle = (inset, inset, image.width - inset, image.height - inset)
-    small = image.resize((_FLAT_SIDE, _FLAT_SIDE), Image.Resampling.BOX, middle).convert("RGB")
-    pixels = np.asarray(small).reshape(-1, 3)
-    return pixels.mean(axis=0) if np.ptp(pixels, axis=0).max() <= _FLAT_LEVELS else None
+    @property
+    def rect(self) -> Rect:
+        return self.cut.bounds_on(self.page_size)
 
 
-def make_piece(page: Page, rect: Rect, content: bytes, image: Image.Image, lossy: bool, scratch: Path) -> Piece:
-    """`content` is the picture's file, and `image` shows it, at any size."""
-    path = scratch / f"piece-{hashlib.sha256(content).hexdigest()}"
-    path.write_bytes(content)
-    thumbnail = image.resize((_THUMBNAIL_SIDE, _THUMBNAIL_SIDE), Image.Resampling.BILINEAR).convert("RGB")
-    return Piece(page, rect, path, lossy, np.asarray(thumbnail).ravel(), _flat_colour(image))
+@lru_cache(maxsize=16)  # a page of backs is one file many times
+def looks_of(path: Path) -> tuple[NDArray[np.uint8], NDArray[np.float64] | None]:
+    """The thumbnail and the flat colour of a piece."""
+    with opened(path) as image:
+        small = reduced(as_seen(image) if image.mode == "RGBA" else image, 2 * _FLAT_SIDE, aligned=True)
+    inset = int(min(small.size) * _FRAME_SHARE)
+    middle = (inset, inset, small.width - inset, small.height - inset)
+    pixels = np.asarray(small.resize((_FLAT_SIDE, _FLAT_SIDE), Image.Resampling.BOX, middle)).reshape(-1, 3)
+    thumbnail = np.asarray(small.resize((_THUMBNAIL_SIDE, _THUMBNAIL_SIDE), Image.Resampling.BILINEAR)).ravel()
+    return thumbnail, pixels.mean(axis=0) if np.ptp(pixels, axis=0).max() <= _FLAT_LEVELS else None
 
 
-def check_piece_count(count: int) -> None:
-    if count > _MOST_PIECES:
-        raise DixitError(f"more than the limit of {limits.CARDS_PER_SET:,} cards in one set. Import them as several.")
+def blank_pieces(pieces: Sequence[Piece], papers: Sequence[NDArray[np.int16]]) -> list[Piece]:
+    """Those with nothing printed on them, in white, grey or black, or in the colour of a paper or of another."""
+    flat = {piece: piece.flat_colour for piece in pieces if piece.flat_colour is not None}
+    colours = np.array([*flat.values(), *papers])
+
+    def is_filler(colour: np.ndarray) -> bool:
+        return bool((np.abs(colours - colour).max(axis=1) <= _SAME_COLOUR_LEVELS).sum() > 1)
+
+    return [piece for piece, colour in flat.items() if np.ptp(colour) <= _GREY_LEVELS or is_filler(colour)]
 
 
 # Comparing pieces
 #
 # Two copies of a card differ by JPEG noise and by part of a pixel in where they were cut. Two cards of one game may
 # differ in a single digit. So thumbnails only pick the candidates, and a close look decides.
+# The levels lie between those two differences, as the tests of small digits and of JPEG sheets measure them.
 
 _CANDIDATES = 3  # the nearest thumbnails that get a close look
 _THUMBNAIL_PEAK, _THUMBNAIL_MEAN = 40, 3  # levels of 255 by which the thumbnails of two copies may differ

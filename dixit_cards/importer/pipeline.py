@@ -2,26 +2,29 @@
 
 import re
 import tempfile
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 from dixit_cards import limits
 from dixit_cards.cards import Card, CardSet, Crop, CropKind, Picture, card_id
-from dixit_cards.cutting.found import (
-    Found,
-    Kind,
-    Remark,
-    Skipped,
-    SourceFile,
-    Why,
-    Yielded,
-)
+from dixit_cards.cutting.cuts import Page, dump_pages
+from dixit_cards.cutting.found import Found, Kind, Skipped, SourceFile, Why
 from dixit_cards.decks.changes import BrokenDeckError, foreseen, transaction
 from dixit_cards.errors import DixitError, UsageError
-from dixit_cards.importer.cutter import Cutting, cut_files
+from dixit_cards.importer.cutter import (
+    FILE_NAME,
+    Cutting,
+    Plan,
+    Remembered,
+    dump_memory,
+    plan_cuts,
+    recall,
+    stop_on_doubt,
+)
 from dixit_cards.importer.origin import is_origin, remember_places, remembered_sources, with_origin
-from dixit_cards.importer.preview import Cut, cut_of, write_preview
+from dixit_cards.importer.preview import write_preview
 from dixit_cards.importer.report import Report, advice, lost_edits_warning
 from dixit_cards.importer.sources import card_sources, own_name, with_exported_tags
 from dixit_cards.importer.sync import Incoming, KnownFile, sync
@@ -30,6 +33,7 @@ from dixit_cards.library.catalogue import box_of
 from dixit_cards.library.identity import KnownArt
 from dixit_cards.library.selection import choose_one, source_file, source_path
 from dixit_cards.library.store import Library, valid_name
+from dixit_cards.library.transaction import with_undone_cards
 from dixit_cards.maintenance.crops import shared_bleed_mm, with_bleed, with_crops, with_fresh_crops
 from dixit_cards.maintenance.edits import turned_picture
 from dixit_cards.pictures.fingerprints import Fingerprint
@@ -40,7 +44,7 @@ from dixit_cards.pictures.formats import (
     picture_fault,
 )
 from dixit_cards.pictures.preparation import Arrival, is_from_camera, known_checksum, prepare
-from dixit_cards.storage.files import sha256_of
+from dixit_cards.storage.files import sha256_of, write_atomic
 from dixit_cards.text import counted, indented, listed, quoted
 from dixit_cards.workers import Progress, in_parallel, no_progress
 
@@ -53,6 +57,8 @@ class Request:
     name: str | None = None
     back: Path | None = None
     cutting: Cutting = field(default_factory=Cutting)
+    cuts: Sequence[Page] = ()  # that a person gave. They are used as they stand
+    takes_guess: bool = False  # even where the cuts are in doubt
     update: bool = False
     sync: bool = False
     as_card: str | None = None  # the card that the one picture is for
@@ -75,7 +81,6 @@ class _Gathered:
     unread: list[str] = field(default_factory=list)  # files that are there, but are damaged or were not opened
     warnings: list[str] = field(default_factory=list)
     checksums: dict[Path, str] = field(default_factory=dict)  # of the files that were read whole
-    cuts: list[Cut] = field(default_factory=list)  # only for a preview
 
     @property
     def arrivals(self) -> list[Arrival]:
@@ -86,34 +91,87 @@ def import_set(
     library: Library, request: Request, confirm: Callable[[Report], None], progress: Progress = no_progress
 ) -> Report:
     """`confirm` is called before a sync loses most of a set's art. It may raise, to call the sync off."""
-    if request.sync and request.name and not request.sources:
-        request = replace(request, sources=remembered_sources(library.load_set(library.find(request.name)), library))
+    request = _with_sources(library, request)
     if request.dry_run:
         with tempfile.TemporaryDirectory() as scratch:
-            report = _work_out(library, request, Path(scratch), progress)
+            report, _ = _work_out(library, request, Path(scratch), progress)
         library.listener(foreseen(library, [report.card_set]))
         return report
     with transaction(library) as change:
-        report = _work_out(library, request, change.staging, progress)
+        report, memory = _work_out(library, request, change.staging, progress)
         change.description = _description(request, report.card_set.name)
         if report.loses_most:
             confirm(report)
         change.save_set(report.card_set)
+        if memory and (folder := library.find(report.card_set.name).path):
+            change.write_file(folder / FILE_NAME, dump_memory(memory))
         if is_origin(request.sources, report.card_set, library):
             remember_places(request.sources, library)
     return report
 
 
-def _work_out(library: Library, request: Request, staging: Path, progress: Progress) -> Report:
-    """All of an import but the saving. New pictures are left in `staging`."""
+def propose(library: Library, request: Request, scratch: Path, progress: Progress = no_progress) -> Plan:
+    """The pages of an import with their cuts and doubts. Nothing is stored, and `scratch` must outlive the plan."""
+    request = _with_sources(library, request)
+    files, _ = card_sources(request.sources, library.root, scratch)
+    return _plan(request, files, _memory(library, request), scratch, progress)
+
+
+def save_cuts(library: Library, request: Request, path: Path, progress: Progress = no_progress) -> Plan:
+    """Even doubtful cuts are written, and pages with none."""
+    with tempfile.TemporaryDirectory() as scratch:
+        plan = propose(library, request, Path(scratch), progress)
+        if not plan.pages:
+            _refuse_unusable(request, _Gathered(skipped=plan.skipped))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomic(path, dump_pages(plan.pages))
+        if request.preview:
+            write_preview(request.preview, plan)
+    return plan
+
+
+def _with_sources(library: Library, request: Request) -> Request:
+    if request.sync and request.name and not request.sources:
+        return replace(request, sources=remembered_sources(library.load_set(library.find(request.name)), library))
+    return request
+
+
+def _memory(library: Library, request: Request) -> list[Remembered]:
+    entry = library.lookup(_typed_name(request)) if request.changes_a_set else None
+    return recall(entry.path) if entry and not entry.is_deck else []
+
+
+def _plan(
+    request: Request, files: list[SourceFile | Skipped], memory: list[Remembered], scratch: Path, progress: Progress
+) -> Plan:
+    return plan_cuts(
+        _card_files(request, files),
+        request.cutting,
+        scratch,
+        typed=request.cuts,
+        memory=memory,
+        has_back=request.back is not None,
+        keep_landscape=request.crop,
+        progress=progress,
+    )
+
+
+def _work_out(library: Library, request: Request, staging: Path, progress: Progress) -> tuple[Report, list[Remembered]]:
+    """All of an import but the saving, and the cuts that the set is to remember. New pictures are left in `staging`."""
     before = _destination(library, request)
     faulty = faulty_cards([card for card in before.cards if card.picture])
     intact = [card for card in before.cards if card.picture and card not in faulty]
 
     files, exported = card_sources(request.sources, library.root, staging)
+    memory = _memory(library, request)
+    plan = _plan(request, files, memory, staging, progress)
+    if not (request.takes_guess or request.preview):
+        stop_on_doubt(plan)
     unchanged = {checksum for card in intact for checksum in card.checksums} if request.sync else set()
-    gathered = _gather(request, _card_files(request, files), staging, unchanged, progress)
-    _refuse_with_preview(request, gathered)
+    gathered = _gather(request, plan, before, staging, unchanged, progress)
+    gathered.unread += [file.name for file in files if isinstance(file, Skipped) and file.why is Why.LEFT_OUT]
+    _refuse_with_preview(request, plan, gathered)
+    checksums = {one.name: one.original for one in (*gathered.fronts, *gathered.backs)}
     back = _choose_back(gathered, before.back)
 
     art = KnownArt(intact)
@@ -124,7 +182,7 @@ def _work_out(library: Library, request: Request, staging: Path, progress: Progr
     else:
         change = place_all(before, gathered.arrivals, faulty, _photos(files) if intact else (), art)
     if request.preview:
-        _draw_preview(request.preview, gathered, change)
+        write_preview(request.preview, plan, [(one.arrival.name, number) for number, one in change.placements.items()])
     if edited := overwritten_edits(before, change, faulty):
         change.warnings.append(lost_edits_warning(edited))
     if not request.dry_run:
@@ -147,7 +205,9 @@ def _work_out(library: Library, request: Request, staging: Path, progress: Progr
         taken = {source_file(card) for card in after.cards if card.number in change.placements}
         after = with_origin(after, request.sources, library, files, gathered.checksums, only=taken)
     report = _report(request, before, after, change, gathered, {} if request.sync else art.prints(intact))
-    return replace(report, lost=_lost_art(before, change, is_own_source))
+    return replace(report, lost=_lost_art(before, change, is_own_source)), plan.to_remember(
+        checksums, memory, request.sync
+    )
 
 
 def _lost_art(before: CardSet, change: SetChange, is_own_source: bool) -> list[Card]:
@@ -169,8 +229,12 @@ def _description(request: Request, set_name: str) -> str:
     return f"import {set_name} --update" if request.update else f"import {set_name}"
 
 
+def _typed_name(request: Request) -> str:
+    return _default_name(request.sources[0]) if request.name is None else request.name
+
+
 def _destination(library: Library, request: Request) -> CardSet:
-    typed = _default_name(request.sources[0]) if request.name is None else request.name
+    typed = _typed_name(request)
     entry = library.find(typed) if request.update else library.lookup(typed)
     if entry is None:
         return CardSet(valid_name(typed), (), 0)
@@ -182,7 +246,7 @@ def _destination(library: Library, request: Request) -> CardSet:
             f"the set {entry.name} exists already. Add --update to add to it, --sync to make it match, "
             "or pick another --name."
         )
-    return card_set
+    return with_undone_cards(library, card_set, may_return=request.sync)
 
 
 def _default_name(source: Path) -> str:
@@ -205,14 +269,14 @@ def _check_count(cards: int) -> None:
 
 
 def _gather(
-    request: Request, files: Sequence[SourceFile | Skipped], staging: Path, known: Collection[str], progress: Progress
+    request: Request, plan: Plan, before: CardSet, staging: Path, known: set[str], progress: Progress
 ) -> _Gathered:
     """A file whose checksum is `known` is not decoded."""
 
-    def prepared(item: Yielded) -> Incoming | Skipped | Remark:
+    def prepared(item: Found | KnownFile | Skipped) -> Incoming | Skipped:
         if not isinstance(item, Found):
             return item
-        if known and not item.is_back and isinstance(item.content, Path):
+        if known and not item.is_back:
             checksum = gathered.checksums[item.content] = sha256_of(item.content)
             if (found := checksum if checksum in known else known_checksum(checksum)) and found in known:
                 return KnownFile(item.name, found)
@@ -221,28 +285,24 @@ def _gather(
                 item.name,
                 item.content,
                 staging,
-                lossy=item.lossy,
                 is_back=item.is_back,
                 write=not request.dry_run,
                 detailed=request.changes_a_set or request.cutting.scan,
             )
         except PictureError as error:
             return Skipped(item.name, str(error), Why.BAD)
-        if isinstance(item.content, Path):
-            gathered.checksums[item.content] = arrival.file_checksum
+        gathered.checksums[item.content] = arrival.file_checksum
         return arrival
 
-    gathered = _Gathered(unread=[file.name for file in files if isinstance(file, Skipped) and file.why is Why.LEFT_OUT])
-    if request.cutting.pages and not any(map(_has_pages, files)):
-        gathered.warnings.append("--pages has no effect, since no source is a PDF or a TIFF.")
-    found = _found_pictures(request, files, staging)
-    if request.preview:
-        found = _noting_cuts(found, gathered.cuts)
-    for item in in_parallel(prepared, found, progress, _expected_count(request, files)):
-        if isinstance(item, Remark):
-            if not (item.is_about_back and request.back):
-                gathered.warnings.append(item.text)
-        elif isinstance(item, Skipped):
+    gathered = _Gathered(warnings=list(plan.warnings))
+    if request.preview and not request.takes_guess:
+        gathered.warnings += [f"In doubt, so it needs --yes or another way: {line}" for line in plan.doubt_lines()]
+    cuts = [cut for page in plan.pages for cut in page.cuts]
+    _check_count(sum(not cut.back for cut in cuts))
+    backs = [Found(own_name(request.back), request.back, is_back=True)] if request.back else []
+    found = chain(backs, plan.cut_out(before if request.sync else None, known))
+    for item in in_parallel(prepared, found, progress, len(backs) + len(cuts) + len(plan.skipped)):
+        if isinstance(item, Skipped):
             gathered.skipped.append(item)
         elif isinstance(item, Arrival) and item.is_back:
             gathered.backs.append(item)
@@ -252,46 +312,12 @@ def _gather(
     return gathered
 
 
-def _has_pages(file: SourceFile | Skipped) -> bool:
-    return isinstance(file, SourceFile) and (file.kind is Kind.PDF or file.name.lower().endswith((".tif", ".tiff")))
-
-
-def _found_pictures(request: Request, files: Sequence[SourceFile | Skipped], scratch: Path) -> Iterator[Yielded]:
-    if request.back:
-        yield Found(own_name(request.back), request.back, is_back=True)
-    yield from _within_limit(cut_files(files, request.cutting, scratch))
-
-
-def _within_limit(yielded: Iterable[Yielded]) -> Iterator[Yielded]:
-    cards = 0
-    for item in yielded:
-        if isinstance(item, Found) and not item.is_back:
-            cards += 1
-            _check_count(cards)
-        yield item
-
-
-def _noting_cuts(found: Iterable[Yielded], cuts: list[Cut]) -> Iterator[Yielded]:
-    for item in found:
-        if cut := cut_of(item):
-            cuts.append(cut)
-        yield item
-
-
-def _expected_count(request: Request, files: Sequence[SourceFile | Skipped]) -> int:
-    """For the progress bar. It is 0 where a file may hold any number of cards."""
-    has_pdf = any(isinstance(file, SourceFile) and file.kind is Kind.PDF for file in files)
-    if has_pdf or request.cutting != Cutting():
-        return 0
-    return len(files) + 1 if request.back else len(files)
-
-
-def _refuse_with_preview(request: Request, gathered: _Gathered) -> None:
+def _refuse_with_preview(request: Request, plan: Plan, gathered: _Gathered) -> None:
     """A preview is drawn all the same, since it helps most when no card was found."""
     try:
         _refuse_unusable(request, gathered)
     except DixitError as error:
-        if request.preview and _draw_preview(request.preview, gathered, None):
+        if request.preview and write_preview(request.preview, plan):
             raise DixitError(f"{error}\n{request.preview} shows what was read.") from error
         raise
 
@@ -312,7 +338,10 @@ def _refuse_unusable(request: Request, gathered: _Gathered) -> None:
         seen = indented((f"{one.name}: {one.reason}" for one in gathered.skipped), most=5)
         where = listed(map(str, request.sources), most=3)
         if empty := [f"{one.name}: {one.reason}" for one in gathered.skipped if one.why is Why.NO_CARD]:
-            raise DixitError(f"no card was found in {where}, so nothing was imported.{indented(empty, most=5)}")
+            raise DixitError(
+                f"no card was found in {where}, so nothing was imported.{indented(empty, most=5)}\n"
+                "--save-cuts FILE writes a file in which you can type the cuts."
+            )
         raise DixitError(f"no cards in {where}. Import takes pictures ({FORMAT_NAMES}) and PDFs.{seen}")
 
 
@@ -340,11 +369,6 @@ def _number_of(typed: str, card_set: CardSet) -> int:
             raise UsageError("--as takes a card's number, from 1, or the name of its source file.")
         return int(typed)
     return choose_one(typed, card_set).number
-
-
-def _draw_preview(path: Path, gathered: _Gathered, change: SetChange | None) -> bool:
-    numbers = [(placement.arrival.name, number) for number, placement in change.placements.items()] if change else None
-    return write_preview(path, gathered.cuts, numbers)
 
 
 def _turn_pictures(change: SetChange, staging: Path) -> None:

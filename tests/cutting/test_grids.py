@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageOps
 
-from dixit_cards.cutting.gutters import find_cells
+from dixit_cards.cutting.grid import Sheet
 from tests.support.samples import assert_shows, cards_of, picture, seen
 from tests.support.sources import sheet
 
@@ -66,7 +66,7 @@ def test_a_title_and_a_footer_are_no_part_of_the_grid(dixit, count):
 
 def test_a_grid_that_does_not_fit_the_sheet_is_reported(dixit):
     name = sheet([picture(number) for number in range(6)], 3, 2, margin=60, gutter=10)
-    assert "no 2x2 grid fits" in dixit("import", name, "--grid", "2x2").err
+    assert "no 2x2 grid fits" in dixit("import", name, "--grid", "2x2", status=1).err
 
 
 @pytest.mark.parametrize(("colour", "border"), [("gold", 5), ("navy", 22)])
@@ -145,7 +145,7 @@ def test_a_file_called_back_is_not_cut(dixit):
 def test_cells_are_found_for_any_margin_and_gutter(columns, rows, margin, gutter, ground):
     cards = [picture(number, SIZE).point(lambda level: 40 + level * 2 // 3) for number in range(columns * rows)]
     with Image.open(sheet(cards, columns, rows, margin, gutter, ground, "sheet.bmp")) as image:
-        cells = find_cells(image, columns, rows).rects
+        cells = Sheet.of(image, (columns, rows)).named_cells(columns, rows).rects
         assert [image.crop(cell).tobytes() for cell in cells] == [card.tobytes() for card in cards]
 
 

@@ -57,21 +57,21 @@ def test_rows_in_the_corner_of_a_lone_sheet_are_not_cut_into_three(dixit, count)
 def test_cells_of_unlike_sizes_are_doubted(dixit):
     small = [card.resize((100, 150)) for card in CARDS[4:8]]
     names = sheet(CARDS[:4], 2, 2, name="1.png"), sheet(small, 2, 2, name="2.png")
-    told = dixit("import", *names, "--grid", "2x2", "--name", "both").err
+    told = dixit("import", *names, "--grid", "2x2", "--name", "both", status=1).err
     assert "2.png: the cards differ in size" in told and "--preview" in told
 
 
 def test_a_grid_named_the_wrong_way_round_is_doubted(dixit):
     name = sheet(CARDS[:12], 4, 3)
-    assert "try --grid 4x3" in dixit("import", name, "--grid", "3x4", "--name", "wrong").err
-    assert "try --grid" not in dixit("import", name, "--grid", "4x3").err
+    assert "--grid 4x3 fits" in dixit("import", name, "--grid", "3x4", status=1).err
+    assert "--grid" not in dixit("import", name, "--grid", "4x3").err
 
 
 def test_a_page_of_tokens_does_not_spoil_the_grid(dixit):
     art = dict(zip("abcd", CARDS, strict=False))
     tokens = put("a", (50, 600), (72, 72)) + put("b", (150, 600), (72, 72))
     told = dixit("import", make_pdf([page_of("abcd"), tokens], art), "--grid", "2x2").err
-    assert "like tokens" in told
+    assert "page 2: 2 pictures far too small" in told
     assert_shows(dixit, "cards", CARDS[:4])
 
 
@@ -81,7 +81,7 @@ def test_a_table_that_runs_over_the_page_reports_its_lost_text(dixit):
     words = "".join(text(f"Word {x} {y}", x, y) for y in (630, 330, 80) for x in (150, 350))
     rest = "".join(f"{x} 600 m {x} 780 l S " for x in (90, 290, 490)) + "90 600 m 490 600 l S "
     told = dixit("import", make_pdf([rules + words, rest], {}), "--grid", "2x2").err
-    assert "print outside the grid" in told
+    assert "text outside the grid" in told
     assert len(cards_of(dixit, "cards")) == 4
 
 

@@ -1,14 +1,19 @@
 """A page is written as a string: a letter for each card, a capital for a back, "_" for a white filler."""
 
+from pathlib import Path
+
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
-from dixit_cards.cutting.backs import PrintedPage, find_backs
+from dixit_cards.cutting.backs import find_backs
+from dixit_cards.cutting.cuts import Cut, Page
+from dixit_cards.cutting.pieces import Piece
 from dixit_cards.geometry import Rect, Size
 from tests.support.pdfs import CARD, PLACES, make_pdf, page_of, put, text
-from tests.support.samples import assert_shows, picture
+from tests.support.samples import assert_shows, encoded, picture
 
 ART = {key: picture(key, (100, 150)) for key in "abcdefghXY"} | {"_": Image.new("RGB", (100, 150), "white")}
 
@@ -41,34 +46,36 @@ def test_a_back_is_told_by_where_it_lies_and_repeated_cards_are_kept_once(dixit,
     report = dixit("import", pdf_of(pages), *flags, "--json").json
     assert_shows(dixit, "cards", [ART[key] for key in dict.fromkeys(pages) if key.islower()])
     assert report["back"] == ("cards.pdf#back" if has_back else None)
-    assert any("--no-back" in warning for warning in report["warnings"]) == has_back
+    assert not any("back" in warning for warning in report["warnings"])
 
 
 def test_a_mirrored_page_is_backs_even_if_they_differ(dixit):
     name = make_pdf([page_of("abc"), page_of("XY X")], ART)
     assert "--back-is back2" in dixit("import", name).err
     assert_shows(dixit, "cards", [ART[key] for key in "abc"])
-    assert dixit("import", name, "--back-is", "back2", "--name", "other", "--json").json["back"] == "cards.pdf#back2"
+    dixit("import", name, "--back-is", "back2", "--name", "other")
+    assert Path("decks/sets/other/back.jpg").read_bytes() == encoded(ART["Y"], quality=90)
 
 
 @pytest.mark.parametrize("flags", [[], ["--grid", "2x2"]])
 @pytest.mark.parametrize(("pages", "advice"), [("abcd|1234|efgh|5678", "odd"), ("1234|abcd|5678|efgh", "even")])
-def test_backs_that_all_differ_get_a_warning_whose_advice_works(dixit, pages, advice, flags):
+def test_two_families_of_pages_stop_the_import_with_ways_that_work(dixit, pages, advice, flags):
     backs = {key: ART["X"].copy() for key in "12345678"}
     for key, back in backs.items():
         ImageDraw.Draw(back).text((35, 50), key, "white", font_size=48, stroke_width=2, stroke_fill="black")
     name = make_pdf([page_of(page) for page in pages.split("|")], ART | backs)
-    assert f"--pages {advice}" in dixit("import", name, *flags, "--dry-run").err
-    assert "may be backs" not in dixit("import", name, *flags, "--no-back", "--dry-run").err
-    assert "may be backs" not in dixit("import", name, *flags, "--pages", advice).err
+    told = dixit("import", name, *flags, status=1).err
+    assert "two families" in told and "--pages odd" in told and "--pages even" in told
+    assert dixit("import", name, *flags, "--no-back", "--dry-run", "--json").json["added"] == 16
+    dixit("import", name, *flags, "--pages", advice)
     assert_shows(dixit, "cards", [ART[key] for key in "abcdefgh"])
 
 
 def test_a_picture_alone_after_a_page_with_room_may_be_the_back(dixit):
     assert "--back-is" not in dixit("import", pdf_of("abcd|efgh|X"), "--dry-run").err
-    assert "--back-is 7" in dixit("import", pdf_of("abcd|eff|X"), "--dry-run").err
+    assert "--back-is 7" in dixit("import", pdf_of("abcd|eff|X"), status=1).err
     result = dixit("import", pdf_of("abcd|eff|X"), "--back-is", 7, "--json")
-    assert result.json["back"] == "cards.pdf#7" and "may be the back" not in result.err
+    assert (result.json["added"], result.json["back"]) == (6, "cards.pdf#back") and "may be the back" not in result.err
 
 
 def test_several_backs_may_lie_beside_the_cards(dixit):
@@ -76,8 +83,11 @@ def test_several_backs_may_lie_beside_the_cards(dixit):
     assert_shows(dixit, "cards", [ART[key] for key in "abcdef"])
 
 
-def test_a_card_with_many_copies_may_be_a_second_back(dixit):
-    assert "If one is another back" in dixit("import", pdf_of("abcd|YYYY|ef|gh|XXXX")).err
+def test_one_empty_cell_does_not_outvote_the_other_pairs(dixit):
+    backs = {key: picture(f"back {key}", (100, 150)) for key in "0123456789"}
+    name = make_pdf([page_of(page) for page in ("ab_c", "0123", "defg", "4567", "h", " 8")], ART | backs)
+    assert dixit("import", name, "--json").json["back"] == "cards.pdf#back"
+    assert_shows(dixit, "cards", [ART[key] for key in "abcdefgh"])
 
 
 def test_no_back_keeps_the_supposed_back_as_a_card(dixit):
@@ -85,12 +95,13 @@ def test_no_back_keeps_the_supposed_back_as_a_card(dixit):
     assert_shows(dixit, "cards", [ART[key] for key in "abcdX"])
 
 
-def test_two_pictures_side_by_side_are_cards_until_the_user_says_otherwise(dixit):
+def test_two_pictures_side_by_side_are_in_doubt_until_the_user_says_which(dixit):
     name = make_pdf([put("a", (90, 450)) + put("X", (290, 450))], ART)
-    assert "--back-is 2" in dixit("import", name, "--name", "two").err
+    assert "--back-is 2" in dixit("import", name, "--name", "two", status=1).err
+    dixit("import", name, "--name", "two", "--no-back")
     assert_shows(dixit, "two", [ART["a"], ART["X"]])
     result = dixit("import", name, "--back-is", 2, "--json")
-    assert result.json["back"] == "cards.pdf#2" and "--back-is" not in result.err
+    assert result.json["back"] == "cards.pdf#back" and "--back-is" not in result.err
     assert_shows(dixit, "cards", [ART["a"]])
     assert "2 cards and 0 backs" in dixit("import", name, "--back-is", 3, "--name", "none", status=2).err
 
@@ -109,19 +120,27 @@ def test_a_pdf_called_backs_holds_the_back(dixit, tmp_path):
     assert (report["added"], report["back"]) == (4, "card backs.pdf#back")
 
 
-def layout(pictures):
-    rects = [Rect.at(x, 842 - y - CARD[1], Size(*CARD)) for x, y in PLACES[: len(pictures)]]
-    return PrintedPage("cards", Size(595, 842), pictures, rects)
+def pieces_of(pages):
+    size, look = Size(595, 842), np.zeros(3, np.uint8)
+    cuts = [Cut.upright(Rect.at(x, 842 - y - CARD[1], Size(*CARD)), size) for x, y in PLACES]
+    return [
+        Piece(Page("cards.pdf", number), size, cut, name, False, look + (255 if name == "back" else 20 * name), None)
+        for number, page in enumerate(pages, 1)
+        for cut, name in zip(cuts, page, strict=False)
+    ]
 
 
 @settings(max_examples=300)
 @given(st.lists(st.integers(1, 3), min_size=3, max_size=12), st.booleans())
 def test_pages_of_backs_are_found_whatever_the_copies_of_each_card(copies, duplex):
     cards = [card for card, count in enumerate(copies) for _ in range(count)]
-    fronts = [layout(cards[start : start + 4]) for start in range(0, len(cards), 4)]
-    backs = [layout(["back"] * 4) for _ in fronts]
+    fronts = [cards[start : start + 4] for start in range(0, len(cards), 4)]
+    backs = [["back"] * 4 for _ in fronts]
     pages = [page for pair in zip(fronts, backs, strict=True) for page in pair] if duplex else fronts + backs
-    assert find_backs(pages).pictures == {"back"}
+    pieces = pieces_of(pages)
+    first = {piece.path: piece for piece in reversed(pieces)}
+    found, doubt = find_backs("cards.pdf", pieces, {piece: first[piece.path] for piece in pieces}, has_back=False)
+    assert ({piece.path for piece in found}, doubt) == ({"back"}, None)
 
 
 def test_a_back_that_is_placed_unevenly_is_still_one_back(dixit):

@@ -59,7 +59,7 @@ def test_a_page_is_cut_at_its_trim_box(dixit, rotate):
         for page in pdf.pages:
             page.TrimBox = [30, 40, 230, 340]
         pdf.save("trimmed.pdf")
-    assert "text outside" not in dixit("import", "trimmed.pdf").err
+    dixit("import", "trimmed.pdf")
     assert_shows(dixit, "trimmed", [ART[key].rotate(-rotate, expand=True) for key in "abc"], within=2)
     assert_no_magenta(dixit, "trimmed")
 
@@ -87,10 +87,7 @@ def test_cards_are_cut_at_their_crop_marks(dixit, flat, flags):
 
 def test_a_registration_mark_is_no_crop_mark(dixit):
     middle = line(130, 2, 130, 14) + line(130, 346, 130, 358) + line(2, 180, 14, 180) + line(246, 180, 258, 180)
-    told = dixit(
-        "import", make_pdf([with_bleed("a", (30, 30)) + corner_marks((30, 30)) + middle], BLED, (260, 360))
-    ).err
-    assert "crop marks" in told
+    dixit("import", make_pdf([with_bleed("a", (30, 30)) + corner_marks((30, 30)) + middle], BLED, (260, 360)))
     assert_shows(dixit, "cards", [ART["a"]], within=2)
 
 
@@ -113,8 +110,7 @@ def test_ruled_cells_keep_their_titles(dixit, as_fills):
         rules = "".join([*(line(x, 60, x, 780) for x in xs), *(line(50, y, 530, y) for y in ys)])
     places = [(x, y) for y in ys[2::-1] for x in xs[:3]][:8]
     cells = (put("a", (x + 20, y + 20), (120, 180)) + text(f"Card {x + y}", x + 20, y + 215) for x, y in places)
-    told = dixit("import", make_pdf([rules + "".join(cells)], ART)).err
-    assert "ruled lines" in told and "text outside" not in told
+    dixit("import", make_pdf([rules + "".join(cells)], ART))
     cards = cards_of(dixit, "cards")
     assert len(cards) == 8
     for card in cards:
@@ -130,7 +126,7 @@ def test_a_rule_within_a_card_does_not_cut_it(dixit):
     assert dixit("import", make_pdf([frames], {}), "--json").json["added"] == 4
 
 
-def test_captions_that_are_left_out_are_reported_and_a_grid_keeps_them(dixit):
+def test_captions_that_are_left_out_stop_the_import_and_a_grid_keeps_them(dixit):
     places = [(50, 490), (330, 490), (50, 90), (330, 90)]
     name = make_pdf(
         [
@@ -141,7 +137,7 @@ def test_captions_that_are_left_out_are_reported_and_a_grid_keeps_them(dixit):
         ],
         ART,
     )
-    assert "text outside the cards was left out on page 1" in dixit("import", name).err
+    assert "page 1: text lies just outside the cards" in dixit("import", name, status=1).err
     dixit("import", name, "--grid", "2x2", "--name", "cells")
     for card in cards_of(dixit, "cells"):
         assert card["height"] / 300 * 72 > 320
@@ -159,7 +155,7 @@ def test_text_at_the_very_edge_of_a_picture_is_kept(dixit):
 @pytest.mark.parametrize("places", [PLACES, TOUCHING])
 def test_a_flattened_page_is_cut_into_its_cards(dixit, places, options):
     pages = ["".join(map(put, keys, places)) for keys in ("abca", "d")]
-    assert "stored as one picture" in dixit("import", flatten(make_pdf(pages, ART), **options)).err
+    dixit("import", flatten(make_pdf(pages, ART), **options))
     assert_shows(dixit, "flat", list(ART.values()), within=3)
 
 
@@ -168,22 +164,22 @@ def test_a_flattened_page_with_rules_round_white_cards(dixit):
     assert dixit("import", flatten(make_pdf([cells], {})), "--json").json["added"] == 4
 
 
-def test_a_title_on_a_flattened_page_is_reported(dixit):
+def test_a_title_on_a_flattened_page_is_left_out(dixit):
     name = flatten(make_pdf([page_of("abcd") + text("My own cards, first sheet", 60, 790, 16)], ART))
-    assert "text outside" in dixit("import", name).err
+    dixit("import", name)
     assert_shows(dixit, "flat", list(ART.values()), within=3)
 
 
 def test_one_card_that_is_a_whole_page_is_doubted(dixit):
     name = make_pdf([put("a", (0, 0), A4)], ART)
-    assert "--grid COLSxROWS" in dixit("import", name).err
+    assert "--grid COLSxROWS" in dixit("import", name, status=1).err
     assert "--grid" not in dixit("import", name, "--grid", "1x1", "--name", "whole").err
 
 
 def test_cards_of_unlike_sizes_are_doubted_and_a_cover_is_left_out(dixit):
     pages = [put("d", (0, 0), A4), page_of("ab") + put("c", PLACES[2], (150, 225))]
-    told = dixit("import", make_pdf(pages, ART)).err
-    assert "differ in size" in told and "like a cover" in told
+    assert "page 2: the cards differ in size" in dixit("import", make_pdf(pages, ART), status=1).err
+    assert "page 1: 1 picture far too large" in dixit("import", "cards.pdf", "--yes").err
     assert_shows(dixit, "cards", [ART[key] for key in "abc"])
 
 

@@ -122,14 +122,14 @@ def test_a_damaged_or_locked_pdf_is_named(dixit):
 
 def test_one_card_that_stands_twice_among_many_is_kept_once(dixit):
     images = {key: picture(key) for key in "abcdef"}
-    assert "a second copy" in dixit("import", make_pdf([put(key, (0, 0)) for key in "abccdef"], images, CARD)).err
+    assert "1 copy of" in dixit("import", make_pdf([put(key, (0, 0)) for key in "abccdef"], images, CARD)).err
     assert_shows(dixit, "cards", list(images.values()))
 
 
 def test_shadows_are_no_part_of_the_cards(dixit):
     places = [(50, 450), (256, 450)]
     shadows = "".join(f"0.8 g {x - 12} {y - 16} 228 328 re f " for x, y in places)
-    dixit("import", make_pdf([shadows + "".join(map(put, "ab", places))], FOUR))
+    dixit("import", make_pdf([shadows + "".join(map(put, "ab", places))], FOUR), "--no-back")
     assert_shows(dixit, "cards", [FOUR["a"], FOUR["b"]], within=2)
 
 

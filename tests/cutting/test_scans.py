@@ -93,7 +93,7 @@ def test_an_empty_scan_says_how_to_lay_cards(dixit, size):
 
 def test_cards_that_touch_or_run_off_the_scan_are_reported(dixit):
     plain = [Image.new("RGB", (350, 525), "white")] * 3
-    told = imported(dixit, scan_of(plain, [(60, 60), (410, 60), (1000, 200)], (1300, 900))).err
+    told = imported(dixit, scan_of(plain, [(60, 60), (410, 60), (1000, 200)], (1300, 900)), status=1).err
     assert f"scan.png#2 {COUNTED}: the cards are of unlike sizes" in told
 
 
@@ -105,27 +105,29 @@ def test_a_thing_with_no_cards_outline_is_reported_as_left_out(dixit):
     assert "Left out" in told and "perhaps cards that touch or overlap" in told
 
 
-def test_a_card_of_another_size_is_kept_with_a_warning(dixit):
+def test_a_card_of_another_size_is_in_doubt(dixit):
     cards = [framed(1), framed(2), framed(3), framed(4).resize((260, 390))]
-    assert f"scan.png#4 {COUNTED}: the cards are of unlike sizes" in imported(dixit, scan_of(cards)).err
+    assert f"scan.png#4 {COUNTED}: the cards are of unlike sizes" in imported(dixit, scan_of(cards), status=1).err
+    dixit("import", "scan.png", "--scan", "--yes")
     assert len(cards_of(dixit, "scan")) == 4
 
 
 def test_a_picture_that_is_one_card_already_needs_no_scan(dixit):
-    assert "leave out --scan" in imported(dixit, ImageOps.expand(framed(1), 8, "black")).err
+    assert "leave out --scan" in imported(dixit, ImageOps.expand(framed(1), 8, "black"), status=1).err
 
 
 def test_shapes_in_the_art_of_one_borderless_card_are_not_called_cards_in_silence(dixit):
     art = Image.new("RGB", (400, 600), "skyblue")
     ImageDraw.Draw(art).rectangle((60, 80, 140, 180), "gold")
     ImageDraw.Draw(art).rectangle((220, 380, 300, 480), "maroon")
-    assert "scraps of a picture, not cards. If the picture is one card already, leave out" in imported(dixit, art).err
+    told = imported(dixit, art, status=1).err
+    assert "scraps of a picture" in told and "leave out --scan" in told
 
 
 def test_a_card_that_lies_partly_under_another_is_named(dixit):
     cards = [picture(index, (350, 525)) for index in range(5, 10)]
     places = [(150, 80), (400, 100), (80, 700), (480, 700), (880, 700)]
-    told = imported(dixit, scan_of(cards, places, (1320, 1320))).err
+    told = imported(dixit, scan_of(cards, places, (1320, 1320)), status=1).err
     assert f"scan.png#1 and #2 {COUNTED}: cards that touch or overlap" in told
 
 
@@ -139,5 +141,5 @@ def test_each_card_that_runs_off_the_picture_is_placed_and_room_is_advised(dixit
 def test_a_covered_card_that_is_not_found_is_reported_as_left_out(dixit):
     cards = [picture(index, (350, 525)) for index in range(5)]
     places = [(150, 80), (440, 100), (80, 700), (480, 700), (880, 700)]
-    told = imported(dixit, scan_of(cards, places, (1320, 1320))).err
+    told = imported(dixit, scan_of(cards, places, (1320, 1320)), status=1).err
     assert "top left has no clear outline, perhaps cards that touch or overlap" in told

@@ -1,16 +1,13 @@
 import pytest
 from PIL import TiffImagePlugin
 
-from dixit_cards.importer import cutter
 from tests.support.samples import assert_shows, picture
 
 PAGES = [picture(number, (40 + 2 * number, 60 + 3 * number)) for number in range(4)] + [picture(9, (46, 69))]
 
 
 @pytest.mark.parametrize("compression", ["raw", "tiff_lzw"])
-@pytest.mark.parametrize("pixels_at_once", [5_000, 1_000_000])
-def test_every_page_is_read_however_many_fit_in_memory(dixit, monkeypatch, pixels_at_once, compression):
-    monkeypatch.setattr(cutter, "_TIFF_PIXELS_AT_ONCE", pixels_at_once)
+def test_every_page_is_read(dixit, compression):
     PAGES[0].save("pages.tif", save_all=True, append_images=PAGES[1:], compression=compression)
     dixit("import", "pages.tif")
     assert_shows(dixit, "pages", PAGES, within=1)

@@ -1,15 +1,16 @@
-"""Where the cards are on one PDF page, and how that is known. Lengths are in points."""
+"""Where the cards are on one PDF page, by what it draws. Lengths are in points.
+
+A share without a source of its own is a round figure for its comment, and holds on the files of docs/measurements.md.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from itertools import combinations
 from typing import Any
 
-from dixit_cards.cutting import flattened
 from dixit_cards.cutting.marks import Line, cells_between_marks, cells_between_rules, reach_into
-from dixit_cards.cutting.pdf.document import Drawn, Paint, page_rect, render, trimmed_rect
+from dixit_cards.cutting.pdf.document import Drawn, Paint, page_rect, trimmed_rect
 from dixit_cards.cutting.rects import (
-    POINTS_PER_MM,
     SMALLEST_CARD,
     area,
     in_reading_order,
@@ -24,7 +25,7 @@ from dixit_cards.cutting.rects import (
     short_side,
     touches,
 )
-from dixit_cards.geometry import Rect, Size, bounds
+from dixit_cards.geometry import Rect, bounds
 
 # The pictures, fills and frames that look like cards
 
@@ -76,8 +77,29 @@ def _without_shadow(shape: Rect, shapes: Sequence[Rect], pictures: Sequence[Rect
     return next((one for one in inner if area(one) > area(shape) / 2 and lone_picture(one, drawn)), shape)
 
 
-def card_shapes(drawn: Sequence[Drawn], page: Rect) -> list[Rect]:
-    """The largest first. None lies in another."""
+def _shares_an_edge(one: Rect, other: Rect) -> bool:
+    """Whether the two together are a rectangle."""
+    both = bounds([one, other])
+    slack = _OVERLAPS * short_side(both)
+    is_row = abs(one.top - other.top) + abs(one.bottom - other.bottom) <= slack
+    is_column = abs(one.left - other.left) + abs(one.right - other.right) <= slack
+    return (is_row or is_column) and touches(one.grown(slack), other)
+
+
+def _with_panels(cards: Sequence[Rect], drawn: Sequence[Drawn]) -> list[Rect]:
+    """A strip that is too narrow for a card belongs to the card beside it, if there is just one."""
+    cards = list(cards)
+    strips = (item.rect for item in drawn if item.paint in (Paint.FILL, Paint.PICTURE, Paint.OUTLINE))
+    for strip in strips:
+        if long_side(strip) >= SMALLEST_CARD and not is_card_shaped(strip):
+            beside = [index for index, card in enumerate(cards) if _shares_an_edge(card, strip)]
+            if len(beside) == 1 and area(strip) < area(cards[beside[0]]):
+                cards[beside[0]] = bounds([cards[beside[0]], strip])
+    return cards
+
+
+def _card_shapes(drawn: Sequence[Drawn], page: Rect) -> tuple[list[Rect], list[Rect]]:
+    """Those that lie in no other, and all of them. The largest come first."""
     smallest = min(SMALLEST_CARD, _SMALLEST_SHARE * short_side(page))
     pictures, others = [], []
     for item in drawn:
@@ -89,9 +111,9 @@ def card_shapes(drawn: Sequence[Drawn], page: Rect) -> list[Rect]:
             pictures.append(rect)
         else:
             others.append(rect)
-    shapes = sorted({*pictures, *others}, key=lambda shape: (-area(shape), shape))[:_MOST_SHAPES]
-    shapes = outermost(shape for shape in shapes if not _is_backdrop(shape, shapes, pictures))
-    return [_without_shadow(shape, shapes, pictures, drawn) for shape in shapes]
+    every = sorted({*pictures, *others}, key=lambda shape: (-area(shape), shape))[:_MOST_SHAPES]
+    shapes = outermost(shape for shape in every if not _is_backdrop(shape, every, pictures))
+    return _with_panels([_without_shadow(shape, shapes, pictures, drawn) for shape in shapes], drawn), every
 
 
 # The layout
@@ -107,42 +129,45 @@ _TEXT_KEPT = 0.9  # of a piece of text lies in a card, or else it counts as left
 _LEAST_BLEED = 1  # a TrimBox that is closer to the page's size says nothing
 _BLUR = 0.3  # a rendered line is this much wider on each side
 _PAGE_PICTURE = 0.5  # of the page
-_A3_LONG, _A4_LONG = 425 * POINTS_PER_MM, 297 * POINTS_PER_MM
-
-
-class Clue(Enum):
-    SHAPES = auto()  # pictures, fills and frames
-    PAGE = auto()  # the page has a card's size
-    MARKS = auto()
-    RULES = auto()
-    PIXELS = auto()  # the page is one picture
+_CAPTION_REACH = 0.2  # of a card's short side: two lines of text
 
 
 @dataclass(frozen=True)
-class PageLayout:
-    clue: Clue
-    cards: list[Rect]
+class Layout:
+    cards: list[Rect]  # in reading order
+    others: Sequence[Rect] = ()  # what else may be a card, if it has the size of those on the other pages
     inset: float = 0  # by which a rendering stays inside each card, to leave out the cut lines
-    print_left_out: bool = False  # text, or any print on a flattened page, lies outside the cards
+    is_flattened: bool = False  # the page is one picture, so only its pixels can tell
+    is_marked: bool = False  # by crop marks, rules or the page's own edge, so what lies outside is meant to
+    has_loose_text: bool = False  # outside the cards
+    has_captions: bool = False  # some of that lies beside most cards
 
 
-def _small_page(page: Rect, shapes: Sequence[Rect], drawn: Sequence[Drawn]) -> PageLayout:
+def _small_page(page: Rect, shapes: Sequence[Rect], drawn: Sequence[Drawn]) -> Layout:
     """A page of a card's size is one card, unless it is plainly made of cards or has only a margin round one."""
     main = [shape for shape in shapes if area(shape) > _ORNAMENT * area(shapes[0])]
     tiles = of_the_main_size(main)
     if len(tiles) >= _LEAST_TILES and share_covered(page, tiles) > _TILED:
-        return PageLayout(Clue.SHAPES, tiles)
-    only_pictures = all(lone_picture(shape, drawn) for shape in main) and not _has_text_outside(main, drawn)
+        return Layout(tiles)
+    only_pictures = all(lone_picture(shape, drawn) for shape in main) and not _texts_outside(main, drawn)
     several_alike = len(tiles) == len(main) > 1
     one_with_margin = len(main) == 1 and area(main[0]) > _FILLS_SMALL_PAGE * area(page)
     if only_pictures and (several_alike or one_with_margin):
-        return PageLayout(Clue.SHAPES, main)
-    return PageLayout(Clue.PAGE, [page])
+        return Layout(main)
+    return Layout([page], is_marked=True)
 
 
-def _has_text_outside(cards: Sequence[Rect], drawn: Sequence[Drawn]) -> bool:
+def _texts_outside(cards: Sequence[Rect], drawn: Sequence[Drawn]) -> list[Rect]:
     texts = (item.rect for item in drawn if item.paint is Paint.TEXT)
-    return any(all(share_inside(text, card) < _TEXT_KEPT for card in cards) for text in texts)
+    return [text for text in texts if all(share_inside(text, card) < _TEXT_KEPT for card in cards)]
+
+
+def _has_captions(cards: Sequence[Rect], drawn: Sequence[Drawn]) -> bool:
+    """A title or a page number lies beside one or two cards, but captions beside most."""
+    texts = _texts_outside(cards, drawn)
+    reaches = (card.grown(_CAPTION_REACH * short_side(card)) for card in cards)
+    captioned = [reach for reach in reaches if any(share_inside(text, reach) > _INSIDE for text in texts)]
+    return len(captioned) > len(cards) / 2
 
 
 def _marked_cells(lines: Sequence[Line], shapes: Sequence[Rect]) -> list[Rect]:
@@ -184,20 +209,10 @@ def _ruled_cells(lines: Sequence[Line], shapes: Sequence[Rect], drawn: Sequence[
     return cells if holders else []
 
 
-def _between_lines(clue: Clue, cells: list[Rect], lines: Sequence[Line], shapes: Sequence[Rect]) -> PageLayout:
+def _between_lines(cells: list[Rect], lines: Sequence[Line], shapes: Sequence[Rect]) -> Layout:
     reach = max(reach_into(cell, lines) for cell in cells)
     outside = [shape for shape in shapes if area(shape.overlap(bounds(cells))) == 0]
-    return PageLayout(clue, cells + outside, reach + _BLUR if reach else 0)
-
-
-def _flattened(page: Any, rect: Rect) -> PageLayout | None:
-    # A picture that was saved as a PDF without its resolution gives a huge page. It was most likely A4.
-    enlarged = long_side(rect) / _A4_LONG if long_side(rect) > _A3_LONG else 1
-    found = flattened.find_flat_cards(render(page, rect, flattened.PIXELS_PER_POINT / enlarged))
-    if found is None:
-        return None
-    cards = [cell.scaled(enlarged).moved(rect.left, rect.top) for cell in found.cells]
-    return PageLayout(Clue.PIXELS, cards, print_left_out=found.ink_left_out)
+    return Layout(cells + outside, inset=reach + _BLUR if reach else 0, is_marked=True)
 
 
 def _is_flattened(shapes: Sequence[Rect], drawn: Sequence[Drawn], page: Rect) -> bool:
@@ -205,52 +220,40 @@ def _is_flattened(shapes: Sequence[Rect], drawn: Sequence[Drawn], page: Rect) ->
     pictures = [item.rect for item in drawn if item.paint is Paint.PICTURE]
     if len(shapes) == 1 and is_larger_than_a_card(shapes[0]):
         return any(share_inside(shapes[0], picture) > _SAME_PLACE for picture in pictures)
+    if not shapes and len(pictures) == 1:
+        return is_larger_than_a_card(pictures[0])
     strips = [picture for picture in pictures if picture.width > _TILED * page.width]
     return len(strips) == len(pictures) > 1 and share_covered(page, strips) > _PAGE_PICTURE
 
 
-def _find(page: Any, drawn: Sequence[Drawn]) -> PageLayout:
-    whole, trimmed = page_rect(page), trimmed_rect(page)
-    shapes = card_shapes(drawn, trimmed)
-    lines = [line for item in drawn for line in item.lines]
+def _likeliest(whole: Rect, trimmed: Rect, shapes: list[Rect], lines: Sequence[Line], drawn: Sequence[Drawn]) -> Layout:
     is_small = not is_larger_than_a_card(trimmed)
     if is_small and long_side(whole) - long_side(trimmed) > _LEAST_BLEED:
-        return PageLayout(Clue.PAGE, [trimmed])
+        return Layout([trimmed], is_marked=True)
     marked = _marked_cells(lines, shapes)
     ruled = [] if is_small else _ruled_cells(lines, shapes, drawn, trimmed)
     # The inner rules of a table also pass for crop marks, but only round its inner cells.
     if ruled and (not marked or (len(ruled) > len(marked) and same_size(ruled[0], marked[0]))):
-        return _between_lines(Clue.RULES, ruled, lines, shapes)
+        return _between_lines(ruled, lines, shapes)
     if marked:
-        return _between_lines(Clue.MARKS, marked, lines, shapes)
+        return _between_lines(marked, lines, shapes)
     if is_small:
         return _small_page(trimmed, shapes, drawn)
-    if _is_flattened(shapes, drawn, trimmed) and (layout := _flattened(page, trimmed)):
-        return layout
-    return PageLayout(Clue.SHAPES, shapes)
+    return Layout(shapes, is_flattened=_is_flattened(shapes, drawn, trimmed))
 
 
-def _divided(block: Rect, card: Rect) -> list[Rect]:
-    """The block as several cards of this size, if it is a whole number of them."""
-    columns, rows = max(1, round(block.width / card.width)), max(1, round(block.height / card.height))
-    size = Size(block.width / columns, block.height / rows)
-    parts = [
-        Rect.at(block.left + x * size.width, block.top + y * size.height, size)
-        for y in range(rows)
-        for x in range(columns)
-    ]
-    return parts if same_size(card, parts[0]) else [block]
-
-
-def find_layout(page: Any, drawn: Sequence[Drawn], previous: PageLayout | None) -> PageLayout:
-    """With the cards in reading order. `previous` is that of the page before."""
+def find_layout(page: Any, drawn: Sequence[Drawn]) -> Layout:
     if not drawn:
-        return PageLayout(Clue.SHAPES, [])
-    layout = _find(page, drawn)
-    if previous and layout.clue is previous.clue is Clue.PIXELS:
-        # Two cards that touch on a last page look like one, but the page before has shown a card's size.
-        layout = replace(layout, cards=[card for block in layout.cards for card in _divided(block, previous.cards[0])])
+        return Layout([])
     trimmed = trimmed_rect(page)
-    on_paper = [item for item in drawn if share_inside(item.rect, trimmed) > 0]  # not the printer's notes
-    left_out = layout.print_left_out or _has_text_outside(layout.cards, on_paper)
-    return replace(layout, cards=in_reading_order(layout.cards, lambda card: card), print_left_out=left_out)
+    shapes, every_shape = _card_shapes(drawn, trimmed)
+    lines = [line for item in drawn for line in item.lines]
+    layout = _likeliest(page_rect(page), trimmed, shapes, lines, drawn)
+    joined = [bounds(pair) for pair in combinations(shapes, 2) if _shares_an_edge(*pair)]
+    return replace(
+        layout,
+        cards=in_reading_order(layout.cards, lambda card: card),
+        others=[*cells_between_marks(lines), *cells_between_rules(lines), *every_shape, *joined],
+        has_loose_text=bool(_texts_outside(layout.cards, drawn)),
+        has_captions=not layout.is_marked and _has_captions(layout.cards, drawn),
+    )
