@@ -282,7 +282,7 @@ _RUNNING_ON = -0.6
 _TABLE_ENDS_HERE = 0.3
 _OFF_BY_TOLERANCE = -0.35
 _MOST_ERROR = 2.5  # tolerances: beyond this the size favours no pair of lines over another
-_TOO_LARGE = 1.5  # what an error counts if it makes the card larger, since a dark card merges with its shadow
+_TOO_LARGE = 2  # what an error counts if it makes the card larger, since a dark card merges with its shadow
 
 
 def _merit(line: Line) -> float:
@@ -373,14 +373,9 @@ class CardEdges:
     def _options(self, index: int, plane: Plane) -> list[tuple[float, Array]]:
         """The merit of each line that may take the place of a side's first choice, and its ends on the table."""
         side, choice = self.sides[index], self.choices[index]
-        # A soft shadow outside the card is no edge. Nor is the frame inside a border that plainly ends the table.
-        lines = [
-            line
-            for line in side.lines or [side.rough]
-            if line.is_sharp or not line.may_be_shadow or line.depth >= choice.depth or line.step > _ABOVE_ANY_GRAIN
-        ]
+        lines = side.lines or [side.rough]
         if choice.step > _ABOVE_ANY_GRAIN and not choice.may_be_shadow and _ends_table(choice):
-            lines = [choice]
+            lines = [choice]  # a wide lens makes the cards in the corners too large, which must not cost them a border
         return [
             (_merit(line) + (_FIRST_CHOICE if line.depth == choice.depth else 0), plane.on_table(side.ends(line)))
             for line in lines

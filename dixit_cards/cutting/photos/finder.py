@@ -220,13 +220,14 @@ _CARD_ROWS, _BORDER_PIECES = 200, 20  # a card's width, and the pieces of a side
 _RIM_ROWS = slice(2, 5)  # past the blur of the edge, and within the thinnest border
 _WIDEST_BORDER_ROWS, _BLUR_ROWS = 20, 4
 _OTHER_COLOUR = 40  # levels of 255. By trial
+_BEYOND_GLARE = 90  # levels of 255. Glare moved a black border by up to 79, and a missing one differed by 109
 _MOSTLY = 0.8  # of a side's pieces. By trial
 
 
 def _border_colours(picture: Array) -> tuple[Array, Array | None]:
     """The colour of the rim along the top. If that is a plain border, also the colour that follows it."""
-    strip = picture[:_WIDEST_BORDER_ROWS, _WIDEST_BORDER_ROWS:-_WIDEST_BORDER_ROWS].astype(np.float32)
-    strip = cv2.resize(strip, (_BORDER_PIECES, _WIDEST_BORDER_ROWS), interpolation=cv2.INTER_AREA)
+    fine = picture[:_WIDEST_BORDER_ROWS, _WIDEST_BORDER_ROWS:-_WIDEST_BORDER_ROWS].astype(np.float32)
+    strip = cv2.resize(fine, (_BORDER_PIECES, _WIDEST_BORDER_ROWS), interpolation=cv2.INTER_AREA)
     rim = np.median(strip[_RIM_ROWS], axis=(0, 1))
     strip = strip[_RIM_ROWS.start :]
     in_rim_colour = (colour_length(strip - rim) < _OTHER_COLOUR).mean(axis=1)
@@ -248,7 +249,7 @@ def _has_uneven_border(pixels: Array, card: SeenCard) -> bool:
     from_border, from_following = (
         colour_length(np.array([rim for rim, _ in sides]) - to) for to in (border, following)
     )
-    is_lacking = (from_border > _OTHER_COLOUR) & (from_border > 2 * from_following)
+    is_lacking = (from_border > _BEYOND_GLARE) & (from_border > 2 * from_following)
     return bool((from_border < _OTHER_COLOUR).sum() >= 2 and is_lacking.any())
 
 
@@ -262,9 +263,10 @@ def _doubts(name: str, findings: Findings, pixels: Array) -> Iterator[Doubt]:
         return _names(name, [bool(is_meant(card)) for card in cards])
 
     def is_unsure(card: SeenCard) -> bool:
-        """Cards of one size vouch for each other."""
+        """Cards of one size vouch for each other. One or two must look like cards, and lie alone."""
         has_usual_shape = _USUAL_SHAPES[0] < card.shape < _USUAL_SHAPES[1]
-        return len(alike) < LEAST_FOR_COMMON_SIZE and not (has_usual_shape and card.support >= _CLEAR_SUPPORT)
+        is_plain_card = has_usual_shape and card.support >= _CLEAR_SUPPORT and not findings.left_over
+        return len(alike) < LEAST_FOR_COMMON_SIZE and not is_plain_card
 
     def overlaps(card: SeenCard) -> bool:
         """The cut of a partly covered card ends at the card on top of it, so touching counts too."""
@@ -304,7 +306,7 @@ def _place(outline: Quad, size: Size) -> str:
 
 def _why_left_out(outline: Quad, size: Size) -> str:
     thing = f"something at the {_place(outline, size)}"
-    if quads.on_frame(outline, (size.height, size.width)).any():
+    if quads.on_frame(outline, (int(size.height), int(size.width))).any():
         return f"{thing} runs off the picture, perhaps a card that is cut off. {_LEAVE_ROOM}"
     return f"{thing} has no clear outline, perhaps cards that touch or overlap. {LAY_APART}"
 
