@@ -60,7 +60,6 @@ from dixit_cards.printing.style import LOOK_FIELDS, Options, flag_of
 from dixit_cards.printing.stylefile import style_of
 from dixit_cards.printing.targets.target import Job, Piece, Result, Target
 from dixit_cards.proofs import check_proof_path
-from dixit_cards.proofs.contact_sheet import Group, draw_card_sheet, id_caption
 from dixit_cards.storage.files import files_in, staging_folder
 from dixit_cards.storage.locks import locked_folder
 from dixit_cards.text import counted, indented, listed, quoted, shell_word
@@ -302,6 +301,8 @@ def _stage_copy_of_back(options: Options, made: Made, staging: Path) -> None:
 
 def _write_preview(job: Job, path: Path, fronts: Sequence[Face], backs: Sequence[Face]) -> str:
     """Returns a line for the user."""
+    from dixit_cards.proofs.contact_sheet import Group, draw_card_sheet, id_caption  # only a preview needs them
+
     faces = {face.card.id: face for face in (*fronts, *backs)}
     front_ids, spec = {face.card.id for face in fronts}, fronts[0].spec
 
