@@ -141,5 +141,5 @@ def test_each_card_that_runs_off_the_picture_is_placed_and_room_is_advised(dixit
 def test_a_covered_card_that_is_not_found_is_reported_as_left_out(dixit):
     cards = [picture(index, (350, 525)) for index in range(5)]
     places = [(150, 80), (440, 100), (80, 700), (480, 700), (880, 700)]
-    told = imported(dixit, scan_of(cards, places, (1320, 1320)), status=1).err
+    told = imported(dixit, scan_of(cards, places, (1320, 1320))).err
     assert "top left has no clear outline, perhaps cards that touch or overlap" in told
