@@ -222,6 +222,30 @@ def test_a_first_change_that_is_refused_halfway_leaves_no_library():
     assert not any(Path().iterdir())
 
 
+@pytest.mark.parametrize("flag", ["--sync", "--update"])
+@pytest.mark.parametrize(
+    "between", ["", "declare promos --cards 1", "declare promos --cards 1, undo", "rename mine ours, rename ours mine"]
+)
+def test_a_number_that_an_undo_freed_is_not_given_to_other_art(dixit, mine, flag, between):
+    picture("first").save("mine/first.jpg")
+    assert dixit("import", "mine", flag, "--json").json["added_ids"] == ["mine/005"]
+    dixit("undo")
+    for command in filter(None, between.split(",")):
+        dixit(*command.split())
+    Path("mine/first.jpg").unlink()
+    picture("second").save("mine/second.jpg")
+    assert dixit("import", "mine", flag, "--dry-run", "--json").json["added_ids"] == ["mine/006"]
+    assert dixit("import", "mine", flag, "--json").json["added_ids"] == ["mine/006"]
+    assert len(cards_of(dixit, "mine")) == 5
+
+
+def test_a_sync_that_is_undone_and_repeated_gives_the_same_numbers(dixit, mine):
+    picture("first").save("mine/first.jpg")
+    dixit("import", "mine", "--sync")
+    dixit("undo")
+    assert dixit("import", "mine", "--sync", "--json").json["added_ids"] == ["mine/005"]
+
+
 def test_only_so_many_steps_are_kept(dixit, monkeypatch):
     monkeypatch.setattr(limits, "UNDO_STEPS", 3)
     for name in "abcde":
