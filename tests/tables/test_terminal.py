@@ -154,10 +154,10 @@ def test_a_second_enter_does_not_answer_the_hand_over(mine):
     assert terminal.child.expect(["▀", pexpect.TIMEOUT], timeout=0.5) == 1
 
 
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGTSTP])
+@pytest.mark.parametrize("stop", ["SIGTERM", "SIGTSTP"])
 def test_other_ways_to_stop_leave_no_hand_behind(mine, stop):
     terminal = Terminal(*PLAY, "--players", "Ana", "--bots", 3)
-    terminal.child.kill(stop)
+    terminal.child.kill(signal.Signals[stop])
     assert "--resume game.jsonl" in terminal.read() and "▀" not in terminal.text
 
 
