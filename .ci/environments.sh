@@ -43,10 +43,10 @@ conda_tool() {
 libraries() {
   local folder=$1 recipe
   shift
-  recipe="$* $(sha256sum <pyproject.toml)"
+  recipe="$* $(cat pyproject.toml .ci/environments.sh | sha256sum)"
   is_made "$folder" "$recipe" && return
   rm -rf "$folder" "$folder.recipe"
-  conda_tool uv pip install --quiet --target "$folder" --requirements pyproject.toml "$@"
+  conda_tool uv pip install --quiet --target "$folder" --requirements pyproject.toml pip "$@"
   echo "$recipe" >"$folder.recipe"
 }
 
