@@ -1,10 +1,15 @@
 """Each guide's commands run in order, and print the lines that the guide shows."""
 
+import os
 import re
 import shlex
 
+import pytest
+
 from tests.support import guides
 from tests.support.docs import blocks
+
+pytestmark = pytest.mark.slow
 
 ANY_MOVES = "1\n2\n" * 200  # one of the two is always a legal answer
 
@@ -30,7 +35,7 @@ def follow(dixit, page, between=lambda arguments: None):
             arguments += ["--seed", games]
         result = dixit(*arguments, typed=ANY_MOVES)
         same = wording if arguments[0] in ("stats", "identify") else str.strip
-        printed = [same(line) for line in (result.out + result.err).splitlines()]
+        printed = [same(line) for line in (result.out + result.err).replace(os.sep, "/").splitlines()]
         assert [line for line in shown if same(line) not in printed] == [], result.out + result.err
         between(arguments)
 
