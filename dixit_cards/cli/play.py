@@ -31,7 +31,9 @@ from dixit_cards.library.store import Library
 from dixit_cards.sharing.playable import open_deck
 from dixit_cards.sight.model import DOWNLOAD_SIZE
 from dixit_cards.tables.language import Language
-from dixit_cards.tables.phones.seats import load_seating, seats_path
+from dixit_cards.tables.phones.room import Room
+from dixit_cards.tables.phones.saved import first_lobby, last_evening, latest_of_evening
+from dixit_cards.tables.phones.seats import Seating, load_seating, read_seating
 from dixit_cards.tables.sentences.notices import errors_in, going_on_with, match_warnings, warning, where_saved
 from dixit_cards.tables.sight import Sight
 from dixit_cards.tables.terminal.gallery import Protocol
@@ -41,6 +43,8 @@ from dixit_cards.tables.terminal.screen import Lines
 from dixit_cards.text import shell_word
 
 Game = Match | PendingGame
+
+_BOTS_IN_BROWSER = 3  # the smallest table at which each player gives one card
 
 _phone_option = partial(typer.Option, rich_help_panel="Phones")
 _saving_option = partial(typer.Option, rich_help_panel="Saving")
@@ -71,6 +75,9 @@ def command(
     phones: Annotated[
         bool | None, _phone_option("--phones/--no-phones", help="Serve the game to phones on your network.")
     ] = None,
+    browser: Annotated[
+        bool, _phone_option("--browser", help="Play against bots in this computer's browser, with sharp pictures.")
+    ] = False,
     host: Annotated[
         str | None, _phone_option(metavar="ADDRESS", help="Where to listen. Default: your home network.")
     ] = None,
@@ -91,6 +98,7 @@ def command(
 
     Examples:
       dixit play out/manifest.yaml --players Ana --bots 3
+      dixit play family-night --browser
       dixit play family-night --phones
       dixit play family-night --bots 6 --rules party --seed 1 --log friday.jsonl
       dixit play --resume
@@ -103,26 +111,34 @@ def command(
         if any(value is not None for value in (players, bots, rules, target, hand, reshuffle, tells, seed, log)):
             raise UsageError("--resume takes the players, the rules and the seed from the record. Leave those out.")
         record, name = named_record(to_resume, name)
+        if record is None and name is None and phones is not False and (record := last_evening(library)):
+            remark(language.gettext("Going on with the table that was open last."))
         if record is None:
             record = latest_game(library.games_folder, "play", name)
             remark(going_on_with(language, record))
-        if phones is None:
-            phones = seats_path(record).exists()
-    _check_usage(name, phones, players, has_address=host is not None or port is not None)
+        record = latest_of_evening(library, record)
+        if phones is None and not browser and (stored := read_seating(record)):
+            phones, browser = not stored.is_alone, stored.is_alone
+    _check_usage(name, phones, browser, players, host, port)
 
     with errors_in(language):
         game: Game
         if record:
-            game = _resumed(record, library, name)
+            game, seating = first_lobby(library, record) or _resumed(record, library, name)
         elif name:
             rule_set, house = chosen_rules(rules, target, hand, reshuffle, tells)
             game = PendingGame(library, open_deck(library, name), rule_set, house, seed, log)
+            is_path = Path(name).exists() and not library.lookup(name)
+            seating = Seating(deck=str(Path(name).resolve()) if is_path else name)
         else:
             raise UsageError("name a deck to play with, or go on with a game with --resume.")
 
-        if phones:
-            game = _with_sight(game, sight, has_people=True)
-            match = _host_phones(game, bots or 0, host, port, library, language, as_json)
+        if phones or browser:
+            room = Room(_with_sight(game, sight, has_people=True), seating, library)
+            if browser and bots is None and not record:
+                bots = _BOTS_IN_BROWSER
+            alone_as = (players or language.gettext("Player")) if browser else None
+            match = _serve(room, bots or 0, alone_as, host, port, language, as_json)
         else:
             match = game if isinstance(game, Match) else _seated(game, players, bots, language, as_json)
             with closing(match):
@@ -133,8 +149,12 @@ def command(
         _show_result(match, language, as_json)
 
 
-def _check_usage(name: str | None, phones: bool | None, players: str | None, has_address: bool) -> None:
-    if has_address and not phones:
+def _check_usage(
+    name: str | None, phones: bool | None, browser: bool, players: str | None, host: str | None, port: int | None
+) -> None:
+    if browser and (phones or host is not None or len(split_names(players or "")) > 1):
+        raise UsageError("--browser is for one person at this computer. For more, use --phones in its place.")
+    if (host is not None or port is not None) and not (phones or browser):
         raise UsageError("--host and --port say where phones find the game. Add --phones.")
     if phones and players:
         raise UsageError("with --phones, people give their names as they join. Leave --players out.")
@@ -142,14 +162,15 @@ def _check_usage(name: str | None, phones: bool | None, players: str | None, has
         raise UsageError(f"{name} is a record. Go on with it: dixit play --resume {shell_word(name)}")
 
 
-def _resumed(record: Path, library: Library, deck_name: str | None) -> Match:
+def _resumed(record: Path, library: Library, deck_name: str | None) -> tuple[Game, Seating]:
     match = resume(record, library, open_deck(library, deck_name) if deck_name else None)
     try:
-        match.bots = {seat.name for seat in load_seating(record, match.header).seats if seat.bot}
+        seating = load_seating(match)
     except DixitError:
         match.close()
         raise
-    return match
+    match.bots = {seat.name for seat in seating.seats if seat.bot}
+    return match, seating
 
 
 def _with_sight(game: Game, sight: Sight, has_people: bool) -> Game:
@@ -159,21 +180,19 @@ def _with_sight(game: Game, sight: Sight, has_people: bool) -> Game:
     return game
 
 
-def _host_phones(
-    game: Game, bots: int, host: str | None, port: int | None, library: Library, language: Language, as_json: bool
+def _serve(
+    room: Room, bots: int, alone_as: str | None, host: str | None, port: int | None, language: Language, as_json: bool
 ) -> Match | None:
     """Serve until Ctrl-C. Returns the evening's last game, or None if none began."""
     # The server's libraries are slow to load, and a game at the keyboard needs none of them.
-    from dixit_cards.tables.phones.evening import open_evening, show_qr_code
+    from dixit_cards.tables.phones.evening import open_evening
     from dixit_cards.web.server import Place
 
     with (
         redirect_stdout(players_stream(as_json)),
-        open_evening(game, library, bots, Place(host, port), language) as evening,
+        open_evening(room, bots, Place(host, port), language, alone_as) as evening,
     ):
-        show_qr_code(evening.address)
-        for line in evening.invitation():
-            say(line)
+        evening.invite(say)
         return evening.run(remark)
 
 

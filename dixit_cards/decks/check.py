@@ -189,13 +189,14 @@ def _most_serious_first(findings: list[Finding]) -> tuple[Finding, ...]:
     return tuple(finding for level in levels for finding in findings if finding.level is level)
 
 
-def check_deck(deck: Deck, players: int, rules: RuleSet, spares: Spares = list) -> Verdict:
+def check_deck(deck: Deck, players: int, rules: RuleSet, spares: Spares = list, needs_pieces: bool = True) -> Verdict:
+    """A game on screens needs no pieces."""
     cards = len(deck.cards)
     if refusal := count_refusal(rules, players):
         return Verdict(players, rules, cards, 0, findings=(Finding(Level.ERROR, "players", refusal.parameters),))
     verdict = _with_chance(Verdict(players, rules, cards, pile_rounds(rules, players, cards)))
-    findings = list(_pieces_findings(deck, players))
-    if deck.base is None:
+    findings = list(_pieces_findings(deck, players)) if needs_pieces else []
+    if needs_pieces and deck.base is None:
         findings.append(Finding(Level.NOTE, "no_base"))
     if refusal := deal_refusal(rules, players, cards):
         shortage = _shortage(cards_to_deal(rules, players), deck, spares)

@@ -1,16 +1,33 @@
 """`start` and `apply`: the one place where a game changes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from dixit_cards.chance import shuffled
-from dixit_cards.game.state import Cards, Give, Move, Phase, Reveal, Round, State, Tell, Vote, owner_of
+from dixit_cards.game.state import (
+    Cards,
+    Event,
+    Give,
+    Handover,
+    Phase,
+    Reveal,
+    Round,
+    State,
+    Stop,
+    Tell,
+    Vote,
+    owner_of,
+    player_name,
+)
 from dixit_cards.game.turns import awaited, ballot_refusal, cards_to_play, give_refusal, marks_red
-from dixit_cards.rules.ending import ending
+from dixit_cards.rules.ending import Ending, ending
 from dixit_cards.rules.legality import clue_refusal, count_refusal, deal_refusal, vote_refusal
 from dixit_cards.rules.refusals import Breach, Refusal, refuse
 from dixit_cards.rules.rulesets import PileEnd, RuleSet
 from dixit_cards.rules.scoring import score_round
+
+_Value = TypeVar("_Value")
 
 PHASE_OF_MOVE = {Tell: Phase.TELL, Give: Phase.GIVE, Vote: Phase.VOTE}
 
@@ -18,7 +35,6 @@ _OUT_OF_TURN = {
     Phase.TELL: Breach.NO_CLUE_YET,
     Phase.GIVE: Breach.TIME_TO_GIVE,
     Phase.VOTE: Breach.TIME_TO_VOTE,
-    Phase.OVER: Breach.GAME_OVER,
 }
 _WRONG_CARD_COUNT = {0: Breach.CLUE_BEFORE_CARDS, 1: Breach.ONE_CARD, 2: Breach.TWO_CARDS}  # by the right count
 
@@ -153,10 +169,35 @@ def _finish_round(state: State) -> State:
     return _pass_hands(after) if state.rules.passes_hands else after
 
 
-def apply(state: State, move: Move) -> State:
+def _hand_over(state: State, handover: Handover) -> State:
+    name = player_name(handover.to, state.players)
+
+    def successor(player: str) -> str:
+        return name if player == handover.player else player
+
+    def passed_on(by_player: Mapping[str, _Value]) -> dict[str, _Value]:
+        return {successor(player): value for player, value in by_player.items()}
+
+    return replace(
+        state,
+        players=tuple(map(successor, state.players)),
+        dealt=passed_on(state.dealt),
+        scores=passed_on(state.scores),
+        played=passed_on(state.played),
+        votes=passed_on(state.votes),
+    )
+
+
+def apply(state: State, move: Event) -> State:
     """The state after a move. An illegal one raises a Refusal."""
+    if state.ended_by:
+        raise Refusal(Breach.GAME_OVER)
+    if isinstance(move, Stop):
+        return replace(state, ended_by=Ending.HOST)
     if move.player not in state.players:
         raise Refusal(Breach.NAME_UNKNOWN, typed=move.player, players=state.players)
+    if isinstance(move, Handover):
+        return _hand_over(state, move)
     if PHASE_OF_MOVE[type(move)] is not state.phase:
         raise Refusal(_OUT_OF_TURN[state.phase])
     if isinstance(move, Tell):

@@ -27,7 +27,7 @@ from dixit_cards.game.record import (
     numbered_path,
     read_record,
 )
-from dixit_cards.game.state import Move, State, Vote, bot_names, player_name
+from dixit_cards.game.state import Event, Handover, Move, State, Vote, bot_names, player_name
 from dixit_cards.game.turns import awaited
 from dixit_cards.game.view import View, view
 from dixit_cards.library.store import Library
@@ -74,7 +74,8 @@ class Match:
         self.header = record.header
         self.state = record.state
         self.cards = {card.id: card for card in record.header.deck.cards}
-        self.bots = set(record.header.bots)  # who plays which seat may change; the header tells how it began
+        # Who plays which seat may change; the header tells how it began.
+        self.bots = set(record.header.bots) & set(record.state.players)
         self.perception: Perception = BY_WORDS
         self.notices = Notices(torn_line=record.torn_line)
         self._moves = list(record.moves)
@@ -88,15 +89,16 @@ class Match:
     def view(self, player: str | None) -> View:
         return view(self.state, player)
 
-    def _rewrite(self, header: Header, moves: Sequence[Move], state: State) -> None:
+    def _rewrite(self, header: Header, moves: Sequence[Event], state: State) -> None:
         write_atomic(self.path, dump_record(header, moves, state.ended_by, self.path.parent))
         self._can_append = True
 
-    def play(self, move: Move) -> None:
+    def play(self, move: Event) -> None:
         after = apply(self.state, move)
         if self._can_append and self.path.exists():
             # A bot would make the same move again after a power cut, so it need not wait for the disk.
-            _append(self.path, move_line(move, after.ended_by), wait_for_disk=not move.by_bot)
+            is_by_bot = isinstance(move, Move) and move.by_bot
+            _append(self.path, move_line(move, after.ended_by), wait_for_disk=not is_by_bot)
         else:
             self._rewrite(self.header, [*self._moves, move], after)
         self._moves.append(move)
@@ -119,21 +121,32 @@ class Match:
         while waiting := awaited(self.state):
             self.play_for(waiting[0])
 
+    def moves_made_by(self, person: str) -> int:
+        return sum(isinstance(move, Move) and move.player == person and not move.by_bot for move in self._moves)
+
     def rename(self, player: str, typed: str) -> None:
-        """Give a seat to a person under their own name, which the earlier rounds then show too."""
-        name = player_name(typed, [other for other in self.state.players if other != player])
+        """Mend a name, in the earlier rounds too. For another person in the seat, play a Handover."""
+        everybody = {*self.header.players, *(move.to for move in self._moves if isinstance(move, Handover))}
+        name = player_name(typed, everybody - {player})
+
+        def mended(move: Event) -> Event:
+            if isinstance(move, Handover) and move.to == player:
+                return replace(move, to=name)
+            if isinstance(move, Move | Handover) and move.player == player:
+                return replace(move, player=name)
+            return move
+
         header = replace(
             self.header,
             players=tuple(name if other == player else other for other in self.header.players),
             bots=tuple(bot for bot in self.header.bots if bot != player),
         )
-        moves = [replace(move, player=name) if move.player == player else move for move in self._moves]
+        moves = [mended(move) for move in self._moves]
         state = header.opening()
         for move in moves:
             state = apply(state, move)
         self._rewrite(header, moves, state)
         self.header, self._moves, self.state = header, moves, state
-        self.bots.discard(player)
 
     def close(self) -> None:
         self._held.close()
@@ -173,7 +186,7 @@ class UnplayableError(DixitError):
     """The deck fails the check for so many players."""
 
     def __init__(self, verdict: Verdict) -> None:
-        super().__init__(f"the deck cannot be played by {verdict.players}. `dixit check` tells why.")
+        super().__init__(f"the deck cannot be played by {verdict.players}. `dixit check DECK` tells why.")
         self.verdict = verdict
 
 
@@ -201,7 +214,8 @@ class PendingGame:
         return self.house.applied_to(self.rule_set)
 
     def verdict(self, players: int) -> Verdict:
-        return check_deck(self.deck, players, self.rules, partial(spare_cards, self.library, self.deck))
+        spares = partial(spare_cards, self.library, self.deck)
+        return check_deck(self.deck, players, self.rules, spares, needs_pieces=False)
 
     def require_playable(self, players: int) -> Verdict:
         verdict = self.verdict(players)

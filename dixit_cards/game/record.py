@@ -13,7 +13,7 @@ from dixit_cards import limits
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.game.engine import apply, start
-from dixit_cards.game.state import Give, Move, State, Tell, Vote, move_document
+from dixit_cards.game.state import Event, Give, Handover, State, Stop, Tell, Vote, move_document
 from dixit_cards.library.setfile import SHOWING_KEYS, card_fields, read_card
 from dixit_cards.library.store import file_stem
 from dixit_cards.rules.ending import Ending
@@ -23,7 +23,7 @@ from dixit_cards.storage import jsonfile
 from dixit_cards.storage.files import decode_typed, read_limited
 from dixit_cards.storage.nodes import Node, check_format
 
-RECORD_FORMAT = "dixit-game/2"
+RECORD_FORMAT = "dixit-game/3"
 RECORD_SUFFIX = ".jsonl"
 ENDING_KEY = "ends"
 
@@ -47,7 +47,7 @@ class Header:
 @dataclass(frozen=True)
 class Record:
     header: Header
-    moves: tuple[Move, ...]
+    moves: tuple[Event, ...]
     state: State
     torn_line: int | None  # the number of a last line that was cut off in the writing
     can_be_appended_to: bool  # it is in today's format and encoding, and ends with a whole line
@@ -58,7 +58,7 @@ def _line(document: Mapping[str, Any]) -> bytes:
     return json.dumps(document).encode() + b"\n"
 
 
-def move_line(move: Move, ended_by: Ending | None = None) -> bytes:
+def move_line(move: Event, ended_by: Ending | None = None) -> bytes:
     """The move that ends a game says so, which lets `list` pass over finished games without replaying them."""
     document = move_document(move)
     if ended_by:
@@ -94,7 +94,7 @@ def _header_line(header: Header, folder: Path) -> bytes:
     )
 
 
-def dump_record(header: Header, moves: Sequence[Move], ended_by: Ending | None, folder: Path) -> bytes:
+def dump_record(header: Header, moves: Sequence[Event], ended_by: Ending | None, folder: Path) -> bytes:
     """A whole record, for a file in `folder`."""
     lines = [_header_line(header, folder), *map(move_line, moves[:-1])]
     if moves:
@@ -107,7 +107,7 @@ def _locate(folder: Path, image: Node) -> Path:
     return Path(os.path.normpath(folder / image.text().replace("\0", "")))
 
 
-def _read_house(fields: Mapping[str, Node]) -> HouseRules:
+def read_house(fields: Mapping[str, Node]) -> HouseRules:
     numbers = {key: fields[key].integer() for key in ("target", "hand", "tells") if key in fields}
     reshuffle = fields["reshuffle"].boolean() if "reshuffle" in fields else None
     return HouseRules(numbers.get("target"), numbers.get("hand"), reshuffle, numbers.get("tells"))
@@ -122,7 +122,7 @@ def _read_header(root: Node, folder: Path) -> Header:
     )
     return Header(
         rules=root.required("rules").choice(RULE_SETS),
-        house=_read_house(fields["house"].pairs() if "house" in fields else {}),
+        house=read_house(fields["house"].pairs() if "house" in fields else {}),
         players=root.required("players").texts(),
         bots=fields["bots"].texts() if "bots" in fields else (),
         seed=root.required("seed").integer(),
@@ -130,9 +130,13 @@ def _read_header(root: Node, folder: Path) -> Header:
     )
 
 
-def _read_move(node: Node, assumed_bots: Sequence[str]) -> Move:
+def _read_move(node: Node, assumed_bots: Sequence[str]) -> Event:
     fields = node.pairs()
-    kind = node.required("move").choice(("tell", "give", "vote"))
+    kind = node.required("move").choice(("tell", "give", "vote", "handover", "stop"))
+    if kind == "stop":
+        return Stop()
+    if kind == "handover":
+        return Handover(node.required("player").text(), node.required("to").text())
     player, cards = node.required("player").text(), node.required("cards").texts()
     by_bot = fields["bot"].boolean() if "bot" in fields else player in assumed_bots
     if kind == "tell":
@@ -165,8 +169,8 @@ def read_record(path: Path) -> Record:
         state = header.opening()
 
     is_current = found_format == RECORD_FORMAT
-    assumed_bots = () if is_current else header.bots  # version 1 does not say who made a move
-    moves: list[Move] = []
+    assumed_bots = header.bots if found_format == "dixit-game/1" else ()  # version 1 does not say who made a move
+    moves: list[Event] = []
     torn_line = None
     for number, line in enumerate(lines[1:], 2):
         if node := jsonfile.parse(line, path, number):

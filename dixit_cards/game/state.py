@@ -7,7 +7,7 @@ from itertools import count, islice
 from typing import Any
 
 from dixit_cards import limits
-from dixit_cards.rules.ending import Ending, leaders
+from dixit_cards.rules.ending import Ending, winners
 from dixit_cards.rules.refusals import Breach, Refusal
 from dixit_cards.rules.rulesets import RuleSet
 from dixit_cards.rules.scoring import Tally
@@ -125,10 +125,28 @@ class Vote:
     guessed: bool = False  # the bot did not understand the clue; said at the reveal, but not recorded
 
 
+@dataclass(frozen=True)
+class Handover:
+    """Somebody else takes a seat, with its hand and its score. The rounds that are over keep the name that they had."""
+
+    player: str
+    to: str
+
+
+@dataclass(frozen=True)
+class Stop:
+    """The host ends the game early."""
+
+
 Move = Tell | Give | Vote
+Event = Move | Handover | Stop
 
 
-def move_document(move: Move) -> dict[str, Any]:
+def move_document(move: Event) -> dict[str, Any]:
+    if isinstance(move, Stop):
+        return {"move": "stop"}
+    if isinstance(move, Handover):
+        return {"move": "handover", "player": move.player, "to": move.to}
     document: dict[str, Any] = {"move": type(move).__name__.lower(), "player": move.player, "cards": list(move.cards)}
     if isinstance(move, Tell):
         document["clue"] = move.clue
@@ -201,7 +219,7 @@ def game_document(
         "players": list(scores),
         "rounds": rounds,
         "scores": scores,
-        "winners": leaders(scores) if ended_by else [],
+        "winners": winners(scores, ended_by),
         "ended_by": ended_by,
     }
 

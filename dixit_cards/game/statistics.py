@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from dixit_cards.cards import Card
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.game.record import RECORD_SUFFIX, Record, read_record
-from dixit_cards.game.state import CardsByPlayer, Give, Move, Tell, Vote
+from dixit_cards.game.state import CardsByPlayer, Give, Handover, Move, Tell, Vote
 from dixit_cards.library.identity import CardsToday
 from dixit_cards.workers import Progress, no_progress
 
@@ -46,10 +46,20 @@ class _Round:
     moves: Sequence[Move]
 
 
+def _moves_by_seat(record: Record) -> Iterator[Move]:
+    """A seat goes by its first name here, whoever took it over."""
+    seat_of = {player: player for player in record.header.players}
+    for move in record.moves:
+        if isinstance(move, Handover):
+            seat_of[move.to] = seat_of[move.player]
+        elif isinstance(move, Move):
+            yield replace(move, player=seat_of[move.player])
+
+
 def _rounds(record: Record) -> Iterator[_Round]:
     """In an unfinished game, the last one is the round that is under way."""
     moves_by_round: list[list[Move]] = []
-    for move in record.moves:
+    for move in _moves_by_seat(record):
         if isinstance(move, Tell):
             moves_by_round.append([])
         moves_by_round[-1].append(move)
@@ -57,7 +67,8 @@ def _rounds(record: Record) -> Iterator[_Round]:
     if not record.state.ended_by:
         hands_by_round.append(record.state.dealt)
     for index, hands in enumerate(hands_by_round):
-        yield _Round(hands, moves_by_round[index] if index < len(moves_by_round) else ())
+        hands_by_seat = dict(zip(record.header.players, hands.values(), strict=True))
+        yield _Round(hands_by_seat, moves_by_round[index] if index < len(moves_by_round) else ())
 
 
 def _count_move(move: Move, hand: Sequence[str], figures: dict[str, Figures]) -> None:
@@ -84,14 +95,15 @@ def count_game(record: Record, with_bots: bool) -> dict[str, Figures]:
     def counts(move: Move) -> bool:
         return with_bots or not move.by_bot
 
-    if not any(map(counts, record.moves)):
+    moves = list(_moves_by_seat(record))
+    if not any(map(counts, moves)):
         return {}
     figures: dict[str, Figures] = defaultdict(Figures)
     # Whether each seat's hand counts. A seat that makes no move in a round is taken to be played as before.
-    seat_counts = dict.fromkeys(record.state.players, True)
+    seat_counts = dict.fromkeys(record.header.players, True)
     if not with_bots:
         seat_counts |= dict.fromkeys(record.header.bots, False)
-    seat_counts |= {move.player: counts(move) for move in reversed(record.moves)}  # each seat's first move wins
+    seat_counts |= {move.player: counts(move) for move in reversed(moves)}  # each seat's first move wins
     counted_as_dealt: set[str] = set()  # until they are played, after which a reshuffle may deal them again
 
     for game_round in _rounds(record):

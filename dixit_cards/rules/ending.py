@@ -10,6 +10,7 @@ class Ending(StrEnum):
     POINTS = "points"
     PILE = "pile"
     STORYTELLERS = "storytellers"
+    HOST = "host"  # who ended it early
 
 
 def ending(rules: RuleSet, scores: Mapping[str, int], rounds: int, pile_is_spent: bool) -> Ending | None:
@@ -24,3 +25,8 @@ def ending(rules: RuleSet, scores: Mapping[str, int], rounds: int, pile_is_spent
 def leaders(scores: Mapping[str, int]) -> list[str]:
     best = max(scores.values())
     return [player for player, score in scores.items() if score == best]
+
+
+def winners(scores: Mapping[str, int], ended_by: Ending | None) -> list[str]:
+    """Only a game that was played to its end has any."""
+    return [] if ended_by in (None, Ending.HOST) else leaders(scores)

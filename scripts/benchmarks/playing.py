@@ -32,7 +32,7 @@ def _library_with_saved_games(work: Path, manifest: Path) -> Path:
     run_once([*DIXIT, "play", manifest, "--bots", "6", "--seed", "1", "--log", record], work)
     finished = record.read_text()
     unfinished = "".join(finished.splitlines(keepends=True)[:20])
-    first_release = finished.replace("dixit-game/2", "dixit-game/1")
+    first_release = finished.replace("dixit-game/3", "dixit-game/1")
     (library / "games").mkdir(parents=True)
     for number, content in enumerate(([unfinished, first_release] + [finished] * 8) * 30):
         (library / "games" / f"{number}.jsonl").write_text(content)

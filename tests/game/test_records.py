@@ -43,9 +43,14 @@ def test_house_rules_are_played_and_kept(dixit):
     assert dixit("replay", "game.jsonl", "--json").json == game
 
 
+def test_a_game_on_screens_needs_no_pieces(dixit):
+    played = dixit("play", "dixit", "--bots", 9, "--json")
+    assert len(played.json["players"]) == 9 and "pieces" not in played.err
+
+
 def test_the_checks_warnings_come_first_and_its_errors_stop_the_game(dixit):
     assert "only 7%" in dixit(*BOTS).err
-    assert "pieces for 8" in dixit("play", "dixit", "--bots", 9, status=1).err
+    assert "Too few cards" in dixit("play", "dixit", "--bots", 9, "--hand", 10, status=1).err
     assert "--bots" in dixit("play", "dixit", "--players", "Ana,Ben", status=1).err
     assert "Two players are called" in dixit("play", "dixit", "--players", "Ana,Ben, ANA", status=1).err
 
@@ -102,8 +107,8 @@ def test_the_end_of_input_saves_and_says_how_to_go_on(dixit):
         (8, lambda line: json.dumps({**json.loads(line), "player": "Bot 1"}), "The storyteller does not vote"),
         (3, lambda line: json.dumps({**json.loads(line), "cards": ["dixit/001"]}), "that they hold"),
         (4, lambda line: line[:9], "damaged"),
-        (4, lambda line: '{"move": "cheat"}', '"move" is tell, give or vote'),
-        (1, lambda line: line.replace("game/2", "game/3"), "newer format"),
+        (4, lambda line: '{"move": "cheat"}', '"move" is tell, give, vote, handover or stop'),
+        (1, lambda line: line.replace("game/3", "game/4"), "newer format"),
         (1, lambda line: line.replace('"seed": 1', '"seed": []'), '"seed"'),
         (1, lambda line: "players: [Ana]", "not a game record"),
     ],

@@ -9,6 +9,7 @@ from PIL import Image
 from dixit_cards.game.match import next_game, resume
 from dixit_cards.game.record import read_record
 from dixit_cards.game.saved import unfinished_games
+from dixit_cards.game.state import Handover, Move
 from dixit_cards.library.store import Library
 from dixit_cards.pictures.rendering import card_image
 from dixit_cards.rules.refusals import Refusal
@@ -150,15 +151,16 @@ def test_a_person_who_takes_a_bots_seat_keeps_its_hand_and_score_under_their_own
     match = resume(Path("game.jsonl"), LIBRARY)
     before = match.view("Bot 2")
     with pytest.raises(Refusal):
-        match.rename("Bot 2", "ANA")
-    match.rename("Bot 2", "Zoë")
+        match.play(Handover("Bot 2", "ANA"))
+    match.play(Handover("Bot 2", "Zoë"))
     match.close()
     after = resumed()
     assert (after.view("Zoë").hand, after.state.scores["Zoë"]) == (before.hand, before.scores["Bot 2"])
     assert after.people == ["Ana", "Zoë"]
     dixit("play", "--resume", "game.jsonl", typed=ANY_MOVE * 200)
-    by_bot = [move.by_bot for move in read_record(Path("game.jsonl")).moves if move.player == "Zoë"]
-    assert by_bot[:3] == [True] * 3 and len(by_bot) > 3 and not any(by_bot[3:])
+    moves = [move for move in read_record(Path("game.jsonl")).moves if isinstance(move, Move)]
+    assert [move.by_bot for move in moves if move.player == "Bot 2"] == [True] * 3
+    assert {move.by_bot for move in moves if move.player == "Zoë"} == {False}
 
 
 def test_the_next_game_has_the_same_rules_a_new_deal_and_the_next_record(dixit):

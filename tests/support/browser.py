@@ -87,7 +87,7 @@ def choose(page, count=1, action="Choose this card"):
 def confirm(page, name):
     """Taps a button, and waits until it has done its work and is gone."""
     button(page, name).tap()
-    expect(button(page, name)).to_have_count(0)
+    expect(button(page, name).or_(button(page, "Sending"))).to_have_count(0)
 
 
 def layout_faults(page):

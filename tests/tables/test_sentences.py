@@ -40,9 +40,12 @@ def test_a_party_player_is_shown_their_vote_the_red_card_and_their_own_mark():
     )
 
 
-def test_a_giver_who_had_no_vote_did_not_miss_the_card():
+def test_a_giver_who_had_no_vote_did_not_miss_the_card_and_is_told_why_they_scored_nothing():
     # The pairs are A+D, B+E and C+F.
-    assert why(TEAM, "ABCDEF", "C", to_player=True, B="A", F="D") == "You gave a card, and had no vote."
+    assert why(TEAM, "ABCDEF", "C", to_player=True, B="A", F="D") == (
+        "You gave a card, and had no vote. Nobody voted for your card. F did not find the storyteller's card."
+    )
+    assert why(TEAM, "ABCDEF", "D", to_player=True, B="A", F="A").endswith("A's clue scored nothing.")
     assert why(TEAM, "ABCDEF", "E", B="A", F="D") == "Gave a card, and had no vote. B scored for the pair: +3."
 
 

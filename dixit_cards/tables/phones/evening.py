@@ -3,10 +3,12 @@
 import asyncio
 import ipaddress
 import os
+import secrets
 import socket
 import sys
 import threading
 import time
+import webbrowser
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from copy import copy
@@ -17,18 +19,17 @@ import segno
 from rich.console import Console
 
 from dixit_cards.errors import DixitError
-from dixit_cards.game.match import Match, PendingGame
-from dixit_cards.game.state import Phase
-from dixit_cards.library.store import Library
+from dixit_cards.game.match import Match
+from dixit_cards.game.state import Phase, player_name
 from dixit_cards.tables.language import Language
 from dixit_cards.tables.phones import host
 from dixit_cards.tables.phones.room import Room
-from dixit_cards.tables.phones.routes import Polls, make_app, thumbnail
-from dixit_cards.tables.phones.seats import Seating, load_seating
+from dixit_cards.tables.phones.routes import Complain, Polls, make_app, thumbnail
+from dixit_cards.tables.phones.seats import Seat, Seating, seats_path
 from dixit_cards.tables.phones.sentences import refusal_text
 from dixit_cards.tables.phones.snapshots import reasons_to_wait
 from dixit_cards.tables.sentences import notices, points
-from dixit_cards.web.server import Place, Server, is_own_address, listen, origin_of, place_of, run_loop
+from dixit_cards.web.server import LOOPBACK, Place, Server, is_own_address, listen, origin_of, place_of, run_loop
 
 _BOT_PAUSE_SECONDS = 0.3  # long enough to see a step of the round before the next
 _TELEVISION_REVEAL_SECONDS = 8  # a new clue ends the reveal on the television, so a bot waits this long to tell
@@ -89,7 +90,7 @@ def _who_can_reach(language: Language, listener: socket.socket) -> str:
 class _Bots:
     """Plays the bots' seats. They think in a thread, so that the pages are served meanwhile."""
 
-    def __init__(self, room: Room, complain: Callable[[OSError | DixitError], None]) -> None:
+    def __init__(self, room: Room, complain: Complain) -> None:
         self.room, self.complain = room, complain
 
     async def _let_the_reveal_be_seen(self) -> None:
@@ -137,9 +138,9 @@ class _Bots:
 class GameServer(Server):
     """While it serves, the bots move and silent pages are marked as away."""
 
-    def __init__(self, room: Room, join_address: str, complain: Callable[[OSError | DixitError], None]) -> None:
+    def __init__(self, room: Room, join_address: str, complain: Complain) -> None:
         self.room, self.polls, self.bots = room, Polls(room), _Bots(room, complain)
-        super().__init__(make_app(room, self.polls, join_address))
+        super().__init__(make_app(room, self.polls, join_address, complain))
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self.room.is_stopped = True
@@ -166,13 +167,17 @@ class GameServer(Server):
 class _Shell:
     """Tells the host the news, and lets Enter do the next thing that the evening needs."""
 
-    def __init__(self, room: Room, language: Language, remark: Callable[[str], None], has_keyboard: bool) -> None:
-        self.room, self.language, self.remark, self.has_keyboard = room, language, remark, has_keyboard
+    def __init__(self, evening: "Evening", remark: Callable[[str], None], has_keyboard: bool) -> None:
+        self.room, self.language, self.host_address = evening.room, evening.language, evening.host_address
+        self.remark, self.has_keyboard = remark, has_keyboard
+        self._has_shown_host_code = False
         self._told: list[str] = []
         self._asked: list[str] = []
 
     def _lobby_news(self) -> Iterator[str]:
         language = self.language
+        if self.room.seating.is_alone:
+            return
         if self.has_keyboard:
             yield language.gettext("Once all have joined, start from the host's page, or press Enter here.")
         else:
@@ -197,8 +202,26 @@ class _Shell:
             else:
                 yield language.gettext("Play again from the host's page. Ctrl-C closes the table.")
 
+    def _news_of_phones(self) -> Iterator[str]:
+        language = self.language
+        for claim in self.room.claims:
+            yield language.gettext("{name} asks for their seat back, on another phone.", name=claim.name)
+        if self.has_keyboard and self.room.claims:
+            yield language.gettext("Press Enter to give it back to {name}.", name=self.room.claims[0].name)
+        if self.has_keyboard and self.room.host_is_missed:
+            yield language.gettext("The host's page is not open. For a code that opens it, type h and press Enter.")
+
+    def _show_host_code(self) -> None:
+        self._has_shown_host_code = True
+        show_qr_code(self.host_address)
+        self.remark(self.language.gettext("This code is for the host alone: {address}", address=self.host_address))
+
     def tell_news(self) -> None:
-        news = list(self._game_news(self.room.match) if self.room.match else self._lobby_news())
+        # The host whose phone has died is likely the one who asks for a seat. Unasked, the code is shown only once,
+        # and never in the lobby, where guests would scan it.
+        if self.room.match and self.room.claims and self.room.host_is_missed and not self._has_shown_host_code:
+            self._show_host_code()
+        news = [*(self._game_news(self.room.match) if self.room.match else self._lobby_news()), *self._news_of_phones()]
         for line in news:
             if line not in self._told:
                 self.remark(line)
@@ -213,7 +236,7 @@ class _Shell:
     def _bot_seat_for_latecomer(self) -> str | None:
         if not self.room.seating.latecomers or self.room.is_over:
             return None
-        return next((seat.name for seat in self.room.seats if seat.bot and seat.token is None), None)
+        return next((seat.name for seat in self.room.seating.spare_bots), None)
 
     def _start(self) -> None:
         reasons = reasons_to_wait(self.room, self.language)
@@ -226,9 +249,13 @@ class _Shell:
             self._asked = []
             self.room.start()
 
-    def press_enter(self) -> None:
+    def press_enter(self, typed: bytes) -> None:
         try:
-            if self.room.match is None:
+            if typed.strip().lower() == b"h":
+                self._show_host_code()
+            elif self.room.claims:
+                host.grant_claim(self.room, self.room.claims[0].name)
+            elif self.room.match is None:
                 self._start()
             elif self.room.is_over:
                 self.room.play_again()
@@ -239,8 +266,8 @@ class _Shell:
 
     def read_keyboard(self, loop: asyncio.AbstractEventLoop) -> None:
         with suppress(OSError, RuntimeError):  # the terminal or the loop has closed
-            while os.read(sys.stdin.fileno(), _KEYBOARD_BYTES):
-                loop.call_soon_threadsafe(self.press_enter)
+            while typed := os.read(sys.stdin.fileno(), _KEYBOARD_BYTES):
+                loop.call_soon_threadsafe(self.press_enter, typed)
 
 
 @dataclass(frozen=True)
@@ -253,19 +280,37 @@ class Evening:
     def address(self) -> str:
         return f"{origin_of(self.listeners[0])}/{self.room.seating.code}/"
 
-    def invitation(self) -> list[str]:
+    @property
+    def host_address(self) -> str:
+        seating = self.room.seating
+        address = f"{self.address}#host={seating.host_token}"
+        if not seating.is_alone:
+            return address
+        return f"{address}&seat={next(seat.token for seat in seating.seats if seat.token)}"
+
+    def invite(self, say: Callable[[str], None]) -> None:
+        if self.room.seating.is_alone:
+            say(self.language.gettext("The game opens in your browser: {address}", address=self.host_address))
+            # In a thread, since a browser that runs in the terminal returns only once it is closed.
+            threading.Thread(target=webbrowser.open, args=(self.host_address,), daemon=True).start()
+            return
+        show_qr_code(self.address)
+        for line in self._invitation():
+            say(line)
+
+    def _invitation(self) -> list[str]:
         """The three addresses, who can reach them, and a warning if the phones are looking elsewhere."""
         language, seating = self.language, self.room.seating
-        television, hosts_page = f"{self.address}tv", f"{self.address}#host={seating.host_token}"
+        television = f"{self.address}tv"
         lines = [
             language.gettext("Players:     {address}", address=self.address),
             language.gettext("Television:  {address}", address=television),
-            language.gettext("Host (you):  {address}", address=hosts_page),
+            language.gettext("Host (you):  {address}", address=self.host_address),
         ]
         if place_of(self.listeners[0]) != Place(seating.host, seating.port):
             warning = language.gettext(
                 "The phones are looking for the game at {host}:{port}. Resume once that is free, and they come back. "
-                "To play on here, free each seat and let its player scan the new code.",
+                "To play on here, let each player scan the new code and give their name.",
                 host=seating.host,
                 port=seating.port,
             )
@@ -279,7 +324,7 @@ class Evening:
 
     def run(self, remark: Callable[[str], None]) -> Match | None:
         """Serve until Ctrl-C. Returns the last game, or None if none began."""
-        shell = _Shell(self.room, self.language, remark, has_keyboard=sys.stdin.isatty())
+        shell = _Shell(self, remark, has_keyboard=sys.stdin.isatty())
         self.room.listeners.append(shell.tell_news)
         shell.tell_news()
         with suppress(KeyboardInterrupt):
@@ -287,22 +332,44 @@ class Evening:
         return self.room.last_match
 
 
+def _seat_alone(room: Room, name: str) -> None:
+    """A game that is resumed keeps its player."""
+    people = [seat for seat in room.seating.everybody if not seat.is_spare_bot]
+    if len(people) > 1 or (room.match and not people):
+        raise DixitError(f"--browser is for one person, and this game has {len(people)}. Leave it out.")
+    if not people:
+        room.seats.insert(0, Seat(player_name(name), room.seating.free_colours[0], secrets.token_hex()))
+    elif people[0].is_open:
+        people[0].token = secrets.token_hex()
+    room.seating.is_alone = True
+
+
 @contextmanager
 def open_evening(
-    game: Match | PendingGame, library: Library, bots: int, wanted: Place, language: Language
+    room: Room, bots: int, wanted: Place, language: Language, alone_as: str | None = None
 ) -> Iterator[Evening]:
-    seating = load_seating(game.path, game.header) if isinstance(game, Match) else Seating()
-    room = Room(game, seating, library)
-    for _ in range(bots):
-        host.add_bot(room)
+    """With `alone_as`, somebody of that name plays in this computer's browser."""
     with ExitStack() as stack:
+        stack.callback(_close, room)
+        if alone_as is None and room.seating.is_alone:  # the game moves to phones
+            room.seating.is_alone, room.seating.host, room.seating.port = False, None, None
+        if alone_as is not None:
+            _seat_alone(room, alone_as)
+            wanted = Place(LOOPBACK, wanted.port)
         listeners = [stack.enter_context(listener) for listener in listen_for_phones(room.seating, wanted)]
+        for _ in range(bots):
+            host.add_bot(room)
+        if alone_as is not None:
+            room.start()
         room.seats_changed()
-        try:
-            yield Evening(room, listeners, language)
-        finally:
-            if room.match:
-                room.match.close()
+        yield Evening(room, listeners, language)
+
+
+def _close(room: Room) -> None:
+    if room.last_match:
+        room.last_match.close()
+    elif room.seating.lobby and (room.seating.is_alone or not any(seat.token for seat in room.seats)):
+        seats_path(room.record_path).unlink(missing_ok=True)  # nobody came, so there is nothing to resume
 
 
 # One character draws two squares of the code: whether the upper and the lower one have ink.

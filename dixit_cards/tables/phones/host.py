@@ -1,14 +1,13 @@
 """Every way in which a seat changes hands: what players do with their own, and what the host does with any."""
 
-from dataclasses import replace
-
-from dixit_cards.game.state import bot_names, player_name
+from dixit_cards.game.state import Handover, bot_names, player_name
 from dixit_cards.tables.language import translatable
 from dixit_cards.tables.phones.room import Room
 from dixit_cards.tables.phones.seats import Seat
 from dixit_cards.tables.phones.sentences import TABLE_IS_FULL, RoomRefusal
 from dixit_cards.tables.players import COLOURS
-from dixit_cards.text import caseless, quoted
+from dixit_cards.text import caseless, quoted, tidy
+from dixit_cards.web import same_secret
 
 _SHORTEST_NONCE = 16
 _NOT_WITH_THIS_SEAT = translatable("That cannot be done with this seat.")
@@ -16,7 +15,7 @@ _NOT_WITH_THIS_SEAT = translatable("That cannot be done with this seat.")
 
 def is_full(room: Room) -> bool:
     """The bots do not count, since they give way to people."""
-    people = [seat for seat in room.seating.everybody if seat.token or not seat.bot]
+    people = [seat for seat in room.seating.everybody if not seat.is_spare_bot]
     return len(people) >= room.most_players
 
 
@@ -33,9 +32,7 @@ def _named(seats: list[Seat], name: str) -> Seat:
 
 
 def _new_name(room: Room, typed: str, token: str | None) -> str:
-    """A name stays reserved for its player while their seat can still be given back."""
-    formers = [seat.former for seat in room.seats if seat.former]
-    return player_name(typed, [seat.name for seat in (*room.seating.everybody, *formers) if seat.token != token])
+    return player_name(typed, [seat.name for seat in room.seating.everybody if seat.token != token])
 
 
 def _new_colour(room: Room, wanted: object) -> str:
@@ -43,24 +40,29 @@ def _new_colour(room: Room, wanted: object) -> str:
     return wanted if isinstance(wanted, str) and wanted in choices else choices[0]
 
 
-def join(room: Room, typed: str, colour: object, nonce: str, may_wait: bool) -> str:
+def place_of(room: Room, token: str | None) -> Seat | None:
+    """A phone's seat, its place among the latecomers, or its claim."""
+    return next((seat for seat in (*room.seating.everybody, *room.claims) if same_secret(token, seat.token)), None)
+
+
+def join(room: Room, typed: str, colour: object, nonce: str) -> str:
     """Returns the seat's token. It follows from the phone's nonce, so a join that is sent twice makes one seat.
 
-    The name of an open seat takes that seat. During a game, a new name waits as a latecomer if it `may_wait`.
+    A player's name claims their seat. During a game, a new name waits as a latecomer.
     """
     if len(nonce) < _SHORTEST_NONCE:
         raise RoomRefusal(translatable("Reload the page, and join again."))
     seating = room.seating
     token = seating.signed("seat", nonce)
-    if seating.seat_of(token):
+    if place_of(room, token):
         return token
-    open_seat = next((seat for seat in room.seats if seat.open and caseless(seat.name) == caseless(typed)), None)
-    if open_seat:
-        _occupy(room, open_seat, replace(open_seat, token=token))
-    elif seating.latecomer_of(token):
-        return token
-    elif room.match and not may_wait:
-        raise RoomRefusal(translatable("The game has begun. The host can free a seat for you."))
+    people = {caseless(seat.name): seat for seat in seating.everybody if not seat.is_spare_bot}
+    namesake = people.get(caseless(tidy(typed)))
+    if namesake and namesake.is_open:
+        namesake.token = token
+    elif namesake:
+        others = [claim for claim in room.claims if claim.name != namesake.name]
+        room.claims = [*others, Seat(namesake.name, namesake.colour, token)]
     else:
         _refuse_if_full(room)
         newcomer = Seat(_new_name(room, typed, token), _new_colour(room, colour), token)
@@ -72,45 +74,14 @@ def join(room: Room, typed: str, colour: object, nonce: str, may_wait: bool) -> 
     return token
 
 
-def _rename(room: Room, seat: Seat, name: str) -> None:
-    if name != seat.name:
-        room.running().rename(seat.name, name)
-        seat.name = name
-
-
-def _occupy(room: Room, seat: Seat, person: Seat) -> None:
-    """Put a person in a seat of the running game, with its hand and its score."""
-    before = replace(seat, former=None)
-    _rename(room, seat, person.name)
-    if not (seat.open and seat.former):
-        seat.former = before
-    seat.token, seat.bot, seat.open = person.token, False, False
-    room.seating.give_colour(seat, person.colour)
-    room.seating.latecomers = [other for other in room.seating.latecomers if other.token != person.token]
-
-
-def _restore(room: Room, seat: Seat) -> None:
-    """Make a seat what it was before it was freed or taken. Who took it under their own name is a latecomer again."""
-    former, holder = seat.former, replace(seat, bot=False, former=None)
-    if former is None:
-        raise RoomRefusal(_NOT_WITH_THIS_SEAT)
-    _rename(room, seat, former.name)
-    seating = room.seating
-    sits_elsewhere = former.token != seat.token and seating.seat_of(former.token) is not None
-    seat.token = None if sits_elsewhere else former.token
-    seat.bot, seat.open, seat.former = former.bot, former.open or sits_elsewhere, None
-    if all(other.colour != former.colour for other in room.seats):
-        seat.colour = former.colour
-    seating.latecomers = [other for other in seating.latecomers if other.token != seat.token]
-    if holder.token and holder.name != former.name:
-        seating.latecomers.append(holder)
-
-
 def edit(room: Room, own: Seat, typed: str, colour: object) -> None:
-    """Mend one's name and colour, in the lobby or as a latecomer."""
-    if own in room.seats:
-        room.lobby()
-    own.name = _new_name(room, typed, own.token)
+    """Mend one's name and colour, at any time."""
+    if own in room.claims:
+        raise RoomRefusal(_NOT_WITH_THIS_SEAT)
+    name = _new_name(room, typed, own.token)
+    if room.match and own in room.seats and name != own.name:
+        room.match.rename(own.name, name)
+    own.name = name
     if isinstance(colour, str) and colour in room.seating.colours_on_offer:
         if own in room.seats:
             room.seating.give_colour(own, colour)
@@ -120,30 +91,34 @@ def edit(room: Room, own: Seat, typed: str, colour: object) -> None:
 
 
 def leave(room: Room, own: Seat) -> None:
-    """Leave the lobby or the latecomers, or give back a seat that one took during the game."""
-    if own in room.seating.latecomers:
-        room.seating.latecomers.remove(own)
-    elif room.match is None:
-        room.seats.remove(own)
-    elif own.former and own.former.token and own.former.name == own.name:
-        own.token, own.open = None, True  # its player may have a new phone, so it stays free for them
-    else:
-        _restore(room, own)
+    """Leave the lobby or the latecomers, or drop a claim."""
+    if own in room.seats:
+        room.lobby()
+    for places in (room.seats, room.seating.latecomers, room.claims):
+        if own in places:
+            places.remove(own)
     room.seats_changed()
 
 
-def take_freed_seat(room: Room, latecomer: Seat, name: str) -> None:
-    """A latecomer takes, under their own name, a bot's seat that the host has freed."""
-    if not _named(room.seats, name).open:
-        raise RoomRefusal(_NOT_WITH_THIS_SEAT)
-    seat_latecomer(room, latecomer.name, name)
+def grant_claim(room: Room, name: str) -> None:
+    """Move a seat to the phone that claims it. The phone that had it can claim it in turn."""
+    claim, seat = _named(room.claims, name), _named(room.seating.everybody, name)
+    room.claims.remove(claim)
+    seat.token, seat.bot = claim.token, False
+    room.seats_changed()
 
 
-def seat_latecomer(room: Room, name: str, bot_name: str) -> None:
-    latecomer, seat = _named(room.seating.latecomers, name), _named(room.seats, bot_name)
-    if not seat.bot or room.is_over:
+def refuse_claim(room: Room, name: str) -> None:
+    leave(room, _named(room.claims, name))
+
+
+def seat_latecomer(room: Room, name: str, seat_name: str, is_sure: bool = False) -> None:
+    """A person's seat is given away only if the host `is_sure`."""
+    latecomer, seat = _named(room.seating.latecomers, name), _named(room.seats, seat_name)
+    if not (seat.is_spare_bot or is_sure):
         raise RoomRefusal(_NOT_WITH_THIS_SEAT)
-    _occupy(room, seat, latecomer)
+    room.running().play(Handover(seat.name, latecomer.name))
+    room.seating.hand_over(seat, latecomer)
     room.seats_changed()
 
 
@@ -156,10 +131,7 @@ def add_bot(room: Room) -> None:
 
 
 def remove(room: Room, name: str) -> None:
-    seat = _named(room.seating.everybody, name)
-    if seat in room.seats:
-        room.lobby()
-    leave(room, seat)
+    leave(room, _named(room.seating.everybody, name))
 
 
 def move_up(room: Room, name: str) -> None:
@@ -170,7 +142,11 @@ def move_up(room: Room, name: str) -> None:
 
 
 def hand_to_bot(room: Room, name: str) -> None:
-    _named(room.seats, name).bot = True
+    room.running()
+    seat = _named(room.seats, name)
+    if seat.is_open:
+        seat.token = room.seating.signed("absent", name)  # no phone has it, but the seat stays a person's
+    seat.bot = True
     room.seats_changed()
 
 
@@ -179,19 +155,4 @@ def hand_to_person(room: Room, name: str) -> None:
     if seat.token is None:
         raise RoomRefusal(_NOT_WITH_THIS_SEAT)
     seat.bot = False
-    room.seats_changed()
-
-
-def free(room: Room, name: str) -> None:
-    """Cut a seat off from its phone, so that another can take it."""
-    room.running()
-    seat = _named(room.seats, name)
-    if not seat.open:
-        seat.former = replace(seat, former=None)
-        seat.token, seat.open = None, True
-    room.seats_changed()
-
-
-def give_back(room: Room, name: str) -> None:
-    _restore(room, _named(room.seats, name))
     room.seats_changed()

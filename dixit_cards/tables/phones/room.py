@@ -3,17 +3,20 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from dixit_cards.decks.check import Verdict
 from dixit_cards.decks.deck import Deck
 from dixit_cards.game.match import Match, PendingGame, next_game
-from dixit_cards.game.state import bot_names, move_from
+from dixit_cards.game.state import Stop, bot_names, move_from
 from dixit_cards.library.store import Library
-from dixit_cards.rules.rulesets import HouseRules, RuleSet
+from dixit_cards.rules.rulesets import RULE_SETS, HouseRules, RuleSet
 from dixit_cards.tables.language import translatable
-from dixit_cards.tables.phones.seats import Seat, Seating, save_seating
+from dixit_cards.tables.phones.saved import first_lobby_path, note_evening
+from dixit_cards.tables.phones.seats import LobbyRules, Seat, Seating, save_seating, seats_path
 from dixit_cards.tables.phones.sentences import RoomRefusal
 from dixit_cards.tables.players import short_names
 
@@ -26,7 +29,7 @@ _GAME_ID_LENGTH = 12
 class Visitor:
     """One open page."""
 
-    token: str | None = None  # of its seat, if it has had one
+    token: str | None = None  # of its seat, or of its claim to one
     is_host: bool = False
     is_television: bool = False
     browser_id: str = ""  # made up by the browser, to tell those without a seat apart
@@ -38,6 +41,7 @@ class Presence:
     def __init__(self) -> None:
         self._waiting: Counter[Visitor] = Counter()
         self._expected_until: dict[Visitor, float] = {}
+        self.had_host = False
 
     @property
     def visitors(self) -> set[Visitor]:
@@ -46,6 +50,7 @@ class Presence:
     def arrive(self, visitor: Visitor) -> bool:
         """A page waits for news. Returns whether it was away until now."""
         was_away = visitor not in self.visitors
+        self.had_host |= visitor.is_host
         self._waiting[visitor] += 1
         return was_away
 
@@ -63,6 +68,10 @@ class Presence:
         return token is not None and any(visitor.token == token for visitor in self.visitors)
 
     @property
+    def has_host(self) -> bool:
+        return any(visitor.is_host for visitor in self.visitors)
+
+    @property
     def has_television(self) -> bool:
         return any(visitor.is_television for visitor in self.visitors)
 
@@ -71,6 +80,10 @@ class Room:
     def __init__(self, game: PendingGame | Match, seating: Seating, library: Library) -> None:
         self.game, self.seating, self.library = game, seating, library
         self.last_match = self.match  # the game that is on, or else the one before this lobby
+        if self.match and seating.lobby:
+            rule_set, house = RULE_SETS[seating.lobby.rules], seating.lobby.house
+            self.game = replace(next_game(self.match, library), rule_set=rule_set, house=house)
+        self.claims: list[Seat] = []  # phones that gave the name of a player, and wait for the host's answer
         self.presence = Presence()
         self.is_stopped = False
         self.listeners: list[Callable[[], None]] = []
@@ -105,10 +118,21 @@ class Room:
         return self.match is not None and self.match.state.ended_by is not None
 
     @property
+    def host_is_missed(self) -> bool:
+        """The host's page is not open, though it was before or somebody waits for its answer."""
+        is_expected = self.presence.had_host or bool(self.claims)
+        return is_expected and not self.presence.has_host and not self.seating.is_alone
+
+    @property
     def game_id(self) -> str:
         """Tells the evening's games apart, since each has a round 1."""
         header, path = self.running().header, self.running().path
         return self.seating.signed("game", f"{header.seed} {path.name}")[:_GAME_ID_LENGTH]
+
+    @property
+    def record_path(self) -> Path:
+        """The seats are saved beside it."""
+        return self.last_match.path if self.last_match else first_lobby_path(self.library, self.lobby().log)
 
     def lobby(self) -> PendingGame:
         if not isinstance(self.game, PendingGame):
@@ -125,10 +149,18 @@ class Room:
             listener()
 
     def seats_changed(self) -> None:
+        seating, game = self.seating, self.game
+        if isinstance(game, Match):
+            game.bots = {seat.name for seat in self.seats if seat.bot}
+            seating.seed, seating.lobby = game.header.seed, None
+        else:
+            seating.seed, seating.lobby = game.seed, LobbyRules(game.rule_set.name, game.house)
+        people = {seat.name for seat in seating.everybody if seat.token}
+        self.claims = [claim for claim in self.claims if claim.name in people]
         try:
-            if self.match:
-                self.match.bots = {seat.name for seat in self.seats if seat.bot}
-                save_seating(self.match.path, self.seating)
+            self.record_path.parent.mkdir(parents=True, exist_ok=True)
+            save_seating(self.record_path, seating)
+            note_evening(self.library, self.record_path)
         finally:
             self.changed()
 
@@ -160,7 +192,7 @@ class Room:
             sentence = translatable("The {rules} rules take {most} players at most. Remove somebody first.")
             raise RoomRefusal(sentence, rules=rule_set.name, most=most)
         self.game = changed
-        self.changed()
+        self.seats_changed()
 
     def start(self) -> None:
         """Bots fill the seats that the rules still need. A second start changes nothing."""
@@ -171,10 +203,22 @@ class Room:
         added = self.missing_bots()
         players = [seat.name for seat in self.seats]
         bots = [seat.name for seat in self.seats if seat.bot]
+        before, path_before, seating_before = self.last_match, self.record_path, deepcopy(self.seating)
         self.game = self.last_match = self.lobby().begin([*players, *added], [*bots, *added])
         for name in added:
             self.seating.add_bot(name)
         self.seats_changed()
+        if before:
+            save_seating(path_before, replace(seating_before, next_record=self.record_path.name))
+            before.close()
+        else:
+            seats_path(path_before).unlink(missing_ok=True)
+
+    def end_game(self) -> None:
+        if self.match and not self.is_over:
+            self.match.play(Stop())
+            self.changed()
+        self.play_again()
 
     def play_again(self) -> None:
         """Go back to the lobby with the same seats, and seat the latecomers. A second call changes nothing."""
@@ -182,22 +226,27 @@ class Room:
             return
         if not self.is_over:
             raise RoomRefusal(translatable("The game is not over yet."))
-        finished = self.match
-        self.game = next_game(finished, self.library)
-        finished.close()
+        self.game = next_game(self.match, self.library)
         self._last_requests.clear()
         self._seat_next_game()
-        self.changed()
+        self.seats_changed()
+        if self.seating.is_alone:
+            self.start()
 
     def _seat_next_game(self) -> None:
+        """A bot stands in for one game only. Then its person plays, or if they have gone it is a bot like any other."""
         seating = self.seating
-        kept = [seat for seat in seating.seats if seat.token or seat.bot]
-        seating.seats = [replace(seat, open=False, former=None) for seat in kept]
+        seating.seats = [seat for seat in seating.seats if not seat.is_open]
+        for seat in seating.seats:
+            seat.bot = seat.bot and not self.presence.is_online(seat.token)
+        bots = [seat for seat in seating.seats if seat.bot]
+        people = [seat.name for seat in seating.everybody if not seat.bot]
+        for seat, name in zip(bots, bot_names(len(bots), people), strict=True):
+            seat.name, seat.token = name, None
         latecomers, seating.latecomers = seating.latecomers, []
         for latecomer in latecomers:
-            if len(seating.seats) >= self.most_players and not seating.spare_bots:
-                continue  # a seat was given back to its player meanwhile; this phone is told that the table is full
-            seating.add_person(latecomer, self.most_players)
+            if len(seating.seats) < self.most_players or seating.spare_bots:
+                seating.add_person(latecomer, self.most_players)
 
     def play(self, seat: Seat, request: Mapping[str, Any]) -> None:
         """A request names its game and round, so that one held up by a bad connection cannot count in a later one."""
@@ -205,7 +254,7 @@ class Room:
             return  # sent twice, as when the first reply was lost
         match = self.running()
         if seat.bot:
-            raise RoomRefusal(translatable("A bot has your seat. Ask the host to hand it back."))
+            raise RoomRefusal(translatable("A bot plays for you."))
         if request.get("game") != self.game_id or request.get("round") != match.state.round_number:
             raise RoomRefusal(translatable("That round is over."))
         handles, red = request.get("cards"), request.get("red")

@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -23,12 +23,15 @@ from starlette.types import ASGIApp
 from dixit_cards import limits
 from dixit_cards.cards import Card
 from dixit_cards.errors import DixitError
+from dixit_cards.game.match import UnplayableError
 from dixit_cards.pictures.rendering import card_image
+from dixit_cards.rules.refusals import Refusal
 from dixit_cards.rules.rulesets import HouseRules, find_rules
 from dixit_cards.tables.language import Language, best_language
 from dixit_cards.tables.phones import host, snapshots
 from dixit_cards.tables.phones.room import Room, Visitor
-from dixit_cards.tables.phones.sentences import page_words, refusal_text
+from dixit_cards.tables.phones.sentences import RoomRefusal, page_words, refusal_text
+from dixit_cards.tables.sentences.findings import advice_on_a_page
 from dixit_cards.web import same_secret
 from dixit_cards.web.guard import Guard, error_page
 from dixit_cards.web.server import PageFiles, json_body, text_field
@@ -39,14 +42,16 @@ _LONGEST_BROWSER_ID = 64
 _STATIC = Path(__file__).parent / "static"
 _CACHED_FOR_A_DAY = {"cache-control": "private, max-age=86400, immutable"}
 
-_ROOM_ACTIONS = {"start": Room.start, "again": Room.play_again, "add": host.add_bot}
+Complain = Callable[[OSError | DixitError], None]  # tells the shell
+
+_ROOM_ACTIONS = {"start": Room.start, "again": Room.play_again, "end": Room.end_game, "add": host.add_bot}
 _SEAT_ACTIONS = {
     "remove": host.remove,
     "up": host.move_up,
     "bot": host.hand_to_bot,
     "person": host.hand_to_person,
-    "free": host.free,
-    "restore": host.give_back,
+    "grant": host.grant_claim,
+    "refuse": host.refuse_claim,
 }
 
 
@@ -204,31 +209,34 @@ async def _hung_up(request: Request) -> None:
         pass
 
 
-async def _refused(request: Request, error: Exception) -> Response:
-    language = _language_of(request)
-    if isinstance(error, HTTPException):
-        if error.status_code == 404:
-            return _no_game_here(request)
-        return _refusal(request, error.status_code, error.detail)
-    if isinstance(error, DixitError):
-        return _refusal(request, 409, refusal_text(language, error))
-    assert isinstance(error, OSError)
-    message = language.gettext("The host's computer could not save that: {reason}. Try again.", reason=error.strerror)
-    return _refusal(request, 507, message)
-
-
 class _Routes:
-    def __init__(self, room: Room, polls: Polls, join_address: str) -> None:
-        self.room, self.polls, self.join_address = room, polls, join_address
+    def __init__(self, room: Room, polls: Polls, join_address: str, complain: Complain) -> None:
+        self.room, self.polls, self.join_address, self.complain = room, polls, join_address, complain
+
+    async def refused(self, request: Request, error: Exception) -> Response:
+        language = _language_of(request)
+        if isinstance(error, HTTPException):
+            if error.status_code == 404:
+                return _no_game_here(request)
+            return _refusal(request, error.status_code, error.detail)
+        if isinstance(error, OSError):
+            message = language.gettext(
+                "The host's computer could not save that: {reason}. Try again.", reason=error.strerror
+            )
+            return _refusal(request, 507, message)
+        if isinstance(error, UnplayableError):
+            return _refusal(request, 409, " ".join(advice_on_a_page(language, error.verdict)))
+        if isinstance(error, RoomRefusal | Refusal):
+            return _refusal(request, 409, refusal_text(language, error))
+        assert isinstance(error, DixitError)
+        self.complain(error)  # it may name files and commands, which are of use only in the shell
+        return _refusal(request, 409, language.gettext("That did not work. The computer that runs the game says why."))
 
     def _visitor(self, request: Request) -> Visitor:
         seating, headers = self.room.seating, request.headers
         token = headers.get("x-seat-token")
-        # A phone whose seat was freed keeps its token, since the host may give the seat back.
-        formers = [seat.former for seat in seating.seats if seat.former]
-        is_known = any(same_secret(token, seat.token) for seat in (*seating.everybody, *formers))
         return Visitor(
-            token=token if is_known else None,
+            token=token if host.place_of(self.room, token) else None,
             is_host=same_secret(headers.get("x-host-token"), seating.host_token),
             is_television="x-television" in headers,
             browser_id=headers.get("x-browser-id", "")[:_LONGEST_BROWSER_ID],
@@ -288,7 +296,7 @@ class _Routes:
     async def join(self, request: Request) -> Response:
         body = await json_body(request)
         name, nonce = text_field(body, "name"), text_field(body, "nonce")
-        token = host.join(self.room, name, body.get("colour"), nonce, may_wait=body.get("wait") is True)
+        token = host.join(self.room, name, body.get("colour"), nonce)
         return JSONResponse({"token": token})
 
     async def move(self, request: Request) -> Response:
@@ -302,8 +310,7 @@ class _Routes:
     async def seat(self, request: Request) -> Response:
         """What a player does with their own seat."""
         body = await json_body(request)
-        token = request.headers.get("x-seat-token")
-        own = self.room.seating.seat_of(token) or self.room.seating.latecomer_of(token)
+        own = host.place_of(self.room, request.headers.get("x-seat-token"))
         if own is None:
             raise HTTPException(403, _language_of(request).gettext("You have no seat in this game."))
         match text_field(body, "action"):
@@ -311,10 +318,10 @@ class _Routes:
                 host.edit(self.room, own, text_field(body, "name"), body.get("colour"))
             case "leave":
                 host.leave(self.room, own)
-            case "take":
-                host.take_freed_seat(self.room, own, text_field(body, "seat"))
+            case "play" if own not in self.room.claims:
+                host.hand_to_person(self.room, own.name)
             case _:
-                raise HTTPException(400, '"action" is edit, leave or take.')
+                raise HTTPException(400, '"action" is edit, leave or play.')
         return JSONResponse({})
 
     async def host(self, request: Request) -> Response:
@@ -327,7 +334,7 @@ class _Routes:
         elif action in _SEAT_ACTIONS:
             _SEAT_ACTIONS[action](self.room, text_field(body, "name"))
         elif action == "seat":
-            host.seat_latecomer(self.room, text_field(body, "name"), text_field(body, "seat"))
+            host.seat_latecomer(self.room, text_field(body, "name"), text_field(body, "seat"), body.get("sure") is True)
         elif action == "rules":
             self.room.change_rules(find_rules(text_field(body, "rules")), _house_rules(body))
         else:
@@ -335,8 +342,8 @@ class _Routes:
         return JSONResponse({})
 
 
-def make_app(room: Room, polls: Polls, join_address: str) -> ASGIApp:
-    answers = _Routes(room, polls, join_address)
+def make_app(room: Room, polls: Polls, join_address: str, complain: Complain) -> ASGIApp:
+    answers = _Routes(room, polls, join_address, complain)
     files = PageFiles(_STATIC)
     routes = [
         Route("/", files.answer),
@@ -354,7 +361,7 @@ def make_app(room: Room, polls: Polls, join_address: str) -> ASGIApp:
         Route("/seat", answers.seat, methods=["POST"]),
         Route("/host", answers.host, methods=["POST"]),
     ]
-    handlers: dict[Any, Any] = dict.fromkeys((HTTPException, DixitError, OSError), _refused)
+    handlers: dict[Any, Any] = dict.fromkeys((HTTPException, DixitError, OSError), answers.refused)
     code = room.seating.code
     app = Starlette(routes=[Mount(f"/{code}", routes=routes)], exception_handlers=handlers)
     return Guard(app, code, wrong_code=_no_game_here, too_many_requests=_too_many_requests)

@@ -3,25 +3,27 @@
 import hmac
 import json
 import secrets
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from dixit_cards.errors import DixitError
-from dixit_cards.game.record import Header
+from dixit_cards.game.match import Match
+from dixit_cards.game.record import read_house
 from dixit_cards.library.store import SEATS_FILES
+from dixit_cards.rules.rulesets import RULE_SETS, HouseRules
 from dixit_cards.storage import jsonfile
 from dixit_cards.storage.files import hide_from_git, write_atomic
 from dixit_cards.storage.nodes import NewerFormatError, Node
 from dixit_cards.tables.players import COLOURS
 from dixit_cards.web import same_secret
 
-FORMAT = "dixit-seats/2"
+FORMAT = "dixit-seats/3"
 
 _CODE_CHARACTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # no look-alikes, since the code is typed into televisions
 _CODE_LENGTH = 12
 _TOKEN_BYTES = 16
 _KEY_BYTES = 32
+_MEND = "Remove it and resume with --phones. Everybody then joins again."
 
 
 def _fresh_code() -> str:
@@ -34,8 +36,22 @@ class Seat:
     colour: str
     token: str | None = None  # that of the phone that holds the seat
     bot: bool = False  # a bot plays it, for now
-    open: bool = False  # any phone without a seat may take it
-    former: "Seat | None" = None  # the seat before it was freed or taken, so that a mistake can be undone
+
+    @property
+    def is_spare_bot(self) -> bool:
+        """A bot that does not stand in for a person, and so gives way to one."""
+        return self.bot and self.token is None
+
+    @property
+    def is_open(self) -> bool:
+        """It was played at the keyboard, and the first phone that gives its name has it."""
+        return not self.bot and self.token is None
+
+
+@dataclass(frozen=True)
+class LobbyRules:
+    rules: str
+    house: HouseRules
 
 
 @dataclass
@@ -48,6 +64,11 @@ class Seating:
     spare_port: int | None = None  # where the game was served when it could not have `port`
     seats: list[Seat] = field(default_factory=list)
     latecomers: list[Seat] = field(default_factory=list)  # they joined during a game, and play in the next
+    deck: str | None = None  # as it was named, for the first lobby, which has no record to take it from
+    seed: int | None = None
+    lobby: LobbyRules | None = None  # None during a game and on its end screen
+    next_record: str | None = None  # the name of the record in which the evening went on
+    is_alone: bool = False  # one person plays in this computer's browser
 
     def signed(self, purpose: str, text: str) -> str:
         """A secret that follows from `text`, and that nobody can derive without this evening's key."""
@@ -64,8 +85,7 @@ class Seating:
 
     @property
     def spare_bots(self) -> list[Seat]:
-        """The bots that do not stand in for a person, and so give way to one."""
-        return [seat for seat in self.seats if seat.bot and seat.token is None]
+        return [seat for seat in self.seats if seat.is_spare_bot]
 
     @property
     def colours_on_offer(self) -> list[str]:
@@ -86,6 +106,14 @@ class Seating:
 
     def latecomer_of(self, token: str | None) -> Seat | None:
         return next((seat for seat in self.latecomers if same_secret(token, seat.token)), None)
+
+    def hand_over(self, seat: Seat, latecomer: Seat) -> None:
+        """A person who loses the seat becomes a latecomer, and so plays in the next game."""
+        self.latecomers.remove(latecomer)
+        if seat.token:
+            self.latecomers.append(Seat(seat.name, seat.colour, seat.token))
+        seat.name, seat.token, seat.bot = latecomer.name, latecomer.token, False
+        self.give_colour(seat, latecomer.colour)
 
     def add_bot(self, name: str) -> None:
         """A bot takes the last free colour, and leaves the favourites to people."""
@@ -112,20 +140,22 @@ def save_seating(record: Path, seating: Seating) -> None:
 
 
 def _read_seat(node: Node) -> Seat:
+    """Up to version 2 a seat could be freed. One that was freed from a person is open, and no bot's."""
     fields = node.fields(["name", "colour"], ["token", "bot", "open", "former"])
-    return Seat(
-        name=fields["name"].text(),
-        colour=fields["colour"].choice(COLOURS),
-        token=fields["token"].text() if "token" in fields else None,
-        bot="bot" in fields and fields["bot"].boolean(),
-        open="open" in fields and fields["open"].boolean(),
-        former=_read_seat(fields["former"]) if "former" in fields else None,
-    )
+    token = fields["token"].text() if "token" in fields else None
+    was_freed_from_person = token is None and "former" in fields and "token" in fields["former"].pairs()
+    is_bot = "bot" in fields and fields["bot"].boolean() and not was_freed_from_person
+    return Seat(fields["name"].text(), fields["colour"].choice(COLOURS), token, is_bot)
+
+
+def _read_lobby(node: Node) -> LobbyRules:
+    return LobbyRules(node.required("rules").choice(RULE_SETS), read_house(node.required("house").pairs()))
 
 
 def _read_seating(path: Path) -> Seating:
     required = ["format", "code", "host_token", "key", "host", "port", "seats"]
-    fields = jsonfile.load(path, FORMAT).fields(required, ["spare_port", "latecomers"])
+    optional = ["spare_port", "latecomers", "deck", "seed", "lobby", "next_record", "is_alone"]
+    fields = jsonfile.load(path, FORMAT).fields(required, optional)
     latecomers = fields["latecomers"].items() if "latecomers" in fields else []
     return Seating(
         code=fields["code"].word(),
@@ -136,42 +166,38 @@ def _read_seating(path: Path) -> Seating:
         spare_port=fields["spare_port"].integer(0) if "spare_port" in fields else None,
         seats=[_read_seat(node) for node in fields["seats"].items()],
         latecomers=[_read_seat(node) for node in latecomers],
+        deck=fields["deck"].text() if "deck" in fields else None,
+        seed=fields["seed"].integer() if "seed" in fields else None,
+        lobby=_read_lobby(fields["lobby"]) if "lobby" in fields else None,
+        next_record=fields["next_record"].text() if "next_record" in fields else None,
+        is_alone="is_alone" in fields and fields["is_alone"].boolean(),
     )
 
 
-def _keyboard_seating(header: Header) -> Seating:
-    """A game that began at the keyboard has every person's seat open."""
-    seats = []
-    for name, colour in zip(header.players, COLOURS, strict=False):
-        is_bot = name in header.bots
-        seats.append(Seat(name, colour, bot=is_bot, open=not is_bot))
-    return Seating(seats=seats)
-
-
-def _catch_up_with_renaming(seating: Seating, players: Sequence[str]) -> None:
-    """A seat's new name reaches the record before this file, so a kill between the two leaves the old one here."""
-    for place, (seat, name) in enumerate(zip(seating.seats, players, strict=False)):
-        arriving = [latecomer for latecomer in seating.latecomers if latecomer.name == name]
-        if arriving:
-            seating.latecomers.remove(arriving[0])
-            seating.seats[place] = Seat(name, seat.colour, arriving[0].token, former=replace(seat, former=None))
-        elif seat.name != name and seat.former and seat.former.name == name:
-            seating.seats[place] = replace(seat.former, colour=seat.colour)
-
-
-def load_seating(record: Path, header: Header) -> Seating:
-    """The seats of a game that is resumed."""
+def read_seating(record: Path) -> Seating | None:
     path = seats_path(record)
-    if not path.exists():
-        return _keyboard_seating(header)
-    mend = "Remove it and resume with --phones. Everybody then joins again."
     try:
-        seating = _read_seating(path)
+        return _read_seating(path) if path.exists() else None
     except NewerFormatError:
         raise
     except DixitError:
-        raise DixitError(f"{path} is damaged. {mend}") from None
-    _catch_up_with_renaming(seating, header.players)
-    if tuple(seat.name for seat in seating.seats) != header.players:
-        raise DixitError(f"{path} belongs to another game. {mend}")
+        raise DixitError(f"{path} is damaged. {_MEND}") from None
+
+
+def load_seating(match: Match) -> Seating:
+    """The seats of a game that is resumed. One that began at the keyboard has every person's seat open."""
+    seating, players = read_seating(match.path), match.state.players
+    if seating is None:
+        seats = [Seat(name, colour, bot=name in match.bots) for name, colour in zip(players, COLOURS, strict=False)]
+        return Seating(seats=seats)
+    if seating.lobby and match.state.ended_by:
+        return seating
+    # A seat's new name reaches the record before this file, so a kill between the two leaves the old one here.
+    for seat, name in zip(seating.seats, players, strict=False):
+        if latecomer := next((other for other in seating.latecomers if other.name == name), None):
+            seating.hand_over(seat, latecomer)
+        elif seating.seed == match.header.seed:
+            seat.name = name
+    if seating.lobby or tuple(seat.name for seat in seating.seats) != players:
+        raise DixitError(f"{seats_path(match.path)} belongs to another game. {_MEND}")
     return seating

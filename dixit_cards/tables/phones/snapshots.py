@@ -10,15 +10,16 @@ from typing import Any
 from dixit_cards import limits
 from dixit_cards.game.state import Reveal
 from dixit_cards.game.view import View
-from dixit_cards.rules.ending import leaders
+from dixit_cards.rules.ending import winners
 from dixit_cards.rules.rulesets import HOUSE_HANDS, HOUSE_TARGETS, HOUSE_TELLS, RULE_SETS, PileEnd
 from dixit_cards.tables.language import Language
-from dixit_cards.tables.phones.host import is_full
+from dixit_cards.tables.phones.host import is_full, place_of
 from dixit_cards.tables.phones.room import Room, Visitor
 from dixit_cards.tables.phones.seats import Seat
 from dixit_cards.tables.phones.sentences import TABLE_IS_FULL
 from dixit_cards.tables.players import COLOURS
-from dixit_cards.tables.sentences import notices, points, rulebook, turn
+from dixit_cards.tables.sentences import points, rulebook, turn
+from dixit_cards.tables.sentences.findings import advice_on_a_page
 from dixit_cards.text import plain
 
 _MOST_NAMED = 4  # when the game waits for more players than this, they are counted
@@ -42,21 +43,26 @@ class _Reader:
         text = turn.clue_text(self.language, told_in)
         return None if text is None else plain(text)
 
-    def cards_in_play(self, card_ids: Sequence[str], choices: Sequence[str]) -> list[dict[str, Any]]:
+    def cards_in_play(self, card_ids: Sequence[str]) -> list[dict[str, Any]]:
         return [
             {
                 **self.card(card_id),
                 "own": card_id in self.view.own,
                 "voted": card_id in self.view.voted,
                 "red": card_id == self.view.red,
-                "choosable": card_id in choices,
+                "choosable": card_id in self.view.choices,
             }
             for card_id in card_ids
         ]
 
     def move(self) -> dict[str, Any]:
+        task = turn.task(self.language, self.view)
+        if self.view.partner_may_give and (self.view.player,) in self.view.awaited_sides:
+            task = self.language.gettext(
+                "You give the card this round, and your partner {partner} votes.", partner=self.view.partner
+            )
         return {
-            "task": turn.task(self.language, self.view),
+            "task": task,
             "purpose": turn.purpose(self.language, self.view),
             "least": self.view.least_cards,
             "most": self.view.cards_to_play,
@@ -82,7 +88,7 @@ class _Reader:
 
     def own_points(self, reveal: Reveal) -> dict[str, Any] | None:
         player = self.view.player
-        if player is None:
+        if player is None or player not in reveal.scores:  # the seat was somebody else's then
             return None
         gain = reveal.tally.points[player]
         return {
@@ -106,9 +112,22 @@ class _Reader:
                     "score": reveal.scores[player],
                     "why": " ".join(points.reasons(self.language, reveal.tally, player)),
                 }
-                for player in self.view.players
+                for player in reveal.scores
             ],
         }
+
+
+def _seat_view(room: Room, seat: Seat | None) -> View:
+    """Two people settle who gives their pair's card. A bot cannot be talked to, so it takes turns with its partner."""
+    match = room.running()
+    view = match.view(seat.name if seat else None)
+    sides = tuple(
+        tuple(player for player in side if player in view.awaited) if match.bots.intersection(side) else side
+        for side in view.awaited_sides
+    )
+    if seat and not seat.bot and any(seat.name in side for side in sides):
+        return replace(view, awaited_sides=sides)
+    return replace(view, awaited_sides=sides, task=None, choices=())
 
 
 def _status(room: Room, view: View, seat: Seat | None, language: Language) -> str:
@@ -116,9 +135,9 @@ def _status(room: Room, view: View, seat: Seat | None, language: Language) -> st
     if view.ended_by:
         return language.gettext("That was the last round.")
     if all(other.bot for other in room.seats):
-        return language.gettext("Paused, until the host hands a seat back.")
+        return language.gettext("Paused, until somebody takes their seat back.")
     if seat and seat.bot:
-        return language.gettext("A bot has your seat. Ask the host to hand it back.")
+        return language.gettext("A bot plays for you.")
     if view.may_move:
         return language.gettext("It is your move.")
     if len(view.awaited_sides) > _MOST_NAMED:
@@ -129,11 +148,9 @@ def _status(room: Room, view: View, seat: Seat | None, language: Language) -> st
 
 
 def _game_document(room: Room, seat: Seat | None, language: Language) -> dict[str, Any]:
-    view = room.running().view(seat.name if seat else None)
+    view = _seat_view(room, seat)
     reader = _Reader(room, view, language)
-    may_move = seat is not None and not seat.bot and view.may_move
     short = room.short_names()
-    choices = view.choices if may_move else ()
     partner = [language.gettext("Your partner: {name}", name=short[view.partner])] if view.partner else []
     at_reveal = replace(view, round_number=view.last.number) if view.last else view
     return {
@@ -153,12 +170,13 @@ def _game_document(room: Room, seat: Seat | None, language: Language) -> dict[st
         "pairs": turn.pairs(language, view.rules, [short[player] for player in view.players]),
         "partner": view.partner,
         "ownMark": turn.own_mark(language, view),
-        "hand": reader.cards_in_play(view.hand, choices),
-        "table": reader.cards_in_play(view.table, choices),
-        "move": reader.move() if may_move else None,
+        "hand": reader.cards_in_play(view.hand),
+        "table": reader.cards_in_play(view.table),
+        "move": reader.move() if view.may_move else None,
+        "movesMade": room.running().moves_made_by(seat.name) if seat else 0,
         "last": reader.reveal(view.last) if view.last else None,
         "result": points.result(language, view.rules, view.scores, view.ended_by) if view.ended_by else None,
-        "winners": leaders(view.scores) if view.ended_by else [],
+        "winners": winners(view.scores, view.ended_by),
     }
 
 
@@ -192,6 +210,9 @@ def reasons_to_wait(room: Room, language: Language) -> list[str]:
         reasons.append(
             language.ngettext("{count} phone is still joining.", "{count} phones are still joining.", len(guests))
         )
+    if away := [seat.name for seat in room.seats if not seat.bot and not room.presence.is_online(seat.token)]:
+        names = language.listed(away)
+        reasons.append(language.ngettext("{names} is away.", "{names} are away.", len(away), names=names))
     if any(visitor.is_host for visitor in unseated):
         reasons.append(language.gettext("You have no seat yourself, so you would not play."))
     return reasons
@@ -204,7 +225,7 @@ def _advice(room: Room, language: Language) -> list[str]:
     if bots:
         advice.append(language.ngettext("Starting now adds {count} bot.", "Starting now adds {count} bots.", len(bots)))
     advice += turn.pairs(language, room.rules, [*(seat.name for seat in room.seats), *bots])
-    return advice + notices.deck_advice(language, room.verdict())
+    return advice + advice_on_a_page(language, room.verdict())
 
 
 def _number_setting(value: int | None, allowed: range) -> dict[str, Any]:
@@ -233,10 +254,9 @@ def _seats(room: Room, seats: list[Seat]) -> list[dict[str, Any]]:
             "short": short[seat.name],
             "colour": seat.colour,
             "bot": seat.bot,
-            "open": seat.open,
-            "claimed": seat.token is not None,
+            "open": seat.is_open,
+            "person": not seat.is_spare_bot,
             "online": room.presence.is_online(seat.token),
-            "formerName": seat.former.name if seat.former else None,
         }
         for seat in seats
     ]
@@ -244,6 +264,7 @@ def _seats(room: Room, seats: list[Seat]) -> list[dict[str, Any]]:
 
 def snapshot(room: Room, visitor: Visitor, language: Language) -> dict[str, Any]:
     seat, latecomer = room.seating.seat_of(visitor.token), room.seating.latecomer_of(visitor.token)
+    place = place_of(room, visitor.token)
     prepares_the_game = visitor.is_host and room.match is None
     full = language.gettext(TABLE_IS_FULL, rules=room.rules.name, most=room.most_players)
     return {
@@ -253,7 +274,11 @@ def snapshot(room: Room, visitor: Visitor, language: Language) -> dict[str, Any]
         "rules": room.rules.name,
         "you": seat.name if seat else None,
         "latecomer": latecomer.name if latecomer else None,
+        "claim": place.name if place and place in room.claims else None,
+        "claims": [claim.name for claim in room.claims] if visitor.is_host else [],
         "host": visitor.is_host,
+        "hostIsAway": room.host_is_missed,
+        "alone": room.seating.is_alone,
         "colours": COLOURS,
         "limits": {"name": limits.PLAYER_CHARACTERS, "clue": limits.CLUE_CHARACTERS},
         "seats": _seats(room, room.seats),

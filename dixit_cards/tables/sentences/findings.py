@@ -76,29 +76,31 @@ def _pile_lasts(language: Language, rounds: int) -> str:
     return language.ngettext("The pile lasts {count} round", "The pile lasts {count} rounds", rounds)
 
 
-def _short_pile(language: Language, given: Mapping[str, Any]) -> str:
+def _odds(language: Language, given: Mapping[str, Any]) -> str:
     chance = percent(given["chance"])
     share = language.gettext("under 1%") if chance == "0%" else language.gettext("only {chance}", chance=chance)
-    odds = language.gettext(
+    return language.gettext(
         "{pile_lasts} and {share} of such games reach {target} points.",
         pile_lasts=_pile_lasts(language, given["rounds"]),
         share=share,
         target=given["target"],
     )
+
+
+def _short_pile(language: Language, given: Mapping[str, Any]) -> str:
     if rules := given["reshuffling"]:
         reshuffle = language.gettext(
             "Or shuffle the discards back in, as --rules {rules} and --reshuffle do.", rules=rules.name
         )
     else:
         reshuffle = language.gettext("Or shuffle the discards back in, with --reshuffle.")
-    return f"{odds} {_add_cards(language, given['shortage'])} {reshuffle}"
+    return f"{_odds(language, given)} {_add_cards(language, given['shortage'])} {reshuffle}"
 
 
 def _not_all_tell(language: Language, given: Mapping[str, Any]) -> str:
     pile_lasts = _pile_lasts(language, given["rounds"])
     if "whole_game" in given:
-        sentence = language.gettext("{pile_lasts}, but the game has {whole_game}.", pile_lasts=pile_lasts, **given)
-        return f"{sentence} {_add_cards(language, given['shortage'])}"
+        return language.gettext("{pile_lasts}, but the game has {whole_game}.", pile_lasts=pile_lasts, **given)
     return language.gettext(
         "{pile_lasts}, so {silent} of the {players} players will never tell a story. "
         "With {needed} cards everybody would.",
@@ -153,6 +155,8 @@ def finding_text(language: Language, finding: Finding) -> str:
             )
         case "short_pile":
             return _short_pile(language, given)
+        case "not_all_tell" if "whole_game" in given:
+            return f"{_not_all_tell(language, given)} {_add_cards(language, given['shortage'])}"
         case "not_all_tell":
             return _not_all_tell(language, given)
         case "short_draw":
@@ -168,6 +172,21 @@ def finding_text(language: Language, finding: Finding) -> str:
 
 def findings_at(language: Language, verdict: Verdict, level: Level) -> list[str]:
     return [finding_text(language, finding) for finding in verdict.findings if finding.level is level]
+
+
+def advice_on_a_page(language: Language, verdict: Verdict) -> list[str]:
+    """A phone has no shell, so it is told only what matters to this game, and what its host can do about it there."""
+    advice = []
+    for finding in verdict.findings:
+        given = finding.parameters
+        if finding.code == "deal":
+            advice.append(language.gettext(TOO_FEW_CARDS, **given))
+        elif finding.code == "short_pile":
+            mend = language.gettext("Change the rules to shuffle the discards back in, or to lower the target.")
+            advice.append(f"{_odds(language, given)} {mend}")
+        elif finding.code == "not_all_tell":
+            advice.append(_not_all_tell(language, given))
+    return advice
 
 
 def deck_warnings(deck: Deck) -> list[str]:

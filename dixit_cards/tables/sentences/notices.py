@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from dixit_cards.decks.check import Level, Verdict
+from dixit_cards.decks.check import Level
 from dixit_cards.errors import DixitError
 from dixit_cards.game.match import Match, UnplayableError
 from dixit_cards.rules.refusals import Breach, Refusal
@@ -111,11 +111,6 @@ def refusal_text(language: Language, refusal: Refusal) -> str:
     if refusal.round_number:
         text = language.gettext("round {number}: {rule}", number=refusal.round_number, rule=text)
     return f"{refusal.where}: {text}" if refusal.where else text
-
-
-def deck_advice(language: Language, verdict: Verdict) -> list[str]:
-    """The check's errors, then its warnings."""
-    return findings_at(language, verdict, Level.ERROR) + findings_at(language, verdict, Level.WARNING)
 
 
 def match_warnings(language: Language, match: Match) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from dixit_cards.game.state import Reveal
-from dixit_cards.rules.ending import Ending, leaders
+from dixit_cards.rules.ending import Ending, winners
 from dixit_cards.rules.rulesets import RuleSet
 from dixit_cards.rules.scoring import Award, CastVotes, Outcome, Reason, Tally
 from dixit_cards.tables.language import Language, translatable
@@ -103,6 +103,15 @@ def _vote(language: Language, cast: CastVotes, player: str, to_player: bool) -> 
     return [language.gettext(voices.pick(to_player), owner=owners[0])]
 
 
+def _why_a_giver_has_nothing(language: Language, cast: CastVotes, player: str) -> list[str]:
+    partner = cast.rules.partner(cast.players, player)
+    if partner == cast.storyteller:
+        of_partner = language.gettext("{partner}'s clue scored nothing.", partner=partner)
+    else:
+        of_partner = language.gettext("{partner} did not find the storyteller's card.", partner=partner)
+    return [language.gettext("Nobody voted for your card."), of_partner]
+
+
 def reasons(language: Language, tally: Tally, player: str, to_player: bool = False) -> list[str]:
     """What the player did in a round, and what each part of it earned. `to_player` says "you"."""
     cast = tally.cast
@@ -110,6 +119,8 @@ def reasons(language: Language, tally: Tally, player: str, to_player: bool = Fal
     awards = [award for award in tally.awards if award.player == player]
     if to_player and player in cast.votes and not awards:
         sentences.append(language.gettext("You did not find the storyteller's card."))
+    if to_player and player not in (*cast.votes, cast.storyteller) and not tally.points[player]:
+        sentences += _why_a_giver_has_nothing(language, cast, player)
     for award in awards:
         sentences += _award(language, award, to_player)
     if cast.red and player == cast.storyteller:
@@ -150,17 +161,21 @@ def guesses(language: Language, reveal: Reveal) -> list[str]:
 def why_ended(language: Language, rules: RuleSet, ended_by: Ending) -> str:
     if ended_by is Ending.POINTS:
         return language.gettext("The target of {target} was reached.", target=rules.target)
+    if ended_by is Ending.HOST:
+        return language.gettext("The host ended the game.")
     if ended_by is Ending.PILE:
         return language.gettext("The cards ran out.")
     return language.ngettext("Everybody has told once.", "Everybody has told {count} times.", rules.tells or 1)
 
 
 def result(language: Language, rules: RuleSet, scores: Mapping[str, int], ended_by: Ending) -> str:
-    winners = leaders(scores)
-    best, names = scores[winners[0]], language.listed(winners)
-    if len(winners) == 1:
+    first = winners(scores, ended_by)
+    if not first:
+        return why_ended(language, rules, ended_by)
+    best, names = scores[first[0]], language.listed(first)
+    if len(first) == 1:
         won = language.ngettext("{name} wins with {count} point.", "{name} wins with {count} points.", best, name=names)
-    elif set(winners) == set(rules.side(list(scores), winners[0])):
+    elif set(first) == set(rules.side(list(scores), first[0])):
         won = language.ngettext(
             "The pair {names} wins with {count} point.", "The pair {names} wins with {count} points.", best, names=names
         )

@@ -33,10 +33,12 @@ _PURPOSES = {
     Task.GIVE_TWO: translatable("Votes for your cards score."),
     Task.GIVE_FOR_PAIR: translatable("Votes for your pair's card score."),
     Task.GIVE_AS_PARTNER: translatable("Votes for your decoy score for your pair."),
-    Task.GIVE_TO_CROWD: translatable("Then everybody votes, and those who agree score."),
+    Task.GIVE_TO_CROWD: translatable("Then everybody votes, and those who agree score. Your hand passes on."),
     Task.FIND: translatable("Find it to score."),
     Task.FIND_WITH_TWO_VOTES: translatable("Find it with a single vote for an extra point."),
-    Task.VOTE_WITH_CROWD: translatable("Each vote on it is a point, unless you are alone or it is the red card."),
+    Task.VOTE_WITH_CROWD: translatable(
+        "Each vote on it is a point, unless you are alone or it has the secret red mark."
+    ),
 }
 
 

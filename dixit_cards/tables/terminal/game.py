@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import replace
 from typing import TextIO
 
 from rich.text import Text
@@ -51,6 +52,7 @@ def _show_in_pages(screen: Lines, head: Text, rows: Sequence[Text]) -> None:
 def show_reveal(
     screen: Lines, board: Scoreboard, reveal: Reveal, cards: Mapping[str, Card], remarks: Sequence[str] = ()
 ) -> None:
+    board = replace(board, players=list(reveal.scores))  # a seat may have changed hands since
     head = screen.clipped(board.story(reveal))
     exhibits = _exhibits(board, reveal, cards)
     rows = board.points(reveal.tally, reveal.scores, screen.console.width)

@@ -44,7 +44,7 @@ def test_a_whole_game_through_a_reload_going_offline_and_a_restart(dixit, mine, 
     ben.reload()
     expect(ben.locator(".card")).to_have_count(4)
     button(cleo, "Give").tap()
-    expect(cleo.get_by_role("alert")).not_to_be_empty()
+    expect(cleo.locator("#bar")).to_contain_text("your move has not counted yet")
     cleo.context.set_offline(False)
     confirm(cleo, "Give")
 
@@ -92,13 +92,16 @@ def test_a_party_storyteller_sees_their_vote_and_red_mark_and_why_they_score_not
     page = visit(host.address, seat=phones[0])
     expect(button(page, "Tell")).to_be_disabled()
     expect(page.locator(".card")).to_have_count(0)
+    page.get_by_label("Your clue").fill("a draft")
     page.get_by_role("checkbox", name="I say it aloud").tap()
+    expect(page.get_by_label("Your clue")).to_have_value("")
     confirm(page, "Tell")
     assert recorded_moves()[0]["clue"] == ""
     phones[0].game(lambda game: game["phase"] == "give")
+    expect(page.locator(".purpose")).to_contain_text("Your hand passes on.")
     play_until(phones, lambda game: game["phase"] == "vote")
 
-    expect(page.locator(".task")).to_contain_text("Vote")
+    expect(page.locator(".purpose")).to_contain_text("the secret red mark")
     choose(page)
     expect(button(page, "Tap a card to mark it red")).to_be_disabled()
     expect(page.locator(".purpose")).to_contain_text("secret trap")
@@ -154,8 +157,8 @@ def test_a_move_whose_reply_is_lost_is_not_reported_as_failed_but_a_lost_move_is
         new MutationObserver(() => notices.push(notice.textContent)).observe(notice, { childList: true });
     }""")
     page.route("**/move", lose_the_reply)
-    with page.expect_response("**/state"):  # the page asks whether the move counted
-        confirm(page, "Tell")
+    with page.expect_response("**/state?after="):  # the page asks whether the move counted
+        button(page, "Tell").tap()
     expect(page.get_by_role("heading")).to_have_text("into the void")
     assert not any(page.evaluate("notices"))
     assert len(recorded_moves()) == 1
@@ -240,24 +243,73 @@ def test_a_latecomer_is_shown_to_the_host_and_gets_a_bots_seat_and_the_host_play
     expect(hosts_page.locator(".task")).to_contain_text("You tell")
 
 
-def test_freeing_a_seat_asks_first_and_a_seat_taken_by_mistake_is_given_back(mine, hosting, visit):
+def test_the_host_gives_a_seat_back_is_asked_before_giving_one_away_and_ends_the_game(mine, hosting, visit):
     host = hosting("mine", *LOG)
     phones = started(host, 3)
-    hosts_page, stranger = visit(host.host_address, seat=phones[0]), visit(host.address)
-    button(hosts_page, "Host").tap()
-    button(hosts_page, "Free the seat: B").tap()
+    hosts_page, new_phone = visit(host.host_address, seat=phones[0]), join(visit(host.address), "b")
+    expect(new_phone.get_by_role("heading")).to_have_text("The host is asked")
+    expect(hosts_page.locator("#arrivals")).to_contain_text("B asks for their seat back")
+    confirm(hosts_page, "Give the seat back")
+    expect(new_phone.locator(".card")).to_have_count(6)
+
+    host.order("bot", "C")
+    Phone(host, "Dan")
+    button(hosts_page, "Seat in place of C").tap()
     question = hosts_page.get_by_role("alertdialog")
-    expect(question).to_contain_text("Free the seat of B?")
-    assert not host.state()["seats"][1]["open"]
-    button(question, "Free the seat").tap()
-    confirm(stranger, "Play as B")
-    button(stranger, "This is not my seat").tap()
-    button(stranger, "Give the seat back").tap()
-    expect(button(stranger, "Play as B")).to_be_visible()
-    button(hosts_page, "Give back to B").tap()
-    button(hosts_page, "Give the seat back").tap()
-    expect(button(stranger, "Play as B")).to_have_count(0)
-    phones[1].wait(lambda state: state["you"] == "B" and not state["seats"][1]["formerName"])
+    expect(question).to_contain_text("Give Dan the cards and the score of C?")
+    assert host.state()["seats"][2]["name"] == "C"
+    button(question, "Seat in place of C").tap()
+    phones[2].wait(lambda state: state["latecomer"] == "C")
+
+    button(hosts_page, "Host").tap()
+    button(hosts_page, "End the game").tap()
+    button(question, "End the game").tap()
+    expect(new_phone.locator(".last-game")).to_contain_text("The host ended the game.")
+
+
+def test_a_name_that_is_being_typed_outlasts_the_start_and_the_next_phase(mine, hosting, visit):
+    host = hosting("mine", *LOG)
+    phones = [Phone(host, name) for name in "ABC"]
+    page, newcomer = visit(host.address, seat=phones[1]), visit(host.address)
+    button(page, "Change name or colour").tap()
+    for typist in (page, newcomer):
+        typist.get_by_label("Your name").fill("Be")
+    host.order("start")
+    play_one_move(phones)
+    expect(page.locator(".task")).to_contain_text("Give")
+    expect(newcomer.get_by_role("heading")).to_have_text("The game has begun")
+    for typist in (page, newcomer):
+        typist.keyboard.type("n")
+        expect(typist.get_by_label("Your name")).to_have_value("Ben")
+    confirm(page, "Save")
+    expect(page.locator("#players .you")).to_contain_text("Ben")
+
+
+def test_a_move_that_a_partner_or_a_bot_made_first_is_said_not_to_have_counted(mine, hosting, visit):
+    host = hosting("mine", "--rules", "team", *LOG)
+    phones = started(host, 6)
+    play_one_move(phones)
+    page = visit(host.address, seat=phones[1])
+    choose(page)
+
+    def let_the_partner_be_first(route):
+        phones[4].send(phones[4].first_move()).raise_for_status()
+        route.continue_()
+
+    page.route("**/move", let_the_partner_be_first, times=1)
+    button(page, "Give").tap()
+    expect(page.get_by_role("alert")).to_contain_text("Your move did not count. One of each pair")
+
+    play_until(phones, lambda game: game["phase"] == "vote")
+    expect(page.locator(".task")).to_contain_text("Which card")
+    choose(page)
+    page.context.set_offline(True)
+    button(page, "Vote").tap()
+    expect(page.locator("#bar")).to_contain_text("your move has not counted yet")
+    host.order("bot", "B")
+    phones[0].game(lambda game: "B" not in game["awaited"])
+    page.context.set_offline(False)
+    expect(page.get_by_role("alert")).to_contain_text("Your move did not count.")
 
 
 def test_a_stopped_game_says_so_and_comes_back_and_an_old_address_gets_a_page(mine, hosting, visit):
@@ -306,6 +358,8 @@ def test_a_team_player_sees_their_partner_the_revealed_round_and_the_result_in_t
     expect(page.locator(".progress")).to_contain_text("Your partner: D")
     expect(page.locator(".progress")).to_contain_text("Round 1 of 6")
     expect(page.locator(".told .card")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".totals b")).to_have_text([str(row["score"]) for row in phones[0].game()["scores"]])
+    expect(page.locator(".totals")).to_be_in_viewport(ratio=1)
     confirm(page, "Continue")
     expect(page.locator(".progress")).to_contain_text("Round 2 of 6")
     play_until(phones, lambda game: game["result"])

@@ -19,7 +19,8 @@ from dixit_cards.game.match import Match, resume
 from dixit_cards.library.store import Library
 from dixit_cards.tables.language import ENGLISH
 from dixit_cards.tables.phones.evening import GameServer, listen_for_phones, open_evening
-from dixit_cards.tables.phones.seats import Seating
+from dixit_cards.tables.phones.room import Room
+from dixit_cards.tables.phones.seats import Seating, load_seating
 from dixit_cards.tables.phones.sentences import page_words
 from dixit_cards.tables.players import short_names
 from dixit_cards.web.server import Place
@@ -45,7 +46,6 @@ def finish(phones):
 def test_the_lobby_keeps_names_apart_and_its_order_and_size(hosting):
     host = hosting("dixit", "--rules", "classic")
     ana, ben = Phone(host, "Ana"), Phone(host, "Ben")
-    assert "Two players" in join_error(host, " ANA")
     assert "Two players" in ben.change_seat("edit", name="ana").json()["error"]
     ben.change_seat("edit", name="BEN", colour="red")  # Ana has red
     host.order("up", "BEN")
@@ -78,7 +78,7 @@ def test_playing_again_keeps_the_seats_and_makes_a_new_deal_and_record(hosting):
     phones = started(host, 3)
     first_move, first_game = phones[0].first_move(), phones[0].game()
     assert host.order("again").status_code == 409
-    late = Phone(host, "Dan", wait=True)
+    late = Phone(host, "Dan")
     finish(phones)
     finished = Path("game.jsonl").read_bytes()
     assert [host.order("again").status_code for _ in range(2)] == [200, 200]
@@ -97,30 +97,24 @@ def test_playing_again_keeps_the_seats_and_makes_a_new_deal_and_record(hosting):
 def test_a_bot_gives_way_to_a_latecomer_in_the_next_game_of_a_full_table(hosting):
     host = hosting("dixit", "--rules", "classic", "--bots", 7, "--target", 1, *LOG)
     (ana,) = started(host, 1)
-    Phone(host, "Dan", wait=True)
+    Phone(host, "Dan")
     ana.send(ana.first_move())
     ana.game(lambda game: game["result"])
     host.order("again")
     assert names(host) == ["A", "Dan", *(f"Bot {number}" for number in range(1, 7))]
 
 
-def test_a_latecomer_sees_no_hand_until_the_host_gives_them_a_seat_which_can_be_given_back(dixit, hosting):
+def test_a_latecomer_sees_no_hand_until_the_host_gives_them_a_seat(dixit, hosting):
     host = hosting("dixit", "--bots", 2, *LOG)
     started(host, 2)
-    assert "The game has begun" in join_error(host, "Dan")
-    dan = Phone(host, "Dan", wait=True, colour="pink")
+    assert "Two players" in join_error(host, "bot 1")
+    dan = Phone(host, "Dan", colour="pink")
     assert dan.game()["hand"] == []
-    assert dan.change_seat("take", seat="Bot 1").status_code == 409
     assert host.order("seat", "Dan", seat="B").status_code == 409
 
-    host.order("seat", "Dan", seat="Bot 1").raise_for_status()
+    host.order("seat", "Dan", seat="Bot 2").raise_for_status()
     assert len(dan.game(lambda game: game["hand"])["hand"]) == 6
-    dan.change_seat("leave").raise_for_status()
-    assert (names(host), names(host, "latecomers")) == (["A", "B", "Bot 1", "Bot 2"], ["Dan"])
-    assert host.state()["seats"][2]["bot"]
-
-    host.order("free", "Bot 2")
-    dan.change_seat("take", seat="Bot 2").raise_for_status()
+    assert dan.change_seat("leave").status_code == 409
     host.kill()
     assert dixit("replay", "game.jsonl", "--json").json["players"] == ["A", "B", "Bot 1", "Dan"]
     seat = hosting("--resume", "game.jsonl").state()["seats"][3]
@@ -130,7 +124,7 @@ def test_a_latecomer_sees_no_hand_until_the_host_gives_them_a_seat_which_can_be_
 def test_a_kill_between_the_record_and_the_seats_file_loses_no_seat(hosting):
     host = hosting("dixit", "--bots", 1, *LOG)
     started(host, 2)
-    dan = Phone(host, "Dan", wait=True)
+    dan = Phone(host, "Dan")
     before = Path("game.jsonl.seats").read_bytes()
     host.order("seat", "Dan", seat="Bot 1")
     host.kill()
@@ -145,12 +139,12 @@ def test_the_seats_of_another_game_are_refused(dixit):
     assert "belongs to another game" in dixit("play", "--resume", "evening.jsonl", "--no-phones", status=1).err
 
 
-def test_stored_seats_of_version_2_open_with_their_latecomer_and_a_seat_to_give_back(hosting):
+def test_stored_seats_of_version_2_open_with_their_latecomer(hosting):
     shutil.copytree(STORED, ".", dirs_exist_ok=True)
     host = hosting("--resume", "evening.jsonl")
     assert host.state(**{"x-seat-token": "example-latecomer"})["latecomer"] == "Eve"
-    host.order("restore", "Dan").raise_for_status()
-    assert (names(host), names(host, "latecomers")) == (["Ana", "Bot 1", "Bot 2"], ["Eve", "Dan"])
+    assert host.state(**{"x-seat-token": "example-second-seat"})["you"] == "Dan"
+    assert (names(host), names(host, "latecomers")) == (["Ana", "Dan", "Bot 2"], ["Eve"])
 
 
 def test_a_resume_on_another_port_keeps_the_phones_own_and_later_serves_both(hosting):
@@ -225,7 +219,8 @@ def test_pages_are_served_while_a_bot_thinks_and_a_seat_taken_meanwhile_gets_no_
 
     monkeypatch.setattr(Match, "bot_move", think_slowly)
     library = Library(Path("decks"))
-    with open_evening(resume(Path("evening.jsonl"), library), library, 0, Place("127.0.0.1", 0), ENGLISH) as evening:
+    match = resume(Path("evening.jsonl"), library)
+    with open_evening(Room(match, load_seating(match), library), 0, Place("127.0.0.1", 0), ENGLISH) as evening:
         server = GameServer(evening.room, evening.address, complain=pytest.fail)
         thread = threading.Thread(target=lambda: asyncio.run(server.serve_game(evening.listeners)))
         thread.start()
@@ -253,10 +248,16 @@ def test_enter_in_the_shell_asks_first_then_starts_and_seats_a_latecomer(hosting
     assert "1 phone is still joining." in host.said and host.state()["game"] is None
     os.write(typing_end, b"\n")
     ana.game()
-    dan = Phone(host, "Dan", wait=True)
+    dan = Phone(host, "Dan")
     host.read_until("Press Enter to give the latecomer")
     os.write(typing_end, b"\n")
     dan.wait(lambda state: state["you"] == "Dan")
+    new_phone = Phone(host, "Ana", nonce="another phone of Ana's")
+    host.read_until("Press Enter to give it back to Ana")
+    os.write(typing_end, b"\n")
+    new_phone.wait(lambda state: state["you"] == "Ana")
+    os.write(typing_end, b"h\n")
+    host.read_until("This code is for the host alone")
     host.stop()
     for end in (typing_end, reading_end):
         os.close(end)

@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dixit_cards.errors import DixitError
-from dixit_cards.game.match import PendingGame
-from dixit_cards.game.record import read_record
+from dixit_cards.game.match import PendingGame, resume
 from dixit_cards.library.store import Library
 from dixit_cards.rules.rulesets import CLASSIC, HouseRules
 from dixit_cards.sharing.playable import open_deck
@@ -19,10 +18,10 @@ from dixit_cards.tables.phones.seats import Seating, load_seating
 
 PHONES = ("a" * 16, "b" * 16, "c" * 16, "d" * 16)
 NAMES = ("Ana", "Ben", "Cy", "Dan", "Bot 1")
-HOST_ACTIONS = {"free": host.free, "give back": host.give_back, "to a bot": host.hand_to_bot}
+HOST_ACTIONS = {"grant": host.grant_claim, "refuse": host.refuse_claim, "to a bot": host.hand_to_bot}
 
 steps = st.tuples(
-    st.sampled_from(["join", "join", "leave", "take", "seat", "seat", *HOST_ACTIONS]),
+    st.sampled_from(["join", "join", "leave", "edit", "seat", "seat", *HOST_ACTIONS]),
     st.sampled_from(PHONES),
     st.sampled_from(NAMES),
     st.integers(0, 2),
@@ -31,25 +30,29 @@ steps = st.tuples(
 
 def game_of_ana_ben_and_a_bot(folder):
     library = Library(folder)
-    room = Room(PendingGame(library, open_deck(library, "dixit"), CLASSIC, HouseRules(), seed=1), Seating(), library)
+    room = Room(
+        PendingGame(library, open_deck(library, "dixit"), CLASSIC, HouseRules(), seed=1),
+        Seating(host="127.0.0.1", port=0),
+        library,
+    )
     for name, nonce in zip(NAMES[:2], PHONES, strict=False):
-        host.join(room, name, None, nonce, may_wait=False)
+        host.join(room, name, None, nonce)
     room.start()
-    host.join(room, "Cy", None, PHONES[2], may_wait=True)
+    host.join(room, "Cy", None, PHONES[2])
     return room
 
 
 def take_step(room, action, nonce, name, place):
     token, seat_name = room.seating.signed("seat", nonce), room.seats[place].name
-    own = room.seating.seat_of(token) or room.seating.latecomer_of(token)
+    own = host.place_of(room, token)
     if action == "join":
-        host.join(room, name, None, nonce, may_wait=True)
+        host.join(room, name, None, nonce)
     elif action == "leave" and own:
         host.leave(room, own)
-    elif action == "take" and own:
-        host.take_freed_seat(room, own, seat_name)
+    elif action == "edit" and own:
+        host.edit(room, own, name, None)
     elif action == "seat" and room.seating.latecomers:
-        host.seat_latecomer(room, room.seating.latecomers[0].name, seat_name)
+        host.seat_latecomer(room, room.seating.latecomers[0].name, seat_name, is_sure=True)
     elif action in HOST_ACTIONS:
         HOST_ACTIONS[action](room, seat_name)
 
@@ -62,11 +65,10 @@ def test_no_order_of_changes_gives_a_phone_two_seats_or_parts_the_seats_from_the
             with suppress(DixitError):
                 take_step(room, *step)
             everybody = room.seating.everybody
-            tokens = [seat.token for seat in everybody if seat.token]
+            tokens = [seat.token for seat in (*everybody, *room.claims) if seat.token]
             assert len(set(tokens)) == len(tokens)
             assert len({seat.name for seat in everybody}) == len(everybody)
             assert len({seat.colour for seat in room.seats}) == len(room.seats)
-            assert all(seat.token or seat.bot or seat.open for seat in room.seats)
-        room.seating.host, room.seating.port = "127.0.0.1", 0
-        room.seats_changed()
-        assert load_seating(match.path, read_record(match.path).header) == room.seating
+            assert all(seat.token or seat.bot for seat in room.seats)
+    with closing(resume(match.path, room.library)) as resumed:
+        assert load_seating(resumed) == room.seating

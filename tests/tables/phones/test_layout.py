@@ -9,6 +9,12 @@ from tests.support.hosting import LOG, Phone, moment, play_one_move, started
 CLUE_OF_85 = "What my grandmother said on the night when the lighthouse keeper did not come home at"
 LONGEST_CLUE = ("all work and no play " * 50)[:1000]
 UNBROKEN_CLUE = "W" * 300
+CUTS_BETWEEN_LINES = """element => {
+    const range = document.createRange();
+    range.selectNodeContents(element);
+    const edge = element.getBoundingClientRect().bottom;
+    return [...range.getClientRects()].every(({ top, bottom }) => bottom <= edge + 1 || top >= edge - 1);
+}"""
 
 
 def long_names(count):
@@ -166,7 +172,6 @@ def test_the_television_lays_out_a_reveal_of_twelve_few_times_and_not_again_for_
     for phone in reversed(phones):
         host.order("bot", phone.name)
     expect(television.locator("#waiting")).to_contain_text("Paused")
-    print("LAYOUTS", after_reveal - before, layouts() - after_reveal)
     assert after_reveal - before <= 40
     assert layouts() - after_reveal <= 15  # one for each piece of news
 
@@ -174,8 +179,28 @@ def test_the_television_lays_out_a_reveal_of_twelve_few_times_and_not_again_for_
 def test_a_browser_that_is_too_old_is_told_so_in_its_language(hosting, visit):
     host = hosting("dixit")
     page = visit(host.address, locale="nl")
-    page.add_init_script("delete window.BigInt64Array")
+    page.add_init_script("delete Promise.allSettled")
     page.goto(f"{host.address}tv", wait_until="commit")
     expect(page.get_by_role("heading")).to_contain_text("Deze browser is te oud")
     expect(page.get_by_role("heading")).to_contain_text(host.address)
+
+
+def test_large_text_on_a_small_phone_leaves_room_for_the_cards(mine, hosting, visit):
+    host = hosting("mine", *LOG)
+    page = visit(host.host_address, (320, 568), seat=started(host, 5)[0], locale="fr")
+    page.evaluate("document.documentElement.style.fontSize = '150%'")
+    expect(page.locator(".card").first).to_be_in_viewport(ratio=1)
+    expect(page.locator("#bar .main")).to_be_in_viewport(ratio=1)
     assert layout_faults(page) == []
+
+
+def test_a_cut_japanese_clue_shows_only_whole_lines(mine, hosting, visit):
+    host = hosting("mine", *LOG)
+    phones = started(host, 4)
+    play_one_move(phones, clue="月の光に照らされた静かな森の奥で" * 8)
+    page = visit(host.address, seat=phones[1])
+    page.locator(".card").first.tap()
+    for size in (PHONE, ON_ITS_SIDE):
+        resize(page, size)
+        for selector in (".shortened", ".reminder", "#viewer .clue"):
+            assert page.locator(selector).evaluate(CUTS_BETWEEN_LINES), (size, selector)

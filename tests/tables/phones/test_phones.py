@@ -99,14 +99,14 @@ def test_only_the_code_a_seats_token_and_the_hosts_token_open_their_doors(hostin
     host = hosting("dixit", *LOG)
     ana, ben = Phone(host, "Ana"), Phone(host, "Ben")
     assert host.client.get(host.address[:-3] + "xx/").status_code == 404
-    for action in ("start", "add", "bot", "free"):
+    for action in ("start", "add", "bot", "grant", "end"):
         as_a_player = {"x-host-token": ana.token, **ana.headers}
         assert host.client.post("host", json={"action": action, "name": "Ben"}, headers=as_a_player).status_code == 403
     host.order("start")
     move = {**ana.first_move(), "player": "Ana"}
     assert host.client.post("move", json=move).status_code == 403
     assert "Ana is the storyteller" in ben.send(move).json()["error"]
-    assert host.client.post("join", json={"name": "Ana", "nonce": "x" * 16}).status_code == 409
+    assert Phone(host, "Ana", nonce="x" * 16).send(move).status_code == 403
     assert recorded_moves() == []
     assert is_private("game.jsonl.seats")
     assert ana.token not in Path("game.jsonl").read_text()
@@ -140,17 +140,13 @@ def test_bad_requests_are_refused_and_the_game_goes_on(hosting):
     assert (guesses[0], guesses[-1]) == (404, 429)
 
 
-def test_the_host_hands_a_seat_to_a_bot_and_back_or_to_another_phone(hosting):
+def test_the_host_hands_a_seat_to_a_bot_and_back(hosting):
     host = hosting("dixit", *LOG)
-    ana, ben, _ = started(host, 3)
+    ben = started(host, 3)[1]
     host.order("bot", "A")
     ben.game(lambda game: game["phase"] == "give")
     host.order("person", "A")
-    host.order("free", "B")
-    assert ben.wait(lambda state: state["you"] is None)["game"]["hand"] == []
-    token = host.client.post("join", json={"name": "b", "nonce": "another phone of Ben's"}).json()["token"]
-    assert token != ben.token
-    assert [seat["bot"] for seat in ana.wait(lambda state: not state["seats"][1]["open"])["seats"]] == [False] * 3
+    assert [seat["bot"] for seat in host.state()["seats"]] == [False] * 3
 
 
 def test_a_killed_game_comes_back_at_its_address_with_its_seats(hosting):
@@ -182,8 +178,8 @@ def test_a_game_of_only_bots_waits_and_the_keyboard_takes_over_the_seats_as_they
     assert "Paused" in host.state()["game"]["status"]
     time.sleep(1)  # several of the bots' turns, in which nothing may happen
     assert recorded_moves() == []
-    host.order("free", "Bot 1")
-    Phone(host, "Bot 1")
+    Phone(host, "Ben")
+    host.order("seat", "Ben", seat="Bot 1")
     host.stop()
-    assert "Bot 1: Give" in dixit("play", "--resume", "game.jsonl", "--no-phones").out
-    assert [move["player"] for move in recorded_moves()] == ["A", "Bot 2"]
+    assert "Ben: Give" in dixit("play", "--resume", "game.jsonl", "--no-phones").out
+    assert [move["player"] for move in recorded_moves()] == ["Bot 1", "A", "Bot 2"]

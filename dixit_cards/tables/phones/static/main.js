@@ -10,13 +10,14 @@ import { watchTaps } from "./shared/taps.js";
 import { say } from "./shared/words.js";
 import { afterwards, endingScreen, stoppedScreen } from "./screens/ending.js";
 import { openHostControls, updateHost } from "./screens/host.js";
-import { joinScreen, lateScreen, lobbyScreen, updateLobby } from "./screens/lobby.js";
+import { claimScreen, joinScreen, lobbyScreen, updateLobby } from "./screens/lobby.js";
 import { revealScreen } from "./screens/reveal.js";
 import { startTelevision, updateTelevision } from "./screens/television.js";
 import { toolbar } from "./screens/toolbar.js";
-import { hasTakenSeat, turnScreen } from "./screens/turn.js";
+import { hasJustReported, reportFailedMove, turnScreen } from "./screens/turn.js";
 
 const TELEVISION_FINAL_REVEAL_MS = 15000;
+const FEW_LINES = 30; // of text, along the screen's longer side
 const seenKey = isTelevision ? "television-seen" : "seen";
 
 let state = null;
@@ -51,19 +52,20 @@ function chooseScreen() {
   const { game, you, latecomer, host, full } = state;
   const hasPlace = you || latecomer || isTelevision;
   if (state.stopped && !(game && game.result)) return { name: "stopped", build: stoppedScreen };
+  if (state.claim) return { name: "claim", inputs: state.claim, build: claimScreen };
   if (!game && hasPlace) return { name: "lobby", inputs: [host, state.rules, state.lastGame], build: lobbyScreen };
-  if (!game) return { name: "join", inputs: [host, state.rules, full], build: joinScreen };
-
-  const mayPlayAgain = host && game.result;
-  if (!hasPlace && !mayPlayAgain) return { name: "late", inputs: [full, game.result], build: lateScreen };
+  const mayPlayAgain = host && game && game.result;
+  if (!hasPlace && !mayPlayAgain) {
+    return { name: "join", inputs: [host, state.rules, full, game && [game.result]], build: joinScreen };
+  }
   const names = state.seats.map((seat) => [seat.name, seat.colour]);
   if (isRevealing(game)) {
     return { name: revealName(game), inputs: [names, you], build: () => revealScreen(state, closeReveal) };
   }
-  if (game.result) return { name: `ending ${game.id}`, inputs: you, build: endingScreen };
+  if (game.result) return { name: `ending ${game.id}`, inputs: [names, you], build: endingScreen };
   return {
     name: `${game.phase} ${game.id} ${game.round}`,
-    inputs: [game.move, game.hand, game.table, names, you, latecomer, hasTakenSeat(state)],
+    inputs: [game.move, game.hand, game.table, names, you, latecomer, state.seats.map((seat) => seat.name === you && seat.bot)],
     build: turnScreen,
   };
 }
@@ -77,10 +79,9 @@ function showScreen({ name, inputs, build }) {
   if (isRebuilt) closeDialog("viewer");
   if (name === shownScreen) return;
   shownScreen = name;
-  clearNotice();
-  if (byId("sheet").querySelector(".person")) closeDialog("sheet"); // too late to change a name
+  if (!hasJustReported()) clearNotice();
   byId("stage").scrollTo(0, 0);
-  byId("stage").querySelector("h1").focus({ preventScroll: true });
+  if (!document.querySelector(".dialog[open]")) byId("stage").querySelector("h1").focus({ preventScroll: true });
   clearTimeout(finalRevealTimer);
   if (isTelevision && state.game && state.game.result && isRevealing(state.game)) {
     finalRevealTimer = setTimeout(closeReveal, TELEVISION_FINAL_REVEAL_MS);
@@ -89,7 +90,7 @@ function showScreen({ name, inputs, build }) {
 
 function updateGame(game, revealing) {
   renew(byId("players"), [game.scores, game.mayMove, state.seats], () => scoreStrip(state));
-  renew(byId("afterwards"), [state.stopped, state.host], () => afterwards(state));
+  renew(byId("afterwards"), [state.stopped, state.host, state.hostIsAway], () => afterwards(state));
   setText(byId("waiting"), game.status);
   if (revealing) announce(game.last.verdict);
   else announce(game.result || (game.move ? game.move.task : game.status));
@@ -107,6 +108,7 @@ function show(newest) {
     toolbar(state, { progress, lastRound, reopenReveal, openHostControls: () => openHostControls(state) }),
   );
   showScreen(screen);
+  reportFailedMove(state);
   if (state.game) updateGame(game, revealing);
   updateLobby(state);
   updateHost(state);
@@ -115,19 +117,26 @@ function show(newest) {
   document.title = game.move ? say("yourMoveTitle") : "Dixit";
 }
 
-// The host's address carries a token after its #, which a browser never sends.
+// The host's address carries a token after its #, which a browser never sends. For a game alone, the seat's too.
 function takeHostToken() {
-  const token = new URLSearchParams(location.hash.slice(1)).get("host");
-  if (!token) return;
-  remember("host", token);
+  const tokens = new URLSearchParams(location.hash.slice(1));
+  if (!tokens.has("host")) return;
+  for (const key of ["host", "seat"]) if (tokens.has(key)) remember(key, tokens.get(key));
   history.replaceState(null, "", location.pathname);
   reconnect();
+}
+
+// With large text on a small screen, the bars keep to what is needed, or they would leave no room for the cards.
+function noteLargeText() {
+  const lines = Math.max(innerWidth, innerHeight) / parseFloat(getComputedStyle(document.documentElement).fontSize);
+  document.body.classList.toggle("cramped", lines < FEW_LINES && !isTelevision);
+  pointToHiddenCards();
 }
 
 addEventListener("hashchange", takeHostToken);
 takeHostToken();
 watchTaps();
 byId("stage").addEventListener("scroll", pointToHiddenCards);
-new ResizeObserver(pointToHiddenCards).observe(byId("stage"));
+new ResizeObserver(() => requestAnimationFrame(noteLargeText)).observe(byId("stage"));
 if (isTelevision) startTelevision();
 listen(show);

@@ -44,6 +44,7 @@ export function renew(element, inputs, build) {
   fill(element, build());
   const successor = focusedKey && element.querySelector(`[data-key="${CSS.escape(focusedKey)}"]`);
   if (successor) successor.focus();
+  if (successor && successor.type === "text") successor.setSelectionRange(successor.value.length, successor.value.length);
   return true;
 }
 

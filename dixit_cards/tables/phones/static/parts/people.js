@@ -6,6 +6,7 @@ import { say, sentence } from "../shared/words.js";
 
 const LONG_CLUE = 50; // characters, from which a phone uses smaller type
 const VERY_LONG_CLUE = 140; // from which it may not fit, and can be opened
+const WIDE_LETTERS = /[\u2e80-\ud7a3\uff01-\uff60]/g; // Chinese, Japanese and Korean ones count twice
 
 // Somebody who has left since is known by name alone.
 export function seatNamed(state, name) {
@@ -27,7 +28,7 @@ export function fullChip(state, name) {
 
 export function seatNote(seat) {
   if (seat.open) return say("seatIsFree");
-  if (seat.bot) return seat.claimed ? say("botPlays") : "";
+  if (seat.bot) return seat.person ? say("botPlays") : "";
   return seat.online ? "" : say("away");
 }
 
@@ -36,6 +37,14 @@ function presence(state, name) {
   const note = seatNote(seatNamed(state, name));
   const dots = make("span", { class: "thinking", role: "img", "aria-label": say("stillToMove") }, "•••");
   return [note && make("small", {}, note), state.game.mayMove.includes(name) && dots];
+}
+
+// The totals after a round, for the top of a phone's reveal.
+export function totalsStrip(state, rows) {
+  const entries = rows.map(({ name, score }) =>
+    make("li", { class: classes({ you: name === state.you }) }, chip(state, name), make("b", {}, score)),
+  );
+  return make("ul", { "aria-hidden": "true" }, entries); // the track under the cards reads them out
 }
 
 export function scoreStrip(state) {
@@ -85,8 +94,9 @@ export function story(state, told) {
     const placeholder = make("h1", { class: "no-clue", tabindex: -1 }, say("noClueYet"));
     return make("div", { class: "story" }, roundLine(state, told), placeholder);
   }
-  const isVeryLong = clue.length > VERY_LONG_CLUE;
-  const size = classes({ clue: true, long: clue.length > LONG_CLUE, shortened: isVeryLong });
+  const width = clue.length + (clue.match(WIDE_LETTERS) || []).length;
+  const isVeryLong = width > VERY_LONG_CLUE;
+  const size = classes({ clue: true, long: width > LONG_CLUE, shortened: isVeryLong });
   const openWhole = () => openSheet(say("clue"), make("p", { class: "clue", dir: "auto" }, clue));
   return make(
     "div",

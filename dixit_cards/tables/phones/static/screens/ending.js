@@ -65,7 +65,7 @@ export function endingScreen(state) {
 
 export function afterwards(state) {
   if (state.stopped) return make("p", {}, say("stoppedForGood"));
-  return state.host ? playAgainBar() : make("p", {}, say("hostMayRestart"));
+  return state.host ? playAgainBar() : make("p", {}, say(state.hostIsAway ? "hostIsAway" : "hostMayRestart"));
 }
 
 export function stoppedScreen(state) {

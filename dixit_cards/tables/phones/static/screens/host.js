@@ -1,9 +1,9 @@
 // The host's controls: starting, the seats, the rules, and people who arrive late.
 
-import { askFirst, openSheet } from "../shared/dialogs.js";
+import { askFirst, closeDialog, openSheet } from "../shared/dialogs.js";
 import { byId, make, renew } from "../shared/dom.js";
 import { send } from "../parts/link.js";
-import { chip, fullChip, seatNote } from "../parts/people.js";
+import { chip, fullChip, seatNamed, seatNote } from "../parts/people.js";
 import { say, sentence } from "../shared/words.js";
 
 const keptForNextGame = new Set(); // latecomers about whom the host has decided
@@ -40,32 +40,35 @@ export function playAgainBar() {
 }
 
 function seatControls(state, seat, place) {
-  const { name, formerName } = seat;
+  const { name } = seat;
   const simple = (key, action) => control(say(key), () => order(action, { name }), { name });
-  const handBack = seat.bot && seat.claimed && simple("handBack", "person");
-  if (!state.game) return [handBack, place > 0 && simple("moveUp", "up"), simple("remove", "remove")];
-
-  const free = () => askFirst([say("freeQuestion", { name })], say("freeSeat"), () => order("free", { name }));
-  const restore = () =>
-    askFirst([say("restoreQuestion", { name: formerName })], say("giveBack"), () => order("restore", { name }));
-  return [
-    handBack,
-    !seat.bot && simple("handToBot", "bot"),
-    !seat.open && control(say("freeSeat"), free, { name }),
-    formerName && control(say("restoreSeat", { name: formerName }), restore),
-  ];
+  if (!state.game) return [place > 0 && simple("moveUp", "up"), simple("remove", "remove")];
+  return seat.bot ? seat.person && simple("handBack", "person") : simple("handToBot", "bot");
 }
 
-// The seats that a latecomer can be given: first those that were always a bot's.
-function botSeats(state) {
-  if (state.game.result) return [];
-  const bots = state.seats.filter((seat) => seat.bot);
-  return [...bots.filter((seat) => !seat.claimed), ...bots.filter((seat) => seat.claimed)];
+// The seats that a latecomer can be given: those of bots, and then those of people who have stepped out.
+function seatsOnOffer({ game, seats }) {
+  if (game.result) return [];
+  return [...seats.filter((seat) => !seat.person), ...seats.filter((seat) => seat.person && (seat.bot || !seat.online))];
 }
 
-function replaceBotButton(latecomer, bot, options) {
-  const seatThem = () => order("seat", { name: latecomer.name, seat: bot.name });
-  return control(say("replaceBot", { name: bot.short }), seatThem, { name: latecomer.name, ...options });
+function replaceButton(latecomer, seat, options) {
+  const seatThem = () => {
+    keptForNextGame.add(seat.name); // a person who loses the seat is a latecomer, but no news to the host
+    order("seat", { name: latecomer.name, seat: seat.name, sure: seat.person });
+  };
+  const text = say("replaceBot", { name: seat.short });
+  const ask = () => askFirst([say("replaceQuestion", { latecomer: latecomer.name, name: seat.name })], text, seatThem);
+  return control(text, seat.person ? ask : seatThem, { name: latecomer.name, ...options });
+}
+
+function endGameButton() {
+  const end = () => {
+    closeDialog("sheet");
+    order("end");
+  };
+  const button = control(say("endGame"), () => askFirst([say("endQuestion")], say("endGame"), end));
+  return make("div", { class: "row end-game" }, button);
 }
 
 function seatRow(state, seat, controls) {
@@ -76,7 +79,7 @@ function seatRow(state, seat, controls) {
 function latecomerRow(state, latecomer) {
   const { name } = latecomer;
   const remove = control(say("remove"), () => order("remove", { name }), { name });
-  return seatRow(state, latecomer, [botSeats(state).map((bot) => replaceBotButton(latecomer, bot)), remove]);
+  return seatRow(state, latecomer, [seatsOnOffer(state).map((seat) => replaceButton(latecomer, seat)), remove]);
 }
 
 function seatRows(state) {
@@ -93,6 +96,7 @@ function seatRows(state) {
       {},
       state.latecomers.map((latecomer) => latecomerRow(state, latecomer)),
     ),
+    state.game && !state.game.result && endGameButton(),
   ];
 }
 
@@ -143,7 +147,7 @@ export function openHostControls(state) {
 
 // One latecomer at a time is put before the host, who need not look for them.
 function arrival(state, latecomer) {
-  const [bot] = botSeats(state);
+  const [seat] = seatsOnOffer(state);
   const keep = () => {
     keptForNextGame.add(latecomer.name);
     updateHost(newestState);
@@ -153,9 +157,18 @@ function arrival(state, latecomer) {
     make(
       "div",
       { class: "row" },
-      bot && replaceBotButton(latecomer, bot, { main: true }),
+      seat && replaceButton(latecomer, seat, { main: !seat.person }),
       control(say("keepForNextGame"), keep),
     ),
+  ];
+}
+
+function claim(state, name) {
+  const answer = (key, action, main) => control(say(key), () => order(action, { name }), { name, main });
+  const { online } = seatNamed(state, name);
+  return [
+    make("p", {}, sentence("claimsSeat", { name: chip(state, name) }), online && ` ${say("stillConnected")}`),
+    make("div", { class: "row" }, answer("giveBack", "grant", !online), answer("refuse", "refuse")),
   ];
 }
 
@@ -163,7 +176,10 @@ export function updateHost(state) {
   newestState = state;
   const latecomer = state.host && state.latecomers.find(({ name }) => !keptForNextGame.has(name));
   const seating = [state.seats, state.latecomers, state.game && [state.game.result]];
-  renew(byId("arrivals"), [latecomer, seating], () => latecomer && arrival(state, latecomer));
+  const [claimed] = state.claims;
+  const question = () => (claimed ? claim(state, claimed) : latecomer && arrival(state, latecomer));
+  renew(byId("arrivals"), [claimed, latecomer, seating], question);
+  if (!state.game) keptForNextGame.clear();
   renew(byId("host-seats"), seating, () => seatRows(state));
   renew(byId("host-rules"), [state.rules, state.settings], () => state.settings && rulesForm(state));
 }

@@ -1,7 +1,7 @@
 // Joining, and waiting for the start.
 
 import { closeDialog, openSheet } from "../shared/dialogs.js";
-import { byId, make, renew, setText } from "../shared/dom.js";
+import { byId, make, notify, renew, setText } from "../shared/dom.js";
 import { contentOf, isTelevision, reconnect, request, send } from "../parts/link.js";
 import { randomOnce, remember } from "../parts/memory.js";
 import { chip, fullChip, seatNamed, seatNote } from "../parts/people.js";
@@ -9,9 +9,10 @@ import { say, sentence, words } from "../shared/words.js";
 import { openHostControls, startBar } from "./host.js";
 
 const newcomer = { name: "", colour: null }; // what is typed in the form, kept when it is built again
+let awaitsAnswer = false; // to a claim
 
-export async function join(name, colour) {
-  const body = { name, colour, nonce: randomOnce("nonce"), wait: true };
+async function join(name, colour) {
+  const body = { name, colour, nonce: randomOnce("nonce") };
   // A join that is sent twice makes one seat, so it is safe to repeat one whose reply was lost.
   const reply = await request("join", body);
   const answer = contentOf(reply.content ? reply : await request("join", body));
@@ -33,6 +34,7 @@ export function title(state, text) {
 function personForm(state, person, submitText, submit) {
   const name = make("input", {
     id: "name",
+    "data-key": "name",
     value: person.name,
     required: true,
     maxlength: state.limits.name,
@@ -69,7 +71,7 @@ function markTakenColours(state) {
   const everybody = [...state.seats, ...state.latecomers];
   const botsGiveWay = everybody.length >= Object.keys(state.colours).length; // as in Seating.colours_on_offer
   const taken = everybody
-    .filter((seat) => seat.name !== ownName && !(botsGiveWay && seat.bot && !seat.claimed))
+    .filter((seat) => seat.name !== ownName && !(botsGiveWay && !seat.person))
     .map((seat) => seat.colour);
   const radios = [...document.querySelectorAll("input[name=colour]")];
   for (const radio of radios) radio.disabled = taken.includes(radio.value);
@@ -89,42 +91,57 @@ function formOrFullTable(state) {
   return [make("p", {}, state.full), !state.game && make("p", { class: "faint" }, say("fullAdvice")), watchLink()];
 }
 
-export function joinScreen(state) {
-  const heading = title(state, say(state.full ? "fullTitle" : "joinTitle"));
-  return { stage: make("div", { class: "column" }, heading, formOrFullTable(state)), bar: state.host && startBar() };
+function joinTitle({ game, full }) {
+  if (full) return say("fullTitle");
+  return say(game && !game.result ? "begunTitle" : "joinTitle");
 }
 
-// For a phone without a seat, once the game has begun.
-export function lateScreen(state) {
-  const isOver = Boolean(state.game.result);
+// For a phone without a seat.
+export function joinScreen(state) {
+  const { game, full } = state;
   const stage = make(
     "div",
     { class: "column" },
-    title(state, say(isOver ? "joinTitle" : "begunTitle")),
-    make("div", { id: "free-seats", class: "stack" }),
-    !isOver && !state.full && make("p", {}, say("begunAdvice")),
+    title(state, joinTitle(state)),
+    make("div", { id: "own-seats", class: "stack" }),
+    game && !game.result && !full && make("p", {}, say("begunAdvice")),
     formOrFullTable(state),
-    make("p", { class: "faint" }, say("lostPhone")),
-    !state.full && watchLink(),
+    game && !full && watchLink(),
+  );
+  return { stage, bar: state.host && !game && startBar() };
+}
+
+// For a phone that gave the name of a player.
+export function claimScreen(state) {
+  const withdraw = () => {
+    awaitsAnswer = false;
+    send("seat", { action: "leave" });
+  };
+  awaitsAnswer = true;
+  const stage = make(
+    "div",
+    { class: "column" },
+    title(state, say("claimTitle")),
+    make("p", {}, sentence("claimAdvice", { name: fullChip(state, state.claim) })),
+    make("div", { id: "host-away" }),
+    make("button", { "data-deliberate": "withdraw", onclick: withdraw }, say("somebodyElse")),
   );
   return { stage };
 }
 
-// A latecomer takes a bot's seat under their own name. Any other free seat is taken with its name.
-function freeSeatButtons(state) {
-  const buttons = state.seats
-    .filter((seat) => seat.open)
-    .map(({ name, bot }) => {
-      const takesOver = bot && state.latecomer;
-      const onclick = takesOver ? () => send("seat", { action: "take", seat: name }) : () => join(name);
-      const text = say(takesOver ? "takeSeat" : "playAs", { name });
-      return make("button", { class: "main", "data-deliberate": `seat ${name}`, onclick }, text);
-    });
-  return buttons.length > 0 && [make("p", {}, say("whichSeat")), buttons];
+// The seats that this phone's owner may have lost. A full table has no form to type a name in, so it lists them all.
+function likelySeats({ seats, full }) {
+  return seats.filter((seat) => seat.person && (full || !seat.online)).map((seat) => seat.name);
 }
 
-export function ownSeatButtons(currentState) {
-  const edit = () => {
+function ownSeatOffer(names) {
+  const offer = (name) =>
+    make("button", { "data-deliberate": `seat ${name}`, onclick: () => join(name) }, say("playAs", { name }));
+  return names.length > 0 && [make("p", {}, say("whichSeat")), names.map(offer)];
+}
+
+export function editSeatButton(currentState, buttonClass) {
+  const onclick = () => {
     const state = currentState();
     const save = async (name, colour) => {
       if (await send("seat", { action: "edit", name, colour })) closeDialog("sheet");
@@ -133,11 +150,15 @@ export function ownSeatButtons(currentState) {
     openSheet(say("editSeat"), personForm(state, { ...own }, say("save"), save));
     markTakenColours(state);
   };
+  return make("button", { class: buttonClass, onclick }, say("editSeat"));
+}
+
+export function ownSeatButtons(currentState) {
   const leave = () => send("seat", { action: "leave" });
   return make(
     "div",
     { class: "row" },
-    make("button", { onclick: edit }, say("editSeat")),
+    editSeatButton(currentState),
     make("button", { "data-deliberate": "leave", onclick: leave }, say("leave")),
   );
 }
@@ -171,7 +192,7 @@ export function lobbyScreen(state, currentState) {
     title(state, say(isTelevision ? "scanToJoin" : "youAreIn")),
     make("ol", { id: "seats", class: "seats", "aria-label": say("players") }),
     make("div", { id: "advice", class: "stack" }),
-    !state.host && make("p", {}, say("hostStarts")),
+    !state.host && make("div", {}, make("p", {}, say("hostStarts")), make("div", { id: "host-away" })),
     state.host && make("button", { onclick: () => openHostControls(currentState()) }, say("changeRules")),
     !isTelevision && ownSeatButtons(currentState),
     invitation(),
@@ -191,9 +212,11 @@ export function updateLobby(state) {
   markTakenColours(state);
   renew(byId("seats"), [state.seats, state.you], () => seatList(state));
   renew(byId("advice"), state.advice, () => state.advice.map((text) => make("p", { class: "advice" }, text)));
-  renew(
-    byId("free-seats"),
-    state.seats.map((seat) => seat.open && [seat.name, seat.bot]),
-    () => freeSeatButtons(state),
-  );
+  renew(byId("own-seats"), likelySeats(state), () => ownSeatOffer(likelySeats(state)));
+  const wayBack = () => state.hostIsAway && make("p", { class: "faint" }, say("hostIsAway"));
+  renew(byId("host-away"), state.hostIsAway, wayBack);
+  if (awaitsAnswer && !state.claim) {
+    awaitsAnswer = false;
+    if (!state.you && !state.latecomer) notify(say("claimRefused"));
+  }
 }

@@ -3,7 +3,7 @@
 import { grid } from "../parts/cards.js";
 import { classes, make } from "../shared/dom.js";
 import { isTelevision } from "../parts/link.js";
-import { chip, scoreTrack, story } from "../parts/people.js";
+import { chip, scoreTrack, story, totalsStrip } from "../parts/people.js";
 import { settling } from "../shared/taps.js";
 import { say, sentence } from "../shared/words.js";
 
@@ -34,6 +34,7 @@ function ownPoints({ gain, reasons }) {
 export function revealScreen(state, goOn) {
   const reveal = state.game.last;
   const stage = [
+    make("div", { class: "totals" }, totalsStrip(state, reveal.points)),
     story(state, reveal),
     make("p", { class: "verdict" }, reveal.verdict),
     reveal.guesses.map((text) => make("p", { class: "guess faint" }, text)),

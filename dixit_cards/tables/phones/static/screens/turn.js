@@ -1,14 +1,14 @@
 // A round as one seat sees it. The server says what may be chosen; this only gathers the choice.
 
 import { grid, markCard } from "../parts/cards.js";
-import { askFirst } from "../shared/dialogs.js";
 import { make, notify } from "../shared/dom.js";
-import { isTelevision, request, send } from "../parts/link.js";
+import { isTelevision, reconnect, request, send } from "../parts/link.js";
 import { recall, remember } from "../parts/memory.js";
 import { story } from "../parts/people.js";
 import { say } from "../shared/words.js";
-import { ownSeatButtons } from "./lobby.js";
+import { editSeatButton, ownSeatButtons } from "./lobby.js";
 
+const REPORT_MS = 5000;
 const FEW_PLAYERS = 5; // the scores of more would push the cards off the screen, and stand under them
 
 // The sentence on the button that makes the move, by the number of chosen cards.
@@ -19,8 +19,9 @@ const CONFIRMATIONS = {
 };
 
 // Names the move that a seat is asked for, or is null if there is none.
-function askedMove({ game, you }) {
-  return game && game.move ? JSON.stringify([game.id, game.round, game.phase, you]) : null;
+function askedMove({ game, seats, you }) {
+  const place = seats.findIndex((seat) => seat.name === you);
+  return game && game.move ? JSON.stringify([game.id, game.round, game.phase, place]) : null;
 }
 
 // A draft is the move as far as it is chosen and typed. It is stored, so that a reload keeps it.
@@ -39,18 +40,35 @@ function cardGrid(game, actionsFor) {
   return grid(shownCards(game), { label, actionsFor, clue: game.clue, ownMark: game.ownMark });
 }
 
-// Sends the move, and returns whether it counted. Without a reply, the game itself is asked whether it did.
+let failedMove = null; // one that was refused or got no reply, until the next snapshot tells what became of it
+let reportedAt = 0;
+
+// Returns the server's reply.
 async function sendMove(state, draft) {
   const { game } = state;
-  const clue = game.phase === "tell" ? draft.clue.trim() : undefined;
+  const clue = draft.isSpoken ? "" : draft.clue.trim();
   const move = { move: game.phase, game: game.id, round: game.round, cards: draft.cards, red: draft.red, clue };
   const reply = await request("move", move);
-  if (reply.ok) return true;
-  const now = await request("state");
-  if (now.ok && askedMove(now.content) !== draft.move) return true;
-  if (reply.content) notify(reply.content.error);
-  else notify(say(now.ok ? "moveLost" : "moveUnconfirmed"));
-  return false;
+  const reason = reply.content && reply.content.error;
+  failedMove = reply.ok ? null : { asked: draft.move, gameId: game.id, movesMade: game.movesMade, reason };
+  if (failedMove) reconnect();
+  return reply;
+}
+
+// That the game has gone on proves nothing: a partner or a bot may have moved. Only the seat's own count does.
+export function reportFailedMove(state) {
+  if (!failedMove) return;
+  const { asked, gameId, movesMade, reason } = failedMove;
+  failedMove = null;
+  if (state.game && state.game.id === gameId && state.game.movesMade > movesMade) return;
+  const maySendAgain = !reason && askedMove(state) === asked;
+  notify(maySendAgain ? say("moveLost") : `${say("notCounted")} ${reason || ""}`);
+  reportedAt = Date.now();
+}
+
+// The report outlasts the next screen, which may follow at once.
+export function hasJustReported() {
+  return Date.now() - reportedAt < REPORT_MS;
 }
 
 class Choice {
@@ -64,9 +82,10 @@ class Choice {
     this.grid = cardGrid(state.game, (card) => this.actionsFor(card));
     this.task = make("p", { class: "task", "aria-live": "polite" });
     this.purpose = make("p", { class: "purpose" });
+    this.warning = make("p", { class: "warning" });
     this.confirm = make("button", { class: "main", "data-deliberate": "move" });
     this.clueInput = make("input", {
-      value: this.draft.clue,
+      value: this.draft.isSpoken ? "" : this.draft.clue,
       "aria-label": say("yourClue"),
       placeholder: say("typeClue"),
       maxlength: state.limits.clue,
@@ -74,7 +93,10 @@ class Choice {
       dir: "auto",
       oninput: () => this.change({ clue: this.clueInput.value, isSpoken: false }),
     });
-    const toggleSpoken = () => this.change({ isSpoken: !this.draft.isSpoken });
+    const toggleSpoken = () => {
+      this.change({ isSpoken: !this.draft.isSpoken });
+      this.clueInput.value = this.draft.isSpoken ? "" : this.draft.clue;
+    };
     const spokenProperties = { type: "button", role: "checkbox", "data-deliberate": "spoken", onclick: toggleSpoken };
     this.spoken = make("button", spokenProperties, say("sayAloud"));
     this.change({});
@@ -113,6 +135,7 @@ class Choice {
 
   confirmText() {
     const { game } = this.state;
+    if (this.isSending) return say("sending");
     if (!this.hasCards) return say(this.draft.cards.length > 0 ? "tapAnother" : "tapACard");
     if (this.needsRed) return say("tapRed");
     const handles = shownCards(game).map((card) => card.handle);
@@ -144,8 +167,10 @@ class Choice {
     if (this.confirm.disabled) return;
     this.isSending = true;
     this.change({});
-    if (await sendMove(this.state, this.draft)) return;
+    const reply = await sendMove(this.state, this.draft);
+    if (reply.ok) return;
     this.isSending = false;
+    this.warning.textContent = reply.content ? "" : say("moveUnconfirmed");
     if (this.confirm.isConnected) this.change({});
   }
 
@@ -155,17 +180,18 @@ class Choice {
       "form",
       { onsubmit: (event) => this.submit(event) },
       clue && make("bdi", { class: "clue reminder", "aria-hidden": "true" }, clue),
-      make("div", { class: "prompt" }, this.task, this.purpose),
+      make("div", { class: "prompt" }, this.task, this.warning, this.purpose),
       this.needsClue && this.clueInput,
       make("div", { class: "row" }, this.needsClue && this.spoken, this.confirm),
     );
   }
 }
 
-function giveBackLink(state) {
-  const leave = () => send("seat", { action: "leave" });
-  const onclick = () => askFirst([say("notMySeatQuestion", { name: state.you })], say("giveBack"), leave);
-  return make("button", { class: "link", onclick }, say("notMySeat"));
+function waitingBar(state) {
+  const standsIn = state.seats.some((seat) => seat.name === state.you && seat.bot);
+  const onclick = () => send("seat", { action: "play" });
+  const takeBack = make("button", { class: "main", "data-deliberate": "take back", onclick }, say("takeSeatBack"));
+  return make("div", {}, standsIn && takeBack, make("p", { id: "waiting" }));
 }
 
 function latecomerNote(state, currentState) {
@@ -174,13 +200,9 @@ function latecomerNote(state, currentState) {
     { class: "column note" },
     make("p", {}, say("nextGame")),
     state.seats.some((seat) => seat.bot) && make("p", { class: "faint" }, say("botSeatPossible")),
-    make("div", { id: "free-seats", class: "stack" }),
+    make("div", { id: "host-away" }),
     ownSeatButtons(currentState),
   );
-}
-
-export function hasTakenSeat(state) {
-  return state.seats.some((seat) => seat.name === state.you && seat.formerName);
 }
 
 export function turnScreen(state, currentState) {
@@ -194,7 +216,7 @@ export function turnScreen(state, currentState) {
     story(state, game),
     make("div", { class: "table" }, showsWhoIsAwaited ? make("ul", { id: "awaited" }) : cards),
     game.pairs.map((text) => make("p", { class: "pairs faint" }, text)),
-    hasTakenSeat(state) && giveBackLink(state),
+    state.you && editSeatButton(currentState, "link"),
   ];
-  return { stage, bar: choice ? choice.bar() : make("p", { id: "waiting" }) };
+  return { stage, bar: choice ? choice.bar() : waitingBar(state) };
 }
