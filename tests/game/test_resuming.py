@@ -37,7 +37,7 @@ def shows(match, card_id, image):
 
 @pytest.fixture
 def photos(dixit):
-    """A set `t` whose files carry a camera's metadata, which an export takes out."""
+    """A set `t` whose files carry a camera's metadata, which an import takes out."""
     Path("t").mkdir()
     exif = Image.Exif()
     exif[0x010F] = "A camera maker"
@@ -63,12 +63,12 @@ def test_other_art_under_the_same_id_is_not_shown(dixit, photos):
     assert not any(card.picture for card in resumed("t").cards.values())
 
 
-@pytest.mark.parametrize(("target", "deck", "can_be_proved"), [("print", "out", True), ("share", "out/t.zip", False)])
-def test_a_game_from_the_library_goes_on_with_an_export(dixit, photos, target, deck, can_be_proved):
+@pytest.mark.parametrize(("target", "deck"), [("print", "out"), ("share", "out/t.zip")])
+def test_a_game_from_the_library_goes_on_with_an_export(dixit, photos, target, deck):
     dixit("play", "t", *LOGGED)
     dixit("export", "t", "--out", "out", "--for", target)
     shutil.rmtree("decks/sets")
-    assert ("Warning" not in dixit("play", deck, "--resume", "game.jsonl").err) == can_be_proved
+    assert "Warning" not in dixit("play", deck, "--resume", "game.jsonl").err
     assert shows(resumed(deck), "t/005", picture("t/5"))
 
 
