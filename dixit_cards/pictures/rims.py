@@ -58,8 +58,8 @@ def _depth_px(shorter_side_px: int) -> int:
 def _places_on_left(strip: Image.Image, shorter_side_px: int, scale: float, count: int) -> list[_Place]:
     depth = _depth_px(shorter_side_px)
     width, margin = 2 * depth + 1, _CORNER_LENGTH * shorter_side_px / scale
-    box = (0, margin, width / scale, strip.height - margin)
-    band = strip.resize((width, count), Image.Resampling.BOX, box).tobytes()
+    places = strip.resize((strip.width, count), Image.Resampling.BOX, (0, margin, strip.width, strip.height - margin))
+    band = places.resize((width, count), Image.Resampling.HAMMING, (0, 0, width / scale, count)).tobytes()
     rows = (band[start : start + width] for start in range(0, len(band), width))
     return [_Place(row[: depth + 1], row[0], row[depth], row[-1]) for row in rows]
 

@@ -18,7 +18,7 @@ PHOTO_SIZE = (3024, 4032)
 DISPLAY_P3 = 12
 
 # As shares of the shorter side: what is cut off the art, to be rid of any rim of its own, and the rim that it is given.
-_OWN_RIM, _RIM = 0.04, 0.008
+_OWN_RIM, _RIM = 0.09, 0.008
 _GRAIN = 0.03
 
 

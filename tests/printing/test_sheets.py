@@ -214,6 +214,20 @@ def test_every_cut_shows_within_the_printers_reach_on_any_colour(dixit, colour, 
                 assert (np.minimum(left, right) - dark > 150).sum() >= 1.8 * 16
 
 
+@pytest.mark.parametrize(
+    ("kind", "in_margin", "along_card"), [("ticks", True, False), ("lines", True, True), ("none", False, False)]
+)
+def test_marks_are_ticks_lines_or_none_and_never_lie_on_a_back(dixit, kind, in_margin, along_card):
+    marked_set(dixit, "mine", [1], back=3)
+    dixit("export", "mine", "--out", "out", "--layout", "grid", "--backs", "long-edge", "--marks", kind)
+    for index, colour in enumerate((hue(1), hue(3))):
+        page = render(SHEETS, index)
+        left, top, _, bottom = box_of(page, colour)
+        is_dark = np.asarray(page)[:, left - 4 : left + 2].max(axis=2).min(axis=1) < 150
+        assert is_dark[8 * PER_MM] == in_margin
+        assert is_dark[(top + bottom) // 2] == (along_card and index == 0)
+
+
 def test_when_the_page_is_the_card_the_advice_names_no_scale_bar(dixit):
     marked_set(dixit, "mine", [1], size=(600, 900))
     result = dixit("export", "mine", "--out", "out", "--paper", "80x120", "--margin", 0)
