@@ -17,6 +17,7 @@ from dixit_cards.text import counted, indented, natural_key
 
 _ALL_OF_IT = Rect(0, 0, 100, 100)
 _SAME_VIEW = 0.2  # per cent of the picture: a smaller move does not show
+_SAME_RIM = 0.6  # per cent: releases measure a scan's rim differently by up to this much
 _NEARLY_ALL = 2.5  # per cent: a card without a crop may lose this much at a side
 
 
@@ -92,7 +93,7 @@ def _still_serves(old: PrintedCard, new: PrintedCard) -> bool:
         return False
     if old.view is None:
         return not new.has_crop or _are_near(new.view, _ALL_OF_IT, _NEARLY_ALL)
-    return old.has_bars == new.has_bars and _are_near(old.view, new.view, _SAME_VIEW)
+    return old.has_bars == new.has_bars and _are_near(old.view, new.view, _SAME_VIEW if new.has_crop else _SAME_RIM)
 
 
 def _pairs(box: Sequence[PrintedCard], deck: Sequence[PrintedCard]) -> dict[str, PrintedCard]:
