@@ -286,7 +286,6 @@ def _gather(
                 item.content,
                 staging,
                 is_back=item.is_back,
-                write=not request.dry_run,
                 detailed=request.changes_a_set or request.cutting.scan,
             )
         except PictureError as error:
@@ -401,7 +400,7 @@ def _with_crops_and_bleed(
     new_ids = {card_id(after.name, number) for number, one in change.placements.items() if not one.has_returned}
     bleed_mm = shared_bleed_mm(before) if request.bleed_mm is None else request.bleed_mm
     after = with_bleed(after, new_ids, bleed_mm, back_too=after.back != before.back)
-    if request.dry_run:  # no picture was written, so none can be looked at
+    if request.dry_run:  # choosing a crop is slow, and changes nothing that a dry run tells
         return with_crops(after, dict.fromkeys(new_ids, Crop(CropKind.AUTO))) if request.crop else after
     after, warnings = with_fresh_crops(after, new_ids, request.crop, progress)
     change.warnings += warnings

@@ -205,6 +205,12 @@ def _count_advice(card_set: CardSet) -> Iterator[str]:
         yield f"{counted(card_set.pictured, 'card')}; {box.title.removeprefix('Dixit ')} has {CARDS_PER_BOX}.{rest}"
 
 
+def _lay_side_by_side(one: Card, other: Card) -> bool:
+    """Two cards on one photo are two pieces of cardboard, however alike they look."""
+    photo, mark, _ = (one.source or "").rpartition("#")
+    return bool(mark) and (other.source or "").startswith(photo + mark)
+
+
 def _look_alikes(new: Sequence[Card], prints: Mapping[Card, Fingerprint]) -> list[tuple[Card, Card]]:
     """Copies of the new cards and, where their prints are detailed, other scans and photos of their art."""
     pairs = copied_cards(prints)
@@ -212,7 +218,7 @@ def _look_alikes(new: Sequence[Card], prints: Mapping[Card, Fingerprint]) -> lis
     if wanted := [card for card in new if card in detailed]:
         from dixit_cards.pictures.matching import KnownCards  # loads NumPy
 
-        pairs.update(KnownCards(detailed).pairs(wanted))
+        pairs.update(pair for pair in KnownCards(detailed).pairs(wanted) if not _lay_side_by_side(*pair))
     fresh = set(new)
     return in_order((pair for pair in pairs if not fresh.isdisjoint(pair)), prints)
 
@@ -221,7 +227,7 @@ def _look_alike_advice(set_name: str, new: Sequence[Card], prints: Mapping[Card,
     if pairs := _look_alikes(new, prints):
         named = (f"{one.id} ({one.source}) ~ {other.id} ({other.source})" for one, other in pairs)
         remove = f"dixit remove {shell_word(set_name)} NUMBER"
-        yield f"Look-alikes, all kept: {listed(named, most=5)}. `{remove}` drops a card."
+        yield f"Look-alikes, all kept: {listed(named, most=5)}. If two are one card, `{remove}` drops one."
 
 
 def _size_with_bleed(card: Card) -> Size:

@@ -114,12 +114,11 @@ def prepare(
     *,
     lossy: bool = False,
     is_back: bool = False,
-    write: bool = True,
     detailed: bool = False,
 ) -> Arrival:
     """Raises a PictureError if the picture cannot be used.
 
-    `lossy` says that pixels come from a lossy file. `write` puts the picture's file into `staging`.
+    `lossy` says that pixels come from a lossy file. The picture's file is put into `staging`.
     `detailed` asks for a fingerprint that can match a rescan.
     """
     if isinstance(content, Path):
@@ -137,8 +136,7 @@ def prepare(
     file_checksum = picture.sha256 if original == stored.content else _sha256(original)
     if not stored.is_converted and file_checksum != picture.sha256:
         cache.write(_CACHE_KIND, file_checksum, picture.sha256.encode())
-    if write:
-        write_new(path, stored.content)
+    write_new(path, stored.content)
     return Arrival(
         name=name,
         source=tidy(PurePosixPath(name).name),

@@ -13,6 +13,7 @@ from PIL import Image
 from benchmarks.material import demo_folder
 from benchmarks.measuring import DIXIT, Figure, side_by_side, time_ratio
 from dixit_cards.cards import Card
+from dixit_cards.cutting.found import Kind, SourceFile
 from dixit_cards.cutting.identify import identify
 from dixit_cards.cutting.photos.finder import find_cards
 from dixit_cards.pictures.fingerprints import Fingerprint
@@ -80,12 +81,13 @@ def _identifying(work: Path, art: list[Image.Image]) -> Iterator[Figure]:
 
     shown = [*((f"all/{number}", owned[number]) for number in range(_KNOWN_SHOWN)), *((None, c) for c in strangers)]
     chance.shuffle(shown)
+    table = SourceFile("table.jpg", work / "table.jpg", Kind.PICTURE)
     counts: Counter[str] = Counter()
     for seed, first in enumerate(range(0, len(shown), 12)):
         ids, cards = zip(*shown[first : first + 12], strict=True)
         photo, truth = photograph(cards, random_scene(100 + seed, any_turn=True), seed)
-        photo.save(work / "table.jpg", quality=95)
-        for answer in identify([work / "table.jpg"], known, for_sheet=False)[0].answers:
+        photo.save(table.path, quality=95)
+        for answer in identify([table], known, for_sheet=False)[0].answers:
             true_id = ids[int(np.argmin([corner_error(answer.corners, true) for true in truth]))]
             if answer.card:
                 counts["right" if answer.card.id == true_id else "wrong"] += 1

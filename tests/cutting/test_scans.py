@@ -143,3 +143,22 @@ def test_a_covered_card_that_is_not_found_is_reported_as_left_out(dixit):
     places = [(150, 80), (440, 100), (80, 700), (480, 700), (880, 700)]
     told = imported(dixit, scan_of(cards, places, (1320, 1320))).err
     assert "top left has no clear outline, perhaps cards that touch or overlap" in told
+
+
+def test_square_prints_are_whole_pictures(dixit):
+    prints = [picture(index, (300, 300)) for index in range(4)]
+    imported(dixit, scan_of(prints, [(60, 60), (420, 60), (60, 420), (420, 420)], (780, 780), "white"))
+    assert_shows(dixit, "scan", prints, within=9)
+
+
+def test_a_landscape_print_is_not_turned_when_a_card_is_cropped_from_it(dixit):
+    prints = [picture(index, (450, 300)) for index in range(2)]
+    scan_of(prints, [(60, 60), (60, 420)], (570, 780), "white").save("scan.png")
+    assert "sideways" not in dixit("import", "scan.png", "--scan", "--crop").err
+    assert all(card["width"] > card["height"] for card in cards_of(dixit, "scan"))
+
+
+def test_a_border_that_is_missing_on_one_side_stops_the_import(dixit):
+    card = Image.new("RGB", (350, 525), "white")
+    card.paste("#c03030", (0, 20, 330, 505))
+    assert "the border differs from side to side" in imported(dixit, scan_of([card], size=(520, 700)), status=1).err

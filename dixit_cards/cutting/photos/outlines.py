@@ -121,7 +121,9 @@ _MOST_COVERED_IN_STRIP = 0.15  # the share of the strip round all cards that one
 # A rough outline may be off by a border, which is up to this share of a card's width.
 _MOST_MISFIT = _MOST_OVERLAP = 0.06
 _RIM = 0.02  # in widths: the blur of an outline, which is a pixel on one of 40 cards
-_SIZES_TRIED = 3  # the light and the dark squares of a cloth may differ in size, and then come the cards
+_SIZES_TRIED = 3  # a mat or a row of cards, the cards, and the frames in their art
+_AREA_POWER = 0.7  # under 1, so that two cards outweigh one outline round both. By trial
+_CLEARLY_BETTER = 1.3  # for smaller outlines to win, which are often only the frames in the art. By trial
 _LARGE = 0.08  # of the photo: one of twelve. Beside a larger outline lie too few cards to show that it is wrong
 
 # A shape is the long side in short sides.
@@ -236,28 +238,34 @@ def _outermost(largest_first: Array, foreign: Array, photo: SmallPhoto) -> list[
     return kept
 
 
-def _best_first(many: Array, plane: Plane, foreign: Array, photo: SmallPhoto) -> Array:
-    """A card shows all round, has other colours than the table, ends at its corners and has the common size."""
+def _merits(many: Array, foreign: Array, photo: SmallPhoto) -> Array:
+    """Up to 1, for an outline that shows all round, has other colours than the table and ends at its corners."""
     foreign_share = np.array([shapes.share_inside(foreign, quad) for quad in many])
     support = shapes.side_support(many, photo).mean(axis=1)
-    merits = support**2 * (1 + foreign_share) / 2 * (1 - shapes.running_on(many, photo) / 2)
-    return np.asarray(many[np.argsort(plane.misfit(many) - merits)])
+    return np.asarray(support**2 * (1 + foreign_share) / 2 * (1 - shapes.running_on(many, photo) / 2))
+
+
+def _best_first(many: Array, plane: Plane, foreign: Array, photo: SmallPhoto) -> Array:
+    return np.asarray(many[np.argsort(plane.misfit(many) - _merits(many, foreign, photo))])
 
 
 def _first_cards(clear: Array, foreign: Array, photo: SmallPhoto) -> tuple[list[Quad], Plane] | None:
-    """The outlines of the size that covers most of the photo, unless they are the squares of a checked cloth."""
+    """Of the groups of outlines that have one size, the one that explains most of the photo."""
+    best, best_score = None, 0.0
     for _ in range(_SIZES_TRIED):
         outermost = np.array(_outermost(clear, foreign, photo))
-        if not len(outermost):
+        if not len(outermost) or (quads.area(outermost) ** _AREA_POWER).sum() <= best_score:
             break
         plane = fit_plane(outermost, photo.shape)
         fits = plane.misfit(clear) <= max(_MOST_MISFIT, plane.misfit(outermost).min())
-        group = _apart(_best_first(clear[fits], plane, foreign, photo))
+        group = np.array(_apart(_best_first(clear[fits], plane, foreign, photo)))
+        score = float(_merits(group, foreign, photo) @ quads.area(group) ** _AREA_POWER)
         is_squat = plane.card_size[1] < _CARD_SHAPES[0] * plane.card_size[0]
-        if not is_squat or np.median([shapes.share_inside(foreign, quad) for quad in group]) >= _MOSTLY_FOREIGN:
-            return group, plane
+        is_checked_cloth = is_squat and np.median([shapes.share_inside(foreign, q) for q in group]) < _MOSTLY_FOREIGN
+        if score > _CLEARLY_BETTER * best_score and not is_checked_cloth:
+            best, best_score = (list(group), plane), score
         clear = clear[~fits]
-    return None
+    return best
 
 
 def _of_usual_size(many: Array, plane: Plane, foreign: Array, photo: SmallPhoto, known: Sequence[Quad]) -> list[Quad]:
