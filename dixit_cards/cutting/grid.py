@@ -383,6 +383,16 @@ class Sheet:
         grids = [(columns, rows) for columns, rows in product(*readings) if is_card(columns[0].length, rows[0].length)]
         return _rects(*max(grids, key=merit)) if grids else []
 
+    def misses(self, cells: Sequence[Rect]) -> bool:
+        """Whether more of the print lies beside these cells than a title would."""
+        for profile, rects in ((self.across, cells), (self.down, [cell.transposed for cell in cells])):
+            outside = profile.ink.copy()
+            for rect in rects:
+                outside[max(0, int(rect.left - _BLEED * rect.width)) : int(rect.right + _BLEED * rect.width)] = 0
+            if outside.sum() > _BLEED * profile.ink.sum():
+                return True
+        return False
+
     def lies_in(self, cells: Sequence[Rect]) -> bool:
         """Whether the print begins at an edge of these cells, and stays within them but for bleed."""
         if self.paper is None:

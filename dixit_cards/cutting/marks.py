@@ -1,4 +1,7 @@
-"""The cells that crop marks or rules mark out on a page. Lengths are in points."""
+"""The cells that crop marks or rules mark out on a page. Lengths are in points.
+
+The gaps are round figures of about a millimetre or two, and hold on the files of docs/measurements.md.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -9,9 +9,9 @@ POINTS_PER_INCH = 72
 POINTS_PER_MM = POINTS_PER_INCH / MM_PER_INCH
 SMALLEST_CARD = 24.5 * POINTS_PER_MM  # the short side; a one-inch token passes
 LARGEST_CARD = 170 * POINTS_PER_MM  # the long side; A6 with bleed and marks passes, and A5 does not
-LONGEST_SHAPE = 2.6  # the long side of a card, in short sides
+LONGEST_SHAPE = 2.6  # the long side of a card, in short sides; a bookmark of 2 x 5 inches passes
 
-_SAME_SIZE = 0.04  # the share by which the sides of two cards of one size may differ
+_SAME_SIZE = 0.04  # the share by which the sides of two cards of one size may differ: 2.5 mm on a poker card
 _MOST_OVERLAP = 0.3  # of the smaller of two neighbours; shadows and bleed overlap less than this
 
 

@@ -14,12 +14,11 @@ from statistics import median_high
 from typing import TYPE_CHECKING
 
 from dixit_cards import limits
-from dixit_cards.cutting.backs import find_backs
 from dixit_cards.cutting.cuts import COPY, Cut, Doubt, LeftOut, Page, Proposal
 from dixit_cards.cutting.cutter import Cutter, OpenFile, OpenPage, PdfSheet
 from dixit_cards.cutting.found import Skipped, Why
 from dixit_cards.cutting.grid import Cells, Colour, Sheet, within_marks
-from dixit_cards.cutting.pieces import Piece, blank_pieces, first_copies, looks_of
+from dixit_cards.cutting.pieces import Piece, blank_pieces, find_backs, first_copies, looks_of
 from dixit_cards.cutting.rects import (
     POINTS_PER_MM,
     area,
@@ -104,6 +103,8 @@ def _search_pixels(draft: _Draft, open_page: OpenPage, grid: Grid | None) -> Non
     cells = draft.sheet.named_cells(*grid) if grid else Cells(draft.sheet.found_cells(_PIXELS_PER_POINT))
     if draft.layout and (marked := within_marks(image, draft.sheet.paper, cells.rects, _PIXELS_PER_POINT)):
         cells = Cells(marked)
+    if cells.rects and not cells.fault and draft.sheet.misses(cells.rects):
+        cells = Cells(cells.rects, "much of the print lies outside the cards")
     if cells.rects:
         draft.take(cells)
         draft.inset = 0 if grid else 1 / draft.scale  # the outermost pixel is partly paper
@@ -371,7 +372,11 @@ class Document:
             if draft.cells and draft.cells.fault:
                 faults.setdefault((draft.cells.fault, draft.cells.other_grid), []).append(draft.page)
         for (fault, other_grid), faulty in faults.items():
-            way = f"--grid {other_grid} fits, since columns come first" if other_grid else "another --grid may fit"
+            way = (
+                f"--grid {other_grid} fits, since columns come first"
+                if other_grid
+                else "--grid COLSxROWS names the grid"
+            )
             yield Doubt(f"{_where(faulty)}: {fault}", (way, "--scan finds cards that lie loose"))
 
         usual, *_ = of_the_main_size([card.rect for card in cards])

@@ -8,9 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
-from dixit_cards.cutting.backs import find_backs
 from dixit_cards.cutting.cuts import Cut, Page
-from dixit_cards.cutting.pieces import Piece
+from dixit_cards.cutting.pieces import Piece, find_backs
 from dixit_cards.geometry import Rect, Size
 from tests.support.pdfs import CARD, PLACES, make_pdf, page_of, put, text
 from tests.support.samples import assert_shows, encoded, picture

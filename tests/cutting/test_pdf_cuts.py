@@ -219,3 +219,40 @@ def test_two_cards_that_touch_on_a_last_flattened_page_are_two(dixit):
     cards = [put(key, place, (150, 225)) for key, place in zip(art, places * 2, strict=False)]
     dixit("import", flatten(make_pdf(["".join(cards[:9]), "".join(cards[9:])], art)))
     assert_shows(dixit, "flat", list(art.values()), within=5)
+
+
+def test_a_page_whose_art_crosses_the_rules_is_cut_by_the_size_of_the_others(dixit):
+    rules = "".join(line(x, 120, x, 720) for x in (90, 290, 490)) + "".join(
+        line(90, y, 490, y) for y in (120, 420, 720)
+    )
+    rules += "".join(text(x + y, x + 5, y + 280) for x, y in TOUCHING)
+    usual = "".join(put(key, (x + 40, y + 40), (120, 180)) for key, (x, y) in zip("abcd", TOUCHING, strict=True))
+    odd = put("d", (130, 380), (120, 300)) + "".join(put("a", (x + 40, y + 40), (120, 180)) for x, y in TOUCHING[1::2])
+    dixit("import", make_pdf([rules + usual, rules + odd], ART))
+    assert {(card["width"] // 10, card["height"] // 10) for card in cards_of(dixit, "cards")} == {(82, 124)}
+
+
+def test_a_strip_along_a_card_belongs_to_it(dixit):
+    strips = "".join(f"1 0 0 rg {x} {y} 40 300 re f " for x, y in PLACES)
+    panels = "".join(put(key, (x + 40, y), (160, 300)) for key, (x, y) in zip("abcd", PLACES, strict=True))
+    dixit("import", make_pdf([strips + panels], ART))
+    assert [seen(card["image"]).getpixel((20, 600)) for card in cards_of(dixit, "cards")] == [(255, 0, 0)] * 4
+
+
+def test_cards_that_fade_into_the_paper_are_found_on_a_part_filled_page_too(dixit):
+    pages = [Image.new("RGB", (600, 840), "white") for _ in range(2)]
+    places = [(0, x, y) for y in range(0, 840, 168) for x in (64, 300)] + [(1, 182, 504), (1, 182, 672)]
+    for number, (page, x, y) in enumerate(places):
+        pages[page].paste(
+            Image.linear_gradient("L").rotate(-90).point(lambda v: 195 + v // 4).resize((236, 168)), (x, y)
+        )
+        pages[page].paste(picture(number, (140, 130)).point(lambda level: level // 2), (x + 16, y + 19))
+    pages[0].save("pale.pdf", save_all=True, append_images=pages[1:], quality=95)
+    dixit("import", "pale.pdf")
+    shapes = [card["width"] / card["height"] for card in cards_of(dixit, "pale")]
+    assert shapes == pytest.approx([236 / 168] * 12, abs=0.02)
+
+
+def test_a_flattened_page_among_the_cards_is_not_left_out_in_silence(dixit):
+    pages = [page_of("ab"), put("a", (0, 0), A4), page_of("cd")]
+    assert "page 2: no cards were told apart" in dixit("import", make_pdf(pages, ART), status=1).err
