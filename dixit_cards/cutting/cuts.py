@@ -191,7 +191,7 @@ def read_pages(root: Node) -> list[Page]:
         number = fields["page"].integer(least=1) if "page" in fields else None
         cuts = () if fields["cuts"].is_null else tuple(map(_read_cut, fields["cuts"].items()))
         pages.append(Page(fields["source"].word(), number, cuts))
-    if sum(not cut.back for page in pages for cut in page.cuts) > limits.CARDS_PER_SET:
+    if sum(len(page.cuts) for page in pages) > 2 * limits.CARDS_PER_SET:  # each may have a back
         raise root.error(f"more than the limit of {limits.CARDS_PER_SET:,} cards in one set. Import them as several.")
     return pages
 

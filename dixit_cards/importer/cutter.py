@@ -243,6 +243,7 @@ def _settle_given(plan: Plan, given: dict[str, list[Page]], memory: Sequence[Rem
         if old.cutting is None:
             if checksum != old.sha256:
                 now = replace(now, pictures=())
+            if checksum != old.sha256 and any(cut.as_card != WHOLE_PAGE for page in pages for cut in page.cuts):
                 afresh = "to find them afresh, use --save-cuts FILE without --sync or --update, and then --cuts FILE"
                 plan.doubts.append(
                     Doubt(f"{source} has changed since you gave its cuts, which may not fit now", (afresh,))
