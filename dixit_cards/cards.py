@@ -11,6 +11,8 @@ from dixit_cards.text import listed, ranges
 CARD_SIZE_MM = Size(80.0, 120.0)  # of a Dixit card
 MOST_BLEED_MM = 20  # that a picture may carry
 MOST_ZOOM = 10
+PUBLIC_WORDS = ("title", "artist")  # these travel with a card; its note never leaves the library
+WORDS = (*PUBLIC_WORDS, "note")
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +65,13 @@ class Card:
     crop: Crop | None = None
     sketch: str = ""  # how the original file looked; see `identity.sketch_of`
     is_edited: bool = False  # its picture was retouched in the library, so no file can give it back
+    title: str = ""
+    artist: str = ""
+    note: str = ""  # may have several lines
+
+    @property
+    def words(self) -> dict[str, str]:
+        return {key: getattr(self, key) for key in WORDS}
 
     @property
     def checksums(self) -> tuple[str, ...]:

@@ -18,6 +18,8 @@ YAML_DEPTH = 32
 YAML_VALUES = 1_000_000  # counted with every alias expanded
 
 NAME_CHARACTERS = 60
+TITLE_CHARACTERS = 200  # also of an artist
+NOTE_CHARACTERS = 5_000
 DECK_NESTING = 32
 
 CLUE_CHARACTERS = 1_000

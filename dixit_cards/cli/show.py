@@ -95,6 +95,7 @@ def _card_document(card: Card) -> dict[str, Any]:
         "bleed_mm": picture.bleed_mm if picture else None,
         "crop": crop_fields(card.crop) if card.crop else None,
         "tags": card.tags,
+        **{key: text or None for key, text in card.words.items()},
     }
 
 

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from dixit_cards.cards import id_ranges
+from dixit_cards.cards import WORDS, id_ranges
 from dixit_cards.cli.options import AnyName, AsJson, library_of
 from dixit_cards.cli.output import say_result
 from dixit_cards.errors import UsageError
@@ -23,6 +23,9 @@ def command(
     ] = None,
     add: Annotated[list[str] | None, typer.Option(metavar="TAGS", help="Tags to put on, with commas.")] = None,
     remove: Annotated[list[str] | None, typer.Option(metavar="TAGS", help="Tags to take off.")] = None,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help='Shown at the reveal. "" takes it off.')] = None,
+    artist: Annotated[str | None, typer.Option(metavar="TEXT", help="Named in an export's credits.")] = None,
+    note: Annotated[str | None, typer.Option(metavar="TEXT", help="For yourself: it is never shared.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Recipes include and exclude by tag, and bots play by tags. A set needs no pictures for this.
@@ -31,24 +34,29 @@ def command(
       dixit tag quest 3 17 40-42 --add scary
       dixit tag quest 17 --add spider,night --remove scary
       dixit tag tonight all --add seen
+      dixit tag gift 4 --title "Oma, 1974" --artist "Opa"
     """
     new, old = valid_tags(add or ()), valid_tags(remove or ())
-    if not new and not old:
-        raise UsageError("name the tags with --add or --remove, as in --add scary.")
+    words = {key: text for key, text in zip(WORDS, (title, artist, note), strict=True) if text is not None}
+    if not new and not old and not words:
+        raise UsageError(
+            "name the tags with --add or --remove, as in --add scary, or give --title, --artist or --note."
+        )
     library = library_of(ctx)
     if not cards and not library.find(name).is_deck:
         raise UsageError("name the cards to tag, as in 3 17-20, or write all.")
-    tagging = tag(library, name, cards or ["all"], new, old)
-    say_result(_summary(tagging), _document(tagging), as_json)
+    tagging = tag(library, name, cards or ["all"], new, old, words)
+    changed = ["tags", *words] if new or old else list(words)
+    say_result(_summary(tagging, changed), _document(tagging), as_json)
 
 
-def _summary(tagging: Tagging) -> str:
+def _summary(tagging: Tagging, changed: list[str]) -> str:
     if tagging.is_deck:
         by_set = Counter(card.set_name for card in tagging.cards)
         which = listed(f"{count} of {name}" for name, count in by_set.items())
     else:
         which = id_ranges(card.id for card in tagging.cards)
-    return f"Changed the tags of {counted(len(tagging.cards), 'card')}: {which}."
+    return f"Changed the {listed(changed)} of {counted(len(tagging.cards), 'card')}: {which}."
 
 
 def _document(tagging: Tagging) -> dict[str, object]:

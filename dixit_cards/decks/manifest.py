@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from dixit_cards.cards import Card, Picture
+from dixit_cards.cards import PUBLIC_WORDS, Card, Picture
 from dixit_cards.decks.deck import Deck
 from dixit_cards.library.catalogue import official_box
 from dixit_cards.library.setfile import card_fields, picture_fields, read_card
@@ -14,10 +14,10 @@ from dixit_cards.storage.nodes import Node
 from dixit_cards.storage.yamlfile import Row
 from dixit_cards.text import quoted
 
-FORMAT = "dixit-manifest/2"
+FORMAT = "dixit-manifest/3"
 FILE_NAME = "manifest.yaml"
 
-_CARD_KEYS = ("image", "sha256", "original", "tags", "looks")
+_CARD_KEYS = ("image", "sha256", "original", *PUBLIC_WORDS, "tags", "looks")
 
 
 def dump_manifest(deck: Deck, folder: Path, back: Picture | None = None) -> bytes:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from dixit_cards import limits
+from dixit_cards.cards import PUBLIC_WORDS
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.game.engine import apply, start
@@ -27,7 +28,7 @@ RECORD_FORMAT = "dixit-game/3"
 RECORD_SUFFIX = ".jsonl"
 ENDING_KEY = "ends"
 
-_CARD_KEYS = ("image", "sha256", "original", "tags", "looks", *SHOWING_KEYS)
+_CARD_KEYS = ("image", "sha256", "original", *PUBLIC_WORDS, "tags", "looks", *SHOWING_KEYS)
 
 
 @dataclass(frozen=True)

@@ -259,6 +259,8 @@ def with_exported_tags(card_set: CardSet, new_numbers: Collection[int], exported
     def tagged(card: Card) -> Card:
         if card.number not in new_numbers or card.source is None or card.source not in exported:
             return card
-        return replace(card, tags=tuple(dict.fromkeys([*card.tags, *exported[card.source].tags])))
+        known = exported[card.source]
+        tags = tuple(dict.fromkeys([*card.tags, *known.tags]))
+        return replace(card, tags=tags, title=card.title or known.title, artist=card.artist or known.artist)
 
     return replace(card_set, cards=tuple(map(tagged, card_set.cards)))

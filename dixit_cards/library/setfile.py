@@ -16,6 +16,7 @@ from dixit_cards.cards import (
     MOST_BLEED_MM,
     MOST_ZOOM,
     WHOLE_PICTURE,
+    WORDS,
     Card,
     CardSet,
     Crop,
@@ -30,7 +31,7 @@ from dixit_cards.storage.files import inside
 from dixit_cards.storage.journal import exists
 from dixit_cards.storage.nodes import Node
 from dixit_cards.storage.yamlfile import Row
-from dixit_cards.text import quoted
+from dixit_cards.text import quoted, tidy
 
 SHOWING_KEYS = ("rim", "bleed", "crop")
 """What a file needs, beside `image`, to show a card as its set does."""
@@ -47,6 +48,7 @@ _CARD_KEYS = (
     "original",
     "turns",
     "edited",
+    *WORDS,
     "tags",
     "looks",
     "sketch",
@@ -94,6 +96,7 @@ def card_fields(card: Card, keys: Collection[str], name_file: Callable[[Path], s
         "original": card.original,
         "turns": card.quarter_turns,
         "crop": crop_fields(card.crop) if card.crop else None,
+        **card.words,
         "tags": list(card.tags),
         "looks": " ".join(card.looks),
         "edited": card.is_edited,
@@ -176,6 +179,9 @@ def read_card(card_id: str, fields: Mapping[str, Node], locate: Locate) -> Card:
         crop=_read_crop(given["crop"]) if "crop" in given else None,
         sketch=_read_sketch(given["sketch"]) if "sketch" in given else "",
         is_edited="edited" in given and given["edited"].boolean(),
+        title=tidy(given["title"].text()) if "title" in given else "",
+        artist=tidy(given["artist"].text()) if "artist" in given else "",
+        note=given["note"].text() if "note" in given else "",
     )
 
 

@@ -5,9 +5,10 @@ The functions that take a set only return the changed set. Those that take the l
 
 import hashlib
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from dixit_cards import limits
 from dixit_cards.cards import Card, CardSet, Picture, pictureless_set
@@ -56,6 +57,21 @@ def tagged(card_set: CardSet, cards: Collection[Card], add: Sequence[str], drop:
         return replace(card, tags=tuple(tag for key, tag in tags.items() if key not in map(fold, drop)))
 
     return _changed(card_set, cards, change)
+
+
+def valid_word(key: str, typed: str) -> str:
+    """A title, artist or note as it is stored. Only a note keeps its lines."""
+    most = limits.NOTE_CHARACTERS if key == "note" else limits.TITLE_CHARACTERS
+    if len(typed) > most:
+        raise DixitError(f"the {key} {quoted(typed, 30)} is over the limit of {most:,} characters. Shorten it.")
+    return "\n".join(map(tidy, typed.splitlines())).strip() if key == "note" else tidy(typed)
+
+
+def with_words(card_set: CardSet, cards: Collection[Card], words: Mapping[str, str]) -> CardSet:
+    """`words` holds any of `cards.WORDS`. An empty text takes that word off; one that is not named stays."""
+    valid: dict[str, Any] = {key: valid_word(key, typed) for key, typed in words.items()}
+    ids = {card.id for card in cards}
+    return replace(card_set, cards=tuple(replace(one, **valid) if one.id in ids else one for one in card_set.cards))
 
 
 def without(card_set: CardSet, cards: Collection[Card]) -> CardSet:
@@ -179,17 +195,24 @@ class Tagging:
     changed_decks: list[str]  # those that hold other cards now, since their recipes go by these tags
 
 
-def tag(library: Library, name: str, typed: Sequence[str], add: Sequence[str], drop: Sequence[str] = ()) -> Tagging:
-    """Tags belong to cards, so tagging a deck changes each set that it takes cards from."""
+def tag(
+    library: Library,
+    name: str,
+    typed: Sequence[str],
+    add: Sequence[str],
+    drop: Sequence[str] = (),
+    words: Mapping[str, str] | None = None,
+) -> Tagging:
+    """Tags and words belong to cards, so tagging a deck changes each set that it takes cards from."""
     with transaction(library) as change:
         entry = library.find(name)
         deck = Resolver(library).entry(entry)
         cards = choose(typed, deck.sets, among=deck.cards)
         require_tags(cards, drop)
-        results = ((card_set, tagged(card_set, cards, add, drop)) for card_set in deck.sets)
+        results = ((old, with_words(tagged(old, cards, add, drop), cards, words or {})) for old in deck.sets)
         changed_sets = [new for old, new in results if new != old]
         flags = [f"{flag} {','.join(tags)}" for flag, tags in (("--add", add), ("--remove", drop)) if tags]
-        change.description = " ".join(["tag", entry.name, *flags])
+        change.description = " ".join(["tag", entry.name, *flags, *(f"--{key}" for key in words or ())])
         for card_set in changed_sets:
             change.save_set(card_set)
     changed_decks = [one.deck for one in change.deck_changes if one.joined or one.left]

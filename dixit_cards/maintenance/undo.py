@@ -236,6 +236,8 @@ def _card_difference(before: Card | None, after: Card | None) -> str | None:
         return "Restored the crop of"
     if before.tags != after.tags:
         return "Restored the tags of"
+    if before.words != after.words:
+        return "Restored the words of"
     return "Restored the details of" if before != after else None
 
 

@@ -122,11 +122,11 @@ def test_a_file_that_cannot_be_replaced_is_named_and_the_manifest_plays(dixit, o
 def test_the_manifest_keeps_tags_and_tells_where_a_changed_picture_came_from(dixit, mine):
     dixit("tag", "mine", 1, "--add", "fox")
     dixit("export", "mine", "--out", "out")
-    assert "dixit-manifest/2" in Path("out/manifest.yaml").read_text()
+    assert "dixit-manifest/3" in Path("out/manifest.yaml").read_text()
     dixit("export", "mine", "--out", "out", "--border", 3)
     card = read_manifest(Path("out/manifest.yaml")).cards[0]
     assert card.tags == ("fox",) and card.original == sha256_of(Path("mine/1.jpg")) != card.picture.sha256
-    assert "dixit-manifest/2" in Path("out/manifest.yaml").read_text()
+    assert "dixit-manifest/3" in Path("out/manifest.yaml").read_text()
 
 
 @pytest.mark.parametrize("out", ["decks", "decks/sets/mine", "mine/1.jpg"])
@@ -194,7 +194,7 @@ def test_tabletop_simulator_gets_sheets_within_its_limits(dixit):
     ("damage", "message"),
     [
         (lambda text: text.replace("cards/mine-001.jpg", "../mine/1.jpg"), "outside the manifest's folder"),
-        (lambda text: text.replace("manifest/2", "manifest/9"), "newer format"),
+        (lambda text: text.replace("manifest/3", "manifest/9"), "newer format"),
         (lambda text: text.replace("mine/002", "mine/001"), "listed twice"),
         (lambda text: text.replace("mine-001", "gone"), "gone.jpg is missing"),
         (lambda text: text.replace("mine-001", "mine-002"), "mine-002.jpg has changed"),
