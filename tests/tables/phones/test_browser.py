@@ -175,7 +175,7 @@ def test_a_move_can_be_made_by_keyboard_and_every_control_has_a_name(mine, hosti
     expect(page.get_by_role("status")).to_contain_text("You tell")
     lines = [line.strip() for line in page.locator("body").aria_snapshot().splitlines()]
     assert not {"- button", "- img", "- checkbox", "- textbox"} & set(lines)
-    for key in ("Tab", "Tab", "Enter", "Enter", *["Tab"] * 5):
+    for key in ("Tab", "Tab", "Enter", "Enter", *["Tab"] * 6):
         page.keyboard.press(key)
     page.keyboard.type("by keyboard")
     expect(button(page, "Tell: card 2")).to_be_enabled()
@@ -254,6 +254,7 @@ def test_the_host_gives_a_seat_back_is_asked_before_giving_one_away_and_ends_the
 
     host.order("bot", "C")
     Phone(host, "Dan")
+    hosts_page.get_by_role("heading").tap()  # or the next tap, on the spot of the last, is taken for a double one
     button(hosts_page, "Seat in place of C").tap()
     question = hosts_page.get_by_role("alertdialog")
     expect(question).to_contain_text("Give Dan the cards and the score of C?")
