@@ -12,6 +12,7 @@ from itertools import accumulate
 from math import ceil, comb
 from random import Random
 
+from dixit_cards.rules.capacity import pile_rounds
 from dixit_cards.rules.rulesets import RuleSet
 from dixit_cards.rules.scoring import score_round
 
@@ -81,3 +82,20 @@ def simulate(rules: RuleSet, players: int, target: int) -> Odds:
     chance = Random(players)  # only random() is used, whose sequence Python promises to keep
     pool = _round_pool(rules, players, chance)
     return Odds(tuple(sorted(_game_length(pool, players, target, chance) for _ in range(GAMES))))
+
+
+def target_for_95(rules: RuleSet, players: int, cards: int) -> int | None:
+    """The highest target, up to the rules' own, that games reach with GOOD_CHANCE before the pile runs out.
+
+    None if the cards cannot be dealt, or if the game is not played to a target.
+    """
+    rounds = pile_rounds(rules, players, cards)
+    if rules.target is None or rules.tells or rounds == 0:
+        return None
+
+    def is_too_high(target: int) -> bool:
+        return rounds is not None and simulate(rules, players, target).chance_within(rounds) < GOOD_CHANCE
+
+    if not is_too_high(rules.target):
+        return rules.target
+    return bisect_left(range(rules.target), True, lo=1, key=is_too_high) - 1
