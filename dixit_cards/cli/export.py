@@ -23,7 +23,7 @@ from dixit_cards.text import listed
 _backs, _bleed = style.backs_option, style.bleed_option
 _sheets = partial(typer.Option, rich_help_panel="The sheets")
 _quality = partial(typer.Option, rich_help_panel="Quality")
-_others = partial(typer.Option, rich_help_panel="Shops and Tabletop Simulator")
+_others = partial(typer.Option, rich_help_panel="Shops, Tabletop Simulator and share files")
 
 # A new target is a module with a `TARGET`, which is named here. The first is the default.
 TARGETS = (sheets.TARGET, shop.TARGET, tts.TARGET, pack.TARGET)
@@ -95,6 +95,9 @@ def command(
     url: Annotated[
         str | None, _others(metavar="ADDRESS", help="Where you will put the pictures for Tabletop Simulator.")
     ] = None,
+    originals: Annotated[
+        bool, _others("--originals", help="In a share file, send whole pictures with their crops, for a co-designer.")
+    ] = False,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
@@ -109,7 +112,7 @@ def command(
       dixit export harmonies --out order --for shop --shop tgc-tarot
     """
     typed = replace(parse_options(ctx.params), only=tuple(only) if only else None, preview=preview)
-    typed = replace(typed, changed=changed or None, draft=draft or None)
+    typed = replace(typed, changed=changed or None, draft=draft or None, originals=originals or None)
     chosen = choose_target(TARGETS, target, typed)
     library = library_of(ctx)
     deck = resolve(library, name)

@@ -15,7 +15,7 @@ from dixit_cards.geometry import MM_PER_INCH, Rect, Size
 from dixit_cards.pictures.crops import without_bleed
 from dixit_cards.pictures.decoding import decoded, encode
 from dixit_cards.pictures.fit import Artwork, CardSpec, Colour, Fit, Fitting, Patch, fit_picture
-from dixit_cards.pictures.formats import is_sideways
+from dixit_cards.pictures.formats import fills_card, is_sideways
 from dixit_cards.pictures.orientation import turned
 from dixit_cards.pictures.stored import StoredPicture, held
 
@@ -46,6 +46,16 @@ class Face:
         """What lies inside the cut or the border, in pixels of the upright picture. A crop's bands count too."""
         inside = self.spec.inside_border
         return self.under(inside if self.card.crop else self.fitting.art.window.overlap(inside))
+
+    @property
+    def hides_some(self) -> bool:
+        """Whether a crop or --fit fill keeps a part of the picture off the card. Its own bleed does not count."""
+        bleed_mm = self.picture.bleed_mm
+        if self.card.crop is None:
+            return not self.fitting.has_bars and not fills_card(self.pixels, self.spec.cut.grown(bleed_mm).size)
+        art = without_bleed(self.pixels, self.spec.inside_border.size, bleed_mm)
+        seen = self.view.overlap(art)
+        return max(art.width - seen.width, art.height - seen.height) > 1
 
     def under(self, part: Rect) -> Rect:
         """The pixels of the upright picture that lie under a part of the card."""

@@ -11,9 +11,9 @@ from dixit_cards.errors import DixitError
 from dixit_cards.library.store import Library
 from dixit_cards.pictures.decoding import decoded, encode, opened, stripped_file, upright_size
 from dixit_cards.pictures.fit import CardSpec, Fit
-from dixit_cards.pictures.formats import FORMAT_NAMES, PictureError, is_sideways, picture_fault
+from dixit_cards.pictures.formats import FORMAT_NAMES, PictureError, is_sideways, picture_fault, suffix_of
 from dixit_cards.printing.back_art import canvas_px, lettered_back, lettered_photo, plain_back
-from dixit_cards.printing.faces import VERIFY_HINT, render_finished, unstaged_face
+from dixit_cards.printing.faces import VERIFY_HINT, render_finished, shown_part, unstaged_face
 from dixit_cards.printing.style import OWN, PLAIN, BackPicture, Options
 from dixit_cards.storage import cache
 from dixit_cards.text import shell_word
@@ -34,7 +34,7 @@ def _drawn_name(words: str) -> str:
     return f"drawn: {words}"
 
 
-def _copy_of(back: Picture, set_name: str) -> BackPicture:
+def copy_of(back: Picture, set_name: str) -> BackPicture:
     if fault := picture_fault(back):
         raise DixitError(f"the back of {set_name} cannot be used: {fault}. {VERIFY_HINT}")
     content, _ = stripped_file(back.path.read_bytes())
@@ -57,12 +57,12 @@ def with_back_picture(library: Library, typed: Options) -> Options:
         raise DixitError(
             f"{entry.name} has no back. Add one: `dixit import --name {shell_word(entry.name)} --update --back FILE`"
         )
-    return replace(typed, back=_copy_of(back, entry.name))
+    return replace(typed, back=copy_of(back, entry.name))
 
 
 def _pictures(sets: Sequence[CardSet], back: BackPicture | str | None) -> dict[str, BackPicture | None]:
     """By set, with None for a drawn back. Unless told otherwise all get one, since different backs give cards away."""
-    own = (_copy_of(one.back, one.name) if one.back else None for one in sets)
+    own = (copy_of(one.back, one.name) if one.back else None for one in sets)
     if back == OWN:
         return {one.name: picture for one, picture in zip(sets, own, strict=True)}
     if back is None:
@@ -94,6 +94,16 @@ def _pictured_back(card_id: str, source: BackPicture, deck: Deck, options: Optio
 
     cropped, _ = with_automatic_crops(CardSet("", (card,), 0), [card])
     return Back(cropped.cards[0], spec, f"{picture.sha256}, upright")
+
+
+def shown_back(source: BackPicture, deck: Deck, options: Options, spec: CardSpec, stem: Path) -> Picture:
+    """What the cards show of a back's picture, in a file whose name starts as `stem`."""
+    is_lettered = options.back_text and isinstance(options.back, BackPicture)
+    spec = replace(spec, border_mm=0, fit=Fit.FILL if is_lettered else spec.fit)
+    whole = stem.with_name(f"{stem.name}-whole{suffix_of(source.content)}")
+    picture = shown_part(_pictured_back("back", source, deck, options, spec, whole).card, spec, stem).picture
+    assert picture
+    return picture
 
 
 def _drawn_back(card_id: str, words: str, photo: Back | None, spec: CardSpec, path: Path) -> Back:

@@ -15,12 +15,14 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from dixit_cards.cards import Card, Picture
+from dixit_cards.cards import WHOLE_PICTURE, Card, Crop, CropKind, Picture
 from dixit_cards.geometry import MM_PER_INCH, Rect, Size
 from dixit_cards.library.identity import bare_file
 from dixit_cards.pictures.decoding import encode, is_ready
+from dixit_cards.pictures.fingerprints import thumbnail_of
 from dixit_cards.pictures.fit import TAG_INSET_MM, TAG_TEXT_MM, CardSpec, Fitting, Patch, id_tag, longest_tag_mm
 from dixit_cards.pictures.formats import GOOD_DPI, fills_card, suffix_of
+from dixit_cards.pictures.looks import describe
 from dixit_cards.pictures.metadata import JPEG_START
 from dixit_cards.pictures.orientation import UPRIGHT
 from dixit_cards.pictures.pdf_writer import can_embed
@@ -200,12 +202,12 @@ def _files(stored: StoredPicture, bare: bytes, face: Face, quality: Quality, is_
     shown = None
     if is_shown and (spec.border_mm or (face.card.crop and spec.bleed_mm)):
         shown = kept(("cut", face.recipe), cut_out)
-    if face.card.crop:  # what the crop hides stays out of the PDF
-        laid = replace(face, fitting=Fitting(Patch(spec.pictured, spec.pictured), face.fitting.dpi))
-        return _Files(kept(face.recipe, partial(drawn, spec.pictured)), laid, shown, is_reduced=scale < 1)
     shows_all = not face.picture.bleed_mm and (face.fitting.has_bars or fills_card(face.pixels, spec.size))
-    if is_shown and not spec.border_mm and not shows_all:
+    if is_shown and not (spec.border_mm or face.card.crop or shows_all):
         shown = of_picture(face.view)
+    if face.card.crop or face.hides_some:  # a PDF would only clip the rest, and anybody could take it out again
+        laid = replace(face, is_turned=False, fitting=Fitting(Patch(spec.pictured, spec.pictured), face.fitting.dpi))
+        return _Files(kept(face.recipe, partial(drawn, spec.pictured)), laid, shown, is_reduced=scale < 1)
     if _is_heavy(bare, face, quality):
         return _Files(of_picture(Rect.at(0, 0, face.pixels)), face, shown, is_reduced=True)
     if not is_ready(bare):  # its colours are not sRGB
@@ -246,3 +248,18 @@ def unstaged_face(card: Card, spec: CardSpec) -> Face:
     """A face that is only to be drawn, with no files."""
     with _checked(card) as stored:
         return lay_face(stored, card, spec)
+
+
+def shown_part(card: Card, spec: CardSpec, stem: Path) -> Card:
+    """The card with a new picture, of just the pixels that it shows. One that hides nothing comes back as it is."""
+    with _checked(card) as stored:
+        face = lay_face(stored, card, spec)
+        if not face.hides_some:
+            return card
+        left, top, right, bottom = map(round, face.view.overlap(Rect.at(0, 0, face.pixels)))
+        size_px = whole_pixels(Size(right - left, bottom - top))
+        image = stored.region(Rect.at(left, top, Size(*size_px)), size_px)
+        content = encode(image, lossy=stored.content.startswith(JPEG_START))
+    picture = Picture(_write(stem, content), hashlib.sha256(content).hexdigest(), *size_px)
+    crop = card.crop and (WHOLE_PICTURE if face.fitting.bands else Crop(CropKind.FOCUS))
+    return replace(card, picture=picture, crop=crop, looks=describe(thumbnail_of(image)))

@@ -255,6 +255,7 @@ class Options(Style):
     only: tuple[str, ...] | None = None
     changed: bool | None = None
     draft: bool | None = None
+    originals: bool | None = None
     preview: Path | None = None
 
 

@@ -1,7 +1,7 @@
 """The share target: packing a deck and its sets into one file, which a friend imports or plays."""
 
 import hashlib
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -12,31 +12,27 @@ from dixit_cards.decks.recipe import Recipe, dump_recipe, read_recipe
 from dixit_cards.errors import DixitError
 from dixit_cards.library import setfile
 from dixit_cards.library.identity import bare_checksum
+from dixit_cards.library.selection import NumberRange
 from dixit_cards.library.setfile import pictures_of
 from dixit_cards.library.store import Library, valid_name
 from dixit_cards.limits import MIB
 from dixit_cards.pictures.decoding import stripped_file
-from dixit_cards.pictures.formats import picture_fault, require_pictures
-from dixit_cards.printing.style import STYLE_FIELDS, Options
+from dixit_cards.pictures.formats import require_pictures
+from dixit_cards.printing.backs import copy_of, shown_back
+from dixit_cards.printing.faces import VERIFY_HINT, shown_part
+from dixit_cards.printing.style import OWN, STYLE_FIELDS, BackPicture, Options
 from dixit_cards.printing.stylefile import style_files
 from dixit_cards.printing.targets.target import Job, Result, Target
 from dixit_cards.sharing.sharefile import write_share_file
 from dixit_cards.storage.files import atomic_writer
 from dixit_cards.text import counted, quoted, shell_word
-from dixit_cards.workers import Progress, in_parallel
-
-_MEND = "`dixit verify` tells how to bring them back."
+from dixit_cards.workers import in_parallel
 
 
-def shared_content(picture: Picture) -> bytes:
+def _shared_content(picture: Picture) -> bytes:
     """The stored file with every pixel, but without its camera's metadata."""
     content, _ = stripped_file(picture.path.read_bytes())
     return content
-
-
-def without_past(card_set: CardSet) -> CardSet:
-    """What a set once held, and where it came from, is its owner's business and means nothing elsewhere."""
-    return replace(card_set, former=(), removed=(), origin=None)
 
 
 def sets_needed(library: Library, deck: Deck) -> list[CardSet]:
@@ -46,27 +42,53 @@ def sets_needed(library: Library, deck: Deck) -> list[CardSet]:
     return [*deck.sets, library.load_set(library.find(deck.base))]
 
 
-def _for_a_friend(card_set: CardSet, used: Collection[str]) -> CardSet:
-    """Every card keeps its id and tags, so that the recipe draws the same ones. Only those in use keep more."""
+def _as_sent(card: Card) -> Card:
+    """All that a friend learns of one of the deck's cards. A field that is not named here stays at home."""
+    return Card(card.id, card.picture, card.source, card.tags, card.looks, crop=card.crop)
 
-    def kept(card: Card) -> Card:
-        if card.id not in used:
-            return Card(card.id, tags=card.tags)
-        return replace(card, source_folder="", original="", quarter_turns=0, sketch="", is_edited=False)
 
-    is_used = any(card.id in used for card in card_set.cards)
-    return replace(
-        without_past(card_set), cards=tuple(map(kept, card_set.cards)), back=card_set.back if is_used else None
-    )
+def _cut(card: Card, job: Job, scratch: Path) -> Card:
+    """By the whole picture's checksum, a library that has that picture knows the card."""
+    if card.picture is None or job.options.originals:
+        return card
+    cut = shown_part(card, job.spec, scratch / card.id.replace("/", "-"))
+    return card if cut is card else replace(cut, original=bare_checksum(card.picture))
+
+
+def _back(card_set: CardSet, job: Job, scratch: Path) -> Picture | None:
+    if card_set.back is None or card_set not in job.deck.sets:
+        return None
+    source = copy_of(card_set.back, card_set.name)  # refuses one that is lost
+    if job.options.originals:
+        return card_set.back
+    return shown_back(source, job.deck, replace(job.options, back=OWN), job.spec, scratch / f"{card_set.name}-back")
+
+
+def _style(job: Job, scratch: Path) -> Options:
+    style = job.options
+    if not isinstance(style.back, BackPicture) or style.originals:
+        return style
+    back = shown_back(style.back, job.deck, style, job.spec, scratch / "back")
+    return replace(style, back=BackPicture(back.path.read_bytes(), back.bleed_mm))
+
+
+def _for_a_friend(card_set: CardSet, sent: Mapping[str, Card], back: Picture | None) -> CardSet:
+    """A card that is not sent keeps only its number, which a draw from the set needs to come out the same."""
+    cards = tuple(sent.get(card.id) or Card(card.id) for card in card_set.cards)
+    return CardSet(card_set.name, cards, card_set.last_number, card_set.title, back, box=card_set.box)
 
 
 def _recipe(deck: Deck, sets: Collection[CardSet]) -> Recipe:
-    """The deck's own, unless that names something that does not travel with it, such as another deck."""
+    """The deck's own, if it names only these sets and numbers. A tag, a file or a former name may tell too much."""
     from dixit_cards.decks.mixer import frozen_recipe  # every export loads this module, and few need that one
 
     assert deck.recipe_path
     recipe = read_recipe(deck.recipe_path)
-    return recipe if set(recipe.names) <= {card_set.name for card_set in sets} else frozen_recipe(deck)
+    set_names = {card_set.name for card_set in sets}
+    filters = [recipe.include, recipe.exclude, *(part.include + part.exclude + part.cards for part in recipe.parts)]
+    selectors = (choice.selector for choices in filters for choice in choices)
+    is_by_number = all(isinstance(one, NumberRange) and one.set_name in (None, *set_names) for one in selectors)
+    return recipe if is_by_number and set(recipe.names) <= set_names and not recipe.drawn_as else frozen_recipe(deck)
 
 
 class _Packing:
@@ -106,17 +128,18 @@ def _check_name(name: str) -> None:
     )
 
 
-def pack(library: Library, deck: Deck, style: Options, path: Path, progress: Progress) -> None:
-    require_pictures(deck.name, deck.cards, _MEND)
+def _pack(job: Job, path: Path, scratch: Path) -> int:
+    """Returns how many of the cards' pictures were cut."""
+    library, deck = job.library, job.deck
+    require_pictures(deck.name, deck.cards, VERIFY_HINT)
     needed = sets_needed(library, deck)
-    used = {card.id for card in deck.cards}
     # A catalogue set of which nothing is stored is in the friend's library too.
-    sets = [_for_a_friend(card_set, used) for card_set in needed if library.find(card_set.name).path]
-    for name in (deck.name, *(card_set.name for card_set in sets)):
+    stored = [card_set for card_set in needed if library.find(card_set.name).path]
+    for name in (deck.name, *(card_set.name for card_set in stored)):
         _check_name(name)
-    for card_set in sets:
-        if fault := picture_fault(card_set.back):
-            raise DixitError(f"the back of {card_set.name} cannot be packed: {fault}. {_MEND}")
+    cards = in_parallel(lambda card: _cut(_as_sent(card), job, scratch), deck.cards, job.progress, len(deck.cards))
+    sent = {card.id: card for card in cards}
+    sets = [_for_a_friend(card_set, sent, _back(card_set, job, scratch)) for card_set in stored]
 
     pictures = [picture for card_set in sets for picture in pictures_of(card_set)]
     packing = _Packing(dict(zip(pictures, in_parallel(bare_checksum, pictures), strict=True)))
@@ -124,28 +147,36 @@ def pack(library: Library, deck: Deck, style: Options, path: Path, progress: Pro
         packing.add_content(f"{deck.name}.yaml", dump_recipe(_recipe(deck, needed)))
     for card_set in sets:
         packing.add_set(card_set)
-    for file_name, content in style_files(style).items():
+    for file_name, content in style_files(_style(job, scratch)).items():
         packing.add_content(f"styles/{deck.name}/{file_name}", content)
 
     def content_of(file: bytes | Picture) -> bytes:
-        return file if isinstance(file, bytes) else shared_content(file)
+        return file if isinstance(file, bytes) else _shared_content(file)
 
     with atomic_writer(path) as file:
-        contents = in_parallel(content_of, packing.files.values(), progress, len(packing.files))
+        contents = in_parallel(content_of, packing.files.values(), job.progress, len(packing.files))
         write_share_file(file, deck.name, packing.checksums, contents)
+    return sum(bool(card.original) for card in sent.values())
 
 
 def _write(job: Job) -> Result:
     deck = job.deck
     staged, path = (folder / f"{deck.name}.zip" for folder in (job.staging, job.out))
-    pack(job.library, deck, job.options, staged, job.progress)
+    (scratch := job.staging.with_name("scratch")).mkdir()
+    cut = _pack(job, staged, scratch)
+    holds = "It holds only what the cards show."
+    if job.options.originals:
+        holds = "It holds the whole pictures, with all that their crops hide."
+    elif cut:
+        holds += f" Cut down to that: {counted(cut, 'picture')}. --originals sends them whole, for a co-designer."
     pictures = counted(sum(card.picture is not None for card in deck.cards), "picture")
     lines = [
         f"Wrote {path}: {counted(len(deck.cards), 'card')} with {pictures}, {staged.stat().st_size / MIB:.1f} MiB.",
+        holds,
         f"Your friend runs: dixit import {shell_word(path.name)}",
     ]
-    return Result(lines, [path])
+    return Result(lines, [path], details={"originals": bool(job.options.originals)})
 
 
 # The paper is the friend's to choose.
-TARGET = Target("share", "a friend's library", STYLE_FIELDS - {"paper"}, _write, makes_cards=False)
+TARGET = Target("share", "a friend's library", STYLE_FIELDS - {"paper"} | {"originals"}, _write, makes_cards=False)

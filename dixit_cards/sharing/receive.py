@@ -25,7 +25,7 @@ from dixit_cards.pictures.formats import PictureError
 from dixit_cards.pictures.preparation import prepare
 from dixit_cards.printing.style import Options
 from dixit_cards.printing.stylefile import read_style, save_style
-from dixit_cards.sharing.pack import sets_needed, without_past
+from dixit_cards.sharing.pack import sets_needed
 from dixit_cards.sharing.sharefile import Shared, unpack
 from dixit_cards.text import fold, quoted, shell_word
 from dixit_cards.workers import Progress, in_parallel
@@ -162,7 +162,7 @@ def _find_homes(library: Library, shared: Shared, source: Path, new_name: str | 
     """With a new name for a deck, each set whose name is taken is called after that deck."""
     deck, found = shared.deck, {}
     homes = Homes(library, {card.id for card in deck.cards})
-    for incoming in map(without_past, sets_needed(shared.library, deck)):
+    for incoming in (replace(one, former=(), removed=(), origin=None) for one in sets_needed(shared.library, deck)):
         if new_name and deck.recipe_path is None:
             name, home = new_name, homes.named(incoming, new_name)
         else:

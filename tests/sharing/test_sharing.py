@@ -31,7 +31,7 @@ def gift(dixit):
     dixit("tag", "mine", 2, "--add", "moon")
     dixit("crop", "mine", 3, "--focus", "20,70", "--zoom", 2)
     dixit("merge", "dixit", "mine", "--name", "gift", "--exclude", "scary", "--sample", "dixit=10")
-    dixit("export", "gift", "--out", "out", "--for", "share")
+    dixit("export", "gift", "--out", "out", "--for", "share", "--originals")
 
 
 def friend(dixit, *arguments, **options):
@@ -56,7 +56,7 @@ def repacked(changes, keep_index_true=False):
     return write("changed.zip", zipped(files))
 
 
-def test_a_friend_gets_the_same_deck_with_its_tags_crops_back_and_recipe(dixit):
+def test_a_friend_gets_the_same_deck_with_its_tags_crops_and_back(dixit):
     assert friend(dixit, "import", FILE, "--json").json["added"] == 24
     sent, got = (dixit("show", "gift", "--json", "--library", library).json for library in ("decks", "friend"))
     for one, other in zip(sent["cards"], got["cards"], strict=True):
@@ -64,7 +64,6 @@ def test_a_friend_gets_the_same_deck_with_its_tags_crops_back_and_recipe(dixit):
         assert not one["image"] or seen(one["image"]).tobytes() == seen(other["image"]).tobytes()
     assert got["base"] == "dixit"
     assert difference(seen(got["sets"][1]["back"]), picture("back", SMALL)) < 1
-    assert Path("friend/gift.yaml").read_bytes() == Path("decks/gift.yaml").read_bytes()
     assert "zoom: 2" in Path("friend/sets/mine/set.yaml").read_text()
     friend(dixit, "verify")
 
@@ -73,7 +72,7 @@ def test_the_file_holds_only_the_decks_pictures_and_nothing_private(dixit):
     first = Path(FILE).read_bytes()
     assert sum(name.endswith(".jpg") for name in members()) == 24
     assert b"SECRET" not in first and str(Path.cwd()).encode() not in first
-    dixit("export", "gift", "--out", "out", "--for", "share")
+    dixit("export", "gift", "--out", "out", "--for", "share", "--originals")
     assert sorted(snapshot("out")) == [".dixit-export.json", "gift.zip"] and Path(FILE).read_bytes() == first
 
 
@@ -226,7 +225,7 @@ def test_newer_tags_and_crops_are_named_and_not_forced_on_the_friend(dixit):
     assert friend(dixit, "import", FILE).err == ""
     dixit("crop", "mine", 5, "--zoom", 2)
     dixit("tag", "mine", 6, "--add", "sea")
-    dixit("export", "gift", "--out", "out", "--for", "share")
+    dixit("export", "gift", "--out", "out", "--for", "share", "--originals")
     before = snapshot("friend")
     assert "other tags or crops for 2 cards of mine" in friend(dixit, "import", FILE).err
     assert snapshot("friend") == before

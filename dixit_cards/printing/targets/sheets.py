@@ -95,7 +95,7 @@ def _image(staged: StagedFace, is_draft: bool) -> PdfImage:
     if not is_draft:
         return pdf_image(staged.printed)
     on_card = staged.laid.fitting.art.picture
-    upright_width_mm = on_card.height if staged.face.is_turned else on_card.width
+    upright_width_mm = on_card.height if staged.laid.is_turned else on_card.width
     return draft_image(staged.printed, upright_width_mm / MM_PER_INCH * _DRAFT_DPI)
 
 
