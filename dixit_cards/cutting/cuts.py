@@ -166,7 +166,7 @@ def _number(node: Node, least: float = -math.inf, most: float = math.inf) -> flo
     return round(number, _DECIMALS)
 
 
-def _read_cut(node: Node) -> Cut:
+def _read_cut(node: Node, is_typed: bool) -> Cut:
     fields = node.fields(["corners"], ["back", "shape", "radius"])
     pairs = [corner.items() for corner in fields["corners"].items()]
     if [len(pair) for pair in pairs] != [2, 2, 2, 2]:
@@ -179,17 +179,18 @@ def _read_cut(node: Node) -> Cut:
         shape=_number(fields["shape"], *_SHAPES) if "shape" in fields else None,
         radius=_number(fields["radius"], 0, _MOST_RADIUS) if "radius" in fields else 0,
     )
-    if cut.fault:
+    if is_typed and cut.fault:
         raise fields["corners"].error(f"{cut.fault}.")
     return cut
 
 
-def read_pages(root: Node) -> list[Page]:
+def read_pages(root: Node, is_typed: bool = True) -> list[Page]:
+    """What a set remembers is not checked for slips of typing, since it has been cut already."""
     pages = []
     for node in root.fields(["pages"], ["format", "sources"])["pages"].items():
         fields = node.fields(["source", "cuts"], ["page"])
         number = fields["page"].integer(least=1) if "page" in fields else None
-        cuts = () if fields["cuts"].is_null else tuple(map(_read_cut, fields["cuts"].items()))
+        cuts = () if fields["cuts"].is_null else tuple(_read_cut(one, is_typed) for one in fields["cuts"].items())
         pages.append(Page(fields["source"].word(), number, cuts))
     if sum(len(page.cuts) for page in pages) > 2 * limits.CARDS_PER_SET:  # each may have a back
         raise root.error(f"more than the limit of {limits.CARDS_PER_SET:,} cards in one set. Import them as several.")

@@ -64,7 +64,7 @@ def recall(set_folder: Path | None) -> list[Remembered]:
     if set_folder is None or not (set_folder / FILE_NAME).is_file():
         return []
     root = yamlfile.load(set_folder / FILE_NAME, FORMAT)
-    pages, memory = read_pages(root), []
+    pages, memory = read_pages(root, is_typed=False), []
     for node in root.required("sources").items():
         fields = node.fields(["source", "sha256", "pictures"], ["found_with"])
         source, cutting = (
