@@ -56,6 +56,10 @@ Paper = Annotated[
     str, typer.Option(metavar="NAME|WxH", help="a4, letter, legal, a3, a5, tabloid, or a size such as 8x10in.")
 ]
 Force = Annotated[bool, typer.Option("--force", help="Replace what is there already.")]
+PagePort = Annotated[
+    int | None, typer.Option(metavar="N", min=0, max=65535, help="The page's port. Default: any free one.")
+]
+NoOpen = Annotated[bool, typer.Option("--no-open", help="Print the page's address, and open no browser.")]
 
 Lang = Annotated[
     str | None,
