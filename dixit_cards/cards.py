@@ -100,6 +100,7 @@ class Origin:
 
     places: tuple[str, ...]  # the sources, as `importer.origin` writes them
     files: tuple[tuple[str, str], ...]  # the name of each file, and the start of its checksum
+    table: tuple[Card, ...] = ()  # the words and tags in its cards.csv, when that was last read
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,7 +27,7 @@ def command(
     top: Annotated[
         int | None,
         typer.Option(
-            metavar="N", min=1, help=f"How many cards. Default: {USUAL_FINDS}; without the model, all whose tags fit."
+            metavar="N", min=1, help=f"How many cards. Default: {USUAL_FINDS}; without the model, all whose words fit."
         ),
     ] = None,
     sheet: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the cards: .png, .jpg or .pdf.")] = None,
@@ -36,7 +36,7 @@ def command(
         bool | None,
         typer.Option(
             "--sight/--no-sight",
-            help=f"Download the model if need be ({DOWNLOAD_SIZE}), or search tags only. "
+            help=f"Download the model if need be ({DOWNLOAD_SIZE}), or search titles and tags only. "
             "Default: use the model if it is there.",
         ),
     ] = None,
@@ -68,7 +68,7 @@ def command(
     found, used_sight = sight.find(open_deck(library, name).cards, search, top)
     tell = remark if as_json else say
     if not found:
-        tell(f"No card of {name} has a tag that fits {quoted(search)}.")
+        tell(f"No card of {name} has a tag or title that fits {quoted(search)}.")
         if new_tags:
             tell("Nothing was tagged.")
     elif not as_json:
@@ -87,8 +87,12 @@ def command(
 def _show(found: Sequence[RankedCard]) -> None:
     if sys.stdout.isatty() and any(one.card.picture for one in found):
         _show_pictures([one.card for one in found])
-    rows = ((rank, one.card.id, f"{one.score:.2f}", ", ".join(one.card.tags)) for rank, one in enumerate(found, 1))
-    say_table(["rank", "card", "score", "tags"], rows, right=["rank", "score"])
+    rows = (
+        (rank, one.card.id, f"{one.score:.2f}", ", ".join(one.card.tags), one.card.title)
+        for rank, one in enumerate(found, 1)
+    )
+    title = "title" if any(one.card.title for one in found) else ""
+    say_table(["rank", "card", "score", "tags", title], rows, right=["rank", "score"])
 
 
 def _show_pictures(cards: Sequence[Card]) -> None:

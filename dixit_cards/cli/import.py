@@ -15,6 +15,7 @@ from dixit_cards.importer.cutter import Cutting
 from dixit_cards.importer.pipeline import Request, import_set, save_cuts
 from dixit_cards.importer.preview import check_preview_path, summary_of_cuts
 from dixit_cards.importer.report import Report, Summary, summary_of, summary_of_share_file
+from dixit_cards.importer.sources import TABLE_SUFFIXES, WORKBOOK_SUFFIXES
 from dixit_cards.printing.style import parse_length
 from dixit_cards.sharing.sharefile import is_share_file
 from dixit_cards.storage.files import refuse_existing
@@ -28,7 +29,7 @@ def command(
     ctx: typer.Context,
     sources: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="SOURCE", help="Pictures, folders, archives, PDFs, or a share file."),
+        typer.Argument(metavar="SOURCE", help="Pictures, folders, archives, PDFs, a share file, or a .csv table."),
     ] = None,
     name: Annotated[
         str | None, typer.Option(metavar="SET", help="The set's name. Default: the first source's.")
@@ -89,6 +90,7 @@ def command(
       dixit import sheet.png --grid 10x7 --count 64
       dixit import photos --scan --preview cuts.png
       dixit import --name prototype --sync
+      dixit import titles.csv --name prototype --update
     """
     request = Request(
         sources=sources or [],
@@ -111,6 +113,9 @@ def command(
         check_preview_path(preview, request.sources, force)
     if save_to:
         _save_cuts(ctx, request, save_to, force, as_json)
+        return
+    if len(request.sources) == 1 and _is_table(request.sources[0]):
+        _import_table(ctx, request, as_json)
         return
     if any(map(is_share_file, request.sources)):
         _import_share_file(ctx, request, as_json)
@@ -172,6 +177,22 @@ def _import_share_file(ctx: typer.Context, request: Request, as_json: bool) -> N
     with progress_bar("Importing") as progress:
         received = receive(library_of(ctx), source, request.name, request.dry_run, progress)
     _show(summary_of_share_file(received, request.dry_run), as_json)
+
+
+def _is_table(source: Path) -> bool:
+    return source.suffix.lower() in (*TABLE_SUFFIXES, *WORKBOOK_SUFFIXES) and source.is_file()
+
+
+def _import_table(ctx: typer.Context, request: Request, as_json: bool) -> None:
+    from dixit_cards.importer.table import import_table  # which no other import needs
+    from dixit_cards.storage.csvfile import workbook_error
+
+    (source,), name, dry_run = request.sources, request.name, request.dry_run
+    if source.suffix.lower() in WORKBOOK_SUFFIXES:
+        raise workbook_error(source)
+    if request != Request([source], name=name, update=True, takes_guess=request.takes_guess, dry_run=dry_run):
+        raise UsageError("a table changes the words of a set's cards. It takes --name SET --update, and --dry-run.")
+    _show(summary_of(import_table(library_of(ctx), source, name or source.stem, dry_run)), as_json)
 
 
 def _confirm_removal(yes: bool, report: Report) -> None:

@@ -3,7 +3,7 @@ from typing import Annotated, Any
 
 import typer
 
-from dixit_cards.cards import Card, CardSet
+from dixit_cards.cards import WORDS, Card, CardSet
 from dixit_cards.cli.options import AnyName, AsJson, Force, library_of
 from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_table, warn
 from dixit_cards.decks.deck import Deck, what_to_pull
@@ -12,7 +12,7 @@ from dixit_cards.library.catalogue import title_of
 from dixit_cards.library.selection import source_path
 from dixit_cards.library.setfile import crop_fields
 from dixit_cards.tables.sentences.findings import deck_warnings
-from dixit_cards.text import counted
+from dixit_cards.text import counted, shell_word
 
 
 def command(
@@ -21,6 +21,9 @@ def command(
     each_card: Annotated[bool, typer.Option("--cards", help="List each card of a deck too.")] = False,
     sheet: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the cards, box by box: .png, .jpg or .pdf.")
+    ] = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write each card's words and tags, for a spreadsheet.")
     ] = None,
     force: Force = False,
     as_json: AsJson = False,
@@ -31,25 +34,35 @@ def command(
       dixit show harmonies
       dixit show family-night --cards
       dixit show scans --sheet scans.png
+      dixit show prototype --csv cards.csv
     """
     deck = resolve(library_of(ctx), name)
     for warning in deck_warnings(deck):
         warn(warning)
+    tell = remark if as_json else say  # standard output is for the JSON alone
+    if csv:
+        from dixit_cards.importer.table import write_table
+
+        write_table(csv, deck.cards, force)
+        tell(f"Wrote {csv}. Once it is edited: dixit import {shell_word(csv)} --name {shell_word(deck.name)} --update")
     if sheet:
         from dixit_cards.proofs.contact_sheet import write_contact_sheet
 
         with progress_bar("Drawing") as progress:
             write_contact_sheet(deck, sheet, force, progress)
-        tell = remark if as_json else say  # standard output is for the JSON alone
         tell(f"Drew {sheet}.")
     if as_json:
         say_json(_document(deck))
         return
     _summarise(deck)
-    has_details = deck.recipe_path is None and any(card.picture or card.tags for card in deck.cards)
-    if each_card or (has_details and not sheet):
+    has_details = deck.recipe_path is None and any(
+        card.picture or card.tags or any(card.words.values()) for card in deck.cards
+    )
+    if each_card or (has_details and not sheet and not csv):
         say()
-        say_table(["card", "source", "pixels", "tags"], map(_row, deck.cards))
+        words = [key for key in WORDS if any(card.words[key] for card in deck.cards)]
+        rows = ([*_row(card), *(card.words[key] for key in words)] for card in deck.cards)
+        say_table(["card", "source", "pixels", "tags", *words], rows)
 
 
 def _summarise(deck: Deck) -> None:

@@ -6,11 +6,14 @@ import typer
 from dixit_cards.cli.options import AsJson, DeckName, Force, library_of
 from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_table, warn
 from dixit_cards.game.statistics import DEALS_TO_TRUST, CardSummary, Summary, record_paths, summarise
+from dixit_cards.library.selection import source_path
 from dixit_cards.sharing.playable import open_deck
+from dixit_cards.storage import csvfile
 from dixit_cards.tables.language import ENGLISH
 from dixit_cards.tables.sentences.notices import error_text
-from dixit_cards.text import counted, indented, listed, quoted
+from dixit_cards.text import counted, indented, listed, plain, quoted
 
+_CSV_COLUMNS = ("id", "file", "title", "dealt", "passed_over", "told", "given", "votes", "clues", "redrawn")
 _MOST_NAMED = 10  # cards or files in one message
 _CLUES_IN_TABLE = 3
 _CLUE_CHARACTERS_IN_TABLE = 40
@@ -27,6 +30,7 @@ def command(
     sheet: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the cards with their figures: .png, .jpg or .pdf.")
     ] = None,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the figures, for a spreadsheet.")] = None,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
@@ -45,6 +49,8 @@ def command(
     if summary.unreadable:
         reasons = indented((error_text(ENGLISH, one.error) for one in summary.unreadable), most=_MOST_NAMED)
         warn(f"Left out {counted(len(summary.unreadable), 'file')} that could not be read as a game:{reasons}")
+    if csv:
+        csvfile.write(csv, _CSV_COLUMNS, map(_csv_row, summary.cards), force)
     if sheet:
         _draw(summary, sheet, force)
 
@@ -62,6 +68,8 @@ def command(
         tell(note)
     if sheet:
         tell(f"Drew {sheet}.")
+    if csv:
+        tell(f"Wrote {csv}.")
 
 
 def _movers(with_bots: bool, joined_by: str = "and") -> str:
@@ -80,6 +88,12 @@ def _card_document(one: CardSummary) -> dict[str, Any]:
         "clues": figures.clues,
         "redrawn": one.had_other_picture,
     }
+
+
+def _csv_row(one: CardSummary) -> list[object]:
+    cells = _card_document(one) | {"file": source_path(one.card), "title": one.card.title}
+    cells |= {"clues": "\n".join(map(plain, one.figures.clues)), "redrawn": "yes" if one.had_other_picture else "no"}
+    return [cells[column] for column in _CSV_COLUMNS]
 
 
 def _row(one: CardSummary) -> list[object]:

@@ -16,7 +16,7 @@ from pathlib import Path
 from dixit_cards.cards import CardSet, Origin
 from dixit_cards.cutting.found import Skipped, SourceFile, Why
 from dixit_cards.errors import DixitError, UsageError
-from dixit_cards.importer.sources import card_sources
+from dixit_cards.importer.sources import card_sources, tables_among
 from dixit_cards.library.store import Library
 from dixit_cards.storage import jsonfile
 from dixit_cards.storage.files import sha256_of, user_config, write_atomic
@@ -102,7 +102,8 @@ def with_origin(
     else:
         now = then | {name: checksum for name, checksum in now.items() if name in only}
     places = tuple(_place(source, library) for source in sources)
-    return replace(card_set, origin=Origin(places, tuple(sorted(now.items()))))
+    table = card_set.origin.table if card_set.origin else ()
+    return replace(card_set, origin=Origin(places, tuple(sorted(now.items())), table))
 
 
 @dataclass(frozen=True)
@@ -128,11 +129,18 @@ def _compare(card_set: CardSet, library: Library) -> Unsynced:
     with tempfile.TemporaryDirectory() as scratch:
         files, _ = card_sources(sources, library.root, Path(scratch))
         then, now = dict(card_set.origin.files), _checksums(files, {})
-    unread = _unread(files)
+    unread, changed_tables = _unread(files), []
+    if tables := tables_among(sources, files)[0]:
+        from dixit_cards.importer.table import with_tables  # few folders have a table
+
+        try:
+            changed_tables = list(tables) if with_tables(card_set, tables, now.keys() | unread, True).changes else []
+        except DixitError:  # the sync will tell what is wrong with it
+            changed_tables = list(tables)
     return Unsynced(
         card_set.name,
         new=[name for name in now if name not in then],
-        changed=[name for name in now if name in then and now[name] != then[name]],
+        changed=[name for name in now if name in then and now[name] != then[name]] + changed_tables,
         gone=[name for name in then if name not in now and name not in unread],
     )
 

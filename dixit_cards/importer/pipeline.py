@@ -26,7 +26,7 @@ from dixit_cards.importer.cutter import (
 from dixit_cards.importer.origin import is_origin, remember_places, remembered_sources, with_origin
 from dixit_cards.importer.preview import write_preview
 from dixit_cards.importer.report import Report, advice, lost_edits_warning
-from dixit_cards.importer.sources import card_sources, own_name, with_exported_tags
+from dixit_cards.importer.sources import card_sources, own_name, tables_among, with_exported_tags
 from dixit_cards.importer.sync import Incoming, KnownFile, sync
 from dixit_cards.importer.update import SetChange, applied, overwritten_edits, place_all, place_one
 from dixit_cards.library.catalogue import box_of
@@ -205,8 +205,26 @@ def _work_out(library: Library, request: Request, staging: Path, progress: Progr
         taken = {source_file(card) for card in after.cards if card.number in change.placements}
         after = with_origin(after, request.sources, library, files, gathered.checksums, only=taken)
     report = _report(request, before, after, change, gathered, {} if request.sync else art.prints(intact))
-    return replace(report, lost=_lost_art(before, change, is_own_source)), plan.to_remember(
-        checksums, memory, request.sync
+    report = _with_tables(replace(report, lost=_lost_art(before, change, is_own_source)), request, files, library)
+    return report, plan.to_remember(checksums, memory, request.sync)
+
+
+def _with_tables(report: Report, request: Request, files: Sequence[SourceFile | Skipped], library: Library) -> Report:
+    tables, warnings = tables_among(request.sources, files)
+    report = replace(report, warnings=[*report.warnings, *warnings])
+    if not tables:
+        return report
+    from dixit_cards.importer.table import with_tables  # few folders have a table
+
+    is_own = is_origin(request.sources, report.card_set, library)
+    merged = with_tables(report.card_set, tables, [file.name for file in files], is_own)
+    return replace(
+        report,
+        card_set=merged.card_set,
+        reworded=merged.changes,
+        skipped=[one for one in report.skipped if one.name not in tables],
+        remarks=merged.remarks,
+        warnings=[*report.warnings, *merged.warnings],
     )
 
 

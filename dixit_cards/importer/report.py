@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dixit_cards.cards import CARD_SIZE_MM, Card, CardSet, id_ranges
 from dixit_cards.cutting.found import Skipped, Why
@@ -12,7 +12,7 @@ from dixit_cards.library.catalogue import CARDS_PER_BOX, box_of
 from dixit_cards.library.selection import source_path
 from dixit_cards.pictures.fingerprints import Fingerprint, copied_cards, in_order
 from dixit_cards.pictures.formats import GOOD_DPI, fills_card, is_sideways, printed_dpi
-from dixit_cards.text import counted, indented, listed, ranges, shell_word
+from dixit_cards.text import counted, indented, listed, quoted, ranges, shell_word
 
 if TYPE_CHECKING:
     from dixit_cards.sharing.receive import Received
@@ -20,16 +20,27 @@ if TYPE_CHECKING:
 _MOST_LOST_UNASKED = 0.5  # of a set's pictures. A sync that loses more was probably given the wrong folder
 
 
+class Rewording(NamedTuple):
+    """A card's title, artist, note or tags, as a table changes them."""
+
+    id: str
+    column: str
+    before: str | tuple[str, ...]
+    after: str | tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class Report:
     card_set: CardSet  # as it is afterwards
-    added: list[Card]
-    replaced: list[Card]
-    renamed: list[Card]  # whose source file has another name now
-    removed: list[Card]
-    back: str | None  # the source of a new back
-    skipped: list[Skipped]
-    warnings: list[str]
+    added: Sequence[Card] = ()
+    replaced: Sequence[Card] = ()
+    renamed: Sequence[Card] = ()  # whose source file has another name now
+    removed: Sequence[Card] = ()
+    reworded: Sequence[Rewording] = ()
+    back: str | None = None  # the source of a new back
+    skipped: Sequence[Skipped] = ()
+    remarks: Sequence[str] = ()
+    warnings: Sequence[str] = ()
     lost: Sequence[Card] = ()  # removed, or given other art from what may be the wrong folder
     is_sync: bool = False
     dry_run: bool = False
@@ -57,6 +68,7 @@ class Summary:
 def summary_of(report: Report) -> Summary:
     summary = Summary({**_document(report), "preview": report.preview})
     _add_skipped(summary, report)
+    summary.remarks += report.remarks
     summary.warnings += report.warnings
     if report.dry_run and report.loses_most:
         summary.warnings.append("This would remove or replace most of the set. Is it the right folder?")
@@ -64,6 +76,7 @@ def summary_of(report: Report) -> Summary:
         _add_sync(summary, report)
     else:
         summary.lines += _import_lines(report)
+    summary.lines += _rewording_lines(report)
     if report.preview:
         summary.lines.append(
             f"Drew {report.preview}. Nothing was stored. If it looks right, import again without --preview."
@@ -86,6 +99,7 @@ def _document(report: Report) -> dict[str, Any]:
         "replaced_ids": [card.id for card in report.replaced],
         "renamed_ids": [card.id for card in report.renamed],
         "removed_ids": [card.id for card in report.removed],
+        "reworded": [one._asdict() for one in report.reworded],
         "back": report.back,
         "skipped": [{"source": one.name, "reason": one.reason} for one in report.skipped],
         "warnings": report.warnings,
@@ -118,15 +132,29 @@ def _import_lines(report: Report) -> Iterator[str]:
         yield f"{verb} {counted(len(report.replaced), 'picture')} in {name} ({_ids(report.replaced)})."
     if report.back:
         yield f"The back is {report.back}."
-    if not (report.added or report.replaced or report.back):
+    if not (report.added or report.replaced or report.back or report.reworded):
         yield f"Nothing new for {name}."
+
+
+def _rewording_lines(report: Report) -> Iterator[str]:
+    """What new cards were given is only counted."""
+
+    def shown(value: str | tuple[str, ...]) -> str:
+        return quoted(value if isinstance(value, str) else ", ".join(value)) if value else "none"
+
+    if ids := {one.id for one in report.reworded}:
+        verb, added = "Would change" if report.dry_run else "Changed", {card.id for card in report.added}
+        changes = (one for one in report.reworded if one.id not in added)
+        lines = indented(f"{one.id} {one.column}: {shown(one.before)} -> {shown(one.after)}" for one in changes)
+        yield f"{verb} the words or tags of {counted(len(ids), 'card')}, as the table says.{lines}"
 
 
 def _add_sync(summary: Summary, report: Report) -> None:
     name, total = report.card_set.name, counted(len(report.card_set.cards), "card")
     changes = {"added": report.added, "replaced": report.replaced, "renamed": report.renamed, "removed": report.removed}
     if not any(changes.values()):
-        summary.lines.append(f"{name} matches its source already: {total}.")
+        if not report.reworded:
+            summary.lines.append(f"{name} matches its source already: {total}.")
         return
     summary.rows = [(card.id, what, source_path(card)) for what, cards in changes.items() for card in cards]
     summary.headings = ["card", "change", "file"]

@@ -180,6 +180,29 @@ def list_sources(sources: Sequence[Path], library_root: Path, scratch: Path) -> 
     return [file for source in sources for file in _one_source(source, library_root, unpacker, len(sources) > 1)]
 
 
+# Tables among the pictures
+
+TABLE_SUFFIXES = (".csv", ".tsv")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+
+
+def tables_among(sources: Sequence[Path], files: Sequence[SourceFile | Skipped]) -> tuple[dict[str, Path], list[str]]:
+    """Each cards.csv by its name among the files, and a warning for each table that cannot be read where it is."""
+    tables, warnings = {}, []
+    for name in (PurePosixPath(file.name) for file in files if file.name.lower().endswith("cards.csv")):
+        if name.name.lower() == "cards.csv":
+            paths = [one.parent / name for one in sources if own_name(one) == name.parts[0]]
+            paths = paths if len(sources) > 1 else [sources[0] / name]
+            if paths and paths[0].is_file():
+                tables[str(name)] = paths[0]
+            else:
+                warnings.append(f"{name} was not read. Unpack or download it, and import the folder.")
+    for name in (PurePosixPath(file.name) for file in files if file.name.lower().endswith(WORKBOOK_SUFFIXES)):
+        if name.stem.lower() == "cards" and not tables:
+            warnings.append(f"{name} is a workbook, and was not read. Save it as CSV (UTF-8), as cards.csv.")
+    return tables, warnings
+
+
 # Exports as sources
 
 _CARD_FOLDER = "cards"

@@ -222,10 +222,12 @@ def _read_former(listing: Node) -> tuple[tuple[int, str], ...]:
     return tuple((row["number"].integer(1), row["sha256"].text()) for row in rows)
 
 
-def _read_origin(node: Node) -> Origin:
-    fields = node.fields(["places", "files"])
+def _read_origin(node: Node, name: str, folder: Path) -> Origin:
+    fields = node.fields(["places", "files"], ["table"])
     rows = (row.fields(["name", "checksum"]) for row in fields["files"].items())
-    return Origin(fields["places"].texts(), tuple((row["name"].text(), row["checksum"].text()) for row in rows))
+    files = tuple((row["name"].text(), row["checksum"].text()) for row in rows)
+    table = _read_cards(fields["table"], name, folder) if "table" in fields else ()
+    return Origin(fields["places"].texts(), files, table)
 
 
 def read_set(folder: Path, name: str, file: Path | None = None) -> CardSet:
@@ -251,7 +253,7 @@ def read_set(folder: Path, name: str, file: Path | None = None) -> CardSet:
         former=former,
         box=fields["box"].word() if "box" in fields else None,
         removed=tuple(card for card in removed if card.number not in numbers),
-        origin=_read_origin(fields["origin"]) if "origin" in fields else None,
+        origin=_read_origin(fields["origin"], name, folder) if "origin" in fields else None,
     )
 
 
@@ -279,6 +281,8 @@ def dump_set(folder: Path, card_set: CardSet) -> bytes:
     if origin := card_set.origin:
         files = [Row(name=name, checksum=checksum) for name, checksum in origin.files]
         document["origin"] = {"places": list(origin.places), "files": files}
+        if origin.table:
+            document["origin"]["table"] = rows(origin.table)
     return yamlfile.dump(document)
 
 

@@ -135,8 +135,9 @@ def subjects_of(search: str) -> list[str]:
 
 
 def fitting_tags(card: Card, subjects: Sequence[str]) -> int:
-    """A tag fits if the search names it, or names a part of it."""
-    return sum(any(mentions(subject, tag) or mentions(tag, subject) for subject in subjects) for tag in card.tags)
+    """A tag fits if the search names it, or names a part of it. The title counts as a tag."""
+    tags = (*card.tags, card.title) if card.title else card.tags
+    return sum(any(mentions(subject, tag) or mentions(tag, subject) for subject in subjects) for tag in tags)
 
 
 def best_first(found: Sequence[RankedCard]) -> list[RankedCard]:
@@ -144,7 +145,7 @@ def best_first(found: Sequence[RankedCard]) -> list[RankedCard]:
 
 
 def find_by_tags(cards: Sequence[Card], search: str) -> list[RankedCard]:
-    """Only the cards with a tag that fits."""
+    """Only the cards with a tag or a title that fits."""
     subjects = subjects_of(search)
     found = (RankedCard(card, float(fitting_tags(card, subjects))) for card in cards)
     return best_first([one for one in found if one.score > 0])

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterator
@@ -173,6 +174,15 @@ def decode_typed(content: bytes, path: Path) -> str:
     # chardet takes a tenth of a second to load its models, so it is asked only once about the same bytes.
     encoding = cache.kept("encodings", hashlib.sha256(content).hexdigest(), lambda: _encoding_of(content, path))
     return content.decode(encoding.decode(), "replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def refuse_git_conflict(text: str, path: Path) -> None:
+    if conflict := re.search("^<{7}( |$)", text, re.MULTILINE):
+        line = text.count("\n", 0, conflict.start()) + 1
+        raise DixitError(
+            f"{path}:{line}: git has marked a conflict between two versions of this file. "
+            "Keep the lines of one, and delete the lines that start with <<<<<<<, ======= and >>>>>>>."
+        )
 
 
 def inside(folder: Path, relative: str) -> Path | None:

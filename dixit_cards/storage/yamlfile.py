@@ -14,13 +14,12 @@ import yaml
 
 from dixit_cards import limits
 from dixit_cards.errors import DixitError
-from dixit_cards.storage.files import decode_typed, read_limited
+from dixit_cards.storage.files import decode_typed, read_limited, refuse_git_conflict
 from dixit_cards.storage.nodes import QUOTE_IT, Node, check_format
 from dixit_cards.text import fold, quoted
 
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _ODD_SPACE = re.compile("^[ \u00a0\u3000]*(-[\u00a0\u3000])?|(?<=:)\u00a0", re.MULTILINE)
-_GIT_CONFLICT = re.compile("^<{7}( |$)", re.MULTILINE)
 _NEEDS_NO_QUOTES = re.compile(r"\w[\w./ -]*")
 _ANCHOR_VALUE_AND_SPACE = re.compile(r"(&\S+\s+)?.*?(\s*)", re.DOTALL)
 
@@ -109,12 +108,7 @@ def _syntax_error(path: Path, text: str, error: yaml.YAMLError) -> DixitError:
 
 def parse(text: str, path: Path) -> Node:
     """The one document in `text`; `path` is for messages."""
-    if conflict := _GIT_CONFLICT.search(text):
-        line = text.count("\n", 0, conflict.start()) + 1
-        raise DixitError(
-            f"{path}:{line}: git has marked a conflict between two versions of this file. "
-            "Keep the lines of one, and delete the lines that start with <<<<<<<, ======= and >>>>>>>."
-        )
+    refuse_git_conflict(text, path)
     if "\u00a0" in text or "\u3000" in text:
         # Web pages and some keyboards indent with spaces that YAML takes for letters.
         text = _ODD_SPACE.sub(lambda found: re.sub(r"\s", " ", found[0]), text)

@@ -60,3 +60,8 @@ def test_version_3_of_a_set_a_manifest_and_a_record(dixit):
     assert words_of(dixit, "art", 2) == OMA
     for deck in (read_manifest(Path("manifest.yaml")), read_record(Path("game.jsonl")).header.deck):
         assert [(card.title, card.artist) for card in deck.cards if card.title] == [OMA[:2]]
+
+
+def test_find_searches_titles_but_not_notes(dixit, art):
+    for search, ids in (("oma", ["art/002"]), ("1974", ["art/002"]), ("ask Ben", [])):
+        assert [card["id"] for card in dixit("find", "art", search, "--no-sight", "--json").json["cards"]] == ids
