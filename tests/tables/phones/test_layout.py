@@ -169,6 +169,7 @@ def test_the_television_lays_out_a_reveal_of_twelve_few_times_and_not_again_for_
     play_one_move(phones)
     expect(television.locator(".reveal")).to_be_visible()
     after_reveal = layouts()
+    assert television.locator(".card").first.bounding_box()["height"] > 0.25 * TELEVISION[1]
     for phone in reversed(phones):
         host.order("bot", phone.name)
     expect(television.locator("#waiting")).to_contain_text("Paused")

@@ -26,7 +26,7 @@ def tap_again(page, spot, gap_ms):
 
 
 def close_the_viewer(page):
-    page.evaluate("document.getElementById('viewer').close()")
+    page.keyboard.press("Escape")
 
 
 def count_moves_sent(page):

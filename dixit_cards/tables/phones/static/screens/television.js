@@ -13,6 +13,7 @@ const PAST_ROUNDS_MS = 8000;
 
 // Sizes are in hundredths of the screen's height.
 const CLUE = { smallest: 2.6, largest: 7, height: 17, heightAtReveal: 11.5 };
+const BRIEF_CLUE = { smallest: 2.6, largest: 4.6 }; // at a reveal of many cards, which need the room more
 const TEXT = { smallest: 1.4, largest: 2.8 };
 const SIDE = { smallest: 1.6, largest: 2.9 };
 
@@ -30,7 +31,9 @@ function fitSize(element, property, limits, fits) {
 
 function fitClue(heading) {
   const height = document.querySelector(".reveal") ? CLUE.heightAtReveal : CLUE.height;
-  fitSize(heading, "--clue-size", CLUE, () => heading.offsetHeight <= (height * innerHeight) / 100);
+  const isBrief = heading.parentElement.classList.toggle("brief", Boolean(document.querySelector(".reveal .crowded")));
+  const limits = isBrief ? BRIEF_CLUE : CLUE;
+  fitSize(heading, "--clue-size", limits, () => heading.offsetHeight <= (height * innerHeight) / 100);
 }
 
 function fitText(element) {
