@@ -33,8 +33,11 @@ class _Reader:
     view: View
     language: Language
 
-    def card(self, card_id: str) -> dict[str, Any]:
+    def card(self, card_id: str, is_revealed: bool = False) -> dict[str, Any]:
+        """Before the reveal, a picture's label holds only its colours: a title or a tag could give a vote away."""
         card = self.room.running().cards[card_id]
+        if not is_revealed:
+            card = replace(card, title="", tags=())
         words = turn.card_words(self.language, card) if card.picture else ""
         label = plain(words or card.id)
         return {"handle": self.room.handles[card_id], "pictured": card.picture is not None, "label": label}
@@ -77,7 +80,8 @@ class _Reader:
         else:
             votes = self.language.gettext("No votes")
         return {
-            **self.card(card_id),
+            **self.card(card_id, is_revealed=True),
+            "title": self.room.running().cards[card_id].title,
             "owner": reveal.owner(card_id),
             "voters": voters,
             "votes": votes,
@@ -278,7 +282,6 @@ def snapshot(room: Room, visitor: Visitor, language: Language) -> dict[str, Any]
         "claims": [claim.name for claim in room.claims] if visitor.is_host else [],
         "host": visitor.is_host,
         "hostIsAway": room.host_is_missed,
-        "alone": room.seating.is_alone,
         "colours": COLOURS,
         "limits": {"name": limits.PLAYER_CHARACTERS, "clue": limits.CLUE_CHARACTERS},
         "seats": _seats(room, room.seats),

@@ -84,7 +84,8 @@ def card_word(language: Language, word: str) -> str:
 
 def card_words(language: Language, card: Card) -> str:
     """What a card shows, for somebody who cannot see its picture."""
-    return ", ".join(card_word(language, word) for word in (*card.tags, *card.looks)[:_MOST_CARD_WORDS])
+    words = [card_word(language, word) for word in (*card.tags, *card.looks)[:_MOST_CARD_WORDS]]
+    return ", ".join([f'"{card.title}"', *words] if card.title else words)
 
 
 def progress(language: Language, view: View) -> list[str]:

@@ -29,7 +29,7 @@ from dixit_cards.cards import CARD_SIZE_MM, Card
 from dixit_cards.errors import DixitError
 from dixit_cards.limits import MIB
 from dixit_cards.tables.language import ENGLISH, Language
-from dixit_cards.tables.sentences.turn import card_word, card_words
+from dixit_cards.tables.sentences.turn import card_words
 from dixit_cards.text import plain
 from dixit_cards.workers import in_parallel
 
@@ -193,16 +193,15 @@ class Exhibit:
     card: Card
     number: int
     notes: tuple[Text, ...] = ()  # the first stands beside the number, and each other on a line of its own
-    shows_tag: bool = False  # which helps to make out a coarse picture
     language: Language = ENGLISH
 
     @property
     def line(self) -> Text:
-        """In words alone."""
+        """In words alone, where its picture cannot be shown."""
         parts = [Text(plain(self.card.id))]
         if words := card_words(self.language, self.card):
             parts.append(Text(plain(f"({words})"), "dim"))
-        parts += [note for note in self.notes if note]
+        parts += [note for note in self.notes if note and note.plain != self.card.title]
         return Text.assemble((f"{self.number:>3}  ", "bold"), Text("  ").join(parts))
 
     def _label(self, width: int) -> str:
@@ -210,8 +209,6 @@ class Exhibit:
             # The set's name is cut short if need be, since the card's own number matters more.
             set_name, _, own_number = self.card.id.rpartition("/")
             return f"{set_name[: max(1, width - len(own_number) - 1)]}/{own_number}"
-        if self.shows_tag and self.card.tags:
-            return card_word(self.language, self.card.tags[0])
         return ""
 
     def captions(self, width: int) -> list[Text]:

@@ -35,7 +35,8 @@ def _exhibits(board: Scoreboard, reveal: Reveal, cards: Mapping[str, Card]) -> l
             owner = Text.assemble("★ ", owner)
         voters = reveal.voters(card)
         chosen_by = Text.assemble("← ", board.names(voters)) if voters else Text()
-        exhibits.append(Exhibit(cards[card], number, (owner, chosen_by), language=board.language))
+        title = [Text(cards[card].title, "italic")] if cards[card].title else []
+        exhibits.append(Exhibit(cards[card], number, (owner, chosen_by, *title), board.language))
     return exhibits
 
 

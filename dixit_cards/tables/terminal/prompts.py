@@ -72,9 +72,7 @@ class Questioner:
                 notes = (Text(self.language.gettext("your vote"), "reverse"),)
             elif card in self.view.own:
                 notes = (Text(turn.own_mark(self.language, self.view).lower(), "reverse"),)
-            # A bot's clue is often its card's first tag, so the tags would give the vote away.
-            shows_tag = self.view.phase is not Phase.VOTE
-            exhibits.append(Exhibit(self.cards[card], number, notes, shows_tag, self.language))
+            exhibits.append(Exhibit(self.cards[card], number, notes, self.language))
         return exhibits
 
     def _keys(self) -> Text:
