@@ -37,7 +37,8 @@ def test_a_test_run_leaves_the_users_library_alone(dixit, variable):
     dixit("declare", "promos", "--cards", 3)
     Path("test_careless.py").write_text(A_CARELESS_TEST)
     environment = {**os.environ, "DIXIT_LIBRARY": str(library)} if variable else None
-    command = [sys.executable, "-m", "pytest", "-c", ROOT / "pyproject.toml", "--rootdir=.", "test_careless.py"]
+    options = ["-c", ROOT / "pyproject.toml", "--rootdir=.", "--confcutdir=."]
+    command = [sys.executable, "-m", "pytest", *options, "test_careless.py"]
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert [row["name"] for row in dixit("list", "--json").json["sets"]] == ["promos"]

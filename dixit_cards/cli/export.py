@@ -101,8 +101,8 @@ def command(
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
-    """Writes sheets.pdf, manifest.yaml and cards/. It starts from the deck's style (`dixit style`), and what is added
-    to a folder matches what is there. Lengths are in mm, unless they end in cm or in.
+    """Writes sheets.pdf, manifest.yaml and cards/. It starts from the deck's style (`dixit style DECK`), and what is
+    added to a folder matches what is there. Lengths are in mm, unless they end in cm or in.
 
     Examples:
       dixit export family-night
