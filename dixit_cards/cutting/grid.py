@@ -295,11 +295,13 @@ def _readings(profile: _Profile, most: int) -> Iterator[list[Span]]:
     """Each division into at most so many cards whose neighbours are all parted."""
     size, printed = len(profile.ink), profile.printed
     margin = min(printed.start, size - printed.end)  # a pale edge may not show, but then the sheet is centred
+    ink = profile.ink[printed.start : printed.end]
+    has_pale_edge = min(ink[: 2 * _NEAR_PX].max(), ink[-2 * _NEAR_PX :].max()) < _PLAIN
     for count in range(1, most + 1):
         division = _divide(profile.ink, count)
         readings = [division.spans] if division.fits else []
         centred = _equal_spans(margin, size - margin, count)
-        if size - 2 * margin > printed.length + 2 * _NEAR_PX and profile.seams(centred) == 2:
+        if has_pale_edge and size - 2 * margin > printed.length + 2 * _NEAR_PX and profile.seams(centred) == 2:
             readings.insert(0 if count > 1 else 1, centred)
         for spans in (*readings, _equal_spans(*printed, count)):
             slack = _BLEED * spans[0].length

@@ -256,3 +256,11 @@ def test_cards_that_fade_into_the_paper_are_found_on_a_part_filled_page_too(dixi
 def test_a_flattened_page_among_the_cards_is_not_left_out_in_silence(dixit):
     pages = [page_of("ab"), put("a", (0, 0), A4), page_of("cd")]
     assert "page 2: no cards were told apart" in dixit("import", make_pdf(pages, ART), status=1).err
+
+
+def test_a_gutter_is_not_taken_for_a_pale_edge(dixit):
+    """Cards and gutters together are centred here, as a program does that adds a gutter to each card."""
+    places = [(x, y) for y in (450, 100) for x in (82.5, 297.5)]
+    dixit("import", flatten(make_pdf(["".join(map(put, "abcd", places))], ART)))
+    assert_shows(dixit, "flat", list(ART.values()), within=3)
+    assert [card["width"] / card["height"] for card in cards_of(dixit, "flat")] == pytest.approx([2 / 3] * 4, abs=0.01)
