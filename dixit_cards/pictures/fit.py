@@ -13,7 +13,7 @@ from typing import NamedTuple
 from dixit_cards.cards import Crop
 from dixit_cards.geometry import HAIR_MM, MM_PER_INCH, Rect, Size
 from dixit_cards.pictures.crops import crop_window, without_bleed
-from dixit_cards.pictures.formats import fills_card
+from dixit_cards.pictures.formats import GOOD_DPI, fills_card
 
 Colour = tuple[int, int, int]
 
@@ -96,6 +96,14 @@ class Fitting:
     @property
     def has_bars(self) -> bool:
         return self.bars_at_sides or self.bars_at_ends
+
+    @property
+    def faults(self) -> dict[str, str]:
+        """Each kind of fault that the print will have, with a caption."""
+        faults = {"bars": "has bars"} if self.has_bars else {}
+        if round(self.dpi) < GOOD_DPI:
+            faults["few pixels"] = f"only {self.dpi:.0f} dpi"
+        return faults
 
 
 class _Span(NamedTuple):
