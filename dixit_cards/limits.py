@@ -28,6 +28,7 @@ PLAYER_CHARACTERS = 40
 RECORD_BYTES = 64 * MIB
 
 REQUEST_BYTES = 16 * 1024
+EDIT_REQUEST_BYTES = 4 * MIB  # it may name every card of a deck
 REQUEST_SECONDS = 10
 CONNECTIONS = 256
 POLLS_PER_SEAT = 4  # pages that wait for news at one time

@@ -175,15 +175,15 @@ class PageFiles:
         return Response(self._contents[name], media_type=_MEDIA_TYPES[Path(name).suffix])
 
 
-async def json_body(request: Request) -> dict[str, Any]:
+async def json_body(request: Request, most_bytes: int = limits.REQUEST_BYTES) -> dict[str, Any]:
     """The JSON object that was sent, within the limits on its size and time."""
     content = b""
     try:
         async with asyncio.timeout(limits.REQUEST_SECONDS):
             async for chunk in request.stream():
                 content += chunk
-                if len(content) > limits.REQUEST_BYTES:
-                    raise HTTPException(413, f"A request has {limits.REQUEST_BYTES:,} bytes at most.")
+                if len(content) > most_bytes:
+                    raise HTTPException(413, f"A request has {most_bytes:,} bytes at most.")
         document = json.loads(content)
     except (ValueError, RecursionError, TimeoutError, ClientDisconnect):
         document = None
