@@ -68,6 +68,12 @@ class Card:
     title: str = ""
     artist: str = ""
     note: str = ""  # may have several lines
+    sent: "Sent | None" = None
+
+    @property
+    def is_withheld(self) -> bool:
+        """Its picture stayed with whoever shared its set, and may come in a later file."""
+        return self.picture is None and self.sent is not None and not self.sent.decks
 
     @property
     def words(self) -> dict[str, str]:
@@ -88,6 +94,15 @@ class Card:
         """Its number in its set, or 0 if its id has none."""
         digits = self.id.rpartition("/")[2]
         return int(digits) if digits.isdecimal() else 0
+
+
+@dataclass(frozen=True, slots=True)
+class Sent:
+    """A card as the last share file had it. Whatever differs from this is the receiver's own."""
+
+    card: Card  # the sender's id, tags, crop, title and artist
+    checksum: str = ""  # of its picture
+    decks: tuple[str, ...] = ()  # the sender's names of the decks that brought it
 
 
 def card_id(set_name: str, number: int) -> str:

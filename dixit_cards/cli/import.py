@@ -14,7 +14,7 @@ from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.importer.cutter import Cutting
 from dixit_cards.importer.pipeline import Request, import_set, save_cuts
 from dixit_cards.importer.preview import check_preview_path, summary_of_cuts
-from dixit_cards.importer.report import Report, Summary, summary_of, summary_of_share_file
+from dixit_cards.importer.report import Report, Summary, summary_of
 from dixit_cards.importer.sources import TABLE_SUFFIXES, WORKBOOK_SUFFIXES
 from dixit_cards.printing.style import parse_length
 from dixit_cards.sharing.sharefile import is_share_file
@@ -66,7 +66,7 @@ def command(
         str | None, _cutting_option(metavar="NUMBER", help="The picture with this number in --preview is the back.")
     ] = None,
     sync: Annotated[
-        bool, _changing_option("--sync", help="Make the set match the folder: add, replace and remove cards.")
+        bool, _changing_option("--sync", help="Match the folder or share file: add, replace and remove cards.")
     ] = False,
     update: Annotated[
         bool, _changing_option("--update", help="Add new pictures and take better scans. Nothing is removed.")
@@ -169,14 +169,17 @@ def _refuse_clashing_flags(request: Request) -> None:
 
 
 def _import_share_file(ctx: typer.Context, request: Request, as_json: bool) -> None:
-    from dixit_cards.sharing.receive import receive  # loads much of printing, which no other import needs
+    from dixit_cards.importer.receive import receive  # loads much of printing, which no other import needs
 
-    source = request.sources[0]
-    if request != Request([source], name=request.name, takes_guess=request.takes_guess, dry_run=request.dry_run):
-        raise UsageError("a share file is imported alone and as it is. Only --name and --dry-run go with it.")
+    yes, source = request.takes_guess, request.sources[0]
+    if request != Request([source], name=request.name, takes_guess=yes, sync=request.sync, dry_run=request.dry_run):
+        raise UsageError(
+            "a share file is imported alone and as it is, with --sync if it is a newer version. "
+            "Only --name and --dry-run go with that."
+        )
     with progress_bar("Importing") as progress:
-        received = receive(library_of(ctx), source, request.name, request.dry_run, progress)
-    _show(summary_of_share_file(received, request.dry_run), as_json)
+        summary = receive(library_of(ctx), request, partial(_confirm_removal, yes), progress)
+    _show(summary, as_json)
 
 
 def _is_table(source: Path) -> bool:

@@ -138,9 +138,11 @@ def transaction(library: Library, description: str = "", may_break_decks: bool =
     library.listener(change.deck_changes)
 
 
-def foreseen(library: Library, changed_sets: Sequence[CardSet]) -> list[DeckChange]:
+def foreseen(library: Library, changed_sets: Sequence[CardSet], changed_deck: Deck | None = None) -> list[DeckChange]:
     """What saving these sets would do to the decks, with nothing written. It refuses as a transaction would."""
     after = Resolver(library)
+    if changed_deck:
+        after.assume(library.find(changed_deck.name), changed_deck)
     for card_set in changed_sets:
         if entry := library.lookup(card_set.name):
             after.assume(entry, deck_of_set(card_set))

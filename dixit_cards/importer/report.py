@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from dixit_cards.cards import CARD_SIZE_MM, Card, CardSet, id_ranges
 from dixit_cards.cutting.found import Skipped, Why
@@ -13,9 +13,6 @@ from dixit_cards.library.selection import source_path
 from dixit_cards.pictures.fingerprints import Fingerprint, copied_cards, in_order
 from dixit_cards.pictures.formats import GOOD_DPI, fills_card, is_sideways, printed_dpi
 from dixit_cards.text import counted, indented, listed, quoted, ranges, shell_word
-
-if TYPE_CHECKING:
-    from dixit_cards.sharing.receive import Received
 
 _MOST_LOST_UNASKED = 0.5  # of a set's pictures. A sync that loses more was probably given the wrong folder
 
@@ -42,6 +39,7 @@ class Report:
     remarks: Sequence[str] = ()
     warnings: Sequence[str] = ()
     lost: Sequence[Card] = ()  # removed, or given other art from what may be the wrong folder
+    updated: Sequence[Card] = ()  # with other tags, words or crops from a share file
     is_sync: bool = False
     dry_run: bool = False
     preview: Path | None = None
@@ -66,7 +64,7 @@ class Summary:
 
 
 def summary_of(report: Report) -> Summary:
-    summary = Summary({**_document(report), "preview": report.preview})
+    summary = Summary({**document_of(report), "preview": report.preview})
     _add_skipped(summary, report)
     summary.remarks += report.remarks
     summary.warnings += report.warnings
@@ -88,7 +86,7 @@ def summary_of(report: Report) -> Summary:
     return summary
 
 
-def _document(report: Report) -> dict[str, Any]:
+def document_of(report: Report) -> dict[str, Any]:
     return {
         "set": report.card_set.name,
         "added": len(report.added),
@@ -152,6 +150,7 @@ def _rewording_lines(report: Report) -> Iterator[str]:
 def _add_sync(summary: Summary, report: Report) -> None:
     name, total = report.card_set.name, counted(len(report.card_set.cards), "card")
     changes = {"added": report.added, "replaced": report.replaced, "renamed": report.renamed, "removed": report.removed}
+    changes["updated"] = list(report.updated)
     if not any(changes.values()):
         if not report.reworded:
             summary.lines.append(f"{name} matches its source already: {total}.")
@@ -171,47 +170,6 @@ def _next_step(report: Report) -> str:
         export = f"dixit export {shell_word(name)} --out DIR --changed"
         return f"Print what changed with `{export}`, or go back with `dixit undo`."
     return f"Next: dixit show {shell_word(name)} --sheet {shell_word(f'{name}.png')}"
-
-
-def summary_of_share_file(received: "Received", dry_run: bool) -> Summary:
-    deck, homes = received.deck, received.homes
-    added = [card for home in homes.values() for card in home.added if card.picture]
-    warnings = [
-        f"The file has other tags or crops for {counted(home.differing, 'card')} of {home.card_set.name}. "
-        f"Yours are kept. To take the file's, remove your {home.card_set.name} first."
-        for home in homes.values()
-        if home.differing
-    ]
-    as_an_import = Report(
-        deck.sets[0],
-        added,
-        replaced=[],
-        renamed=[],
-        removed=[],
-        back=None,
-        skipped=[],
-        warnings=warnings,
-        dry_run=dry_run,
-    )
-    sets = {name: home.card_set.name for name, home in homes.items()}
-    summary = Summary(
-        document={**_document(as_an_import), "cards": len(deck.cards), "deck": deck.name, "sets": sets},
-        warnings=warnings,
-        headings=["set", "cards", "new pictures", ""],
-        number_columns=["cards", "new pictures"],
-    )
-    for name, home in homes.items():
-        new = sum(card.picture is not None for card in home.added)
-        note = "" if name == home.card_set.name else f"called {name} in the file"
-        summary.rows.append((home.card_set.name, len(home.numbers), new, note))
-    cards = counted(len(deck.cards), "card")
-    if not received.is_new_deck and not any(home.added for home in homes.values()):
-        summary.lines = [f"You have this already, as {deck.name}: {cards}."]
-    elif dry_run:
-        summary.lines = [f"Would import {deck.name}: {cards}. Nothing was written."]
-    else:
-        summary.lines = [f"Imported {deck.name}: {cards}.", f"Next: dixit check {shell_word(deck.name)}"]
-    return summary
 
 
 # Advice and warnings

@@ -28,8 +28,8 @@ from dixit_cards.importer.archives import (
 )
 from dixit_cards.pictures.formats import FORMAT_NAMES, SUFFIXES, format_of
 from dixit_cards.proofs import is_proof
-from dixit_cards.sharing.sharefile import BROKEN_ZIP
-from dixit_cards.text import did_you_mean, tidy
+from dixit_cards.sharing.sharefile import BROKEN_ZIP, INDEX_NAME, is_share_file
+from dixit_cards.text import did_you_mean, indented, tidy
 
 _ARCHIVE_DEPTH = 2  # an archive within an archive
 _ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".cbz")
@@ -122,9 +122,22 @@ def _under(prefix: str, files: Sequence[SourceFile | Skipped]) -> list[SourceFil
     return [replace(file, name="/".join(filter(None, (prefix, file.name)))) for file in files]
 
 
+def _refuse_share_files(files: Sequence[SourceFile | Skipped], has_cards: bool) -> None:
+    """As loose pictures, their cards would lose their ids, tags and crops. Beside pictures, no archive is opened."""
+    archives = (file for file in files if isinstance(file, SourceFile) and file.kind is Kind.ARCHIVE)
+    zipped = [file.name for file in archives if not has_cards and is_share_file(file.path)]
+    unpacked = [str(path.parent) for file in files if (path := PurePosixPath(file.name)).name == INDEX_NAME]
+    if zipped or unpacked:
+        raise DixitError(
+            "the source holds share files, so nothing was imported. "
+            f"Import each by itself, with `dixit import FILE`:{indented(sorted([*zipped, *unpacked]), most=20)}"
+        )
+
+
 def _contents(listing: Listing, unpacker: Unpacker, depth: int) -> list[SourceFile | Skipped]:
     files = [entry if isinstance(entry, Skipped) else _identified(*entry) for entry in listing]
     has_cards = any(isinstance(one, SourceFile) and one.kind is Kind.PICTURE and not is_back(one.name) for one in files)
+    _refuse_share_files(files, has_cards)
     contents: list[SourceFile | Skipped] = []
     for file in sorted(files, key=lambda file: path_order(file.name)):
         if isinstance(file, Skipped) or file.kind is Kind.PICTURE:

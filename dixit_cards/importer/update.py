@@ -55,7 +55,7 @@ class Numbers:
     """Gives out the numbers for new pictures: first those of cards without a picture, then unused ones."""
 
     def __init__(self, card_set: CardSet) -> None:
-        self._vacant = [card.number for card in card_set.cards if card.picture is None]
+        self._vacant = [card.number for card in card_set.cards if card.picture is None and not card.is_withheld]
         self._last = card_set.last_number
 
     def take(self) -> int:

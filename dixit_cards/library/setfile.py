@@ -15,6 +15,7 @@ from dixit_cards import limits
 from dixit_cards.cards import (
     MOST_BLEED_MM,
     MOST_ZOOM,
+    PUBLIC_WORDS,
     WHOLE_PICTURE,
     WORDS,
     Card,
@@ -23,6 +24,7 @@ from dixit_cards.cards import (
     CropKind,
     Origin,
     Picture,
+    Sent,
     card_id,
 )
 from dixit_cards.geometry import Rect
@@ -52,7 +54,9 @@ _CARD_KEYS = (
     "tags",
     "looks",
     "sketch",
+    "sent",
 )
+_SENT_KEYS = ("crop", *PUBLIC_WORDS, "tags")
 _SKETCH = re.compile("[A-Za-z0-9_-]{64}")
 
 Locate = Callable[[Node], Path]
@@ -101,8 +105,14 @@ def card_fields(card: Card, keys: Collection[str], name_file: Callable[[Path], s
         "looks": " ".join(card.looks),
         "edited": card.is_edited,
         "sketch": card.sketch,
+        "sent": _sent_fields(card.sent) if card.sent else None,
     }
     return {key: value for key, value in fields.items() if value and key in keys}
+
+
+def _sent_fields(sent: Sent) -> dict[str, Any]:
+    fields = {"id": sent.card.id, "decks": list(sent.decks), "sha256": sent.checksum}
+    return {key: value for key, value in fields.items() if value} | card_fields(sent.card, _SENT_KEYS, str)
 
 
 def _given(fields: Mapping[str, Node]) -> dict[str, Node]:
@@ -182,7 +192,15 @@ def read_card(card_id: str, fields: Mapping[str, Node], locate: Locate) -> Card:
         title=tidy(given["title"].text()) if "title" in given else "",
         artist=tidy(given["artist"].text()) if "artist" in given else "",
         note=given["note"].text() if "note" in given else "",
+        sent=_read_sent(given["sent"], locate) if "sent" in given else None,
     )
+
+
+def _read_sent(node: Node, locate: Locate) -> Sent:
+    fields = node.fields(["id"], ["decks", "sha256", *_SENT_KEYS])
+    checksum = fields["sha256"].text() if "sha256" in fields else ""
+    decks = fields["decks"].texts() if "decks" in fields else ()
+    return Sent(read_card(fields["id"].text(), fields, locate), checksum, decks)
 
 
 def _locate(folder: Path, image: Node) -> Path:

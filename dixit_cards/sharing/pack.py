@@ -44,7 +44,8 @@ def sets_needed(library: Library, deck: Deck) -> list[CardSet]:
 
 def _as_sent(card: Card) -> Card:
     """All that a friend learns of one of the deck's cards. A field that is not named here stays at home."""
-    return Card(card.id, card.picture, card.source, card.tags, card.looks, crop=card.crop)
+    sent = Card(card.id, card.picture, card.source, card.tags, card.looks, crop=card.crop)
+    return replace(sent, title=card.title, artist=card.artist, original=card.original if card.sent else "")
 
 
 def _cut(card: Card, job: Job, scratch: Path) -> Card:
@@ -52,7 +53,7 @@ def _cut(card: Card, job: Job, scratch: Path) -> Card:
     if card.picture is None or job.options.originals:
         return card
     cut = shown_part(card, job.spec, scratch / card.id.replace("/", "-"))
-    return card if cut is card else replace(cut, original=bare_checksum(card.picture))
+    return card if cut is card else replace(cut, original=card.original or bare_checksum(card.picture))
 
 
 def _back(card_set: CardSet, job: Job, scratch: Path) -> Picture | None:
@@ -156,7 +157,7 @@ def _pack(job: Job, path: Path, scratch: Path) -> int:
     with atomic_writer(path) as file:
         contents = in_parallel(content_of, packing.files.values(), job.progress, len(packing.files))
         write_share_file(file, deck.name, packing.checksums, contents)
-    return sum(bool(card.original) for card in sent.values())
+    return sum(card.picture != sent[card.id].picture for card in deck.cards)
 
 
 def _write(job: Job) -> Result:

@@ -227,7 +227,7 @@ def test_newer_tags_and_crops_are_named_and_not_forced_on_the_friend(dixit):
     dixit("tag", "mine", 6, "--add", "sea")
     dixit("export", "gift", "--out", "out", "--for", "share", "--originals")
     before = snapshot("friend")
-    assert "other tags or crops for 2 cards of mine" in friend(dixit, "import", FILE).err
+    assert "other tags, words or crops for 2 cards of mine" in friend(dixit, "import", FILE).err
     assert snapshot("friend") == before
 
 
