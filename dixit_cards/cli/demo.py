@@ -10,13 +10,13 @@ from dixit_cards.cli.options import AsJson
 from dixit_cards.cli.output import progress_bar, say, say_json
 from dixit_cards.demo import tour
 from dixit_cards.demo.scenes import SET_NAMES, WIDTH_PX, draw_sets
-from dixit_cards.library.location import USUAL_FOLDER
+from dixit_cards.library.location import DEMO_FOLDER, USUAL_FOLDER
 from dixit_cards.library.store import Library
 from dixit_cards.text import listed, shell_word
 
 
 def command(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The one folder that it writes into.")] = Path("dixit-demo"),
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The one folder that it writes into.")] = DEMO_FOLDER,
     width: Annotated[
         int, typer.Option(metavar="PIXELS", min=60, max=WIDTH_PX, help="The width of each card. Smaller is quicker.")
     ] = WIDTH_PX,
@@ -43,7 +43,8 @@ def command(
                 if step.tags_for:
                     tour.tag_cards(Library(USUAL_FOLDER), step.tags_for)
         say(f"\n# Your turn. Print {sheets}, or play:")
-        say(f"  dixit play {shell_word(manifest)} --players You --bots 3")
-        say(f"  dixit play {shell_word(manifest)} --phones")
+        deck = tour.DECK if out == DEMO_FOLDER else shell_word(manifest)
+        say(f"  dixit play {deck} --browser")
+        say(f"  dixit play {deck} --phones")
     if as_json:
         say_json({"library": out / USUAL_FOLDER, "deck": tour.DECK, "manifest": manifest, "sheets": [sheets]})

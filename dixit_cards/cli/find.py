@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from dixit_cards.cards import Card
-from dixit_cards.cli.options import AsJson, DeckName, Force, SightModel, library_of
+from dixit_cards.cli.options import AsJson, DeckName, Force, SightModel, library_of, library_with
 from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_table
 from dixit_cards.errors import UsageError
 from dixit_cards.maintenance.edits import tag, valid_tags
@@ -50,7 +50,7 @@ def command(
       dixit find harmonies "the sea" --sight
       dixit find harmonies "spiders and skeletons" --top 8 --sheet scary.png --tag scary
     """
-    library = library_of(ctx)
+    library = library_of(ctx) if tags else library_with(ctx, name)
     search = tidy(" ".join(words))
     new_tags = valid_tags(tags or ())
     if not search:

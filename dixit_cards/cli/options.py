@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
-from dixit_cards.cli.output import deck_changes_told, players_stream, warn
+from dixit_cards.cli.output import deck_changes_told, players_stream, remark, warn
 from dixit_cards.errors import DixitError, UsageError
-from dixit_cards.library.location import ChosenBy, enclosing_library, locate
+from dixit_cards.library.location import DEMO_FOLDER, USUAL_FOLDER, ChosenBy, enclosing_library, locate
 from dixit_cards.library.store import Library
 from dixit_cards.rules.rulesets import DEFAULT, HouseRules, RuleSet, find_rules
 from dixit_cards.tables.language import ENGLISH, Language, locale_language, named_language
@@ -34,6 +34,16 @@ def library_of(ctx: typer.Context) -> Library:
     if location.reason is ChosenBy.NEW and not ctx.resilient_parsing and (outer := enclosing_library()):
         warn(f"You are inside the library {outer}, but it is not in use. Choose it: dixit library {shell_word(outer)}")
     return Library(location.root, ctx.with_resource(deck_changes_told()))
+
+
+def library_with(ctx: typer.Context, name: str | None) -> Library:
+    """For commands that change no set or deck: the demo's library in this folder stands in, if only it has the name."""
+    library, demo = library_of(ctx), Library(DEMO_FOLDER / USUAL_FOLDER)
+    may_stand_in = demo.root.is_dir() and not library_flag(ctx)
+    if may_stand_in and name and demo.has(name) and not library.has(name) and not Path(name).exists():
+        remark(f"Using the demo's library, {demo.root}.")
+        return demo
+    return library
 
 
 def complete_name(ctx: typer.Context, incomplete: str) -> list[str]:
@@ -71,7 +81,7 @@ SightModel = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="Read the model from this folder from now on, and download nothing."),
 ]
-Players = Annotated[str | None, typer.Option(metavar="Ana,Ben,...", help="The people, in seating order.")]
+Players = Annotated[str | None, typer.Option(metavar="Ana,Ben,...", help="The people, in seating order; or how many.")]
 RulesName = Annotated[
     str | None,
     typer.Option("--rules", metavar="NAME", help="harmonies (the default), classic, odyssey, party or team."),

@@ -20,13 +20,13 @@ from dixit_cards.cli.options import (
     chosen_rules,
     complete_name,
     language_of,
-    library_of,
+    library_with,
 )
 from dixit_cards.cli.output import players_stream, progress_bar, remark, say, say_json
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.game.match import Match, PendingGame, resume
 from dixit_cards.game.saved import is_record, latest_game, named_record
-from dixit_cards.game.state import player_names, split_names, state_document
+from dixit_cards.game.state import split_names, state_document
 from dixit_cards.library.store import Library
 from dixit_cards.sharing.playable import open_deck
 from dixit_cards.sight.model import DOWNLOAD_SIZE
@@ -38,7 +38,7 @@ from dixit_cards.tables.sentences.notices import errors_in, going_on_with, match
 from dixit_cards.tables.sight import Sight
 from dixit_cards.tables.terminal.gallery import Protocol
 from dixit_cards.tables.terminal.game import play_at_keyboard, show_standing
-from dixit_cards.tables.terminal.prompts import ask_people_and_bots
+from dixit_cards.tables.terminal.prompts import ask_people_and_bots, people_named
 from dixit_cards.tables.terminal.screen import Lines
 from dixit_cards.text import shell_word
 
@@ -104,7 +104,7 @@ def command(
       dixit play --resume
     """
     language = language_of(ctx, lang, as_json)
-    library = library_of(ctx)
+    library = library_with(ctx, name)
     sight = Sight(use_sight, sight_model, remark, progress_bar, language)
     record = None
     if to_resume is not None:
@@ -152,7 +152,8 @@ def command(
 def _check_usage(
     name: str | None, phones: bool | None, browser: bool, players: str | None, host: str | None, port: int | None
 ) -> None:
-    if browser and (phones or host is not None or len(split_names(players or "")) > 1):
+    names_several = len(split_names(players or "")) > 1 or (players or "").strip().isdecimal()
+    if browser and (phones or host is not None or names_several):
         raise UsageError("--browser is for one person at this computer. For more, use --phones in its place.")
     if (host is not None or port is not None) and not (phones or browser):
         raise UsageError("--host and --port say where phones find the game. Add --phones.")
@@ -199,7 +200,7 @@ def _serve(
 def _seated(game: PendingGame, players: str | None, bots: int | None, language: Language, as_json: bool) -> Match:
     if players is None and bots is None:
         return game.begin_with(*ask_people_and_bots(Lines(players_stream(as_json), language), game.rules))
-    return game.begin_with(player_names(split_names(players or "")), bots or 0)
+    return game.begin_with(people_named(players or "", language), bots or 0)
 
 
 def _play_here(match: Match, pictures: Protocol, language: Language, as_json: bool) -> None:

@@ -28,10 +28,9 @@ from dixit_cards.game.scoresheet import (
     refuse_existing_scores,
     resume_book,
 )
-from dixit_cards.game.state import player_names, split_names
 from dixit_cards.tables.sentences.notices import errors_in, going_on_with, where_saved
 from dixit_cards.tables.terminal.game import show_standing
-from dixit_cards.tables.terminal.prompts import ask_people
+from dixit_cards.tables.terminal.prompts import ask_people, people_named
 from dixit_cards.tables.terminal.scorekeeper import keep_score, show_rounds
 from dixit_cards.tables.terminal.screen import Lines
 from dixit_cards.text import shell_word
@@ -84,7 +83,7 @@ def command(
         else:
             refuse_existing_scores(out)
             rule_set, house = chosen_rules(rules, target, hand, reshuffle, tells)
-            names = player_names(split_names(players)) if players else ask_people(screen, rule_set)
+            names = people_named(players, language) if players else ask_people(screen, rule_set)
             sheet = _keep(screen, begin_book(ScoreSheet(rule_set.name, house, names, cards), out, library.games_folder))
     if as_json:
         say_json(sheet.document())

@@ -3,7 +3,7 @@ from typing import Annotated, Any
 
 import typer
 
-from dixit_cards.cli.options import AsJson, DeckName, Force, library_of
+from dixit_cards.cli.options import AsJson, DeckName, Force, library_with
 from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_table, warn
 from dixit_cards.game.statistics import DEALS_TO_TRUST, CardSummary, Summary, record_paths, summarise
 from dixit_cards.library.selection import source_path
@@ -41,7 +41,7 @@ def command(
       dixit stats prototype --sheet playtest.png
       dixit stats prototype friday.jsonl --with-bots
     """
-    library = library_of(ctx)
+    library = library_with(ctx, name)
     deck = open_deck(library, name)
     paths = record_paths(library.games_folder, records or ())
     with progress_bar("Reading games") as progress:

@@ -17,6 +17,7 @@ from dixit_cards.text import shell_word
 
 FORMAT = "dixit-config/1"
 USUAL_FOLDER = Path("decks")
+DEMO_FOLDER = Path("dixit-demo")
 VARIABLE = "DIXIT_LIBRARY"
 RECIPE_SUFFIXES = (".yaml", ".yml")
 

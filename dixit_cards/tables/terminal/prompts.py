@@ -19,6 +19,7 @@ from dixit_cards.pictures.formats import SUFFIXES
 from dixit_cards.rules.legality import count_refusal
 from dixit_cards.rules.refusals import Refusal, refuse
 from dixit_cards.rules.rulesets import RuleSet
+from dixit_cards.tables.language import Language
 from dixit_cards.tables.sentences import rulebook, turn
 from dixit_cards.tables.terminal.gallery import Exhibit
 from dixit_cards.tables.terminal.scoreboard import Scoreboard, styled
@@ -219,9 +220,16 @@ def _somebody_must_answer(message: str) -> Iterator[None]:
         raise DixitError(message) from None
 
 
+def people_named(typed: str, language: Language) -> tuple[str, ...]:
+    """Names with commas between them, or a number of people."""
+    if re.fullmatch(r"[0-9]{1,2}", typed.strip()):
+        return tuple(f"{language.gettext('Player')} {seat}" for seat in range(1, int(typed) + 1))
+    return player_names(split_names(typed))
+
+
 def _ask_names(screen: Lines) -> tuple[str, ...]:
     prompt = screen.language.gettext("Who is playing? Names with commas, in seating order:")
-    return player_names(split_names(screen.ask(prompt)))
+    return people_named(screen.ask(prompt), screen.language)
 
 
 def _usual_bots(rules: RuleSet, people: int) -> int:

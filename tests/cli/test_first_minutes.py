@@ -1,0 +1,26 @@
+"""What a newcomer types before reading anything."""
+
+import shutil
+
+from tests.support.samples import picture_folder, snapshot
+
+
+def test_a_number_of_players_is_a_number_of_people(dixit):
+    game = dixit("play", "dixit", "--players", 6, "--json").json
+    assert game["players"] == [f"Player {seat}" for seat in range(1, 7)]
+    assert len(dixit("score", "--players", 4, "--json").json["players"]) == 4
+    assert "not 2" in dixit("play", "dixit", "--players", 2, status=1).err
+
+
+def test_the_demos_cards_are_found_by_name_until_the_user_has_that_name(dixit):
+    dixit("import", picture_folder("scans", 30), "--name", "dreams", "--library", "dixit-demo/decks")
+    shutil.rmtree("scans")
+    played = dixit("play", "dreams", "--bots", 4, "--target", 3, "--json")
+    assert played.json["winners"] and "the demo's library" in played.err
+    assert len(dixit("stats", "dreams", "--json").json["cards"]) == 30
+
+    before = snapshot("dixit-demo")
+    dixit("remove", "dreams", status=1)
+    dixit("declare", "dreams", "--cards", 40)
+    assert len(dixit("stats", "dreams", "--json").json["cards"]) == 40
+    assert snapshot("dixit-demo") == before
