@@ -100,6 +100,8 @@ def test_the_receivers_own_tags_words_and_crops_survive_and_the_rest_follows(dix
 def test_a_new_crop_arrives_as_a_new_picture_and_a_turn_stays(dixit):
     friend(dixit, "rotate", "mine", 1, "--by", 180)
     turned = cards()[1].picture
+    picture("finer").save("finer.png")
+    dixit("import", "finer.png", "--name", "mine", "--update", "--as", 5)
     for zoom in (2, 5):
         dixit("crop", "mine", 5, "--zoom", zoom)
         send(dixit)
