@@ -57,6 +57,7 @@ def command(
     border_colour: style.BorderColour = None,
     corners: style.Corners = None,
     ids: style.Ids = None,
+    captions: style.Captions = None,
     back: style.Back = None,
     back_text: style.BackText = None,
     split: Annotated[

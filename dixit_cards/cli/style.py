@@ -37,6 +37,7 @@ BorderColour = Annotated[
 ]
 Corners = Annotated[str | None, cards_option(metavar="MM", help="Round the corners with this radius.")]
 Ids = Annotated[bool | None, cards_option("--ids/--no-ids", help="Print a small id on each card's face.")]
+Captions = Annotated[bool | None, cards_option("--captions/--no-captions", help="Print each card's title on it.")]
 Back = Annotated[
     str | None, backs_option(metavar="FILE|SET|own|plain", help="Which back. Default: the first set's, for all cards.")
 ]
@@ -58,6 +59,7 @@ def command(
     border_colour: BorderColour = None,
     corners: Corners = None,
     ids: Ids = None,
+    captions: Captions = None,
     back: Back = None,
     back_text: BackText = None,
     bleed: Bleed = None,

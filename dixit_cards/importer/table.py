@@ -48,6 +48,11 @@ class _Row:
     def error(self, message: str) -> DixitError:
         return DixitError(f"{self.path}, row {self.number}: {message} Nothing was stored.")
 
+    def names(self, is_a_folders: bool) -> tuple[str, str]:
+        """Its id and its file. In a folder's table the file decides, since libraries number files differently."""
+        card_id, file = (tidy(self.cells.get(column, "")) for column in ("id", "file"))
+        return "" if file and is_a_folders else card_id, file
+
     def values(self) -> dict[str, Value]:
         try:
             values: dict[str, Value] = {key: valid_word(key, self.cells[key]) for key in WORDS if key in self.cells}
@@ -175,8 +180,8 @@ def import_table(library: Library, path: Path, name: str, dry_run: bool) -> Repo
     def work_out() -> tuple[Report, list[CardSet]]:
         deck, changes = resolve(library, library.find(name).name), list[Rewording]()
         finder = _Finder(deck.sets, [card for card_set in deck.sets for card in card_set.cards])
-        names = ((row, tidy(row.cells.get("id", "")), tidy(row.cells.get("file", ""))) for row in rows)
-        values = _by_card([(finder.card_of(row, card_id, file), row) for row, card_id, file in names])
+        is_a_folders = path.name.lower() == "cards.csv" and len(deck.sets) == 1
+        values = _by_card([(finder.card_of(row, *row.names(is_a_folders)), row) for row in rows])
         changed_sets = [new for old in deck.sets if (new := _reworded(old, values, changes)) != old]
         as_a_set = CardSet(deck.name, deck.cards, 0)
         return Report(as_a_set, reworded=changes, remarks=remarks, dry_run=dry_run), changed_sets
@@ -219,15 +224,13 @@ def _merged(own: Value, before: Value, now: Value) -> Value:
 
 
 def _folder_values(merged: Merged, tables: Mapping[str, Path], present: Collection[str]) -> dict[str, dict[str, Value]]:
-    """A row's file counts before its id, since two people's libraries may number the same files differently."""
     card_set = merged.card_set
     finder, removed = _Finder([card_set], card_set.cards), _Finder([card_set], card_set.removed)
     no_cards = _Finder([], [Card("", source=PurePosixPath(name).name) for name in present])
     pairs, outdated = [], []
     for name, path in tables.items():
         for row in _read_rows(path, merged.remarks):
-            file = tidy(row.cells.get("file", ""))
-            card_id = "" if file else tidy(row.cells.get("id", ""))
+            card_id, file = row.names(is_a_folders=True)
             if file and finder.by_file(beside := str(PurePosixPath(name).parent / file)):
                 file = beside
             if finder.by_file(file) or finder.by_id(card_id):

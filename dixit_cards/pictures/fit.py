@@ -42,6 +42,8 @@ class CardSpec:
     border_mm: float = 0
     border_colour: Colour = (255, 255, 255)
     safe_mm: float = SAFE_MM
+    has_captions: bool = False
+    has_ids: bool = False  # that the captions must keep clear of
 
     @property
     def cut(self) -> Rect:

@@ -37,9 +37,14 @@ class Face:
         return 1 if self.is_turned else 0
 
     @property
+    def caption(self) -> str:
+        """It is added in print only: `render` leaves it off, so that no screen shows a title before the reveal."""
+        return self.card.title if self.spec.has_captions else ""
+
+    @property
     def recipe(self) -> tuple[object, ...]:
         """All but the picture that its pixels depend on, as a key for the cache."""
-        return self.spec, self.is_turned, self.fitting, self.ground
+        return self.spec, self.is_turned, self.fitting, self.ground, self.caption
 
     @property
     def view(self) -> Rect:

@@ -62,10 +62,11 @@ from dixit_cards.printing.targets.target import Job, Piece, Result, Target
 from dixit_cards.proofs import check_proof_path
 from dixit_cards.storage.files import files_in, staging_folder
 from dixit_cards.storage.locks import locked_folder
-from dixit_cards.text import counted, indented, listed, quoted, shell_word
+from dixit_cards.text import counted, indented, listed, natural_key, quoted, shell_word
 from dixit_cards.workers import Progress, in_parallel
 
 CARDS_FOLDER, BACK_FOLDER = "cards", "backs"  # within the export's folder
+CREDITS_FILE = "credits.txt"
 _PREVIEW_PX = 420  # on a card's longer side
 
 
@@ -174,6 +175,7 @@ def _export_cards(
     elif options.preview:
         lines.append(f"No card is printed, so {options.preview} was not drawn.")
     _stage_copy_of_back(settled, made, job.staging)
+    lines += _stage_credits(job)
     frozen, back = _frozen_deck(job.deck, staged), _travelling_back(staged, job.staging)
     made, left = move_in(job.staging, out, frozen, back, before, target.name, made, overwrite)
 
@@ -299,6 +301,20 @@ def _stage_copy_of_back(options: Options, made: Made, staging: Path) -> None:
             (staging / name).write_bytes(content)
 
 
+def _stage_credits(job: Job) -> list[str]:
+    """Who made which picture, for the whole deck, as free licences ask. Returns lines for the user."""
+    works: dict[str, list[str]] = {}
+    for card in job.deck.cards:
+        if card.artist:
+            works.setdefault(card.artist, []).append(f"{card.id}  {card.title}".rstrip())
+    if not works:
+        return []
+    credits = (artist + indented(works[artist]) for artist in sorted(works, key=natural_key))
+    text = "\n\n".join([f"The pictures of {job.deck.name} are by:", *credits])
+    (job.staging / CREDITS_FILE).write_text(f"{text}\n", encoding="utf-8")
+    return [f"Wrote {job.out / CREDITS_FILE}: {counted(len(works), 'artist')}. Keep it with the cards."]
+
+
 def _write_preview(job: Job, path: Path, fronts: Sequence[Face], backs: Sequence[Face]) -> str:
     """Returns a line for the user."""
     from dixit_cards.proofs.contact_sheet import Group, draw_card_sheet, id_caption  # only a preview needs them
@@ -361,6 +377,10 @@ def _card_warnings(wanted: Sequence[Card], fronts: Sequence[Face], backs: Sequen
             f"{id_ranges(card.id for card in barred)}. To fill the cards with the pictures, "
             f"run `dixit crop {shell_word(barred[0].set_name)}`, or add --fit fill."
         )
+    if any(face.spec.has_captions for face in fronts):
+        from dixit_cards.printing.captions import caption_warnings  # which most exports do not need
+
+        yield from caption_warnings(fronts)
     if any(face.fitting.has_bars for face in backs):
         yield "The back has plain bars, since its picture has another shape than the card. --fit fill crops it instead."
 

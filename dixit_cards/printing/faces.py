@@ -58,9 +58,18 @@ def _draw_id(image: Image.Image, drawn: Rect, face: Face) -> None:
     draw_centred(draw, words, (left + right) / 2, bottom - TAG_INSET_MM * per_mm, size_px, "black")
 
 
+def _with_caption(image: Image.Image, drawn: Rect, face: Face) -> Image.Image:
+    if face.caption:
+        from dixit_cards.printing.captions import draw_caption  # which most exports do not need
+
+        draw_caption(image, drawn, face)
+    return image
+
+
 def _finished(stored: StoredPicture, face: Face, size_px: tuple[int, int], with_id: bool) -> Image.Image:
     spec = face.spec
     image = render(stored, face, spec.inked, size_px) if spec.bleed_mm else cut_image(stored, face, size_px)
+    image = _with_caption(image, spec.inked, face)
     if with_id:
         _draw_id(image, spec.inked, face)
     if spec.corner_mm:
@@ -94,7 +103,7 @@ def preview_image(face: Face, size_px: tuple[int, int], with_id: bool) -> Image.
     spec, (width, height) = face.spec, size_px
     per_mm = width / spec.size.width
     with held(face.picture, is_checked=True) as stored:
-        image = cut_image(stored, face, size_px)
+        image = _with_caption(cut_image(stored, face, size_px), spec.cut, face)
     if with_id:
         _draw_id(image, spec.cut, face)
     if spec.corner_mm:
@@ -177,6 +186,24 @@ def _encoded(image: Image.Image, spec: CardSpec, quality: Quality) -> bytes:
     return buffer.getvalue()
 
 
+def _as_drawn(face: Face) -> Face:
+    """How a file lies on the card, if it was drawn to show all that the border leaves."""
+    pictured = face.spec.pictured
+    return replace(face, is_turned=False, fitting=Fitting(Patch(pictured, pictured), face.fitting.dpi))
+
+
+def _captioned(stored: StoredPicture, face: Face, quality: Quality, plain: _Files) -> _Files:
+    """Only the printed file gets the caption. Its letters are sharp even on a coarse picture."""
+    pictured, dpi = face.spec.pictured, max(quality.dpi, face.fitting.dpi if quality.lossless else 0)
+
+    def draw() -> bytes:
+        image = render(stored, face, pictured, whole_pixels(pictured.size.scaled(dpi / MM_PER_INCH)))
+        return _encoded(_with_caption(image, pictured, face), face.spec, quality)
+
+    printed = stored.kept("captioned", (face.recipe, quality), draw)
+    return _Files(printed, _as_drawn(face), plain.shown or plain.printed, is_reduced=face.fitting.dpi > dpi)
+
+
 def _files(stored: StoredPicture, bare: bytes, face: Face, quality: Quality, is_shown: bool) -> _Files:
     """`bare` is the picture without its metadata."""
     spec = face.spec
@@ -206,8 +233,7 @@ def _files(stored: StoredPicture, bare: bytes, face: Face, quality: Quality, is_
     if is_shown and not (spec.border_mm or face.card.crop or shows_all):
         shown = of_picture(face.view)
     if face.card.crop or face.hides_some:  # a PDF would only clip the rest, and anybody could take it out again
-        laid = replace(face, is_turned=False, fitting=Fitting(Patch(spec.pictured, spec.pictured), face.fitting.dpi))
-        return _Files(kept(face.recipe, partial(drawn, spec.pictured)), laid, shown, is_reduced=scale < 1)
+        return _Files(kept(face.recipe, partial(drawn, spec.pictured)), _as_drawn(face), shown, is_reduced=scale < 1)
     if _is_heavy(bare, face, quality):
         return _Files(of_picture(Rect.at(0, 0, face.pixels)), face, shown, is_reduced=True)
     if not is_ready(bare):  # its colours are not sRGB
@@ -231,6 +257,8 @@ def stage_face(card: Card, spec: CardSpec, quality: Quality, shown_stem: Path | 
         bare, checksum = bare_file(stored.content, stored.checksum)
         face = lay_face(stored, card, spec)
         files = _files(stored, bare, face, quality, is_shown=shown_stem is not None)
+        if face.caption:
+            files = _captioned(stored, face, quality, files)
     shown = files.shown or files.printed
     shown_path = _write(shown_stem or printed_stem, shown)
     return StagedFace(

@@ -119,6 +119,7 @@ def _card_fields(card: PrintedCard) -> dict[str, Any]:
         "back": card.back,
         "shows_id": card.shows_id,
         "draft": card.is_draft,
+        "caption": card.caption,
     }
     return {key: value for key, value in fields.items() if value}
 
@@ -147,6 +148,7 @@ def _read_card(node: Node) -> PrintedCard:
         has_crop=is_set("crop"),
         has_bars=is_set("bars"),
         style=text("style"),
+        caption=text("caption"),
         back="" if text("back") == _NO_BACK_IN_VERSION_2 else text("back"),
         shows_id=is_set("shows_id"),
         is_draft=is_set("draft"),

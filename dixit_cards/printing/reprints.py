@@ -33,6 +33,7 @@ class PrintedCard:
     back: str = ""  # a checksum or a design; empty if no back was printed
     shows_id: bool = False
     is_draft: bool = False
+    caption: str = ""
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ def describe(face: Face, checksum: str, back: str, shows_id: bool, is_draft: boo
         back=back,
         shows_id=shows_id,
         is_draft=is_draft,
+        caption=face.caption,
     )
 
 
@@ -89,7 +91,7 @@ def shared_difference(old: PrintedCard, new: PrintedCard) -> str | None:
 def _still_serves(old: PrintedCard, new: PrintedCard) -> bool:
     """Whether a printed card can stand for one that has the same picture."""
     assert new.view
-    if shared_difference(old, new):
+    if shared_difference(old, new) or old.caption != new.caption:
         return False
     if old.view is None:
         return not new.has_crop or _are_near(new.view, _ALL_OF_IT, _NEARLY_ALL)

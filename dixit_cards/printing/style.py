@@ -188,6 +188,7 @@ class Style:
     border_colour: Colour | None = _option(parse_colour, lambda colour: f"#{bytes(colour).hex()}")
     corners_mm: float | None = _length(LONGEST_SIDE_MM / 2)
     ids: bool | None = _switch()
+    captions: bool | None = _switch()
     backs: Flip | None = _choice(Flip)
     back: BackPicture | str | None = _option()  # OWN or PLAIN, once `backs.with_back_picture` has read what was typed
     back_text: str | None = _option(lambda typed, flag: unicodedata.normalize("NFC", typed))  # empty for none
@@ -341,4 +342,6 @@ def card_spec(options: Options) -> CardSpec:
         corner_mm=corner_mm,
         border_mm=border_mm,
         border_colour=options.border_colour or CardSpec.border_colour,
+        has_captions=bool(options.captions),
+        has_ids=bool(options.captions and options.ids),
     )

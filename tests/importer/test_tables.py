@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dixit_cards.storage import csvfile
+from tests.support.docs import run_page
 from tests.support.samples import cards_of, encoded, picture, picture_folder, snapshot, tool, write
 from tests.support.sources import zipped
 
@@ -213,3 +214,9 @@ def test_two_clones_that_number_their_cards_differently_agree_on_each_files_word
     for person, ant, bee in (("ana", "art/004", "art/005"), ("ben", "art/005", "art/004")):
         cards = sync(person)
         assert (cards["ant.jpg"], cards["bee.jpg"]) == ((ant, "Ant"), (bee, "Bee"))
+        again = dixit("import", f"{person}/art/cards.csv", "--name", "art", "--update", "--library", f"{person}/decks")
+        assert "Nothing new" in again.out
+
+
+def test_the_commands_of_the_manual_run(dixit, art):
+    run_page(dixit, "words.md")
