@@ -110,10 +110,10 @@ class _Import:
         name = f" --name {shell_word(self._new_name)}" if self._new_name else ""
         return f"dixit import {shell_word(self._source)}{name} --sync"
 
-    def _clash(self, name: str) -> DixitError:
-        newer = "" if self._request.sync else f"If the file is a newer version of it: {self._sync_command()}\n"
+    def _clash(self, name: str, what: str = "something else named") -> DixitError:
+        newer = "" if self._request.sync else f"To take the file as its newer version: {self._sync_command()}\n"
         return DixitError(
-            f"your library has something else named {quoted(name)}, so nothing was imported.\n{newer}"
+            f"your library has {what} {quoted(name)}, so nothing was imported.\n{newer}"
             f"To store this one beside it: dixit import {shell_word(self._source)} --name NEW"
         )
 
@@ -140,7 +140,7 @@ class _Import:
         if delivery.is_sync or not (home.replaced or home.removed):
             return home
         if self._new_name is None:
-            raise self._clash(name)
+            raise self._clash(name, "another version of")
         return None
 
     def _holding_all(self, delivery: Delivery) -> Home | None:
@@ -267,23 +267,17 @@ class _Import:
     def report(self, received: _Received) -> Report:
         """As if the deck were one set."""
         homes = received.homes.values()
-        replaced, removed = (
-            [card for home in homes for card in home.replaced],
-            [card for home in homes for card in home.removed],
-        )
-        # If no picture is left as it was, this may be somebody else's deck of the same name.
-        is_all_new = sum(len(home.added + home.replaced) for home in homes) == sum(
-            bool(card.picture) for card in received.deck.cards
-        )
+        removed = [card for home in homes for card in home.removed]
+        in_doubt = [card for home in homes if home.is_all_new and len(home.replaced) > 1 for card in home.replaced]
         return Report(
             CardSet(received.deck.name, received.deck.cards, 0),
             added=[card for home in homes for card in home.added],
-            replaced=replaced,
+            replaced=[card for home in homes for card in home.replaced],
             removed=removed,
             updated=[card for home in homes for card in home.updated if self._request.sync],
             back="the file's" if self._request.sync and any(home.has_new_back for home in homes) else None,
             warnings=list(self._warnings(received)),
-            lost=[*removed, *replaced] if is_all_new and len(replaced) > 1 else removed,
+            lost=[*removed, *in_doubt],
             is_sync=self._request.sync,
             dry_run=self._request.dry_run,
         )

@@ -44,6 +44,7 @@ class Home:
     removed: list[Card] = field(default_factory=list)
     updated: list[Card] = field(default_factory=list)  # the file has other tags, words or crops. Only a sync takes them
     has_new_back: bool = False
+    is_all_new: bool = False  # the file has no picture in common with the set, so it may be somebody else's
 
 
 def _file_name(card: Card) -> str:
@@ -69,6 +70,10 @@ def _followed(own: CardSet, delivery: Delivery) -> list[Card]:
     ]
 
 
+def _has_own_crop(card: Card) -> bool:
+    return card.crop != turned_crop(card.sent.card.crop if card.sent else None, card.quarter_turns)
+
+
 def held_numbers(cards: Sequence[Card], sent: Sequence[Card]) -> dict[int, int]:
     """For each sent card whose picture is among `cards`, the number of the card that has it."""
     index, held = CardIndex(cards), dict[int, int]()
@@ -83,10 +88,10 @@ def _place_pictures(own: CardSet, delivery: Delivery) -> tuple[SetChange, dict[i
     """The change, the number here of each picture in the file, and the numbers of the cards that follow the file."""
     cards, removed = ({card.number: card for card in some} for some in (own.cards, own.removed))
     followed = {card.number: card for card in _followed(own, delivery)}
-    # A whole picture is not given up for a part of it, unless a sync asks for that and an earlier file brought it.
-    may_give_up = delivery.is_sync and own.origin is None
-    kept = [followed.get(number, card) for number, card in cards.items() if not (may_give_up and number in followed)]
-    numbers = held_numbers(kept, delivery.pictured)
+    # A whole picture gives way to a part of it only in a sync, and not if the receiver made or cropped it.
+    follows_file = set(followed) if delivery.is_sync and own.origin is None else set()
+    kept = (card for number, card in cards.items() if number not in follows_file or _has_own_crop(card))
+    numbers = held_numbers([followed.get(card.number, card) for card in kept], delivery.pictured)
     for number in numbers.values():
         followed.pop(number, None)
 
@@ -113,7 +118,7 @@ def _place_pictures(own: CardSet, delivery: Delivery) -> tuple[SetChange, dict[i
         numbers[int(name)] = waiting.get(name) or (next(unused) if is_taken else int(name))
         placements[numbers[int(name)]] = Placement(arrivals[name])
     change = SetChange(placements, removed=[cards[card.number] for card in synced.removed])
-    return change, numbers, {*followed, *placements}
+    return change, numbers, {*follows_file, *followed, *placements}
 
 
 def _with_details(mine: Card, theirs: Card, has_their_picture: bool) -> Card:
@@ -122,7 +127,7 @@ def _with_details(mine: Card, theirs: Card, has_their_picture: bool) -> Card:
     kept = (tag for tag in mine.tags if tag in theirs.tags or tag not in last.tags)
     tags = tuple(dict.fromkeys([*kept, *(tag for tag in theirs.tags if tag not in last.tags)]))
     words = {key: (theirs if mine.words[key] == last.words[key] else mine).words[key] for key in PUBLIC_WORDS}
-    takes_crop = has_their_picture and mine.crop == turned_crop(last.crop, mine.quarter_turns)
+    takes_crop = has_their_picture and not _has_own_crop(mine)
     crop = turned_crop(theirs.crop, mine.quarter_turns) if takes_crop else mine.crop
     return replace(mine, tags=tags, crop=crop, title=words["title"], artist=words["artist"])
 
@@ -173,7 +178,7 @@ def taken_in(own: CardSet, delivery: Delivery, spared: Collection[str] = ()) -> 
     for theirs in delivery.used:
         number = numbers.setdefault(theirs.number, theirs.number)
         mine, placed = cards[number], change.placements.get(number)
-        if mine.picture and theirs.picture and number in followed:
+        if mine.picture and theirs.picture and (placed or mine.picture.sha256 == theirs.picture.sha256):
             picture = replace(mine.picture, has_rim=theirs.picture.has_rim, bleed_mm=theirs.picture.bleed_mm)
             mine = replace(mine, picture=picture)
         if placed and mine.picture:
@@ -204,4 +209,5 @@ def taken_in(own: CardSet, delivery: Delivery, spared: Collection[str] = ()) -> 
         removed=change.removed,
         updated=updated,
         has_new_back=after.back != own.back,
+        is_all_new=not held_numbers(own.cards, delivery.pictured),
     )

@@ -1,20 +1,22 @@
 """The share target: packing a deck and its sets into one file, which a friend imports or plays."""
 
 import hashlib
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from dixit_cards.cards import Card, CardSet, Picture
 from dixit_cards.decks.deck import Deck
-from dixit_cards.decks.recipe import Recipe, dump_recipe, read_recipe
+from dixit_cards.decks.recipe import Choice, Part, Recipe, dump_recipe, read_recipe
+from dixit_cards.decks.resolver import Resolver, named_ids
 from dixit_cards.errors import DixitError
 from dixit_cards.library import setfile
 from dixit_cards.library.identity import bare_checksum
-from dixit_cards.library.selection import NumberRange
+from dixit_cards.library.selection import parse_selectors
 from dixit_cards.library.setfile import pictures_of
-from dixit_cards.library.store import Library, valid_name
+from dixit_cards.library.store import Entry, Library, valid_name
 from dixit_cards.limits import MIB
 from dixit_cards.pictures.decoding import stripped_file
 from dixit_cards.pictures.formats import require_pictures
@@ -25,8 +27,10 @@ from dixit_cards.printing.stylefile import style_files
 from dixit_cards.printing.targets.target import Job, Result, Target
 from dixit_cards.sharing.sharefile import write_share_file
 from dixit_cards.storage.files import atomic_writer
-from dixit_cards.text import counted, quoted, shell_word
+from dixit_cards.text import counted, quoted, ranges, shell_word
 from dixit_cards.workers import in_parallel
+
+_Lines = TypeVar("_Lines", Part, Recipe)
 
 
 def _shared_content(picture: Picture) -> bytes:
@@ -79,17 +83,34 @@ def _for_a_friend(card_set: CardSet, sent: Mapping[str, Card], back: Picture | N
     return CardSet(card_set.name, cards, card_set.last_number, card_set.title, back, box=card_set.box)
 
 
-def _recipe(deck: Deck, sets: Collection[CardSet]) -> Recipe:
-    """The deck's own, if it names only these sets and numbers. A tag, a file or a former name may tell too much."""
+def _by_number(choices: Sequence[Choice], sets: Sequence[CardSet]) -> tuple[Choice, ...]:
+    ids = named_ids(choices, sets)
+    numbers = {one.name: ranges(card.number for card in one.cards if card.id in ids) for one in sets}
+    return tuple(
+        Choice(selector) for name, own in numbers.items() if own for selector in parse_selectors(f"{name}/{own}")
+    )
+
+
+def _recipe_file(library: Library, deck: Deck, sets: Sequence[CardSet]) -> bytes:
+    """The deck's recipe, with numbers for the tags and files that it names, since those tell of other cards.
+
+    If it names anything else that does not travel, such as another deck, a recipe that lists the cards stands in.
+    """
     from dixit_cards.decks.mixer import frozen_recipe  # every export loads this module, and few need that one
 
+    def numbered(lines: _Lines, among: Sequence[CardSet]) -> _Lines:
+        return replace(lines, include=_by_number(lines.include, among), exclude=_by_number(lines.exclude, among))
+
     assert deck.recipe_path
-    recipe = read_recipe(deck.recipe_path)
-    set_names = {card_set.name for card_set in sets}
-    filters = [recipe.include, recipe.exclude, *(part.include + part.exclude + part.cards for part in recipe.parts)]
-    selectors = (choice.selector for choices in filters for choice in choices)
-    is_by_number = all(isinstance(one, NumberRange) and one.set_name in (None, *set_names) for one in selectors)
-    return recipe if is_by_number and set(recipe.names) <= set_names and not recipe.drawn_as else frozen_recipe(deck)
+    recipe, by_name = read_recipe(deck.recipe_path), {card_set.name: card_set for card_set in sets}
+    if set(recipe.names) <= set(by_name) and not recipe.drawn_as:
+        with suppress(DixitError):
+            parts = tuple(numbered(part, [by_name[part.name]]) for part in recipe.parts)
+            content = dump_recipe(replace(numbered(recipe, sets), parts=parts))
+            written = read_recipe(deck.recipe_path, text=content.decode())
+            if Resolver(library).recipe(written, Entry(deck.name, deck.recipe_path, is_deck=True)).cards == deck.cards:
+                return content
+    return dump_recipe(frozen_recipe(deck))
 
 
 class _Packing:
@@ -145,7 +166,7 @@ def _pack(job: Job, path: Path, scratch: Path) -> int:
     pictures = [picture for card_set in sets for picture in pictures_of(card_set)]
     packing = _Packing(dict(zip(pictures, in_parallel(bare_checksum, pictures), strict=True)))
     if deck.recipe_path:
-        packing.add_content(f"{deck.name}.yaml", dump_recipe(_recipe(deck, needed)))
+        packing.add_content(f"{deck.name}.yaml", _recipe_file(library, deck, needed))
     for card_set in sets:
         packing.add_set(card_set)
     for file_name, content in style_files(_style(job, scratch)).items():

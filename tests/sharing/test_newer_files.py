@@ -110,6 +110,17 @@ def test_a_new_crop_arrives_as_a_new_picture_and_a_turn_stays(dixit):
     assert cards()[1].picture == turned
 
 
+def test_a_whole_picture_gives_way_to_its_part_unless_the_receiver_has_cropped_it(dixit):
+    friend(dixit, "crop", "mine", 1, "--zoom", 3)
+    before = cards()[1]
+    dixit("crop", "mine", "--zoom", 2)
+    send(dixit)
+    assert friend(dixit, "import", FILE, "--sync", "--json").json["replaced"] == 5
+    assert "matches its source already" in friend(dixit, "import", FILE, "--sync").out
+    assert (cards()[1].picture, cards()[1].crop) == (before.picture, before.crop)
+    assert (cards()[2].picture.width, cards()[2].crop.zoom) == (20, 1)
+
+
 def test_the_receivers_card_takes_no_withheld_slot_and_survives_a_card_of_its_number(dixit):
     picture("own", SMALL).save("new.jpg")
     assert friend(dixit, "import", "new.jpg", "--name", "mine", "--update", "--json").json["added_ids"] == ["mine/009"]

@@ -161,8 +161,8 @@ def test_of_other_cards_a_share_file_holds_only_the_numbers(dixit, lines, flags)
     dixit("import", "out/gift.zip", "--library", "friend")
     own, theirs = (resolve(Library(Path(library)), "gift").cards for library in ("decks", "friend"))
     assert [card.id for card in own] == [card.id for card in theirs]
-    is_by_number = "SECRET-" not in lines
-    assert ("exclude: [5]" in Path("friend/gift.yaml").read_text(encoding="utf-8")) == is_by_number
+    is_listed = "without" in lines or "drawn_as" in lines
+    assert ("cards:" if is_listed else "exclude: [mine/5]") in Path("friend/gift.yaml").read_text(encoding="utf-8")
 
 
 def test_records_and_phones_show_only_the_cards(dixit, cropped):

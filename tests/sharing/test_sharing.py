@@ -56,7 +56,7 @@ def repacked(changes, keep_index_true=False):
     return write("changed.zip", zipped(files))
 
 
-def test_a_friend_gets_the_same_deck_with_its_tags_crops_and_back(dixit):
+def test_a_friend_gets_the_same_deck_with_its_tags_crops_back_and_recipe(dixit):
     assert friend(dixit, "import", FILE, "--json").json["added"] == 24
     sent, got = (dixit("show", "gift", "--json", "--library", library).json for library in ("decks", "friend"))
     for one, other in zip(sent["cards"], got["cards"], strict=True):
@@ -64,6 +64,9 @@ def test_a_friend_gets_the_same_deck_with_its_tags_crops_and_back(dixit):
         assert not one["image"] or seen(one["image"]).tobytes() == seen(other["image"]).tobytes()
     assert got["base"] == "dixit"
     assert difference(seen(got["sets"][1]["back"]), picture("back", SMALL)) < 1
+    assert Path("friend/gift.yaml").read_bytes() == Path("decks/gift.yaml").read_bytes().replace(
+        b"scary", b"mine/25-30"
+    )
     assert "zoom: 2" in Path("friend/sets/mine/set.yaml").read_text()
     friend(dixit, "verify")
 
