@@ -16,14 +16,13 @@ from dixit_cards.cli.options import (
     library_of,
 )
 from dixit_cards.cli.output import say, say_json, say_table
-from dixit_cards.decks.check import Verdict, check_deck, spare_cards
-from dixit_cards.rules.odds import FIND_CHANCE, GOOD_CHANCE
+from dixit_cards.decks.check import Finding, Verdict, check_deck, spare_cards
+from dixit_cards.rules.odds import GOOD_CHANCE
 from dixit_cards.sharing.playable import open_deck
 from dixit_cards.tables.language import ENGLISH
 from dixit_cards.tables.sentences.findings import finding_text, percent
 from dixit_cards.text import counted
 
-_MODEL = f"Chances are simulated: each voter finds the card {FIND_CHANCE:.0%} of the time, or else picks any decoy."
 _LINE_WIDTH = 100
 # The findings that depend on the number of players, in a few words for the table of all counts.
 _SHORT_REMARKS = {
@@ -49,6 +48,7 @@ def command(
 ) -> None:
     """Looks at the rule set's range, the deal, the base box's pieces and how long the pile lasts.
     DECK may be a manifest too. Exits with 1 if it cannot be played.
+    Chances are simulated: each voter finds the card 48% of the time, or else picks any decoy.
 
     Examples:
       dixit check harmonies --players 6
@@ -82,6 +82,7 @@ def _document(verdict: Verdict, strict: bool) -> dict[str, Any]:
         "rounds": verdict.rounds,
         "chance": None if verdict.chance is None else round(verdict.chance, 3),
         "cards_for_95": verdict.cards_for_good_chance,
+        "target_for_95": verdict.good_target,
         "findings": [
             {"level": one.level, "code": one.code, "message": finding_text(ENGLISH, one)} for one in verdict.findings
         ],
@@ -115,19 +116,23 @@ def _headline(verdict: Verdict) -> str:
     return f"{lasts} and {percent(verdict.chance)} of such games reach {verdict.rules.target} points."
 
 
+def _show_finding(finding: Finding) -> None:
+    text, *commands = f"{finding.level.capitalize()}: {finding_text(ENGLISH, finding)}".split("\n")
+    say("\n".join([fill(text, _LINE_WIDTH, subsequent_indent="  ", break_on_hyphens=False), *commands]))
+
+
 def _show_one(heading: str, verdict: Verdict) -> None:
     say(f"{heading}, {counted(verdict.players, 'player')}.")
     say(_headline(verdict))
     for finding in verdict.findings:
-        text = f"{finding.level.capitalize()}: {finding_text(ENGLISH, finding)}"
-        say(fill(text, _LINE_WIDTH, subsequent_indent="  ", break_on_hyphens=False))
-    if verdict.rounds and verdict.chance is not None:
-        say(_MODEL)
+        _show_finding(finding)
 
 
 def _row(verdict: Verdict) -> list[object]:
     remarks = ", ".join(_SHORT_REMARKS[finding.code] for finding in verdict.findings if finding.code in _SHORT_REMARKS)
-    odds = [] if verdict.chance is None else [percent(verdict.chance), verdict.cards_for_good_chance]
+    odds: list[object] = []
+    if verdict.chance is not None:
+        odds = [percent(verdict.chance), verdict.cards_for_good_chance, verdict.good_target]
     return [
         verdict.players,
         "yes" if verdict.passes() else "no",
@@ -139,14 +144,14 @@ def _row(verdict: Verdict) -> list[object]:
 
 def _show_table(heading: str, verdicts: list[Verdict]) -> None:
     first = verdicts[0]
-    odds = [] if first.chance is None else [f"reach {first.rules.target}", f"cards for {GOOD_CHANCE:.0%}"]
+    odds = []
+    if first.chance is not None:
+        odds = [f"reach {first.rules.target}", f"cards for {GOOD_CHANCE:.0%}", "or play to"]
     say(f"{heading}.\n")
     say_table(["players", "playable", "rounds", *odds, ""], map(_row, verdicts), right=["players", "rounds", *odds])
     say()
     for finding in first.findings:
         if finding.code not in _SHORT_REMARKS:
-            say(f"{finding.level.capitalize()}: {finding_text(ENGLISH, finding)}")
-    if odds and first.rounds is not None:
-        say(_MODEL)
+            _show_finding(finding)
     if any(not verdict.passes(strict=True) for verdict in verdicts):
         say("Add --players N for advice on one count.")

@@ -8,6 +8,7 @@ import typer
 
 from dixit_cards.cli.options import AsJson, Force, RulesName, as_usage, complete_name, library_of
 from dixit_cards.cli.output import say, say_json, warn
+from dixit_cards.decks.deck import steps_by_hand
 from dixit_cards.decks.mixer import Mixed, Shaping, Table, mix
 from dixit_cards.decks.recipe import Setup
 from dixit_cards.errors import UsageError
@@ -21,7 +22,9 @@ _CARDS = "ids, ranges, tags or file names, as in quest/1-40,77 or spider. May be
 _which = partial(typer.Option, rich_help_panel="Which cards")
 _draw = partial(typer.Option, rich_help_panel="Drawing at random")
 
-Base = Annotated[str, typer.Argument(metavar="BASE", help="Supplies the pieces.", autocompletion=complete_name)]
+Base = Annotated[
+    str, typer.Argument(metavar="BASE", help="A base box supplies the pieces.", autocompletion=complete_name)
+]
 Sets = Annotated[
     list[str] | None, typer.Argument(metavar="SET", help="Sets or other decks.", autocompletion=complete_name)
 ]
@@ -64,11 +67,12 @@ def _show(mixed: Mixed, table: Table | None, as_json: bool) -> None:
         return
     parts = listed(f"{count} of {set_name}" for set_name, count in shares.items())
     say(f"Saved {deck.recipe_path}: {counted(len(deck.cards), 'card')} ({parts}).")
-    if mixed.is_frozen:
+    is_by_hand = bool(steps_by_hand(deck))
+    if mixed.is_frozen and not is_by_hand:
         say("The recipe lists these very cards, so the deck will not change.")
     if table and table.rules.target and table.rules.pile_end is PileEnd.RESHUFFLE:
         say(f"The {table.rules.name} rules reshuffle, so these few cards will return often. --size N draws more.")
-    if table:
+    if table or is_by_hand:
         say(f"Next, to see what to take from each box: dixit show {shell_word(deck.name)}")
     else:
         say(f"Next: dixit check {shell_word(deck.name)}")

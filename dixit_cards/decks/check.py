@@ -11,11 +11,10 @@ from typing import Any
 
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
-from dixit_cards.library.catalogue import BASE_BOXES
 from dixit_cards.library.store import Library
 from dixit_cards.rules.capacity import cards_for_rounds, cards_to_deal, pile_rounds
 from dixit_cards.rules.legality import count_refusal, deal_refusal
-from dixit_cards.rules.odds import GOOD_CHANCE, simulate
+from dixit_cards.rules.odds import GOOD_CHANCE, simulate, target_for_95
 from dixit_cards.rules.rulesets import RULE_SETS, PileEnd, RuleSet
 
 _MOST_SETS_SUGGESTED = 4
@@ -65,6 +64,7 @@ class Verdict:
     rounds: int | None  # that the pile lasts; None if it is reshuffled
     chance: float | None = None  # that somebody reaches the target; None where that is not the goal
     cards_for_good_chance: int | None = None
+    good_target: int | None = None  # the highest, up to the rules' own, that games reach with a good chance
     findings: tuple[Finding, ...] = ()
 
     def has(self, level: Level) -> bool:
@@ -123,14 +123,19 @@ def _reshuffling_rules(verdict: Verdict) -> RuleSet | None:
     return None
 
 
-def _pieces_findings(deck: Deck, players: int) -> Iterator[Finding]:
+def _kit(deck: Deck, players: int, rules: RuleSet) -> dict[str, Any]:
+    """What the command that prints the pieces needs. A deck from a file has no name in the library."""
+    return {"deck": deck.name if deck.sets else "DECK", "players": players, "rules": rules}
+
+
+def _pieces_findings(deck: Deck, players: int, rules: RuleSet) -> Iterator[Finding]:
     """A base of the user's own has no pieces on record, so it sets no limit."""
     box = deck.base_box
+    given = {"box": box, **_kit(deck, players, rules)}
     if box and box.pieces and players > box.pieces:
-        larger = next((other for other in BASE_BOXES if other.pieces and other.pieces >= players), None)
-        yield Finding(Level.ERROR, "pieces", {"box": box, "players": players, "larger": larger})
+        yield Finding(Level.ERROR, "pieces", given)
     elif box and box.older_edition and players > box.older_edition.pieces:
-        yield Finding(Level.WARNING, "older_pieces", {"box": box})
+        yield Finding(Level.WARNING, "older_pieces", given)
 
 
 def _pile_findings(deck: Deck, verdict: Verdict, spares: Spares) -> Iterator[Finding]:
@@ -140,7 +145,7 @@ def _pile_findings(deck: Deck, verdict: Verdict, spares: Spares) -> Iterator[Fin
     if verdict.chance is not None and verdict.cards_for_good_chance and verdict.chance < GOOD_CHANCE:
         odds = {"rounds": rounds, "chance": verdict.chance, "target": rules.target}
         shortage = _shortage(verdict.cards_for_good_chance, deck, spares)
-        mends = {"shortage": shortage, "reshuffling": _reshuffling_rules(verdict)}
+        mends = {"shortage": shortage, "reshuffling": _reshuffling_rules(verdict), "lower": verdict.good_target}
         yield Finding(Level.WARNING, "short_pile", odds | mends)
     if rounds < players:
         needed = cards_for_rounds(rules, players, players)
@@ -160,7 +165,7 @@ def deck_findings(deck: Deck) -> Iterator[Finding]:
 
 def draw_findings(library: Library, deck: Deck, players: int, rules: RuleSet) -> Iterator[Finding]:
     """For a deck that was just drawn for so many players."""
-    yield from _pieces_findings(deck, players)
+    yield from _pieces_findings(deck, players, rules)
     needed = cards_for_a_game(rules, players)
     if len(deck.cards) < needed:
         # The rest of the deck's own sets is no help: those cards were left out on purpose.
@@ -179,7 +184,8 @@ def _with_chance(verdict: Verdict) -> Verdict:
         chance = 0.0
     else:
         chance = simulate(rules, players, rules.target).chance_within(verdict.rounds)
-    return replace(verdict, chance=chance, cards_for_good_chance=cards_for_a_game(rules, players))
+    cards, target = cards_for_a_game(rules, players), target_for_95(rules, players, verdict.cards)
+    return replace(verdict, chance=chance, cards_for_good_chance=cards, good_target=target)
 
 
 def _most_serious_first(findings: list[Finding]) -> tuple[Finding, ...]:
@@ -195,9 +201,9 @@ def check_deck(deck: Deck, players: int, rules: RuleSet, spares: Spares = list, 
     if refusal := count_refusal(rules, players):
         return Verdict(players, rules, cards, 0, findings=(Finding(Level.ERROR, "players", refusal.parameters),))
     verdict = _with_chance(Verdict(players, rules, cards, pile_rounds(rules, players, cards)))
-    findings = list(_pieces_findings(deck, players)) if needs_pieces else []
+    findings = list(_pieces_findings(deck, players, rules)) if needs_pieces else []
     if needs_pieces and deck.base is None:
-        findings.append(Finding(Level.NOTE, "no_base"))
+        findings.append(Finding(Level.NOTE, "no_base", _kit(deck, players, rules)))
     if refusal := deal_refusal(rules, players, cards):
         shortage = _shortage(cards_to_deal(rules, players), deck, spares)
         findings.append(Finding(Level.ERROR, "deal", {**refusal.parameters, "shortage": shortage}))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dixit_cards.cards import Card, CardSet
 from dixit_cards.library.catalogue import Box, box_of, title_of
-from dixit_cards.text import counted, listed, ranges
+from dixit_cards.text import counted, listed, quoted, ranges, shell_word
 
 
 @dataclass(frozen=True)
@@ -57,10 +57,10 @@ def deck_of_set(card_set: CardSet) -> Deck:
     )
 
 
-def any_will_do(deck: Deck, card_set: CardSet) -> bool:
+def any_will_do(deck: Deck, card_set: CardSet) -> ChanceChoice | None:
     """Real cards carry no numbers. Without pictures, a random draw is as good as any other handful."""
     is_a_part = len(deck.cards_of(card_set)) < len(card_set.cards)
-    return is_a_part and card_set.pictured == 0 and deck.chance_choice(card_set.name) is not None
+    return deck.chance_choice(card_set.name) if is_a_part and card_set.pictured == 0 else None
 
 
 def what_to_pull(deck: Deck, card_set: CardSet) -> str:
@@ -69,10 +69,34 @@ def what_to_pull(deck: Deck, card_set: CardSet) -> str:
     left = {card.number for card in card_set.cards} - taken
     if not left:
         return "all"
-    if any_will_do(deck, card_set) and (choice := deck.chance_choice(card_set.name)):
+    if choice := any_will_do(deck, card_set):
         title = title_of(card_set).removeprefix("Dixit ") if box_of(card_set) else title_of(card_set)
         cards = f"{counted(len(taken), 'card')} from {title}"
         return f"{cards}, none that {listed(choice.not_in, 'or')} used" if choice.not_in else f"any {cards}"
     if len(left) < len(taken) and len(ranges(left)) <= len(ranges(taken)):
         return f"all but {ranges(left)}"
     return ranges(taken)
+
+
+def steps_by_hand(deck: Deck) -> list[str]:
+    """Cards without pictures or numbers can be told apart only by the pile that they lie in."""
+    choices = [choice for card_set in deck.sets if (choice := any_will_do(deck, card_set))]
+    if not choices:
+        return []
+    earlier = list(dict.fromkeys(name for choice in choices for name in choice.not_in))
+    marks = listed(map(quoted, earlier))
+    steps = []
+    if earlier:
+        piles = "pile" if len(earlier) == 1 else "piles"
+        steps.append(
+            f"Leave the {piles} marked {marks} aside. Any other pile goes back into the boxes. "
+            "If you did not keep the cards apart, go on: some will come up again."
+        )
+    steps.append("Shuffle each box by itself, and count off its cards as listed. Then shuffle those together.")
+    if deck.name in earlier:
+        steps.append(f"Put the old pile marked {quoted(deck.name)} back into the boxes.")
+    steps.append(
+        f"For other cards next time, keep these as one pile after the game, marked {quoted(deck.name)}. "
+        f"Then mix with --without {shell_word(deck.name)}."
+    )
+    return [f"{number}. {step}" for number, step in enumerate(steps, 1)]

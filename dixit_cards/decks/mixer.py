@@ -13,7 +13,7 @@ from dixit_cards.decks.check import (
     deck_findings,
     draw_findings,
 )
-from dixit_cards.decks.deck import Deck
+from dixit_cards.decks.deck import Deck, any_will_do
 from dixit_cards.decks.recipe import Choice, Number, Part, Recipe, Setup, dump_recipe
 from dixit_cards.decks.resolver import Resolver
 from dixit_cards.errors import DixitError, UsageError
@@ -62,7 +62,10 @@ def frozen_recipe(deck: Deck) -> Recipe:
     parts = []
     for card_set in deck.sets:
         numbers = parse_selectors(ranges(card.number for card in deck.cards_of(card_set)))
-        parts.append(Part(card_set.name, cards=tuple(map(Choice, numbers))))
+        part = Part(card_set.name, cards=tuple(map(Choice, numbers)))
+        if choice := any_will_do(deck, card_set):
+            part = replace(part, by_chance=True, apart_from=choice.not_in)
+        parts.append(part)
     has_cards_of_base = any(card_set.name == deck.base for card_set in deck.sets)
     setup = Setup.MERGE if has_cards_of_base else Setup.REPLACE
     return Recipe(tuple(parts), Part(deck.base) if deck.base else None, setup)
@@ -100,11 +103,13 @@ def _recipe(resolver: Resolver, setup: Setup, typed_names: Sequence[str], shapin
     sets = [card_set for entry in entries for card_set in resolver.entry(entry).sets]
     base, *others = (entry.name for entry in entries)
     samples = _samples(library, shaping.samples, [base, *others])
-    # The base needs an entry only to say which of its cards to take. One box alone needs no base.
-    names = [base, *others] if base in samples or not others else others
+    # One box alone needs no base, and a merge has one only if its first name brings pieces.
+    has_base = bool(others) and (setup is Setup.REPLACE or resolver.entry(entries[0]).base is not None)
+    # The base needs an entry only to say which of its cards to take.
+    names = others if has_base and base not in samples else [base, *others]
     return Recipe(
         tuple(Part(name, sample=samples.get(name)) for name in dict.fromkeys(names)),
-        base=Part(base) if others else None,
+        base=Part(base) if has_base else None,
         setup=setup,
         include=_choices(shaping.include, "--include", sets),
         exclude=_choices(shaping.exclude, "--exclude", sets),

@@ -49,6 +49,8 @@ class Part:
     sample: Number | None = None
     without: "tuple[Part, ...]" = ()
     cards: tuple[Choice, ...] = ()  # numbers only; unlike with `include`, every one of them must exist
+    by_chance: bool = False  # `cards` were drawn, and not picked, so without pictures any others will do
+    apart_from: tuple[str, ...] = ()  # the decks that this draw left out, as their piles were marked then
     node: Node | None = field(default=None, compare=False)  # of its name, if it was read from a file
 
 
@@ -148,7 +150,9 @@ def _read_without(fields: dict[str, Node], is_name: IsName) -> tuple[Part, ...]:
 def _read_part(node: Node, is_name: IsName) -> Part:
     if not node.is_mapping:
         return Part(node.word(), node.where, node=node)
-    fields = node.fields(optional=["set", "deck", "cards", "include", "exclude", "without", "sample"])
+    fields = node.fields(
+        optional=["set", "deck", "cards", "include", "exclude", "without", "sample", "by_chance", "apart_from"]
+    )
     name = _read_name(node, fields)
     return Part(
         name.word(),
@@ -158,6 +162,8 @@ def _read_part(node: Node, is_name: IsName) -> Part:
         sample=_read_number(fields, "sample"),
         without=_read_without(fields, is_name),
         cards=_read_choices(fields, "cards"),
+        by_chance="by_chance" in fields and fields["by_chance"].boolean(),
+        apart_from=fields["apart_from"].texts() if "apart_from" in fields else (),
         node=name,
     )
 
@@ -199,6 +205,8 @@ def _without_none(**values: Any) -> dict[str, Any]:
 def _written_part(part: Part) -> str | dict[str, Any]:
     details = _without_none(
         cards=_written_choices(part.cards),
+        by_chance=part.by_chance or None,
+        apart_from=Inline(part.apart_from) or None,
         include=_written_choices(part.include),
         exclude=_written_choices(part.exclude),
         without=Inline(map(_written_part, part.without)) or None,

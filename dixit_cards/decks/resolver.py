@@ -79,6 +79,7 @@ class Filter:
 
     by_name: frozenset[str]  # the ids left out by `cards`, `include` and `exclude`
     other_decks: tuple[Deck, ...]  # named by `without`
+    drawn: tuple[ChanceChoice, ...] = ()  # the sets of which `cards` holds a draw, and no choice of the user's
 
     def kept(self, cards: Iterable[Card]) -> list[Card]:
         left_out = self.by_name | {card.id for deck in self.other_decks for card in deck.cards}
@@ -99,15 +100,19 @@ def recipe_filter(
 def part_filter(part: Part, source: Deck, without: Sequence[Deck]) -> Filter:
     left_out = recipe_filter(part, source.cards, source.sets, without).by_name
     if part.cards:
+        is_drawn = part.by_chance and not left_out
         left_out |= {card.id for card in source.cards} - _listed_ids(part.cards, source)
+        if is_drawn:
+            return Filter(left_out, tuple(without), (ChanceChoice(source.name, part.apart_from),))
     return Filter(left_out, tuple(without))
 
 
 def chance_choice(card_set: CardSet, sources: Sequence[Deck], filters: Sequence[Filter]) -> ChanceChoice | None:
     """None if the recipe, or a deck that it names, picks or drops particular cards of the set."""
-    if any(card.id in one.by_name for one in filters for card in card_set.cards):
+    if any(card.id in one.by_name for one in filters if not one.drawn for card in card_set.cards):
         return None
-    not_in: list[str] = []
+    draws = (choice for one in filters for choice in one.drawn if choice.set_name == card_set.name)
+    not_in = [name for choice in draws for name in choice.not_in]
     for deck in sources:
         if deck.cards_of(card_set):
             if (choice := deck.chance_choice(card_set.name)) is None:
@@ -171,9 +176,12 @@ def _with_base(setup: Setup, base: _Source | None, sources: list[_Source]) -> li
     return [base, *sources] if setup is Setup.MERGE and own_entry is None else sources
 
 
-def _with_pieces(deck: Deck, base: _Source | None, sources: Sequence[_Source]) -> Deck:
-    """The pieces come from the named base; failing that, from the source that has the most."""
-    if base and base.is_set and not base.is_official:
+def _with_pieces(deck: Deck, setup: Setup, base: _Source | None, sources: Sequence[_Source]) -> Deck:
+    """The pieces come from the named base; failing that, from the source that has the most.
+
+    A set of the user's own is taken to have pieces only under `replace`, where it is named for nothing else.
+    """
+    if setup is Setup.REPLACE and base and base.is_set and not base.is_official:
         return replace(deck, base=base.deck.name)
 
     def pieces(supplier: Deck) -> int:
@@ -275,7 +283,7 @@ class Resolver:
             is_sized=recipe.size is not None,
             chance_choices=tuple(choice for choice in choices if choice),
         )
-        return _with_pieces(deck, base, sources)
+        return _with_pieces(deck, recipe.setup, base, sources)
 
 
 def _gathered(

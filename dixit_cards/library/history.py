@@ -8,20 +8,21 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
 from dixit_cards import limits
-from dixit_cards.cards import CardSet, id_ranges
+from dixit_cards.cards import Card, CardSet, id_ranges
 from dixit_cards.errors import DixitError
 from dixit_cards.library import setfile
 from dixit_cards.storage import jsonfile
 from dixit_cards.storage.journal import stored_path
 from dixit_cards.storage.nodes import Node
-from dixit_cards.text import shell_word, tidy
+from dixit_cards.text import counted, listed, shell_word, tidy
 
 FORMAT = "dixit-undo/1"
 FILE_NAME = "step.json"
@@ -65,13 +66,23 @@ class DeckChange:
     left: tuple[str, ...]
     recipe_updated: bool  # so that its words still mean what they did
     is_redrawn: bool = False  # cards took the place of others, as a side effect of a change to something else
+    unnumbered: tuple[str, ...] = ()  # sets without pictures, of which it matters only how many cards are taken
+
+    def _surplus(self, ids: Sequence[str], opposite: Sequence[str]) -> str:
+        """Such as "mine/7 and 3 cards of quest"."""
+        more = Counter(Card(one).set_name for one in ids) - Counter(Card(one).set_name for one in opposite)
+        counts = [f"{counted(more[name], 'card')} of {name}" for name in self.unnumbered if more[name]]
+        numbered = [one for one in ids if Card(one).set_name not in self.unnumbered]
+        return listed([id_ranges(numbered), *counts] if numbered else counts)
 
     def __str__(self) -> str:
-        moves = [f"{verb} {id_ranges(ids)}" for verb, ids in (("gains", self.joined), ("loses", self.left)) if ids]
+        """Empty if nothing changes that the deck's owner could see."""
+        gains, losses = self._surplus(self.joined, self.left), self._surplus(self.left, self.joined)
+        moves = [f"{verb} {cards}" for verb, cards in (("gains", gains), ("loses", losses)) if cards]
         lines = [f"The deck {self.deck} {', and '.join(moves)}."] if moves else []
         if self.recipe_updated:
             lines.insert(0, f"The recipe of {self.deck} follows the new names.")
-        if self.is_redrawn:
+        if self.is_redrawn and moves:
             lines.append(f"To keep it as it was, run `dixit undo`, then `{freeze_command(self.deck)}`, and try again.")
         return "\n".join(lines)
 

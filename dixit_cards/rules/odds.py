@@ -7,7 +7,7 @@ it. That is far quicker than scoring each round of each game.
 
 from bisect import bisect_left
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from itertools import accumulate
 from math import ceil, comb
 from random import Random
@@ -21,6 +21,7 @@ GOOD_CHANCE = 0.95
 GAMES = 6_000
 
 _POOL_ROUNDS = 800
+_USUAL_TARGET = 30  # games are played at least this far, so that one simulation answers for every lower target
 
 _RoundPoints = list[tuple[int, int]]
 """For each player who scores in a round: how many seats after the storyteller they sit, and their points."""
@@ -65,23 +66,30 @@ def _round_pool(rules: RuleSet, player_count: int, chance: Random) -> list[_Roun
     return pool
 
 
-def _game_length(pool: list[_RoundPoints], players: int, target: int, chance: Random) -> int:
+def _leading_scores(pool: list[_RoundPoints], players: int, target: int, chance: Random) -> list[int]:
+    """The highest score after each round of one game."""
     scores = [0] * players  # from the storyteller's seat on
-    rounds = 0
-    while True:
-        rounds += 1
+    leads, lead = [], 0
+    while lead < target:
         for seat, points in pool[int(chance.random() * _POOL_ROUNDS)]:
             scores[seat] += points
-            if scores[seat] >= target:
-                return rounds
+            if scores[seat] > lead:
+                lead = scores[seat]
+        leads.append(lead)
         scores.append(scores.pop(0))  # the next seat tells
+    return leads
 
 
-@cache
-def simulate(rules: RuleSet, players: int, target: int) -> Odds:
+@lru_cache(maxsize=1)
+def _games(rules: RuleSet, players: int, target: int) -> list[list[int]]:
     chance = Random(players)  # only random() is used, whose sequence Python promises to keep
     pool = _round_pool(rules, players, chance)
-    return Odds(tuple(sorted(_game_length(pool, players, target, chance) for _ in range(GAMES))))
+    return [_leading_scores(pool, players, target, chance) for _ in range(GAMES)]
+
+
+def simulate(rules: RuleSet, players: int, target: int) -> Odds:
+    games = _games(rules, players, max(target, _USUAL_TARGET))
+    return Odds(tuple(sorted(bisect_left(leads, target) + 1 for leads in games)))
 
 
 def target_for_95(rules: RuleSet, players: int, cards: int) -> int | None:
@@ -92,10 +100,8 @@ def target_for_95(rules: RuleSet, players: int, cards: int) -> int | None:
     rounds = pile_rounds(rules, players, cards)
     if rules.target is None or rules.tells or rounds == 0:
         return None
-
-    def is_too_high(target: int) -> bool:
-        return rounds is not None and simulate(rules, players, target).chance_within(rounds) < GOOD_CHANCE
-
-    if not is_too_high(rules.target):
+    if rounds is None:
         return rules.target
-    return bisect_left(range(rules.target), True, lo=1, key=is_too_high) - 1
+    games = _games(rules, players, max(rules.target, _USUAL_TARGET))
+    reached = sorted((leads[:rounds][-1] for leads in games), reverse=True)
+    return min(rules.target, reached[ceil(GOOD_CHANCE * GAMES) - 1])

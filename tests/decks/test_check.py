@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from dixit_cards.rules.odds import FIND_CHANCE
 from tests.support.samples import picture_folder, write
 
 # Players 3 to 12, under harmonies.
@@ -84,9 +85,20 @@ def test_the_base_box_limits_the_players(dixit):
 
 
 def test_a_base_of_ones_own_has_no_limit_of_pieces(dixit):
-    dixit("declare", "mine", "--cards", 200)
-    dixit("merge", "mine", "quest", "--name", "deck")
+    dixit("declare", "mine", "--cards", 10)
+    dixit("replace", "mine", "quest", "mirrors", "journey", "--name", "deck")
     assert findings(dixit, "deck", "--players", 12) == {}
+
+
+@pytest.mark.parametrize("first", ["mine", "mirrors"])
+def test_the_first_set_of_a_merge_is_not_said_to_supply_pieces(dixit, first):
+    dixit("declare", "mine", "--cards", 84)
+    assert dixit("merge", first, "quest", "--name", "deck").err == ""
+    assert findings(dixit, "deck", "--players", 4) == {"no_base": "note"}
+    assert dixit("show", "deck", "--json").json["base"] is None
+    dixit("merge", first, "dixit", "--name", "boxed")
+    write("decks/older.yaml", f"base: {first}\nsets: dixit")
+    assert [dixit("show", name, "--json").json["base"] for name in ("boxed", "older")] == ["dixit", "dixit"]
 
 
 def test_an_expansion_alone_is_playable_with_a_note_even_when_strict(dixit):
@@ -151,3 +163,44 @@ def test_a_pile_must_last_all_the_tells_of_a_party_game_that_does_not_reshuffle(
     party = ["odyssey", "--players", 6, "--rules", "party", "--no-reshuffle"]
     assert findings(dixit, *party) == {}
     assert findings(dixit, *party, "--tells", 2) == {"not_all_tell": "warning"}
+
+
+def message(dixit, code, *arguments):
+    found = dixit("check", *arguments, "--json", status=None).json["findings"]
+    return next(one["message"] for one in found if one["code"] == code)
+
+
+@pytest.mark.parametrize(
+    ("code", "deck", "players"), [("pieces", "dixit", 9), ("older_pieces", "dixit", 7), ("no_base", "quest", 4)]
+)
+def test_too_few_pieces_names_the_kit_and_no_box_to_buy(dixit, code, deck, players):
+    advice = message(dixit, code, deck, "--players", players)
+    command = f"  dixit export {deck} --out kit --for kit --players {players}"
+    assert advice.endswith(command) and "Odyssey" not in advice
+    assert command in dixit("check", deck, "--players", players, status=None).out.splitlines()
+    assert message(dixit, code, deck, "--players", players, "--rules", "odyssey").endswith("--rules odyssey")
+
+
+def test_a_game_on_screens_needs_no_pieces(dixit):
+    result = dixit("play", "dixit", "--bots", 9, "--json")
+    assert result.json["ended_by"] and "pieces" not in result.err
+
+
+@pytest.mark.parametrize(("cards", "players"), [(52, 4), (84, 6), (72, 12)])
+def test_a_small_deck_is_told_the_highest_target_that_95_per_cent_of_games_reach(dixit, cards, players):
+    dixit("declare", "small", "--cards", cards)
+    table = ["small", "--players", players]
+    target = dixit("check", *table, "--json").json["target_for_95"]
+    chances = [dixit("check", *table, "--target", one, "--json").json["chance"] for one in (target, target + 1)]
+    assert chances[0] >= 0.95 > chances[1]
+    assert f"--target {target}." in message(dixit, "short_pile", *table)
+
+
+@pytest.mark.parametrize(("flags", "target"), [("4", 30), ("4 --reshuffle", 30), ("4 --tells 1", None), ("2", None)])
+def test_the_target_for_95_is_at_most_the_rules_own(dixit, flags, target):
+    assert dixit("check", "dixit", "--players", *flags.split(), "--json", status=None).json["target_for_95"] == target
+
+
+def test_how_chances_are_simulated_is_said_in_the_help_and_not_at_each_check(dixit):
+    assert f"{FIND_CHANCE:.0%}" in dixit("check", "--help").out
+    assert "simulated" not in dixit("check", "dixit", "--players", 4).out + dixit("check", "dixit").out

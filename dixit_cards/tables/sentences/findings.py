@@ -6,11 +6,12 @@ from typing import Any
 
 from dixit_cards.decks.check import Finding, Level, Shortage, Spare, Verdict, deck_findings
 from dixit_cards.decks.deck import Deck
-from dixit_cards.library.catalogue import BASE_BOXES, CARDS_PER_BOX
+from dixit_cards.library.catalogue import CARDS_PER_BOX
 from dixit_cards.rules.odds import GOOD_CHANCE
-from dixit_cards.rules.rulesets import RuleSet, rule_sets_for
+from dixit_cards.rules.rulesets import DEFAULT, RuleSet, rule_sets_for
 from dixit_cards.tables.language import ENGLISH, Language, translatable
 from dixit_cards.tables.sentences.rulebook import player_range
+from dixit_cards.text import shell_word
 
 TOO_FEW_CARDS = translatable(
     "Too few cards: dealing {hand} each to {players} players needs {needed}, and the deck has {cards}."
@@ -94,7 +95,12 @@ def _short_pile(language: Language, given: Mapping[str, Any]) -> str:
         )
     else:
         reshuffle = language.gettext("Or shuffle the discards back in, with --reshuffle.")
-    return f"{_odds(language, given)} {_add_cards(language, given['shortage'])} {reshuffle}"
+    lower = language.gettext(
+        "Or play to {target} points, which {chance} of games reach: --target {target}.",
+        target=given["lower"],
+        chance=percent(GOOD_CHANCE),
+    )
+    return f"{_odds(language, given)} {_add_cards(language, given['shortage'])} {lower} {reshuffle}"
 
 
 def _not_all_tell(language: Language, given: Mapping[str, Any]) -> str:
@@ -110,15 +116,28 @@ def _not_all_tell(language: Language, given: Mapping[str, Any]) -> str:
     )
 
 
-def _too_few_pieces(language: Language, given: Mapping[str, Any]) -> str:
-    box = given["box"]
-    sentence = language.gettext(
-        "{box} has pieces for {pieces}, not {players}.", box=box.title, pieces=box.pieces, players=given["players"]
+def _print_pieces(language: Language, given: Mapping[str, Any]) -> str:
+    """The command has a line of its own, so that it can be copied."""
+    command = f"dixit export {shell_word(given['deck'])} --out kit --for kit --players {given['players']}"
+    if given["rules"].name != DEFAULT.name:
+        command += f" --rules {given['rules'].name}"
+    return f"{language.gettext('A game on screens needs none. For a table, the kit prints them:')}\n  {command}"
+
+
+def _lacking_pieces(language: Language, finding: Finding) -> str:
+    if finding.code == "no_base":
+        return language.gettext("The deck names no base box, so it has no pieces.")
+    box, players = finding.parameters["box"], finding.parameters["players"]
+    if finding.code == "pieces":
+        return language.gettext(
+            "{box} has pieces for {pieces}, not {players}.", box=box.title, pieces=box.pieces, players=players
+        )
+    return language.gettext(
+        "{box} boxes from before {year} have pieces for only {pieces}. Count yours.",
+        box=box.title,
+        year=box.older_edition.before_year,
+        pieces=box.older_edition.pieces,
     )
-    if larger := given["larger"]:
-        mend = language.gettext("A deck whose base is {box} has enough: see `dixit replace --help`.", box=larger.name)
-        return f"{sentence} {mend}"
-    return sentence
 
 
 def _same_picture(language: Language, twins: Sequence[Sequence[str]]) -> str:
@@ -138,21 +157,8 @@ def finding_text(language: Language, finding: Finding) -> str:
             return wrong_player_count(language, given["rules"], given["players"])
         case "deal":
             return f"{language.gettext(TOO_FEW_CARDS, **given)} {_add_cards(language, given['shortage'])}"
-        case "no_base":
-            return language.gettext(
-                "Playable here as it is. A real table also needs the pieces of a base box ({boxes}).",
-                boxes=language.either(box.title for box in BASE_BOXES),
-            )
-        case "pieces":
-            return _too_few_pieces(language, given)
-        case "older_pieces":
-            box = given["box"]
-            return language.gettext(
-                "{box} boxes from before {year} have pieces for only {pieces}. Count yours.",
-                box=box.title,
-                year=box.older_edition.before_year,
-                pieces=box.older_edition.pieces,
-            )
+        case "no_base" | "pieces" | "older_pieces":
+            return f"{_lacking_pieces(language, finding)} {_print_pieces(language, given)}"
         case "short_pile":
             return _short_pile(language, given)
         case "not_all_tell" if "whole_game" in given:
@@ -182,7 +188,10 @@ def advice_on_a_page(language: Language, verdict: Verdict) -> list[str]:
         if finding.code == "deal":
             advice.append(language.gettext(TOO_FEW_CARDS, **given))
         elif finding.code == "short_pile":
-            mend = language.gettext("Change the rules to shuffle the discards back in, or to lower the target.")
+            mend = language.gettext(
+                "Change the rules to shuffle the discards back in, or to play to {target} points.",
+                target=given["lower"],
+            )
             advice.append(f"{_odds(language, given)} {mend}")
         elif finding.code == "not_all_tell":
             advice.append(_not_all_tell(language, given))
