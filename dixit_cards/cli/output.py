@@ -52,8 +52,8 @@ def deck_changes_told() -> "Iterator[Callable[[Sequence[DeckChange]], None]]":
     finally:
         changes = _deck_changes.copy()
         _deck_changes.clear()
-        for change in changes:
-            remark(str(change))
+        for text in filter(None, map(str, changes)):
+            remark(text)
 
 
 def say_json(document: object) -> None:

@@ -196,7 +196,9 @@ def test_a_small_deck_is_told_the_highest_target_that_95_per_cent_of_games_reach
     assert f"--target {target}." in message(dixit, "short_pile", *table)
 
 
-@pytest.mark.parametrize(("flags", "target"), [("4", 30), ("4 --reshuffle", 30), ("4 --tells 1", None), ("2", None)])
+@pytest.mark.parametrize(
+    ("flags", "target"), [("4", 30), ("4 --reshuffle", 30), ("6 --rules party", None), ("2", None)]
+)
 def test_the_target_for_95_is_at_most_the_rules_own(dixit, flags, target):
     assert dixit("check", "dixit", "--players", *flags.split(), "--json", status=None).json["target_for_95"] == target
 

@@ -3,9 +3,11 @@
 import os
 import signal
 import sys
+import unicodedata
 
 import pyte
 import pytest
+from PIL import Image
 
 from tests.support.samples import DIXIT
 
@@ -63,3 +65,29 @@ class Terminal:
     @property
     def prompt(self):
         return self.screen.display[self.screen.cursor.y].strip()
+
+
+def _ink_boxes(sign):
+    """In a character of 8 x 16 pixels. They are read from the sign's name in Unicode."""
+    name = unicodedata.name(sign)
+    if name.startswith("QUADRANT"):
+        corners = [(0 if "LEFT" in part else 4, 0 if "UPPER" in part else 8) for part in name.split(" AND ")]
+        return [(x, y, x + 4, y + 8) for x, y in corners]
+    side, *amount, _ = name.split()
+    parts = {"ONE": 1, "THREE": 3, "FIVE": 5, "SEVEN": 7, "HALF": 1}[amount[0]]
+    eighths = parts * {"EIGHTH": 1, "QUARTER": 2, "HALF": 4}[amount[-1].removesuffix("S")]
+    boxes = {"UPPER": (0, 0, 8, 2 * eighths), "LOWER": (0, 16 - 2 * eighths, 8, 16), "LEFT": (0, 0, eighths, 16)}
+    return [boxes[side]]
+
+
+def painted(screen):
+    """What the block characters on a screen look like."""
+    image = Image.new("RGBA", (8 * screen.columns, 16 * screen.lines))
+    for y, line in screen.buffer.items():
+        for x, cell in line.items():
+            if "▀" <= cell.data <= "▟":
+                character = Image.new("RGBA", (8, 16), f"#{cell.bg}")
+                for box in _ink_boxes(cell.data):
+                    character.paste(f"#{cell.fg}", box)
+                image.paste(character, (8 * x, 16 * y))
+    return image.crop(image.getbbox()).convert("RGB")

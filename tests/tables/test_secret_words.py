@@ -1,6 +1,7 @@
 """No player sees a card's words or tags before the reveal, unless its picture cannot be shown."""
 
 import json
+import re
 
 import pytest
 
@@ -27,7 +28,7 @@ def test_a_terminal_with_pictures_shows_titles_at_the_reveal_only():
     terminal = Terminal(*play, size=(120, 40))
     for line in ("v 1", ""):
         terminal.type(line)
-    assert "▀" in terminal.raw and among(terminal.raw) == []
+    assert re.search("[▀-▟]", terminal.raw) and among(terminal.raw) == []
     terminal.type("1 a clue")
     assert among(terminal.raw) == ["Omatitle"]
 

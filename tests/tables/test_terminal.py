@@ -7,15 +7,17 @@ import re
 import signal
 from pathlib import Path
 
+import pyte
 import pytest
 from PIL import Image
 from rich.console import Console
 
 from dixit_cards.tables.terminal.gallery import Graphics, Protocol
 from tests.support.samples import cards_of, difference, seen
-from tests.support.terminal import Terminal, pexpect
+from tests.support.terminal import Terminal, painted, pexpect
 
 PLAY = ["play", "mine", "--seed", 1, "--log", "game.jsonl"]
+BLOCK = "[▀-▟]"
 
 
 def play_on(terminal, each_screen=lambda: None):
@@ -41,7 +43,7 @@ def test_a_whole_game_fits_80_by_24_and_nothing_scrolls(dixit, mine, rules, peop
 
     def check():
         assert not terminal.screen.history.top
-        assert "▀" in terminal.text or not terminal.prompt.startswith(("Your card", "Your vote"))
+        assert re.search(BLOCK, terminal.text) or not terminal.prompt.startswith(("Your card", "Your vote"))
 
     play_on(terminal, check)
     game = dixit("replay", "game.jsonl", "--json").json
@@ -60,7 +62,8 @@ def test_no_hand_or_vote_is_left_for_the_next_player(mine):
 
     play_on(terminal, check)
     assert hand_overs == ["Ana", "Ben", " Cy", "Dan", "Ben", " Cy"]
-    assert terminal.raw.index("\x1b[?1049h") < terminal.raw.index("▀") < terminal.raw.rindex("\x1b[?1049l")
+    first_block = re.search(BLOCK, terminal.raw).start()
+    assert terminal.raw.index("\x1b[?1049h") < first_block < terminal.raw.rindex("\x1b[?1049l")
 
 
 def test_it_asks_who_is_playing_refuses_an_own_card_and_explains_the_points(mine):
@@ -83,7 +86,7 @@ def test_ctrl_c_saves_leaves_no_hand_behind_and_says_how_to_go_on(mine):
     terminal = Terminal(*PLAY, "--players", "Ana", "--bots", 3)
     terminal.type("1 homesick")
     terminal.child.sendintr()
-    assert "--resume game.jsonl" in terminal.read() and "▀" not in terminal.text
+    assert "--resume game.jsonl" in terminal.read() and not re.search(BLOCK, terminal.text)
     assert "Round 2" in Terminal("play", "--resume", "game.jsonl").text
 
 
@@ -93,13 +96,42 @@ def first_card(dixit):
     return seen(next(card["image"] for card in cards_of(dixit, "mine") if card["id"] == card_id))
 
 
-def test_an_enlarged_card_in_half_blocks_is_its_picture(dixit, mine):
+def test_an_enlarged_card_in_blocks_is_its_picture(dixit, mine):
     terminal = Terminal(*PLAY, "--players", "Ana", "--bots", 3)
     terminal.type("v 1")
-    rows = [[cell for cell in terminal.screen.buffer[y].values() if cell.data == "▀"] for y in range(24)]
-    halves = [[cell.bg if lower else cell.fg for cell in row] for row in rows if row for lower in (0, 1)]
-    drawn = Image.frombytes("RGB", (len(halves[0]), len(halves)), bytes.fromhex("".join(map("".join, halves))))
-    assert drawn.height >= 36 and difference(drawn, first_card(dixit)) < 12
+    drawn = painted(terminal.screen)
+    assert drawn.height >= 18 * 16 and difference(drawn, first_card(dixit)) < 12
+
+
+def in_blocks(image, colours="truecolor"):
+    console = Console(file=io.StringIO(), force_terminal=True, color_system=colours, legacy_windows=False)
+    Graphics(console, Protocol.BLOCKS).draw(image.convert("RGBA"))
+    screen = pyte.Screen(80, 24)
+    pyte.Stream(screen).feed(console.file.getvalue().replace("\n", "\r\n"))
+    return screen
+
+
+@pytest.mark.parametrize("colours", ["truecolor", "256"])
+def test_blocks_show_an_edge_at_any_eighth_and_any_quarter_of_a_character(colours, monkeypatch):
+    monkeypatch.setenv("WT_SESSION", "1")
+    boxes = [(0, 0, n, 16) for n in range(8)] + [(0, 0, 8, 2 * n) for n in range(8)]
+    boxes += [(x, y, x + 4, y + 8) for x in (0, 4) for y in (0, 8)]
+    for box in boxes:
+        image = Image.new("RGB", (8, 16), (0, 95, 175))
+        image.paste((255, 215, 0), box)
+        assert painted(in_blocks(image, colours)).tobytes() == image.tobytes()
+
+
+@pytest.mark.parametrize(("colour", "shown"), [((40, 70, 110), "005f87"), ((128, 130, 127), "808080")])
+def test_of_256_colours_a_tint_keeps_its_hue_and_a_grey_stays_grey(colour, shown):
+    assert in_blocks(Image.new("RGB", (8, 16), colour), "256").buffer[0][0].bg == shown
+
+
+def test_a_terminal_that_draws_blocks_names_the_browser_once(mine):
+    terminal = Terminal(*PLAY, "--players", "Ana", "--bots", 3, "--target", 4)
+    play_on(terminal)
+    assert terminal.raw.count("dixit play --browser") == 1
+    assert "--browser" not in Terminal("play", "mine", "--players", "Ana", "--bots", 3, TERM="xterm-kitty").raw
 
 
 @pytest.mark.parametrize(
@@ -118,7 +150,7 @@ def test_kitty_and_iterm_are_sent_the_real_picture(dixit, mine, environment, pat
 
 def test_a_terminal_that_says_it_speaks_sixel_gets_it(mine):
     terminal = Terminal(*PLAY, "--players", "Ana", "--bots", 3, TERM="xterm-256color", answer="\x1b[?62;4c")
-    assert re.search(r"\x1bP[\d;]*q", terminal.last) and "▀" not in terminal.last
+    assert re.search(r"\x1bP[\d;]*q", terminal.last) and not re.search(BLOCK, terminal.last)
     defined_and_selected = re.findall(r"#(\d+);2;\d+;\d+;\d+(?:#(\d+))?", terminal.last)
     assert defined_and_selected and all(defined == selected for defined, selected in defined_and_selected)
 
@@ -151,14 +183,14 @@ def test_a_second_enter_does_not_answer_the_hand_over(mine):
     terminal = Terminal(*PLAY, "--players", "Ana,Ben,Cy,Dan", "--target", 1)
     terminal.type("")
     assert "Pass the keyboard to Ben" in terminal.type("1 homesick\n")
-    assert terminal.child.expect(["▀", pexpect.TIMEOUT], timeout=0.5) == 1
+    assert terminal.child.expect([BLOCK, pexpect.TIMEOUT], timeout=0.5) == 1
 
 
 @pytest.mark.parametrize("stop", ["SIGTERM", "SIGTSTP"])
 def test_other_ways_to_stop_leave_no_hand_behind(mine, stop):
     terminal = Terminal(*PLAY, "--players", "Ana", "--bots", 3)
     terminal.child.kill(signal.Signals[stop])
-    assert "--resume game.jsonl" in terminal.read() and "▀" not in terminal.text
+    assert "--resume game.jsonl" in terminal.read() and not re.search(BLOCK, terminal.text)
 
 
 def test_keys_work_at_the_clue_too_and_a_storyteller_can_go_back(dixit):
@@ -179,8 +211,8 @@ def test_pairs_are_named_and_a_partner_can_be_left_to_give(dixit):
 
 def test_a_hand_takes_the_height_of_a_wide_window_with_the_text_beside_it(mine):
     terminal = Terminal(*PLAY, "--players", "Ana", "--bots", 3, size=(110, 34))
-    picture_rows = [line for line in terminal.screen.display if "▀" in line]
-    assert len(picture_rows) == 30 and {len(run) for run in re.findall("▀+", terminal.text)} == {20}
+    picture_rows = [line for line in terminal.screen.display if re.search(BLOCK, line)]
+    assert len(picture_rows) == 30 and {len(run) for run in re.findall(f"{BLOCK}+", terminal.text)} == {20}
     beside = " ".join(" ".join(line[66:] for line in terminal.screen.display).split())
     assert "Round 1. Ana tells" in beside and "Some should find it, but not all." in beside
     assert "Target: 30 points 54 cards left" in beside

@@ -1,6 +1,6 @@
 """Cards in a terminal: side by side, as large as the room allows, each over its captions.
 
-They are drawn by the terminal's own protocol where it has one, or else as coloured half blocks. The picture libraries
+They are drawn by the terminal's own protocol where it has one, or else as coloured blocks. The picture libraries
 load only when a picture is drawn, since `score` and `rules` use these screens too.
 """
 
@@ -19,10 +19,8 @@ from functools import lru_cache
 from math import ceil
 from typing import TYPE_CHECKING, NamedTuple
 
-from rich.color import Color
 from rich.console import Console
 from rich.segment import Segment, Segments
-from rich.style import Style
 from rich.text import Text
 
 from dixit_cards.cards import CARD_SIZE_MM, Card
@@ -42,9 +40,9 @@ _CAPTION_COLUMNS = 16  # small cards stand this far apart if there is room, so t
 _BLANK = (70, 66, 90, 255)
 
 _USUAL_CELL_PX = (10, 20)
+_BLOCK_CELL_PX = (8, 16)
 _SIXEL_COLOURS = 128  # of the 256 allowed, which are slower to encode
 _SIXEL_DEFINITION = re.compile(r"#(?P<register>\d+);2;\d+;\d+;\d+")
-_RGBA_BYTES = 4
 _KITTY_CHUNK = 4096
 _ITERM_SEQUENCE_BYTES = MIB  # iTerm2 drops a longer escape sequence
 _SAVE_CURSOR, _RESTORE_CURSOR = "\x1b7", "\x1b8"
@@ -76,25 +74,9 @@ def _detected(console: Console) -> Protocol:
     return known.get(renderable.Image, Protocol.BLOCKS)
 
 
-def _half_blocks(image: "Image.Image") -> Iterator[Segment]:
-    """Each character shows two pixels, one above the other. A transparent pixel is left empty."""
-    data = image.tobytes()
-
-    def colour(x: int, y: int) -> Color | None:
-        start = _RGBA_BYTES * (y * image.width + x)
-        red, green, blue, alpha = data[start : start + _RGBA_BYTES]
-        return Color.from_rgb(red, green, blue) if alpha else None
-
-    for y in range(0, image.height, 2):
-        for x in range(image.width):
-            upper, lower = colour(x, y), colour(x, y + 1)
-            if upper:
-                yield Segment("▀", Style.from_color(upper, lower))
-            elif lower:
-                yield Segment("▄", Style.from_color(lower))
-            else:
-                yield Segment(" ")
-        yield Segment.line()
+def _is_classic_console() -> bool:
+    """The fonts of Windows' own console window have no blocks but halves. Newer terminals name themselves."""
+    return sys.platform == "win32" and os.environ.keys().isdisjoint({"WT_SESSION", "TERM_PROGRAM"})
 
 
 def _sixel(console: Console, image: "Image.Image", columns: int, rows: int) -> Iterator[Segment]:
@@ -155,7 +137,7 @@ class Graphics:
     def cell_px(self) -> tuple[int, int]:
         """The width and height, in a picture's pixels, of one character's place."""
         if self.protocol is Protocol.BLOCKS:
-            return 1, 2
+            return _BLOCK_CELL_PX
         if sys.platform != "win32":
             import fcntl
             import termios
@@ -172,7 +154,10 @@ class Graphics:
         """Draw an RGBA picture of whole cells, and leave the cursor under it."""
         columns, rows = (side // cell for side, cell in zip(image.size, self.cell_px, strict=True))
         if self.protocol is Protocol.BLOCKS:
-            self.console.print(Segments(_half_blocks(image)), end="")
+            from dixit_cards.tables.terminal.blocks import block_lines
+
+            has_256 = self.console.color_system == "256"
+            self.console.print(Segments(block_lines(image, columns, rows, has_256, _is_classic_console())), end="")
         elif self.protocol is Protocol.SIXEL:
             self.console.print(Segments(_sixel(self.console, image, columns, rows)), end="")
         elif self.protocol is Protocol.KITTY:

@@ -1,5 +1,6 @@
 """A whole game at the keyboard: whose turn it is, the hand-overs and the reveals."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
@@ -149,12 +150,26 @@ class _Table:
                 self._reveal(view.last)
 
 
-def play_at_keyboard(match: Match, stream: TextIO, language: Language, pictures: Protocol) -> None:
+def play_at_keyboard(
+    match: Match, stream: TextIO, language: Language, pictures: Protocol, is_first: bool = True
+) -> None:
     """Until the game ends or the people leave. Bots on their own need no whole screens and no pauses."""
     opened: AbstractContextManager[Lines] = nullcontext(Lines(stream, language))
     if match.people and not match.state.ended_by:
         opened = open_screen(stream, language, pictures)
     with opened as screen, suppress(Leaving, KeyboardInterrupt):
+        if is_first:
+            screen.hint_if_coarse = language.gettext("For sharp pictures: {command}", command="dixit play --browser")
         table = _Table(match, screen)
         table.introduce()
         table.run()
+
+
+def wants_another_game(match: Match, language: Language) -> bool:
+    """Asked only of people who have finished a game at a terminal. Enter says no, since it ends each reveal too."""
+    if not (match.people and match.state.ended_by and sys.stdout.isatty() and sys.stdin.isatty()):
+        return False
+    with suppress(Leaving, KeyboardInterrupt):
+        answer = Lines(sys.stdout, language).ask(language.gettext("Another game? y deals again, Enter leaves:"))
+        return answer.lower() in ("y", "yes")
+    return False

@@ -46,6 +46,7 @@ class Lines:
     """One line after another. Nothing is hidden, so nobody is asked to look away."""
 
     hides = False
+    hint_if_coarse = ""  # shown once, with the first cards that are drawn in blocks
 
     def __init__(self, stream: TextIO, language: Language) -> None:
         self.language = language
@@ -149,6 +150,8 @@ class Screens(Lines):
     ) -> None:
         self.erase()
         pictured = self.graphics.protocol is not Protocol.TEXT and any(exhibit.card.picture for exhibit in exhibits)
+        if pictured and self.hint_if_coarse and self.graphics.protocol is Protocol.BLOCKS:
+            foot, self.hint_if_coarse = [*foot, Text(self.hint_if_coarse, "dim")], ""
         if pictured and text_may_stand_beside and self._show_with_text_beside(exhibits, head, foot):
             return
         self.say(*head)
