@@ -127,6 +127,7 @@ _LIGHT_BYTES_PER_PIXEL = 0.5  # of the card at --dpi: 84 Dixit cards at 300 dpi 
 # In times --dpi: up to the first a JPEG is ordinary whatever it weighs, and past the second every picture is heavy.
 _ORDINARY_RESOLUTION, _HEAVY_RESOLUTION = 1.5, 2.5
 _CONVERSION_GROWTH = 3  # a WebP or a PNG with a palette takes about so many times its bytes in a PDF
+_MOST_LOSSLESS_PIXELS = 1_000_000  # of a part of a JPEG. With fewer, a card enlarges them, and any loss with them
 _JPEG_QUALITIES = (92, 88, 84, 80)  # the first that is light enough is taken
 
 
@@ -284,10 +285,11 @@ def shown_part(card: Card, spec: CardSpec, stem: Path) -> Card:
         face = lay_face(stored, card, spec)
         if not face.hides_some:
             return card
-        left, top, right, bottom = map(round, face.view.overlap(Rect.at(0, 0, face.pixels)))
-        size_px = whole_pixels(Size(right - left, bottom - top))
-        image = stored.region(Rect.at(left, top, Size(*size_px)), size_px)
-        content = encode(image, lossy=stored.content.startswith(JPEG_START))
+        seen = face.view.overlap(Rect.at(0, 0, face.pixels))
+        width, height = size_px = whole_pixels(seen.size)
+        left, top = min(round(seen.left), face.pixels.width - width), min(round(seen.top), face.pixels.height - height)
+        image = stored.region(Rect.at(left, top, Size(width, height)), size_px)
+        content = encode(image, lossy=stored.content.startswith(JPEG_START) and width * height > _MOST_LOSSLESS_PIXELS)
     picture = Picture(_write(stem, content), hashlib.sha256(content).hexdigest(), *size_px)
     crop = card.crop and (WHOLE_PICTURE if face.fitting.bands else Crop(CropKind.FOCUS))
     return replace(card, picture=picture, crop=crop, looks=describe(thumbnail_of(image)))

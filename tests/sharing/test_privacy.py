@@ -95,6 +95,7 @@ def test_the_part_that_is_sent_keeps_every_pixel_and_makes_the_same_card(dixit, 
     assert "only what the cards show" in result.out and "3 pictures. --originals" in result.out
     dixit("import", FILE, "--library", "friend")
     assert seen(cards("friend")[0].picture.path).tobytes() == photo(1).crop((100, 0, 200, 150)).tobytes()
+    assert seen(cards("friend")[1].picture.path).tobytes() == seen("art/2.jpg").crop((100, 0, 200, 150)).tobytes()
     for own, theirs in zip(cards("decks"), cards("friend"), strict=True):
         assert card_image(own).size == card_image(theirs).size
         assert difference(card_image(own), card_image(theirs)) < 1.5
