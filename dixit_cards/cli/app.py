@@ -27,6 +27,7 @@ SECTIONS = {
         "tag": "Put tags on cards, or take them off.",
         "rotate": "Turn the pictures of cards.",
         "crop": "Choose which part of each picture its card shows.",
+        "edit": "Crop, turn and tag cards by eye, in your browser.",
         "dupes": "Find cards that look alike.",
         "identify": "Tell which box each card in a photo came from.",
     },

@@ -1,14 +1,27 @@
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from dixit_cards.cards import MOST_BLEED_MM, MOST_ZOOM
-from dixit_cards.cli.options import AsJson, SetName, library_of
-from dixit_cards.cli.output import progress_bar, say, say_json, warn
+from dixit_cards.cli.options import AsJson, Force, SetName, library_of
+from dixit_cards.cli.output import progress_bar, remark, say, say_json, warn
 from dixit_cards.errors import UsageError
+from dixit_cards.library.selection import choose
 from dixit_cards.library.setfile import crop_fields
-from dixit_cards.maintenance.crops import CropRequest, CropResult, Way, crop, parse_focus, parse_zoom, which_cards
-from dixit_cards.printing.style import parse_length
+from dixit_cards.library.store import Library
+from dixit_cards.maintenance.crops import (
+    CropRequest,
+    CropResult,
+    Way,
+    crop,
+    cropped,
+    parse_focus,
+    parse_zoom,
+    which_cards,
+)
+from dixit_cards.printing.style import card_spec, parse_length
+from dixit_cards.printing.stylefile import read_style
 from dixit_cards.text import listed, shell_word
 
 _DONE = {
@@ -40,29 +53,45 @@ def command(
     has_bleed: Annotated[
         str | None, typer.Option(metavar="MM", help="Remember the bleed that the pictures carry already.")
     ] = None,
+    preview: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Only draw each picture with its frame and a per cent grid. Nothing is stored."
+        ),
+    ] = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """A cropped card is upright and has no bars, at any card size. The picture itself is never changed.
 
     Examples:
       dixit crop family
+      dixit crop family 7 --preview frame.png
       dixit crop family 7 --focus 30,40 --zoom 1.5
       dixit crop family 12 19 --whole
       dixit crop shop-files --has-bleed 3
     """
+    way = _way(auto, focus, zoom, whole, reset)
+    if way is None and has_bleed is None and preview is None:
+        way = Way.AUTO if cards else Way.AUTO_UNLESS_SET
     request = CropRequest(
-        way=_way(auto, focus, zoom, whole, reset) or _usual_way(bool(cards), tells_bleed=has_bleed is not None),
+        way=way,
         focus=None if focus is None else parse_focus(focus),
         zoom=None if zoom is None else parse_zoom(zoom),
         bleed_mm=None if has_bleed is None else parse_length(has_bleed, "--has-bleed", MOST_BLEED_MM),
     )
-    with progress_bar("Cropping") as progress:
-        result = crop(library_of(ctx), name, cards or ["all"], request, progress)
+    if preview:
+        result = _previewed(library_of(ctx), name, cards or ["all"], request, preview, force)
+        tell = remark if as_json else say  # standard output is for the JSON alone
+        tell(f"Drew {preview}: {which_cards(result.cards)}. Nothing was stored. --focus takes the grid's X,Y.")
+    else:
+        with progress_bar("Cropping") as progress:
+            result = crop(library_of(ctx), name, cards or ["all"], request, progress)
     for warning in result.warnings:
         warn(warning)
     if as_json:
         say_json(_document(result))
-    else:
+    elif not preview:
         _summarise(result, request)
 
 
@@ -84,10 +113,18 @@ def _way(auto: bool, focus: str | None, zoom: str | None, whole: bool, reset: bo
     return next(iter(named.values()), None)
 
 
-def _usual_way(names_cards: bool, tells_bleed: bool) -> Way | None:
-    if tells_bleed:
-        return None
-    return Way.AUTO if names_cards else Way.AUTO_UNLESS_SET
+def _previewed(
+    library: Library, name: str, typed: list[str], request: CropRequest, path: Path, force: bool
+) -> CropResult:
+    from dixit_cards.proofs import check_proof_path
+    from dixit_cards.proofs.crop_frames import draw_frames
+
+    check_proof_path(path, "--preview", force)
+    card_set = library.load_set(library.find(name))
+    with progress_bar("Drawing") as progress:
+        result = cropped(card_set, choose(typed, [card_set]), request, progress)
+        draw_frames(result.cards, card_spec(read_style(library, card_set.name)), path, progress)
+    return result
 
 
 def _summarise(result: CropResult, request: CropRequest) -> None:

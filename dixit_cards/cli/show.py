@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,7 +10,7 @@ from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_tabl
 from dixit_cards.decks.deck import Deck, what_to_pull
 from dixit_cards.decks.resolver import resolve
 from dixit_cards.library.catalogue import title_of
-from dixit_cards.library.selection import source_path
+from dixit_cards.library.selection import choose, source_path
 from dixit_cards.library.setfile import crop_fields
 from dixit_cards.tables.sentences.findings import deck_warnings
 from dixit_cards.text import counted, shell_word
@@ -18,6 +19,9 @@ from dixit_cards.text import counted, shell_word
 def command(
     ctx: typer.Context,
     name: AnyName,
+    cards: Annotated[
+        list[str] | None, typer.Argument(metavar="CARDS", help="Numbers, ranges, tags or file names. Default: all.")
+    ] = None,
     each_card: Annotated[bool, typer.Option("--cards", help="List each card of a deck too.")] = False,
     sheet: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the cards, box by box: .png, .jpg or .pdf.")
@@ -34,11 +38,15 @@ def command(
       dixit show harmonies
       dixit show family-night --cards
       dixit show scans --sheet scans.png
+      dixit show scans 3 17-20 --sheet some.png
       dixit show prototype --csv cards.csv
     """
     deck = resolve(library_of(ctx), name)
     for warning in deck_warnings(deck):
         warn(warning)
+    if cards:
+        deck = replace(deck, cards=tuple(choose(cards, deck.sets, among=deck.cards)))
+        deck = replace(deck, sets=tuple(filter(deck.cards_of, deck.sets)), chance_choices=())
     tell = remark if as_json else say  # standard output is for the JSON alone
     if csv:
         from dixit_cards.importer.table import write_table
@@ -54,12 +62,14 @@ def command(
     if as_json:
         say_json(_document(deck))
         return
-    _summarise(deck)
+    if not cards:
+        _summarise(deck)
     has_details = deck.recipe_path is None and any(
         card.picture or card.tags or any(card.words.values()) for card in deck.cards
     )
-    if each_card or (has_details and not sheet and not csv):
-        say()
+    if each_card or ((cards or has_details) and not sheet and not csv):
+        if not cards:
+            say()
         words = [key for key in WORDS if any(card.words[key] for card in deck.cards)]
         rows = ([*_row(card), *(card.words[key] for key in words)] for card in deck.cards)
         say_table(["card", "source", "pixels", "tags", *words], rows)

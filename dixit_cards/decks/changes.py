@@ -110,13 +110,18 @@ def _difference(old: Deck, new: Deck, renames: Renames, entry: Entry, recipe_upd
     return DeckChange(entry.name, tuple(sorted(new_ids - old_ids)), tuple(sorted(old_ids - new_ids)), recipe_updated)
 
 
+def rewrite_recipe(change: Transaction, path: Path, text: str) -> None:
+    """The file keeps its kind of line end."""
+    line_end = "\r\n" if b"\r" in path.read_bytes() else "\n"
+    change.write_file(path, text.replace("\n", line_end).encode())
+
+
 def _settle_decks(change: Transaction, check: _Check, may_break: bool) -> list[DeckChange]:
     library = change.library
     written = {one.path for one in change.changes if one.action in (Action.ADDED, Action.REPLACED)}
     deck_changes, texts = check.run(Resolver(library), change.renames, written, may_break)
     for path, text in texts.items():
-        line_end = "\r\n" if b"\r" in path.read_bytes() else "\n"
-        change.write_file(path, text.replace("\n", line_end).encode())
+        rewrite_recipe(change, path, text)
     asked_for = {library.name_at(path) for path in written if path.parent == library.root}
     return [
         replace(one, is_redrawn=bool(one.joined and one.left) and one.deck not in asked_for and not change.is_undo)

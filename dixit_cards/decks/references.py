@@ -1,6 +1,6 @@
-"""Keeping what the words of a recipe mean when a set, a deck or a card's source file gets another name.
+"""Changing a recipe's text: to follow a set, a deck or a card's source file that is renamed, or to leave cards out.
 
-Only those words are written anew, so the recipe keeps its comments and its layout.
+Only the words concerned are written anew, so the recipe keeps its comments and its layout.
 """
 
 import re
@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from dixit_cards.cards import CardSet, card_id
+from dixit_cards.cards import Card, CardSet, card_id
 from dixit_cards.decks.recipe import FORMAT, Choice, Part, Recipe, Setup, read_recipe
 from dixit_cards.decks.resolver import Resolver
 from dixit_cards.errors import DixitError
@@ -28,6 +28,7 @@ from dixit_cards.library.selection import (
 )
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.nodes import Node
+from dixit_cards.text import fold, ranges
 
 Renames = Mapping[str, str]
 """From the old name of a set or deck to its new one."""
@@ -155,19 +156,57 @@ def _drawn_as(references: References, renames: Renames) -> dict[str, str]:
     return {name: former for name, former in names.items() if name != former}
 
 
+def _with_key(text: str, key: str, value: object, comment: str = "") -> str:
+    """The recipe with one more key at its top level."""
+    line = yamlfile.dump({key: value}).decode().rstrip()
+    comment = f"  # {comment}" if comment else ""
+    first_key = _FIRST_KEY.search(text)
+    assert first_key
+    if first_key["sign"] == "{":
+        return f"{text[: first_key.end()]}\n{line},{comment}\n{text[first_key.end() :]}"
+    without_end_mark = re.sub(r"(?m)^(\.\.\.|---)\s*\Z", "", text).rstrip()
+    return f"{without_end_mark}\n{first_key['indent']}{line}{comment}\n"
+
+
 def _with_drawn_as(text: str, names: Mapping[str, str]) -> str:
     text = _DRAWN_AS_LINES.sub("", text)
     if not names:
         return text
     text = re.sub(r"dixit-deck/\d+", FORMAT, text)
-    line = yamlfile.dump({"drawn_as": yamlfile.Row(names)}).decode().rstrip()
-    comment = "# keeps the draw as it was before a set was renamed"
-    first_key = _FIRST_KEY.search(text)
-    assert first_key
-    if first_key["sign"] == "{":
-        return f"{text[: first_key.end()]}\n{line},  {comment}\n{text[first_key.end() :]}"
-    without_end_mark = re.sub(r"(?m)^(\.\.\.|---)\s*\Z", "", text).rstrip()
-    return f"{without_end_mark}\n{first_key['indent']}{line}  {comment}\n"
+    return _with_key(text, "drawn_as", yamlfile.Row(names), "keeps the draw as it was before a set was renamed")
+
+
+def _with_excluded(text: str, path: Path, words: Sequence[str]) -> str:
+    """The words go last, since a bare number belongs to the set that was named before it."""
+    node = next((node for key, node in yamlfile.parse(text, path).pairs().items() if fold(key) == "exclude"), None)
+    if node is None:
+        return _with_key(text, "exclude", yamlfile.Inline(words))
+    if not node.items():
+        return _with_key(re.sub(r"(?m)^exclude: *\[ *\]", "", text), "exclude", yamlfile.Inline(words))
+    if not isinstance(node.value, list):
+        return yamlfile.with_values(text, {node.span: ", ".join([node.word(), *words])})
+    last = node.value[-1]
+    while not isinstance(last.value, str) and last.value:
+        last = last.value[-1] if isinstance(last.value, list) else [*last.value.values()][-1]
+    end, items = last.span[1], [yamlfile.written(word) for word in words]
+    if dash := re.match(" *- +", text.split("\n")[node.value[-1].line - 1]):
+        end = f"{text}\n".index("\n", end)
+        return text[:end] + "".join(f"\n{dash[0]}{item}" for item in items) + text[end:]
+    return ", ".join([text[:end], *items]) + text[end:]
+
+
+def text_without(path: Path, cards: Sequence[Card]) -> str:
+    """The recipe's text, with these cards added to the "exclude" that holds for the whole deck."""
+    old, words = read_recipe(path), []
+    for set_name in dict.fromkeys(card.set_name for card in cards):
+        numbers = ranges(card.number for card in cards if card.set_name == set_name)
+        words += [f"{set_name}/{run}" for run in numbers.split(", ")]
+    with suppress(DixitError):
+        text = _with_excluded(yamlfile.read_text(path), path, words)
+        added = map(Choice, parse_selectors(",".join(words)))
+        if read_recipe(path, text=text) == replace(old, exclude=(*old.exclude, *added)):
+            return text
+    raise DixitError(f'{path} cannot be changed safely. Add {", ".join(words)} to its "exclude" yourself.')
 
 
 def followed_text(path: Path, references: References, resolver: Resolver, renames: Renames) -> str | None:

@@ -81,13 +81,17 @@ def parse_zoom(typed: str) -> float:
     )
 
 
+def uncropped(card: Card) -> Card:
+    """The card with all of its picture in view, even the bleed that this carries. A crop's per cent are of that."""
+    assert card.picture
+    return replace(card, crop=None, picture=replace(card.picture, bleed_mm=0))
+
+
 def _chosen_crop(card: Card) -> Crop:
     from dixit_cards.pictures.autocrop import LOOKING_PX, automatic_crop, find_faces, interest_map
     from dixit_cards.pictures.rendering import card_image
 
-    assert card.picture
-    all_of_it = replace(card, crop=None, picture=replace(card.picture, bleed_mm=0))
-    image = card_image(all_of_it, (LOOKING_PX, LOOKING_PX))
+    image = card_image(uncropped(card), (LOOKING_PX, LOOKING_PX))
     return automatic_crop(Size(*image.size), find_faces(image), interest_map(image))
 
 
@@ -193,7 +197,10 @@ def _by_hand(old: Crop | None, request: CropRequest) -> Crop:
     return new if request.zoom is None else replace(new, zoom=request.zoom)
 
 
-def _crop_cards(card_set: CardSet, chosen: Sequence[Card], request: CropRequest, progress: Progress) -> CropResult:
+def cropped(
+    card_set: CardSet, chosen: Sequence[Card], request: CropRequest, progress: Progress = no_progress
+) -> CropResult:
+    """What the request makes of these cards. Nothing is saved."""
     cards = [card for card in chosen if card.picture]
     if not cards:
         command = f"dixit import FOLDER --name {shell_word(card_set.name)} --update"
@@ -225,6 +232,6 @@ def crop(
     """Carry out the request on the cards of one set that `typed` selects, and save the set."""
     with transaction(library, f"crop {name}") as change:
         card_set = library.load_set(library.find(name))
-        result = _crop_cards(card_set, choose(typed, [card_set]), request, progress)
+        result = cropped(card_set, choose(typed, [card_set]), request, progress)
         change.save_set(result.card_set)
     return result

@@ -5,7 +5,7 @@ An undo breaks no recipe, destroys nothing that people did by hand since, and te
 
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
@@ -277,10 +277,13 @@ def _doubled_names(library: Library) -> set[str]:
     return {name for name in uses if uses[name] > 1}
 
 
-def undo(library: Library, redo: bool = False, force: bool = False) -> Undone:
-    """Take back the latest change, or with `redo` the latest undo."""
+def undo(
+    library: Library, redo: bool = False, force: bool = False, confirm: Callable[[Step], None] = lambda step: None
+) -> Undone:
+    """Take back the latest change, or with `redo` the latest undo. `confirm` may raise, to call it off."""
     with transaction(library, may_break_decks=force) as change:
         reversal = _Reversal(change, redo, force)
+        confirm(reversal.step)
         step, paths = reversal.step, _changed_paths(library, reversal.step)
         before = {path: (path.exists(), _set_at(library, path)) for path in paths}
         doubled_before = _doubled_names(library)

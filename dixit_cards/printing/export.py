@@ -323,7 +323,7 @@ def _write_preview(job: Job, path: Path, fronts: Sequence[Face], backs: Sequence
     front_ids, spec = {face.card.id for face in fronts}, fronts[0].spec
 
     def captions(card: Card) -> list[str]:
-        faults = ", ".join(_faults(faces[card.id]))
+        faults = ", ".join(faces[card.id].fitting.faults.values())
         return [*id_caption(card), faults] if faults else id_caption(card)
 
     def tile(card: Card, size_px: tuple[int, int]) -> Image.Image:
@@ -333,13 +333,6 @@ def _write_preview(job: Job, path: Path, fronts: Sequence[Face], backs: Sequence
     width, height = map(round, spec.size.scaled(_PREVIEW_PX / max(spec.size)))
     draw_card_sheet([cards], path, job.progress, captions, tile, (width, height))
     return f"Drew {path}: {counted(len(fronts), 'card')} as cut. What matters should lie inside the dashed line."
-
-
-def _faults(face: Face) -> Iterator[str]:
-    if face.fitting.has_bars:
-        yield "has bars"
-    if round(face.fitting.dpi) < GOOD_DPI:
-        yield f"only {face.fitting.dpi:.0f} dpi"
 
 
 def _frozen_deck(deck: Deck, staged: _StagedDeck) -> Deck:

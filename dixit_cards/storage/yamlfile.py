@@ -145,13 +145,17 @@ def load(path: Path, expected_format: str, text: str | None = None) -> Node:
     return root
 
 
+def written(value: str) -> str:
+    """A single value as it may stand anywhere in a file."""
+    return value if _NEEDS_NO_QUOTES.fullmatch(value) else json.dumps(value, ensure_ascii=False)
+
+
 def with_values(text: str, values: Mapping[tuple[int, int], str]) -> str:
     """The text with other single values at these spans of its nodes. All else stays, comments too."""
     for (start, end), value in sorted(values.items(), reverse=True):
-        written = value if _NEEDS_NO_QUOTES.fullmatch(value) else json.dumps(value, ensure_ascii=False)
         old = _ANCHOR_VALUE_AND_SPACE.fullmatch(text, start, end)
         assert old
-        text = f"{text[:start]}{old[1] or ''}{written}{old[2]}{text[end:]}"
+        text = f"{text[:start]}{old[1] or ''}{written(value)}{old[2]}{text[end:]}"
     return text
 
 

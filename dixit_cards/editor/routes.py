@@ -1,0 +1,144 @@
+"""What the page of `dixit edit` may ask, and how it is answered."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from dixit_cards import limits
+from dixit_cards.editor.deck import LONGER_SIDE_PX, LookAlikes, ShownDeck, digest
+from dixit_cards.editor.edits import ACTIONS, Edit, apply
+from dixit_cards.editor.server import KEPT_BY_BROWSER, Site
+from dixit_cards.errors import DixitError
+from dixit_cards.library import setfile
+from dixit_cards.library.history import DeckChange, Step, read_step, steps_in
+from dixit_cards.library.store import Library
+from dixit_cards.maintenance.undo import undo
+from dixit_cards.text import quoted
+from dixit_cards.web.server import json_body, text_field
+
+_TAKEN_BACK = {"undo": "Undid", "redo": "Redid"}
+
+
+class DeckEditor:
+    """`tell` gives the shell a line for each change."""
+
+    def __init__(self, root: Path, name: str, tell: Callable[[str], None]) -> None:
+        self._name, self._tell = name, tell
+        self._deck_changes: list[DeckChange] = []
+        self._library = Library(root, self._deck_changes.extend)
+        self._turn = threading.Lock()  # so that no request reads a change that another has half made
+        self._look_alikes = LookAlikes()
+        self._own_steps: list[Step] = []  # the page takes back no others
+        self._shown = ShownDeck.read(self._library, name)
+        self._read_at = ""  # the stamp of the files from which that was read
+
+    def site(self) -> Site:
+        routes = [
+            Route("/deck", self._deck),
+            Route("/picture", self._picture),
+            Route("/frame", self._frame),
+            Route("/change", self._change, methods=["POST"]),
+        ]
+        return Site("edit.html", routes)
+
+    def _stamp(self) -> str:
+        """Changes whenever a file does that the deck may depend on. It is quick, since the page asks every second."""
+        library = self._library
+        paths = [self._shown.deck.recipe_path, *(entry.path for entry in library.decks())]
+        paths += [*library.sets_folder.glob(f"*/{setfile.FILE_NAME}"), *library.styles_folder.glob("*/*")]
+        stamps = []
+        for path in filter(None, [*paths, library.done_folder, library.undone_folder]):
+            with suppress(OSError):
+                status = path.stat()
+                stamps.append((path, status.st_mtime_ns, status.st_size, status.st_ino))
+        return digest(stamps)
+
+    def _latest_step(self, redo: bool) -> Step | None:
+        with suppress(DixitError, OSError):  # `dixit undo` tells what is wrong with it
+            for folder in steps_in(self._library.undone_folder if redo else self._library.done_folder):
+                return read_step(folder, self._library.root)
+        return None
+
+    def _offer(self, redo: bool) -> dict[str, Any] | None:
+        step = self._latest_step(redo)
+        if step is None:
+            return None
+        return {"description": step.description, "step": digest(step), "isOwn": step in self._own_steps}
+
+    def _news(self, known_version: str = "") -> dict[str, Any]:
+        """The deck as it is now, or nothing if the page has that already."""
+        stamp, was_comparing = self._stamp(), self._look_alikes.is_busy
+        if stamp != self._read_at:
+            # A new Library waits for a change that another process is making.
+            self._shown, self._read_at = ShownDeck.read(Library(self._library.root), self._name), stamp
+        elif known_version == digest(stamp, was_comparing):
+            return {}
+        look_alikes = self._look_alikes.among(self._shown.deck)
+        is_comparing = was_comparing or self._look_alikes.is_busy
+        return {
+            **self._shown.document(look_alikes),
+            "version": digest(stamp, is_comparing),
+            "isComparing": is_comparing,
+            "overwrites": {action: fields for action, (fields, _) in ACTIONS.items()},
+            "undo": self._offer(redo=False),
+            "redo": self._offer(redo=True),
+        }
+
+    def _deck(self, request: Request) -> Response:
+        with self._turn:
+            return JSONResponse(self._news(request.query_params.get("after", "")))
+
+    def _picture(self, request: Request) -> Response:
+        shown, size = self._shown, request.query_params.get("size", "")
+        if size not in LONGER_SIDE_PX:
+            raise HTTPException(404)
+        card = shown.pictured_card(request.query_params.get("card", ""))
+        # A page that is a moment behind must not keep the new picture under the old one's address.
+        is_current = request.query_params.get("v") == shown.picture_version(card, size)
+        return Response(shown.picture(card, size), 200, KEPT_BY_BROWSER if is_current else None, "image/jpeg")
+
+    def _frame(self, request: Request) -> Response:
+        shown = self._shown
+        return JSONResponse(shown.frame(shown.pictured_card(request.query_params.get("card", ""))))
+
+    def _take_back(self, redo: bool, wanted: str) -> str:
+        def confirm(step: Step) -> None:
+            if step not in self._own_steps or digest(step) != wanted:
+                raise DixitError(
+                    f"nothing was changed, since the latest change, {quoted(step.description)}, was made elsewhere."
+                )
+
+        return undo(self._library, redo, confirm=confirm).step.description
+
+    def _carry_out(self, action: str, value: str, seen: dict[str, Any]) -> dict[str, Any]:
+        with self._turn:
+            self._deck_changes.clear()
+            self._read_at = ""  # some disks keep the time only to two seconds
+            warnings: list[str] = []
+            if action in ACTIONS:
+                description, warnings = apply(self._library, self._name, Edit(action, value, seen))
+            else:
+                description = self._take_back(action == "redo", value)
+            done = "Nothing changed."
+            if description:
+                if (step := self._latest_step(redo=action == "undo")) and step.description == description:
+                    self._own_steps.append(step)
+                done = f'{_TAKEN_BACK.get(action, "Saved")} "{description}".'
+                self._tell("\n".join([done, *map(str, self._deck_changes)]))
+            return {"done": done, "remarks": [*map(str, self._deck_changes), *warnings], "deck": self._news()}
+
+    async def _change(self, request: Request) -> Response:
+        body = await json_body(request, limits.EDIT_REQUEST_BYTES)
+        action, value, seen = text_field(body, "action"), text_field(body, "value"), body.get("cards", {})
+        names_cards = isinstance(seen, dict) and seen and all(isinstance(one, dict) for one in seen.values())
+        if action not in _TAKEN_BACK and not (action in ACTIONS and names_cards):
+            raise HTTPException(400, 'A change needs a known "action", and "cards" with what was seen of each.')
+        return JSONResponse(await run_in_threadpool(self._carry_out, action, value, seen))
