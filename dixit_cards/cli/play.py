@@ -24,7 +24,7 @@ from dixit_cards.cli.options import (
 )
 from dixit_cards.cli.output import players_stream, progress_bar, remark, say, say_json
 from dixit_cards.errors import DixitError, UsageError
-from dixit_cards.game.match import Match, PendingGame, resume
+from dixit_cards.game.match import Match, PendingGame, next_game, resume
 from dixit_cards.game.saved import is_record, latest_game, named_record
 from dixit_cards.game.state import split_names, state_document
 from dixit_cards.library.store import Library
@@ -37,7 +37,7 @@ from dixit_cards.tables.phones.seats import Seating, load_seating, read_seating
 from dixit_cards.tables.sentences.notices import errors_in, going_on_with, match_warnings, warning, where_saved
 from dixit_cards.tables.sight import Sight
 from dixit_cards.tables.terminal.gallery import Protocol
-from dixit_cards.tables.terminal.game import play_at_keyboard, show_standing
+from dixit_cards.tables.terminal.game import play_at_keyboard, show_standing, wants_another_game
 from dixit_cards.tables.terminal.prompts import ask_people_and_bots, people_named
 from dixit_cards.tables.terminal.screen import Lines
 from dixit_cards.text import shell_word
@@ -138,15 +138,18 @@ def command(
             if browser and bots is None and not record:
                 bots = _BOTS_IN_BROWSER
             alone_as = (players or language.gettext("Player")) if browser else None
-            match = _serve(room, bots or 0, alone_as, host, port, language, as_json)
+            if served := _serve(room, bots or 0, alone_as, host, port, language, as_json):
+                _show_result(served, language, as_json)
         else:
             match = game if isinstance(game, Match) else _seated(game, players, bots, language, as_json)
             with closing(match):
                 if sight.is_asked_for or (match.bots and not match.state.ended_by):
                     _with_sight(match, sight, has_people=bool(match.people))
-                _play_here(match, pictures, language, as_json)
-    if match:
-        _show_result(match, language, as_json)
+                _play_here(match, pictures, language, as_json, is_first=True)
+            while not as_json and wants_another_game(match, language):
+                match = next_game(match, library).begin(match.state.players, sorted(match.bots))
+                with closing(match):
+                    _play_here(match, pictures, language, as_json, is_first=False)
 
 
 def _check_usage(
@@ -203,13 +206,14 @@ def _seated(game: PendingGame, players: str | None, bots: int | None, language: 
     return game.begin_with(people_named(players or "", language), bots or 0)
 
 
-def _play_here(match: Match, pictures: Protocol, language: Language, as_json: bool) -> None:
+def _play_here(match: Match, pictures: Protocol, language: Language, as_json: bool, is_first: bool) -> None:
     for text in match_warnings(language, match):
         remark(warning(language, text))
     if as_json and not match.people:
         match.let_bots_finish()
     else:
-        play_at_keyboard(match, players_stream(as_json), language, pictures)
+        play_at_keyboard(match, players_stream(as_json), language, pictures, is_first)
+    _show_result(match, language, as_json)
 
 
 def _show_result(match: Match, language: Language, as_json: bool) -> None:

@@ -5,10 +5,10 @@ import typer
 
 from dixit_cards.cards import WORDS, id_ranges
 from dixit_cards.cli.options import AnyName, AsJson, library_of
-from dixit_cards.cli.output import say_result
+from dixit_cards.cli.output import say_result, warn
 from dixit_cards.errors import UsageError
 from dixit_cards.maintenance.edits import Tagging, tag, valid_tags
-from dixit_cards.text import counted, listed
+from dixit_cards.text import counted, listed, shell_word
 
 
 def command(
@@ -46,6 +46,11 @@ def command(
     if not cards and not library.find(name).is_deck:
         raise UsageError("name the cards to tag, as in 3 17-20, or write all.")
     tagging = tag(library, name, cards or ["all"], new, old, words)
+    if tagging.is_of_a_draw and new:
+        warn(
+            "tags go by number, and real cards have none unless you gave them some. To leave this deck's cards out "
+            f"next time, run `dixit undo`, keep them as one pile, and use --without {shell_word(tagging.name)}."
+        )
     changed = ["tags", *words] if new or old else list(words)
     say_result(_summary(tagging, changed), _document(tagging), as_json)
 

@@ -13,6 +13,7 @@ from typing import Any
 from dixit_cards import limits
 from dixit_cards.cards import Card, CardSet, Picture, pictureless_set
 from dixit_cards.decks.changes import transaction
+from dixit_cards.decks.deck import any_will_do
 from dixit_cards.decks.resolver import Resolver
 from dixit_cards.errors import DixitError
 from dixit_cards.library.catalogue import Box, find_box
@@ -193,6 +194,7 @@ class Tagging:
     is_deck: bool
     cards: list[Card]
     changed_decks: list[str]  # those that hold other cards now, since their recipes go by these tags
+    is_of_a_draw: bool  # a whole deck in which any cards will do, so the numbers that were changed are nobody's choice
 
 
 def tag(
@@ -216,4 +218,5 @@ def tag(
         for card_set in changed_sets:
             change.save_set(card_set)
     changed_decks = [one.deck for one in change.deck_changes if one.joined or one.left]
-    return Tagging(entry.name, entry.is_deck, cards, changed_decks)
+    is_of_a_draw = len(cards) == len(deck.cards) and any(any_will_do(deck, card_set) for card_set in deck.sets)
+    return Tagging(entry.name, entry.is_deck, cards, changed_decks, is_of_a_draw)

@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageOps
 
 from dixit_cards.cards import Card, CardSet
-from dixit_cards.decks.deck import Deck, what_to_pull
+from dixit_cards.decks.deck import Deck, steps_by_hand, what_to_pull
 from dixit_cards.errors import DixitError
 from dixit_cards.library.catalogue import title_of
 from dixit_cards.pictures.rendering import card_image
@@ -146,16 +146,16 @@ def draw_card_sheet(
     tile: Tile = _card_tile,
     tile_px: tuple[int, int] = _TILE_PX,
 ) -> None:
-    """There must be at least one card, and the path must have been checked."""
+    """The path must have been checked. A sheet without cards is a page of its headings."""
     cards = [card for group in groups for card in group.cards]
     width, height = tile_px
-    scale = min(1, sqrt(_SHEET_PIXELS / (len(cards) * width * height)))
+    scale = min(1, sqrt(_SHEET_PIXELS / (max(1, len(cards)) * width * height)))
     size = max(1, round(width * scale)), max(1, round(height * scale))
     columns = _PDF_COLUMNS if is_pdf(path) else ceil(sqrt(len(cards) * _COLUMNS_TO_ROWS))
-    columns = min(columns, max(len(group.cards) for group in groups))
+    columns = min(columns, max(len(group.cards) for group in groups)) if cards else _PDF_COLUMNS
     if any(group.heading for group in groups):
         columns = max(columns, _LEAST_COLUMNS_UNDER_A_HEADING)
-    grid = _Grid(*size, columns, caption_lines=max(len(captions(card)) for card in cards))
+    grid = _Grid(*size, columns, caption_lines=max((len(captions(card)) for card in cards), default=0))
     rows = list(_rows(groups, columns))
     tiles = in_parallel(lambda card: tile(card, size), cards, progress, len(cards))
     rows_by_page = _pdf_pages(rows, grid) if is_pdf(path) else [rows]
@@ -172,14 +172,14 @@ def write_card_sheet(
 ) -> None:
     """Draw any cards into a .png, .jpg or .pdf file."""
     check_proof_path(path, "--sheet", overwrite)
-    if not any(group.cards for group in groups):
+    if not any(group.cards or group.always_shown for group in groups):
         raise DixitError(f"there are no cards to draw, so {path} was not written.")
     draw_card_sheet(groups, path, progress, captions)
 
 
-def _box_group(deck: Deck, card_set: CardSet, draws_blanks: bool) -> Group:
+def _box_group(deck: Deck, card_set: CardSet) -> Group:
     cards = deck.cards_of(card_set)
-    if card_set.pictured or draws_blanks:
+    if card_set.pictured:
         return Group(cards, f"{title_of(card_set)}: {counted(len(cards), 'card')}")
     pull = what_to_pull(deck, card_set)
     return Group((), f"{title_of(card_set)}: {pull}", always_shown=bool(cards))
@@ -187,10 +187,12 @@ def _box_group(deck: Deck, card_set: CardSet, draws_blanks: bool) -> Group:
 
 def write_contact_sheet(deck: Deck, path: Path, overwrite: bool, progress: Progress) -> None:
     """A set, or a deck box by box: a guide for pulling its cards and for sorting them back."""
-    if not deck.cards:
-        raise DixitError(f"{deck.name} has no cards, so there is nothing to draw. Add some with `dixit import`.")
-    groups = [Group(deck.cards)]
     if deck.recipe_path:
-        has_no_pictures = not any(card.picture for card in deck.cards)
-        groups = [_box_group(deck, card_set, draws_blanks=has_no_pictures) for card_set in deck.sets]
+        groups = [_box_group(deck, card_set) for card_set in deck.sets]
+        groups += [Group((), step, always_shown=True) for step in steps_by_hand(deck)]
+    elif any(card.picture for card in deck.cards):
+        groups = [Group(deck.cards)]
+    else:
+        lacks = "pictures" if deck.cards else "cards"
+        raise DixitError(f"{deck.name} has no {lacks}, so there is nothing to draw. Add some with `dixit import`.")
     write_card_sheet(groups, path, overwrite, progress, number_caption)

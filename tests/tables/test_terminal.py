@@ -12,7 +12,8 @@ import pytest
 from PIL import Image
 from rich.console import Console
 
-from dixit_cards.tables.terminal.gallery import Graphics, Protocol
+from dixit_cards.cards import Card, Picture
+from dixit_cards.tables.terminal.gallery import Exhibit, Graphics, Protocol, arrange_exhibits
 from tests.support.samples import cards_of, difference, seen
 from tests.support.terminal import Terminal, painted, pexpect
 
@@ -235,3 +236,25 @@ def test_no_iterm_sequence_is_longer_than_a_mebibyte_and_the_bands_make_up_the_p
     assert max(len(band[0]) for band in bands) < 1024 * 1024
     assert sum(int(band[1]) for band in bands) == written.count("\n") == 31
     assert b"".join(Image.open(io.BytesIO(base64.b64decode(band[2]))).tobytes() for band in bands) == noise.tobytes()
+
+
+def test_the_end_offers_another_game_for_the_same_seats_with_a_record_of_its_own(dixit, mine):
+    terminal = Terminal(*PLAY, "--players", "Ana", "--bots", 3, "--target", 1)
+    terminal.type("1 homesick")
+    assert " points" in terminal.type("")
+    assert terminal.prompt.startswith("Another game?")
+    assert "Round 1" in terminal.type("y")
+    terminal.type("1 again")
+    terminal.type("")
+    terminal.type("")
+    assert terminal.ended and terminal.raw.count("--browser") == 1
+    first, second = (dixit("replay", name, "--json").json for name in ("game.jsonl", "game-2.jsonl"))
+    assert second["players"] == first["players"] and second["ended_by"] == "points"
+    assert second["rounds"][0]["hands"] != first["rounds"][0]["hands"]
+
+
+@pytest.mark.parametrize(("size", "columns_and_rows"), [((400, 600), (28, 21)), ((350, 600), (28, 24))])
+def test_narrow_cards_get_the_room_that_they_leave(size, columns_and_rows):
+    exhibits = [Exhibit(Card("a/1", Picture(Path("a.jpg"), "", *size)), 1)] * 4
+    shape = arrange_exhibits(Graphics(Console(), Protocol.BLOCKS), exhibits, 120, 30)
+    assert (shape.card_columns, shape.card_rows) == columns_and_rows

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from PIL import Image
 
 _LEAST_ROWS = 4  # a smaller picture shows nothing
+_USUAL_ASPECT = CARD_SIZE_MM.width / CARD_SIZE_MM.height
 _GAP_COLUMNS = 2
 _CAPTION_COLUMNS = 16  # small cards stand this far apart if there is room, so that their captions can be read
 _BLANK = (70, 66, 90, 255)
@@ -216,21 +217,23 @@ class GalleryShape(NamedTuple):
         return self.per_line * self.pitch
 
 
-def arrange(count: int, width: int, height: int, caption_rows: int, cell_px: tuple[int, int]) -> GalleryShape:
-    """The shape that gives the largest cards.
+def arrange(
+    count: int, width: int, height: int, caption_rows: int, cell_px: tuple[int, int], aspect: float
+) -> GalleryShape:
+    """The shape that gives the largest cards. `aspect` is a card's width over its height.
 
-    >>> arrange(12, 80, 19, 1, (1, 2))
+    >>> arrange(12, 80, 19, 1, (1, 2), 2 / 3)
     GalleryShape(per_line=6, card_columns=11, card_rows=8, pitch=13)
     """
     cell_width, cell_height = cell_px
-    rows_per_column = (CARD_SIZE_MM.height / cell_height) / (CARD_SIZE_MM.width / cell_width)
+    rows_per_column = cell_width / cell_height / aspect
 
     def on_lines(lines: int) -> GalleryShape:
         per_line = ceil(count / lines)
         most_pitch = width // per_line
         most_rows = height // ceil(count / per_line) - caption_rows
         rows = int(min(most_rows, (most_pitch - 1) * rows_per_column))
-        columns = min(round(rows / rows_per_column), most_pitch - 1)
+        columns = min(max(1, round(rows / rows_per_column)), most_pitch - 1)
         return GalleryShape(per_line, columns, rows, min(most_pitch, max(columns + _GAP_COLUMNS, _CAPTION_COLUMNS)))
 
     return max(map(on_lines, range(1, count + 1)), key=lambda arrangement: arrangement.card_rows)
@@ -240,8 +243,16 @@ def _caption_rows(exhibits: Sequence[Exhibit]) -> int:
     return max(1, *(len(exhibit.notes) for exhibit in exhibits))
 
 
+def _aspect(card: Card) -> float:
+    picture = card.picture
+    return picture.width / picture.height if picture and picture.height and not card.crop else _USUAL_ASPECT
+
+
 def arrange_exhibits(graphics: Graphics, exhibits: Sequence[Exhibit], width: int, height: int) -> GalleryShape:
-    return arrange(len(exhibits), width, height, _caption_rows(exhibits), graphics.cell_px)
+    """Cards that are all narrower than usual, or all wider, get places of their own shape."""
+    aspects = [_aspect(exhibit.card) for exhibit in exhibits]
+    aspect = min(max(_USUAL_ASPECT, min(aspects)), max(aspects))
+    return arrange(len(exhibits), width, height, _caption_rows(exhibits), graphics.cell_px, aspect)
 
 
 @lru_cache(maxsize=64)

@@ -150,9 +150,7 @@ class _Table:
                 self._reveal(view.last)
 
 
-def play_at_keyboard(
-    match: Match, stream: TextIO, language: Language, pictures: Protocol, is_first: bool = True
-) -> None:
+def play_at_keyboard(match: Match, stream: TextIO, language: Language, pictures: Protocol, is_first: bool) -> None:
     """Until the game ends or the people leave. Bots on their own need no whole screens and no pauses."""
     opened: AbstractContextManager[Lines] = nullcontext(Lines(stream, language))
     if match.people and not match.state.ended_by:
