@@ -175,7 +175,8 @@ def _one_source(source: Path, library_root: Path, unpacker: Unpacker, among_othe
         raise DixitError(f"{source}: no such file or folder.{near or ' Check the path.'}")
     file = _identified(name, source)
     if isinstance(file, Skipped) and file.why is Why.CLUTTER and not among_others:
-        raise DixitError(f"{source} is not a picture ({FORMAT_NAMES}), a PDF, a zip or a tar archive.")
+        mend = " If it is a table of cards, rename it to end in .csv." if source.suffix.lower() == ".txt" else ""
+        raise DixitError(f"{source} is not a picture ({FORMAT_NAMES}), a PDF, a zip or a tar archive.{mend}")
     if isinstance(file, SourceFile) and file.kind is Kind.ARCHIVE:
         contents = _contents(unpacker.unpack(source, _is_known), unpacker, 1)
         is_damaged = any(not one.name for one in contents)  # then the archive itself is all that can be named

@@ -136,6 +136,7 @@ def test_a_table_that_cannot_be_read_where_it_is_gets_advice(dixit, art):
     workbook = write("art/cards.xlsx", zipped({"xl/workbook.xml": b""}))
     assert "save it as CSV" in dixit("import", workbook, "--name", "art", "--update", status=1).err
     assert "Save it as CSV" in dixit("import", "art", "--sync").err
+    assert "end in .csv" in dixit("import", table("id\ttitle", "t.txt"), "--name", "art", "--update", status=1).err
     write("z.zip", zipped({"1.jpg": Path("art/fox.jpg").read_bytes(), "cards.csv": b"id,title\n1,a"}))
     assert "cards.csv was not read" in dixit("import", "z.zip").err
 

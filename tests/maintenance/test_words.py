@@ -1,6 +1,7 @@
 """A card's title, artist and note."""
 
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -53,6 +54,16 @@ def test_titles_and_artists_travel_and_notes_stay_at_home(dixit, art):
     record = Path("game.jsonl").read_bytes()
     assert b"Oma, 1974" in record
     assert not any(b"too dark" in content for content in (record, *snapshot("out").values()))
+
+
+@pytest.mark.parametrize("flags", [[], ["--originals"]])
+def test_a_share_file_holds_no_note_not_even_of_the_folders_table(dixit, art, flags):
+    write("art/cards.csv", b"file,note\n1.jpg,too dark as well\n")
+    dixit("import", "art", "--sync")
+    dixit("export", "art", "--for", "share", "--out", "out", *flags)
+    with zipfile.ZipFile("out/art.zip") as archive:
+        content = b"".join(map(archive.read, archive.namelist()))
+    assert b"Oma, 1974" in content and b"too dark" not in content
 
 
 def test_version_3_of_a_set_a_manifest_and_a_record(dixit):
