@@ -18,10 +18,13 @@ DUPLEX = {Flip.NONE: "/Simplex", Flip.LONG_EDGE: "/DuplexFlipLongEdge", Flip.SHO
 
 _CIRCLE = 0.5523  # where a Bezier curve's handles lie on a quarter circle
 
-# Helvetica's letters in three classes, each with the most that its letters take, in times the font's size.
-_NARROW, _NARROW_WIDTH = " .,:/fijlt", 0.28
-_MIDDLING, _MIDDLING_WIDTH = "abcdeghknopqrsuvxyz0123456789-()", 0.56
-_WIDE_WIDTH = 1.02
+# Helvetica's signs by their width, in thousandths of the font's size.
+_SIGNS_BY_WIDTH = {
+    191: "'", 222: "ijl", 260: "|", 278: " !,./:;I[\\]ft", 333: "()-`r{}", 355: '"', 389: "*", 469: "^",
+    500: "Jcksvxyz", 556: "#$0123456789?L_abdeghnopqu", 584: "+<=>~", 611: "FTZ", 667: "&ABEKPSVXY",
+    722: "CDHNRUw", 778: "GOQ", 833: "Mm", 889: "%", 944: "W", 1015: "@…—",
+}  # fmt: skip
+_WIDTHS = {sign: width / 1000 for width, signs in _SIGNS_BY_WIDTH.items() for sign in signs}
 
 # A sheet's label, by the least length of its band: the scale bar's length and the letters' size.
 _LABEL_SIZES_MM = ((130, 50, 2.6), (75, 20, 2.6), (0, 10, 1.82))
@@ -32,35 +35,35 @@ _SHORTEST_NAME = 4  # characters
 
 
 @lru_cache(maxsize=1024)  # every sheet draws the same shapes
-def _op(operator: str, *values: float) -> str:
+def op(operator: str, *values: float) -> str:
     return " ".join([*map(number, values), operator])
 
 
 def _box(rect: Rect) -> str:
-    return _op("re", rect.left, rect.top, rect.width, rect.height)
+    return op("re", rect.left, rect.top, rect.width, rect.height)
 
 
-def _rounded(rect: Rect, radius: float) -> str:
+def rounded(rect: Rect, radius: float) -> str:
     if not radius:
         return _box(rect)
     left, top, right, bottom = rect
     handle = radius * (1 - _CIRCLE)
     return " ".join(
         [
-            _op("m", right - radius, top),
-            _op("c", right - handle, top, right, top + handle, right, top + radius),
-            _op("l", right, bottom - radius),
-            _op("c", right, bottom - handle, right - handle, bottom, right - radius, bottom),
-            _op("l", left + radius, bottom),
-            _op("c", left + handle, bottom, left, bottom - handle, left, bottom - radius),
-            _op("l", left, top + radius),
-            _op("c", left, top + handle, left + handle, top, left + radius, top),
+            op("m", right - radius, top),
+            op("c", right - handle, top, right, top + handle, right, top + radius),
+            op("l", right, bottom - radius),
+            op("c", right, bottom - handle, right - handle, bottom, right - radius, bottom),
+            op("l", left + radius, bottom),
+            op("c", left + handle, bottom, left, bottom - handle, left, bottom - radius),
+            op("l", left, top + radius),
+            op("c", left, top + handle, left + handle, top, left + radius, top),
             "h",
         ]
     )
 
 
-def _turning(quarter_turns: int, rect: Rect) -> str:
+def turning(quarter_turns: int, rect: Rect) -> str:
     """Makes 0,0 the top left corner of something that lies in `rect`, turned clockwise."""
     matrices = {
         0: (1, 0, 0, 1, rect.left, rect.top),
@@ -68,7 +71,7 @@ def _turning(quarter_turns: int, rect: Rect) -> str:
         2: (-1, 0, 0, -1, rect.right, rect.bottom),
         3: (0, -1, 1, 0, rect.left, rect.bottom),
     }
-    return _op("cm", *matrices[quarter_turns % 4])
+    return op("cm", *matrices[quarter_turns % 4])
 
 
 @lru_cache(maxsize=256)
@@ -77,8 +80,8 @@ def _placing(patch: Patch, mirrored: bool, quarter_turns: int, seam_mm: float) -
     return " ".join(
         [
             f"{_box(patch.window.grown(seam_mm))} W n",
-            _op("cm", picture.width, 0, 0, picture.height, picture.left, picture.top),
-            _turning(quarter_turns, Rect(0, 0, 1, 1)),
+            op("cm", picture.width, 0, 0, picture.height, picture.left, picture.top),
+            turning(quarter_turns, Rect(0, 0, 1, 1)),
             "-1 0 0 -1 1 1 cm" if mirrored else "1 0 0 -1 0 1 cm",  # an image's first row is at y = 1
         ]
     )
@@ -92,27 +95,27 @@ def card(face: Face, image_name: str, orientation: int, slot: Slot, mark: str) -
     def drawn(patch: Patch, seam_mm: float) -> str:
         return f"q {_placing(patch, mirrored, quarter_turns + face.quarter_turns, seam_mm)} {image_name} Do Q"
 
-    parts = [f"q {_turning(slot.quarter_turns, slot.cut)} {_rounded(spec.inked, spec.inked_corner_mm)} W n"]
+    parts = [f"q {turning(slot.quarter_turns, slot.cut)} {rounded(spec.inked, spec.inked_corner_mm)} W n"]
     if face.ground:
-        parts.append(f"{_op('rg', *(level / 255 for level in face.ground))} {_box(spec.inked)} f")
+        parts.append(f"{op('rg', *(level / 255 for level in face.ground))} {_box(spec.inked)} f")
     parts += [drawn(patch, SEAM_MM) for patch in face.fitting.reflections]
     parts.append(f"/{mark} << /{ORIENTATION_PROPERTY} {orientation} >> BDC")
     return "\n".join([*parts, drawn(face.fitting.art, 0), "EMC Q"])
 
 
 def _path(segments: Iterable[Rect]) -> str:
-    return " ".join(f"{_op('m', line.left, line.top)} {_op('l', line.right, line.bottom)}" for line in segments)
+    return " ".join(f"{op('m', line.left, line.top)} {op('l', line.right, line.bottom)}" for line in segments)
 
 
 def lines(segments: Iterable[Rect]) -> str:
     """Each runs from its left and top to its right and bottom."""
     path = _path(segments)
-    return f"q 0 G {_op('w', LINE_MM)} {path} S Q" if path else ""
+    return f"q 0 G {op('w', LINE_MM)} {path} S Q" if path else ""
 
 
 def cut_marks(marks: Iterable[Rect]) -> str:
     path = _path(marks)
-    return f"q 1 G {_op('w', CASING_MM)} {path} S 0 G {_op('w', LINE_MM)} {path} S Q" if path else ""
+    return f"q 1 G {op('w', CASING_MM)} {path} S 0 G {op('w', LINE_MM)} {path} S Q" if path else ""
 
 
 def _in_font(words: str) -> str:
@@ -120,36 +123,31 @@ def _in_font(words: str) -> str:
     return "".join(sign if sign.encode("cp1252", "ignore") else anyascii(sign) for sign in plain(words))
 
 
-def _letter_width(sign: str) -> float:
-    if sign in _NARROW:
-        return _NARROW_WIDTH
-    return _MIDDLING_WIDTH if sign in _MIDDLING else _WIDE_WIDTH
-
-
-def _width_mm(words: str, size_mm: float) -> float:
-    """No less than the real width."""
-    return size_mm * sum(map(_letter_width, words))
+def width_mm(words: str, size_mm: float) -> float:
+    """A letter with an accent is as wide as the plain one."""
+    plain_signs = "".join(sign if sign in _WIDTHS else anyascii(sign) for sign in _in_font(words))
+    return size_mm * sum(_WIDTHS[sign] for sign in plain_signs)
 
 
 def _fitted(name: str, ending: str, size_mm: float, room_mm: float) -> str:
     """The name and the ending, with the name cut short until both fit."""
     name = _in_font(name)
-    while len(name) > _SHORTEST_NAME and _width_mm(name + ending, size_mm) > room_mm:
+    while len(name) > _SHORTEST_NAME and width_mm(name + ending, size_mm) > room_mm:
         name = f"{name[:-2]}…"
     return name + ending
 
 
-def text(words: str, x: float, baseline: float, size_mm: float) -> str:
+def text(words: str, x: float, baseline: float, size_mm: float, ink: str = "0 g") -> str:
     encoded = _in_font(words).encode("cp1252").hex()
-    return f"BT 0 g {FONT} {_op('Tf', size_mm)} {_op('Tm', 1, 0, 0, -1, x, baseline)} <{encoded}> Tj ET"
+    return f"BT {ink} {FONT} {op('Tf', size_mm)} {op('Tm', 1, 0, 0, -1, x, baseline)} <{encoded}> Tj ET"
 
 
 def card_id(name: str, slot: Slot, spec: CardSpec) -> str:
     set_name, slash, digits = name.rpartition("/")
     words = _fitted(set_name, slash + digits, TAG_TEXT_MM, longest_tag_mm(spec))
-    tag = id_tag(spec, _width_mm(words, TAG_TEXT_MM))
+    tag = id_tag(spec, width_mm(words, TAG_TEXT_MM))
     writing = text(words, tag.left + TAG_INSET_MM, tag.bottom - TAG_INSET_MM, TAG_TEXT_MM)
-    return f"q {_turning(slot.quarter_turns, slot.cut)} 1 g {_rounded(tag, TAG_INSET_MM)} f {writing} Q"
+    return f"q {turning(slot.quarter_turns, slot.cut)} 1 g {rounded(tag, TAG_INSET_MM)} f {writing} Q"
 
 
 def label(band: Rect, name: str, sheet: str, hint: str) -> str:
@@ -158,14 +156,14 @@ def label(band: Rect, name: str, sheet: str, hint: str) -> str:
     bar_mm, size_mm = next((bar, size) for least, bar, size in _LABEL_SIZES_MM if length >= least)
     baseline, bar_start = height - _LABEL_FOOT_MM, length - bar_mm - _BAR_END_MM
     caption = f"{bar_mm} mm"
-    caption_start = bar_start - _width_mm(caption, size_mm) - _WORD_GAP_MM
+    caption_start = bar_start - width_mm(caption, size_mm) - _WORD_GAP_MM
     room_mm = caption_start - 2 * _WORD_GAP_MM
     words = _fitted(name, f", {sheet}", size_mm, room_mm)
-    if _width_mm(f"{words}. {hint}", size_mm) < room_mm:
+    if width_mm(f"{words}. {hint}", size_mm) < room_mm:
         words = f"{words}. {hint}"
     tick_places = (bar_start + step for step in range(0, bar_mm + 1, _TICK_STEP_MM))
     ticks = (Rect(x, _TICK_TOP_MM, x, baseline) for x in tick_places)
     bar = lines([Rect(bar_start, baseline, bar_start + bar_mm, baseline), *ticks])
     writing = f"{text(words, 0, baseline, size_mm)} {text(caption, caption_start, baseline, size_mm)}"
     quarter_turns = 1 if band.height > band.width else 0
-    return f"q {_turning(quarter_turns, band)} {writing} {bar} Q"
+    return f"q {turning(quarter_turns, band)} {writing} {bar} Q"
