@@ -28,7 +28,7 @@ def command(
       dixit demo
     """
     tour.prepare(out)
-    manifest, sheets = out / "out" / "manifest.yaml", out / "out" / "sheets.pdf"
+    manifest, sheets, kit = (out / "out" / name for name in ("manifest.yaml", "sheets.pdf", "kit.pdf"))
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         say(f"# Drawing two sets of cards, {listed(SET_NAMES)}, into {out / 'pictures'}.")
         with progress_bar("Drawing") as progress:
@@ -42,9 +42,11 @@ def command(
                     raise typer.Exit(status)
                 if step.tags_for:
                     tour.tag_cards(Library(USUAL_FOLDER), step.tags_for)
-        say(f"\n# Your turn. Print {sheets}, or play:")
+        say(f"\n# Your turn. Print {sheets} and {kit}, or play:")
         deck = tour.DECK if out == DEMO_FOLDER else shell_word(manifest)
         say(f"  dixit play {deck} --browser")
         say(f"  dixit play {deck} --phones")
     if as_json:
-        say_json({"library": out / USUAL_FOLDER, "deck": tour.DECK, "manifest": manifest, "sheets": [sheets]})
+        say_json(
+            {"library": out / USUAL_FOLDER, "deck": tour.DECK, "manifest": manifest, "sheets": [sheets], "kit": kit}
+        )

@@ -1,11 +1,11 @@
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from dixit_cards.cli import style
+from dixit_cards.cli import options, style
 from dixit_cards.cli.options import AsJson, DeckName, Force, library_of
 from dixit_cards.cli.output import progress_bar, say_result, warn
 from dixit_cards.decks.resolver import resolve
@@ -14,9 +14,10 @@ from dixit_cards.pictures.fit import RIM_MM
 from dixit_cards.printing.export import choose_target, export
 from dixit_cards.printing.layout.marks import Marks
 from dixit_cards.printing.layout.sheet import REACH_MM
-from dixit_cards.printing.style import Arrangement, parse_options
+from dixit_cards.printing.style import MOST_THICKNESS_MM, Arrangement, parse_length, parse_options
 from dixit_cards.printing.targets import sheets, shop, tts
 from dixit_cards.sharing import pack
+from dixit_cards.tables import kit
 from dixit_cards.tables.sentences.findings import deck_warnings
 from dixit_cards.text import listed
 
@@ -24,9 +25,10 @@ _backs, _bleed = style.backs_option, style.bleed_option
 _sheets = partial(typer.Option, rich_help_panel="The sheets")
 _quality = partial(typer.Option, rich_help_panel="Quality")
 _others = partial(typer.Option, rich_help_panel="Shops, Tabletop Simulator and share files")
+_kit = partial(typer.Option, rich_help_panel="The kit")
 
 # A new target is a module with a `TARGET`, which is named here. The first is the default.
-TARGETS = (sheets.TARGET, shop.TARGET, tts.TARGET, pack.TARGET)
+TARGETS = (sheets.TARGET, shop.TARGET, tts.TARGET, pack.TARGET, kit.TARGET)
 
 _TARGET_NAMES = "|".join(row.name for row in TARGETS)
 _FOR = f"Make files for {listed((row.purpose for row in TARGETS), 'or')}. Default: {TARGETS[0].name}."
@@ -50,7 +52,7 @@ def command(
     preview: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the cards as they will be cut: .png, .jpg or .pdf.")
     ] = None,
-    target: Annotated[str | None, typer.Option("--for", metavar=_TARGET_NAMES, help=_FOR)] = None,
+    made_for: Annotated[str | None, typer.Option("--for", metavar=_TARGET_NAMES, help=_FOR)] = None,
     card_size: style.CardSize = None,
     fit: style.Fit = None,
     border: style.Border = None,
@@ -99,6 +101,18 @@ def command(
     originals: Annotated[
         bool, _others("--originals", help="In a share file, send whole pictures with their crops, for a co-designer.")
     ] = False,
+    players: Annotated[int | None, _kit(metavar="N", help="The most people who will play.")] = None,
+    parts: Annotated[
+        list[str] | None, _kit(metavar="NAMES", help="Some of votes, numbers, track, rules, box and dividers.")
+    ] = None,
+    thickness: Annotated[str | None, _kit(metavar="MM", help="Of one card, for the box. Default: 0.35.")] = None,
+    sleeves: Annotated[bool | None, _kit("--sleeves", help="Make the box for cards in sleeves.")] = None,
+    rules: options.RulesName = None,
+    target: options.Target = None,
+    hand: options.Hand = None,
+    reshuffle: options.Reshuffle = None,
+    tells: options.Tells = None,
+    lang: options.Lang = None,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
@@ -111,10 +125,17 @@ def command(
       dixit export photos --preview preview.png --border 3 --back-text "The Smiths, 2026"
       dixit export prototype --out out --changed
       dixit export harmonies --out order --for shop --shop tgc-tarot
+      dixit export family-night --out out --for kit --players 6
     """
     typed = replace(parse_options(ctx.params), only=tuple(only) if only else None, preview=preview)
     typed = replace(typed, changed=changed or None, draft=draft or None, originals=originals or None)
-    chosen = choose_target(TARGETS, target, typed)
+    rule_set, house = options.chosen_rules(rules, target, hand, reshuffle, tells)
+    typed = replace(typed, players=players, rules=rule_set if rules else None, lang=lang, **asdict(house))
+    thickness_mm = None if thickness is None else parse_length(thickness, "--thickness", MOST_THICKNESS_MM)
+    typed = replace(typed, parts=tuple(parts) if parts else None, thickness_mm=thickness_mm, sleeves=sleeves)
+    chosen = choose_target(TARGETS, made_for, typed)
+    if chosen is kit.TARGET:
+        typed = replace(typed, lang=options.language_of(ctx, lang, as_json).code)
     library = library_of(ctx)
     deck = resolve(library, name)
     with progress_bar("Exporting") as progress:

@@ -39,6 +39,10 @@ def steps() -> list[TourStep]:
             "Make sheets to print, and a manifest to play.", ["export", DECK, "--out", "out", "--backs", "long-edge"]
         ),
         TourStep(
+            "Add tokens, a score track, the rules and a box.",
+            ["export", DECK, "--out", "out", "--for", "kit", "--players", "6"],
+        ),
+        TourStep(
             "Let four bots play a short game.",
             ["play", "out/manifest.yaml", "--bots", "4", "--target", "8", "--seed", "1", "--log", _RECORD],
         ),

@@ -46,7 +46,10 @@ def inherited(style: Options, typed: Options, target: str, targets: Mapping[str,
         return _taking(style, own, (STORED_FIELDS - _restyled(own, style) | LOOK_FIELDS) - typed.given().keys(), out)
     if known:
         latest = list(known.values())[-1]
-        return _taking(style, latest, LOOK_FIELDS - _restyled(latest, style) - typed.given().keys(), out)
+        names = LOOK_FIELDS - _restyled(latest, style) - typed.given().keys()
+        style, sheets = _taking(style, latest, names, out), known.get("print")
+        if target == "kit" and sheets and not typed.paper and "paper" not in _restyled(sheets, style):
+            return _taking(style, sheets, ["paper"], out)  # it goes through the same printer
     return style
 
 

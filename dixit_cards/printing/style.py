@@ -27,6 +27,7 @@ from dixit_cards.pictures.fit import CardSpec, Colour, Fit
 from dixit_cards.pictures.formats import PictureError, suffix_of
 from dixit_cards.printing.layout.marks import Marks
 from dixit_cards.printing.layout.sheet import Flip, Offset, parse_offset
+from dixit_cards.rules.rulesets import RuleSet
 from dixit_cards.storage.files import inside, read_limited
 from dixit_cards.text import did_you_mean, fold, listed, quoted, shell_word
 
@@ -50,6 +51,7 @@ CARDS = {
 CARD_SIZES = {**CARDS, **PAPERS, "a6": Size(105, 148), "a7": Size(74, 105)}
 SHORTEST_SIDE_MM, LONGEST_SIDE_MM = 20, 1200
 MOST_GAP_MM = 50
+MOST_THICKNESS_MM = 3  # of a card
 MOST_MARGIN_MM = 200
 
 _UNITS = {"mm": 1.0, "cm": 10.0, "in": MM_PER_INCH, "inch": MM_PER_INCH, "inches": MM_PER_INCH, '"': MM_PER_INCH}
@@ -258,6 +260,18 @@ class Options(Style):
     draft: bool | None = None
     originals: bool | None = None
     preview: Path | None = None
+
+    # So do those of a kit.
+    players: int | None = None
+    rules: RuleSet | None = None
+    target: int | None = None
+    hand: int | None = None
+    reshuffle: bool | None = None
+    tells: int | None = None
+    lang: str | None = None
+    parts: tuple[str, ...] | None = None
+    thickness_mm: float | None = None
+    sleeves: bool | None = None
 
 
 _ABOUT_BACKS = ("back", "back_text", "offset", "split")

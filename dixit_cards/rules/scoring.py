@@ -132,3 +132,20 @@ def score_round(
         for player in rules.side(players, award.player):
             points[player] += award.points
     return Tally(cast, outcome, tuple(awards), points)
+
+
+def highest_score(rules: RuleSet, players: int) -> int:
+    """No game ends with more points than this.
+
+    >>> from dixit_cards.rules.rulesets import HARMONIES
+    >>> highest_score(HARMONIES, 6)  # from 29, the only finder wins the other four votes
+    36
+    """
+    if rules.scoring is Scoring.CROWD:
+        best_round = CROWD_MOST_POINTS
+    else:
+        decoy_points = players - 2 if rules.bonus_cap is None else min(players - 2, rules.bonus_cap)
+        best_round = FOUND_POINTS + decoy_points + (SINGLE_VOTE_POINTS if rules.most_votes(players) > 1 else 0)
+    by_target = [rules.target - 1 + best_round] if rules.target else []
+    by_tells = [rules.tells * players * best_round] if rules.tells else []
+    return min(by_target + by_tells)

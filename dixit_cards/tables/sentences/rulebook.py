@@ -1,6 +1,7 @@
 """A rule set in words, from the data that the engine plays by."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from dixit_cards.rules import scoring
 from dixit_cards.rules.rulesets import PileEnd, RuleSet
@@ -15,7 +16,7 @@ _PILE_ENDS = {
 
 def player_range(language: Language, rules: RuleSet) -> str:
     counts = rules.player_counts
-    if counts.step == 1:
+    if counts.step == 1 and len(counts) > 1:
         return language.gettext("{least} to {most}", least=counts[0], most=counts[-1])
     return language.either(map(str, counts))
 
@@ -66,16 +67,23 @@ def _round(language: Language, rules: RuleSet) -> Iterator[str]:
     else:
         yield language.gettext("The storyteller gives a clue before looking at their hand.")
 
+    shown = language.gettext("These cards are shuffled and laid out face up.")
     if not rules.has_story_card:
         yield language.gettext("Everybody, the storyteller too, plays one card.")
+        yield shown
         yield language.gettext("Everybody votes, for their own card if they like.")
     elif rules.has_pairs:
         yield language.gettext("The storyteller's partner adds a decoy; neither of them votes.")
         yield language.gettext(
             "In each other pair, one gives a card and the other votes. Nobody may vote for their own pair's card."
         )
+        yield shown
     else:
-        yield language.gettext("Every other player gives one card; with three players, two each.")
+        if 3 in rules.player_counts:
+            yield language.gettext("Every other player gives one card; with three players, two each.")
+        else:
+            yield language.gettext("Every other player gives one card.")
+        yield shown
         yield language.gettext("All but the storyteller vote in secret. Nobody may vote for their own card.")
 
     if rules.has_red_mark:
@@ -133,6 +141,13 @@ def _end(language: Language, rules: RuleSet) -> Iterator[str]:
         yield language.gettext("The game ends with the round in which somebody reaches {target}.", target=rules.target)
     yield language.gettext(_PILE_ENDS[rules.pile_end])
     yield language.gettext("The highest score wins. A tie is a shared win.")
+
+
+def for_players(rules: RuleSet, players: int) -> RuleSet:
+    """The same game, without what holds only for other numbers of players."""
+    two_votes_from = rules.two_votes_from if rules.most_votes(players) > 1 else None
+    counts = range(players, players + 1)
+    return replace(rules, player_counts=counts, hand=rules.hand_size(players), two_votes_from=two_votes_from)
 
 
 def explain(language: Language, rules: RuleSet) -> dict[str, list[str]]:

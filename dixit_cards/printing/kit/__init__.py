@@ -1,0 +1,1 @@
+"""The kit: the printed rest of a game. `sheets` shows the whole flow."""
