@@ -1,4 +1,5 @@
 import sys
+import tempfile
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -6,20 +7,20 @@ from typing import Annotated
 import typer
 
 from dixit_cards.cards import MOST_BLEED_MM
-from dixit_cards.cli.options import AsJson, library_of
+from dixit_cards.cli.options import AsJson, NoOpen, PagePort, library_of
 from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_table, warn
 from dixit_cards.cutting.cuts import read_cuts
 from dixit_cards.cutting.found import parse_grid, parse_pages
 from dixit_cards.errors import DixitError, UsageError
-from dixit_cards.importer.cutter import Cutting
-from dixit_cards.importer.pipeline import Request, import_set, save_cuts
+from dixit_cards.importer.cutter import Cutting, DoubtError
+from dixit_cards.importer.pipeline import Request, import_set, propose_for_review, save_cuts
 from dixit_cards.importer.preview import check_preview_path, summary_of_cuts
 from dixit_cards.importer.report import Report, Summary, summary_of
 from dixit_cards.importer.sources import TABLE_SUFFIXES, WORKBOOK_SUFFIXES
 from dixit_cards.printing.style import parse_length
 from dixit_cards.sharing.sharefile import is_share_file
 from dixit_cards.storage.files import refuse_existing
-from dixit_cards.text import counted, listed, plain
+from dixit_cards.text import plain
 
 _cutting_option = partial(typer.Option, rich_help_panel="Several cards on a picture or page")
 _changing_option = partial(typer.Option, rich_help_panel="Changing a set")
@@ -51,6 +52,9 @@ def command(
     pages: Annotated[
         str | None, _cutting_option(metavar="PAGES", help="Only these pages of a PDF or TIFF, as in 2-5,8 or odd.")
     ] = None,
+    review: Annotated[
+        bool, _cutting_option("--review", help="See and correct the cuts in your browser, and then import.")
+    ] = False,
     preview: Annotated[
         Path | None, _cutting_option(metavar="FILE", help="Draw the cuts into a .png, .jpg or .pdf, and store nothing.")
     ] = None,
@@ -80,6 +84,8 @@ def command(
     force: Annotated[
         bool, typer.Option("--force", help="Replace the --preview or --save-cuts file, and act as --yes.")
     ] = False,
+    port: PagePort = None,
+    no_open: NoOpen = False,
     as_json: AsJson = False,
 ) -> None:
     """Cards are numbered in natural order, and a file called back becomes the back. Your files are only read.
@@ -88,7 +94,7 @@ def command(
       dixit import scans --name harmonies
       dixit import friend.zip print-and-play.pdf --name homemade
       dixit import sheet.png --grid 10x7 --count 64
-      dixit import photos --scan --preview cuts.png
+      dixit import photos --scan --review
       dixit import --name prototype --sync
       dixit import titles.csv --name prototype --update
     """
@@ -109,6 +115,10 @@ def command(
         preview=preview,
     )
     _refuse_clashing_flags(request)
+    if review and (request.dry_run or save_to):
+        raise UsageError("--review stores nothing until you say so. Leave out --dry-run, --preview and --save-cuts.")
+    if review and any(_is_table(source) or is_share_file(source) for source in request.sources):
+        raise UsageError("a table or a share file has no cuts to look at. Leave out --review.")
     if preview:
         check_preview_path(preview, request.sources, force)
     if save_to:
@@ -120,9 +130,34 @@ def command(
     if any(map(is_share_file, request.sources)):
         _import_share_file(ctx, request, as_json)
         return
-    with progress_bar("Importing") as progress:
-        report = import_set(library_of(ctx), request, partial(_confirm_removal, yes or force), progress)
-    _show(summary_of(report), as_json)
+    report = None if review else _import_unless_reviewed(ctx, request)
+    _show(summary_of(report or _review(ctx, request, port, not no_open)), as_json)
+
+
+def _import_unless_reviewed(ctx: typer.Context, request: Request) -> Report | None:
+    """None if the cuts are in doubt, and the person at the terminal wants to see them."""
+    try:
+        with progress_bar("Importing") as progress:
+            return import_set(library_of(ctx), request, partial(_confirm_removal, request.takes_guess), progress)
+    except DoubtError as error:
+        if request.dry_run or not (sys.stdin.isatty() and sys.stderr.isatty()):
+            raise
+        remark(f"So far, {error}")
+    typer.confirm("Review the cuts in your browser now?", default=True, abort=True, err=True)
+    return None
+
+
+def _review(ctx: typer.Context, request: Request, port: int | None, opens_browser: bool) -> Report:
+    from dixit_cards.editor.review import Review  # loads the web server, which no other import needs
+
+    def tell(address: str) -> None:
+        remark(f"Review the cuts at {address}\nNothing is stored until you choose Import there. Ctrl-C cancels.")
+
+    library = library_of(ctx)
+    with tempfile.TemporaryDirectory() as scratch:
+        with progress_bar("Finding cuts") as progress:
+            plan = propose_for_review(library, request, Path(scratch), progress)
+        return Review(library, request, plan, Path(scratch)).run(port, opens_browser, tell)
 
 
 def _save_cuts(ctx: typer.Context, request: Request, path: Path, overwrite: bool, as_json: bool) -> None:
@@ -201,9 +236,6 @@ def _import_table(ctx: typer.Context, request: Request, as_json: bool) -> None:
 def _confirm_removal(yes: bool, report: Report) -> None:
     if yes:
         return
-    files = listed((card.source or card.id for card in report.lost), most=3)
-    verb = "remove" if report.lost == report.removed else "remove or replace"
-    what = f"this sync would {verb} {counted(len(report.lost), 'card')}, most of {report.card_set.name} ({files})"
     if not sys.stdin.isatty():
-        raise DixitError(f"{what}. Nothing was changed. If it is the right folder, add --yes.")
-    typer.confirm(plain(f"Careful: {what}. Go on?"), abort=True, err=True)
+        raise DixitError(f"{report.loss}. Nothing was changed. If it is the right folder, add --yes.")
+    typer.confirm(plain(f"Careful: {report.loss}. Go on?"), abort=True, err=True)

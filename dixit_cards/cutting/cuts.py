@@ -18,7 +18,7 @@ FORMAT = "dixit-cuts/1"
 Point = tuple[float, float]
 
 _DECIMALS = 4  # of a per cent: a fiftieth of a pixel on the largest picture
-_PER_CENT = Size(100, 100)
+PER_CENT = Size(100, 100)
 _OVERHANG = 25  # per cent by which a corner may lie off the page, where a photo cuts a card off
 _LEAST_AREA = 0.5  # square per cent: half a cell of the finest grid, which is 100x100
 
@@ -63,7 +63,7 @@ class Cut:
     @property
     def quarter_turns(self) -> int | None:
         """How the card is turned clockwise as it is cut out, if it is a rectangle along the page's edges."""
-        level = Cut.upright(self.bounds_on(_PER_CENT), _PER_CENT)
+        level = Cut.upright(self.bounds_on(PER_CENT), PER_CENT)
         turns = (turns for turns in range(4) if level.turned(turns).corners == self.corners)
         return None if self.shape else next(turns, None)
 
@@ -82,7 +82,7 @@ class Cut:
             return "the corners run anticlockwise, which would mirror the card. Exchange the second and the fourth"
         if min(bends) <= 0:
             return "the corners do not go round a card. Give them clockwise, from the card's own top left"
-        if self.area_on(_PER_CENT) < _LEAST_AREA or max(max(corner) for corner in self.corners) <= 1:
+        if self.area_on(PER_CENT) < _LEAST_AREA or max(max(corner) for corner in self.corners) <= 1:
             return "this is too small for a card. Corners are in per cent, from 0 to 100, and not from 0 to 1"
         return None
 
@@ -123,12 +123,13 @@ class Page:
 class Doubt:
     """Evidence that disagrees with itself. It stops an import until a person decides.
 
-    `ways` are those that are particular to the cause. The message adds --preview, --save-cuts and --yes.
+    `ways` are those that are particular to the cause. The message adds --review, --save-cuts and --yes.
     Neither has a full stop.
     """
 
     cause: str  # begins with the name of the file or page
     ways: tuple[str, ...] = ()
+    pages: tuple[Page, ...] = ()  # that it is about. A finder may name none, and then means all that it saw
 
 
 @dataclass
@@ -142,7 +143,7 @@ class Proposal:
 
     def extend(self, other: "Proposal") -> None:
         self.pages += other.pages
-        self.doubts += other.doubts
+        self.doubts += [replace(doubt, pages=doubt.pages or tuple(other.pages)) for doubt in other.doubts]
         self.warnings += other.warnings
         self.skipped += other.skipped
 

@@ -25,7 +25,7 @@ from dixit_cards.workers import in_parallel
 _FOCAL_LENGTH = 0.75  # in long sides of the photo: a phone's main camera, which is 27 mm to a frame of 36
 
 
-def _to_page(corners: Sequence[Point]) -> tuple[float, ...]:
+def to_page(corners: Sequence[Point]) -> tuple[float, ...]:
     """The perspective (a to h) that takes (u, v) in the unit square to (au + bv + c, du + ev + f) / (gu + hv + 1)."""
     (x0, y0), (x1, y1), (x2, y2), (x3, y3) = corners
     skew_x, skew_y = x0 - x1 + x2 - x3, y0 - y1 + y2 - y3  # both are 0 for a parallelogram
@@ -35,9 +35,9 @@ def _to_page(corners: Sequence[Point]) -> tuple[float, ...]:
     return x1 - x0 + g * x1, x3 - x0 + h * x3, x0, y1 - y0 + g * y1, y3 - y0 + h * y3, y0, g, h
 
 
-def _true_shape(corners: Sequence[Point], page: Size) -> float:
+def true_shape(corners: Sequence[Point], page: Size) -> float:
     """The height in widths of the rectangle that a usual camera would see like this."""
-    a, b, _, d, e, _, g, h = _to_page([(x - page.width / 2, y - page.height / 2) for x, y in corners])
+    a, b, _, d, e, _, g, h = to_page([(x - page.width / 2, y - page.height / 2) for x, y in corners])
     focal_length = _FOCAL_LENGTH * max(page)
     return math.hypot(b, e, focal_length * h) / math.hypot(a, d, focal_length * g)
 
@@ -45,10 +45,10 @@ def _true_shape(corners: Sequence[Point], page: Size) -> float:
 def _warped(image: Image.Image, cut: Cut) -> Image.Image:
     """With about as many pixels as the page has of the card."""
     page = Size(*image.size)
-    corners, shape = cut.on(page), cut.shape or _true_shape(cut.on(page), page)
+    corners, shape = cut.on(page), cut.shape or true_shape(cut.on(page), page)
     half_width = max(1, round(math.sqrt(cut.area_on(page) / shape) / 2))  # an even width gives exactly 2:3
     width, height = 2 * half_width, max(1, round(2 * half_width * shape))
-    a, b, c, d, e, f, g, h = _to_page(corners)
+    a, b, c, d, e, f, g, h = to_page(corners)
     per_pixel = (a / width, b / height, c, d / width, e / height, f, g / width, h / height)
     return image.transform(
         (width, height), Image.Transform.PERSPECTIVE, per_pixel, Image.Resampling.BICUBIC, fillcolor="white"

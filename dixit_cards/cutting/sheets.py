@@ -8,7 +8,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import median_high
 from typing import TYPE_CHECKING
@@ -203,6 +203,10 @@ def _where(pages: Iterable[Page]) -> str:
     return listed(places, most=3)
 
 
+def _doubt(pages: Collection[Page], cause: str, ways: tuple[str, ...]) -> Doubt:
+    return Doubt(f"{_where(pages)}: {cause}", ways, tuple(pages))
+
+
 def _odd_sizes(pieces: Sequence[Piece]) -> dict[str, list[Piece]]:
     """Logos and tokens are far smaller than the usual card, and a cover or a page of rules is far larger."""
     card_sized = [piece for piece in pieces if not is_larger_than_a_card(piece.rect)]
@@ -377,17 +381,17 @@ class Document:
                 if other_grid
                 else "--grid COLSxROWS names the grid"
             )
-            yield Doubt(f"{_where(faulty)}: {fault}", (way, "--scan finds cards that lie loose"))
+            yield _doubt(faulty, fault, (way, "--scan finds cards that lie loose"))
 
         usual, *_ = of_the_main_size([card.rect for card in cards])
         if odd := [card for card in cards if not same_size(usual, card.rect)]:
             sizes = [_size_text(rect, drafts[0]) for rect in (odd[0].rect, usual)]
             cause = f"the cards differ in size, with {len(odd)} such as {sizes[0]} where most are {sizes[1]}"
-            yield Doubt(f"{_where(card.page for card in odd)}: {cause}", ways)
+            yield _doubt([card.page for card in odd], cause, ways)
         covers = {piece.page for piece, label in self._left_out.items() if label == _TOO_LARGE} - pages
         first, last = drafts[0].page.number or 0, drafts[-1].page.number or 0
         if len(covers) > len(pages) or any(first < (page.number or 0) < last for page in covers):
-            yield Doubt(f"{_where(covers)}: no cards were told apart in the print, so it would be left out", ways)
+            yield _doubt(covers, "no cards were told apart in the print, so it would be left out", ways)
         if self.grid:
             if cut_off := [one.page for one in drafts if one.layout and one.layout.has_loose_text and not one.sheet]:
                 self._proposal.warnings.append(f"{_where(cut_off)}: text outside the grid was left out.")
@@ -395,13 +399,14 @@ class Document:
         large = (card for card in cards if is_larger_than_a_card(card.rect))
         if whole := [one.page for one in large if area(one.rect) > _MOST_OF_A_PAGE * math.prod(one.page_size)]:
             one_card = "--grid 1x1 takes each page for one card"
-            yield Doubt(
-                f"{_where(whole)}: one card would be all or most of the page",
+            yield _doubt(
+                whole,
+                "one card would be all or most of the page",
                 (by_grid, one_card, "--scan finds cards that lie loose"),
             )
         captioned = [draft.page for draft in drafts if draft.layout and draft.layout.has_captions]
         if len(captioned) > len(drafts) / 2:
-            yield Doubt(f"{_where(captioned)}: text lies just outside the cards, so they may be scraps", (by_grid,))
+            yield _doubt(captioned, "text lies just outside the cards, so they may be scraps", (by_grid,))
 
 
 def _size_text(rect: Rect, draft: _Draft) -> str:

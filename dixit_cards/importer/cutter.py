@@ -154,11 +154,16 @@ class Plan(Proposal):
         return [f"{doubt.cause}." + "".join(f"\n  {way}." for way in doubt.ways) for doubt in self.doubts]
 
 
+class DoubtError(DixitError):
+    """A refusal that a look at the pages can settle."""
+
+
 def stop_on_doubt(plan: Plan) -> None:
     if plan.doubts:
         lines = "\n".join(plan.doubt_lines())
-        raise DixitError(
+        raise DoubtError(
             f"nothing was imported, since the cuts are in doubt.\n{lines}\n"
+            "--review opens the cuts in your browser, where you can correct them. "
             "--preview FILE shows the guess, and --yes takes it. "
             "--save-cuts FILE writes it for you to correct, and --cuts FILE reads it again."
         )
@@ -246,7 +251,7 @@ def _settle_given(plan: Plan, given: dict[str, list[Page]], memory: Sequence[Rem
             if checksum != old.sha256 and any(cut.as_card != WHOLE_PAGE for page in pages for cut in page.cuts):
                 afresh = "to find them afresh, use --save-cuts FILE without --sync or --update, and then --cuts FILE"
                 plan.doubts.append(
-                    Doubt(f"{source} has changed since you gave its cuts, which may not fit now", (afresh,))
+                    Doubt(f"{source} has changed since you gave its cuts, which may not fit now", (afresh,), pages)
                 )
             given[source], plan.memory[source] = list(pages), now
             continue

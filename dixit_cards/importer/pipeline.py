@@ -16,6 +16,7 @@ from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.importer.cutter import (
     FILE_NAME,
     Cutting,
+    DoubtError,
     Plan,
     Remembered,
     dump_memory,
@@ -115,6 +116,16 @@ def propose(library: Library, request: Request, scratch: Path, progress: Progres
     request = _with_sources(library, request)
     files, _ = card_sources(request.sources, library.root, scratch)
     return _plan(request, files, _memory(library, request), scratch, progress)
+
+
+def propose_for_review(library: Library, request: Request, scratch: Path, progress: Progress = no_progress) -> Plan:
+    """As `propose`, but what no cut can mend is refused now, before a person has spent work on the cuts."""
+    _destination(library, _with_sources(library, request))
+    plan = propose(library, request, scratch, progress)
+    if not plan.pages:
+        _refuse_unusable(request, _Gathered(skipped=plan.skipped))
+    _refuse_damaged(request, plan.skipped, has_pictures=True)
+    return plan
 
 
 def save_cuts(library: Library, request: Request, path: Path, progress: Progress = no_progress) -> Plan:
@@ -339,25 +350,24 @@ def _refuse_with_preview(request: Request, plan: Plan, gathered: _Gathered) -> N
         raise
 
 
+def _refuse_damaged(request: Request, skipped: Sequence[Skipped], has_pictures: bool) -> None:
+    bad = [f"{one.name}: {one.reason}" for one in skipped if one.why is Why.BAD]
+    if bad and not (request.skip_bad and has_pictures):
+        mend = "Mend or remove what is listed" + (", or add --skip-bad to go on without it" if has_pictures else "")
+        raise DixitError(f"{counted(len(bad), 'file')} cannot be read, so nothing was imported. {mend}.{indented(bad)}")
+
+
 def _refuse_unusable(request: Request, gathered: _Gathered) -> None:
-    has_pictures = bool(gathered.fronts or gathered.backs)
-    if bad := [f"{one.name}: {one.reason}" for one in gathered.skipped if one.why is Why.BAD]:
-        if not (request.skip_bad and has_pictures):
-            mend = "Mend or remove what is listed" + (", or add --skip-bad to go on without it" if has_pictures else "")
-            raise DixitError(
-                f"{counted(len(bad), 'file')} cannot be read, so nothing was imported. {mend}.{indented(bad)}"
-            )
-        if not request.sync:
-            gathered.warnings.append(
-                "No number is kept for a file that was left out. Once mended, it joins with --update."
-            )
+    _refuse_damaged(request, gathered.skipped, has_pictures=bool(gathered.fronts or gathered.backs))
+    if not request.sync and any(one.why is Why.BAD for one in gathered.skipped):
+        gathered.warnings.append("No number is kept for a file that was left out. Once mended, it joins with --update.")
     if not gathered.fronts and not (request.update and gathered.backs):
         seen = indented((f"{one.name}: {one.reason}" for one in gathered.skipped), most=5)
         where = listed(map(str, request.sources), most=3)
         if empty := [f"{one.name}: {one.reason}" for one in gathered.skipped if one.why is Why.NO_CARD]:
-            raise DixitError(
+            raise DoubtError(
                 f"no card was found in {where}, so nothing was imported.{indented(empty, most=5)}\n"
-                "--save-cuts FILE writes a file in which you can type the cuts."
+                "--review lets you draw the cuts in your browser. --save-cuts FILE writes a file to type them in."
             )
         raise DixitError(f"no cards in {where}. Import takes pictures ({FORMAT_NAMES}) and PDFs.{seen}")
 

@@ -49,6 +49,13 @@ class Report:
         pictured_before = self.card_set.pictured - len(self.added) + len(self.removed)
         return len(self.lost) > _MOST_LOST_UNASKED * pictured_before
 
+    @property
+    def loss(self) -> str:
+        """What a person is asked about, if the sync `loses_most`."""
+        files = listed((card.source or card.id for card in self.lost), most=3)
+        verb = "remove" if self.lost == self.removed else "remove or replace"
+        return f"this sync would {verb} {counted(len(self.lost), 'card')}, most of {self.card_set.name} ({files})"
+
 
 @dataclass
 class Summary:
