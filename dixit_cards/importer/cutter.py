@@ -141,12 +141,13 @@ class Plan(Proposal):
     ) -> list[Remembered]:
         """`checksums` are those of the new pictures, by name. The cuts of a missing file stay: it may come back."""
         memory = {one.source: replace(one, pictures=()) if is_sync else one for one in earlier}
-        for source, cuts in groupby(self.named_cuts(), lambda named: named[1].source):
-            if source in self.memory:
-                pairs = zip(cuts, self._checksums(source), strict=False)
+        named = {source: list(cuts) for source, cuts in groupby(self.named_cuts(), lambda named: named[1].source)}
+        for source, pages in groupby(self.pages, lambda page: page.source):
+            # A file that a person left without cuts stays out. One on which none were found is looked at again.
+            if source in self.memory and (source in named or self.memory[source].cutting is None):
+                pairs = zip(named.get(source, ()), self._checksums(source), strict=False)
                 pictures = tuple(checksums.get(name, old) for (name, _, _), old in pairs)
-                pages = tuple(page for page in self.pages if page.source == source)
-                memory[source] = replace(self.memory[source], pages=pages, pictures=pictures)
+                memory[source] = replace(self.memory[source], pages=tuple(pages), pictures=pictures)
         here = {one.sha256 for one in self.memory.values()}
         return [one for one in memory.values() if one.source in self.memory or one.sha256 not in here]
 
