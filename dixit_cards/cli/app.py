@@ -20,9 +20,15 @@ from dixit_cards.text import did_you_mean, quoted
 # The sections of `dixit --help`. Each command is a module in `cli/`,
 # with a function `command` whose docstring continues the summary, and may end with "Examples:".
 SECTIONS = {
-    "start": {"demo": "Draw two example sets, then mix, check, print and play them."},
-    "sets": {
+    "the main job, in order": {
         "import": "Make a set from pictures, archives, PDFs, grids or scans.",
+        "merge": "Mix a deck of a base's cards and other sets.",
+        "check": "Tell whether a deck supports the players.",
+        "export": "Make sheets to print, a kit, a shop's files or a share file.",
+        "play": "Play at the keyboard, from phones or with bots.",
+    },
+    "an example": {"demo": "Draw two example sets, then mix, check, print and play them."},
+    "sets": {
         "declare": "Make a set without pictures, for cards that you own.",
         "tag": "Put tags on cards, or take them off.",
         "rotate": "Turn the pictures of cards.",
@@ -32,18 +38,14 @@ SECTIONS = {
         "identify": "Tell which box each card in a photo came from.",
     },
     "decks": {
-        "merge": "Make a deck of a base's cards and other sets.",
         "replace": "Make a deck of other sets, with a base's pieces.",
-        "check": "Tell whether a deck supports the players.",
         "find": "Find cards by what they show.",
     },
     "printing": {
         "style": "Keep how a deck or set is printed: size, border, back and paper.",
-        "export": "Write printable sheets and a manifest.",
         "calibrate": "Line up fronts and backs on your printer.",
     },
     "playing": {
-        "play": "Play at the keyboard, from phones or with bots.",
         "replay": "Check a game record and show how it went.",
         "score": "Keep the score of a game with physical cards.",
         "stats": "Tell how each card did in the saved games.",
@@ -61,6 +63,7 @@ SECTIONS = {
     },
 }
 COMMANDS = {name: summary for commands in SECTIONS.values() for name, summary in commands.items()}
+_EVERYDAY_WORDS = {"print": "export", "mix": "merge"}  # each runs the command that does that job
 
 _ENABLE_VIRTUAL_TERMINAL_PROCESSING = 4  # a mode of Windows' console, off at first in the classic one
 _MENDS = {
@@ -115,7 +118,12 @@ class _LazyGroup(TyperGroup):
     def list_commands(self, ctx: Any) -> list[str]:
         return list(COMMANDS)
 
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """`dixit help COMMAND` is `dixit COMMAND --help`."""
+        return super().parse_args(ctx, [*args[1:], "--help"] if args[:1] == ["help"] else args)
+
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        cmd_name = _EVERYDAY_WORDS.get(cmd_name, cmd_name)
         if cmd_name not in COMMANDS:
             if ctx.resilient_parsing or cmd_name.startswith("-"):
                 return None
@@ -138,7 +146,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     no_args_is_help=True,
     context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
-    epilog="\b\nExamples:\n  dixit demo\n  dixit check harmonies --players 6\n  dixit import --help",
+    epilog="\b\nExamples:\n  dixit demo\n  dixit check harmonies --players 6\n  dixit help import",
 )
 
 

@@ -13,7 +13,7 @@ from dixit_cards.cli.options import (
     Target,
     Tells,
     chosen_rules,
-    library_of,
+    library_with,
 )
 from dixit_cards.cli.output import say, say_json, say_table
 from dixit_cards.decks.check import Finding, Verdict, check_deck, spare_cards
@@ -56,7 +56,7 @@ def command(
       dixit check family-night --players 9 --rules odyssey
     """
     rule_set, house = chosen_rules(rules, target, hand, reshuffle, tells)
-    library = library_of(ctx)
+    library = library_with(ctx, name)
     deck = open_deck(library, name)
     spares = cache(partial(spare_cards, library, deck))
     counts = rule_set.player_counts if players is None else [players]

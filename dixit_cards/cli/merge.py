@@ -28,7 +28,9 @@ Base = Annotated[
 Sets = Annotated[
     list[str] | None, typer.Argument(metavar="SET", help="Sets or other decks.", autocompletion=complete_name)
 ]
-Name = Annotated[str, typer.Option(metavar="DECK", help="The new deck's name.")]
+Name = Annotated[
+    str | None, typer.Option(metavar="DECK", help="The new deck's name. Default: one such as dixit-and-quest.")
+]
 PlayerCount = Annotated[
     int | None, typer.Option(metavar="N", help="Draw as many cards as N players need to finish 95% of their games.")
 ]
@@ -82,8 +84,8 @@ def mixing_command(setup: Setup, help_text: str) -> Callable[..., None]:
     def command(
         ctx: typer.Context,
         base: Base,
-        name: Name,
         sets: Sets = None,
+        name: Name = None,
         players: PlayerCount = None,
         rules: RulesName = None,
         freeze: Freeze = False,
@@ -117,7 +119,7 @@ command = mixing_command(
     The recipe is a file that you can edit.
 
     Examples:
-      dixit merge dixit harmonies --name family-night
+      dixit merge dixit harmonies
       dixit merge dixit quest mirrors --name tonight --players 6
       dixit merge dixit quest mirrors --name next-week --players 6 --without tonight --freeze
       dixit merge dixit --name kids --exclude scary

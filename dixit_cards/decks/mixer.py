@@ -19,6 +19,7 @@ from dixit_cards.decks.resolver import Resolver
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library.selection import parse_selectors, read_selectors
 from dixit_cards.library.store import Entry, Library
+from dixit_cards.limits import NAME_CHARACTERS
 from dixit_cards.rules.legality import count_refusal
 from dixit_cards.rules.refusals import refuse
 from dixit_cards.rules.rulesets import RuleSet
@@ -127,7 +128,7 @@ def _own_entry(library: Library, name: str, overwrite: bool) -> Entry:
     entry = library.lookup(name)
     if entry and entry.is_deck:
         if not overwrite:
-            raise DixitError(f"the deck {entry.name} exists already ({entry.path}). Pick another name, or add --force.")
+            raise DixitError(f"the deck {entry.name} exists already ({entry.path}). Add --force, or another --name.")
         return entry
     name = library.free_name(name)
     return Entry(name, library.root / f"{name}.yaml", is_deck=True)
@@ -144,8 +145,19 @@ def _read_back(library: Library, own: Entry, expected: Deck) -> Deck:
     return deck
 
 
-def mix(library: Library, setup: Setup, names: Sequence[str], name: str, shaping: Shaping, overwrite: bool) -> Mixed:
+def _usual_name(library: Library, setup: Setup, names: Sequence[str]) -> str:
+    """It names the sets that give cards: dixit-and-quest, or dixit-mix for one."""
+    givers = [library.find(name).name for name in (names if setup is Setup.MERGE else names[1:])]
+    joined = "-and-".join(givers)
+    return joined if len(givers) > 1 and len(joined) <= NAME_CHARACTERS else f"{givers[0]}-mix"
+
+
+def mix(
+    library: Library, setup: Setup, names: Sequence[str], name: str | None, shaping: Shaping, overwrite: bool
+) -> Mixed:
     """Save the recipe of a deck whose base is the first of `names`, provided that it resolves."""
+    if name is None:
+        name = _usual_name(library, setup, names)
     table = shaping.table
     if table:
         refuse(count_refusal(table.rules, table.players))

@@ -24,7 +24,7 @@ _OWNER_ONLY = "D:P(A;;FA;;;SY)(A;;FA;;;BA)(A;;FA;;;S-1-3-4)"
 _SDDL_REVISION = 1
 _DACL_SECURITY_INFORMATION = 4
 _DOS_END_OF_FILE = b"\x1a"
-_TYPED_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_TYPED_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac-roman")
 
 
 def user_config() -> Path:
@@ -169,7 +169,7 @@ def _encoding_of(content: bytes, path: Path) -> bytes:
 
 
 def decode_typed(content: bytes, path: Path) -> str:
-    """Text as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ending."""
+    """Text as editors save it: UTF-8, UTF-16, Windows-1252 or Mac Roman, with any line ending."""
     content = content.removesuffix(_DOS_END_OF_FILE)
     # chardet takes a tenth of a second to load its models, so it is asked only once about the same bytes.
     encoding = cache.kept("encodings", hashlib.sha256(content).hexdigest(), lambda: _encoding_of(content, path))

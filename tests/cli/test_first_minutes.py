@@ -1,5 +1,6 @@
 """What a newcomer types before reading anything."""
 
+import re
 import shutil
 
 from tests.support.samples import picture_folder, snapshot
@@ -24,3 +25,19 @@ def test_the_demos_cards_are_found_by_name_until_the_user_has_that_name(dixit):
     dixit("declare", "dreams", "--cards", 40)
     assert len(dixit("stats", "dreams", "--json").json["cards"]) == 40
     assert snapshot("dixit-demo") == before
+
+
+def test_the_help_begins_with_the_main_job_and_answers_to_help(dixit):
+    told = dixit("help").out
+    assert told == dixit("--help").out
+    listed = re.findall(r"^  ([a-z]+)  ", told, re.MULTILINE)
+    assert listed[:5] == ["import", "merge", "check", "export", "play"]
+    assert dixit("help", "check").out == dixit("check", "--help").out
+
+
+def test_the_main_job_needs_no_flag_and_takes_everyday_words(dixit):
+    dixit("import", picture_folder("mine", 6))
+    assert dixit("mix", "dixit", "Dixit Quest", "--json").json["deck"] == "dixit-and-quest"
+    assert "--force" in dixit("merge", "dixit", "quest", status=1).err
+    assert dixit("replace", "dixit", "mine", "--json").json["deck"] == "mine-mix"
+    assert dixit("print", "mine-mix", "--json").json["printed"] == 6

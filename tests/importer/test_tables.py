@@ -98,6 +98,7 @@ def test_a_decks_table_changes_each_of_its_sets(dixit, art):
     "content",
     [
         "file;title\r\n17;Été, 1974\r\nZÈBRE.JPG;Zèbre\r\n".encode("cp1252"),
+        "file;title\r17;Été, 1974\rzèbre.jpg;Zèbre\r".encode("mac-roman"),
         "File\tTITLE\n017.jpg\tÉté, 1974\nze\u0300bre\tZèbre".encode("utf-16"),
         "Our cards, v2;;\n;;\n ID ;Title;\n\n1.0;Été, 1974;\n;;\n003; Zèbre ;\n".encode("utf-8-sig"),
         'sep=,\nid, title\nArt/1, "Été, 1974"\n2\nart/003,Zèbre\n'.encode(),

@@ -51,7 +51,7 @@ function enlarge(cards, index, options) {
     viewer,
     make("header", {}, make("bdi", { class: "clue" }, options.clue), closeButton(viewer)),
     make("div", { class: "picture" }, face(card, "large")),
-    make("div", { class: "row actions" }, actions.map(actionButton)),
+    make("div", { class: "row actions" }, card.title && make("bdi", {}, card.title), actions.map(actionButton)),
     make(
       "div",
       { class: "stepper" },
