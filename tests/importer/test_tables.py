@@ -103,7 +103,7 @@ def test_a_decks_table_changes_each_of_its_sets(dixit, art):
         "Our cards, v2;;\n;;\n ID ;Title;\n\n1.0;Été, 1974;\n;;\n003; Zèbre ;\n".encode("utf-8-sig"),
         'sep=,\nid, title\nArt/1, "Été, 1974"\n2\nart/003,Zèbre\n'.encode(),
     ],
-    ids=["semicolons", "tabs", "title", "typed"],
+    ids=["semicolons", "Excel on a Mac", "tabs", "title", "typed"],
 )
 def test_a_table_as_people_save_it(dixit, art, content):
     dixit("import", write("t.csv", content), "--name", "art", "--update")
