@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from textwrap import fill
 from typing import TYPE_CHECKING, TextIO
 
 from dixit_cards.cards import id_ranges
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from dixit_cards.cards import Card
     from dixit_cards.library.history import DeckChange
 
+_LINE_WIDTH = 100
 _PIPE_WIDTH = 100_000  # columns: so many that no row is wrapped
 
 _deck_changes: "list[DeckChange]" = []  # of the command that is running
@@ -25,6 +27,12 @@ def _lines(text: str) -> str:
 
 def say(text: str = "") -> None:
     print(_lines(text), flush=True)
+
+
+def say_wrapped(text: str) -> None:
+    """A paragraph with a hanging indent. Any further lines hold commands, which stay whole."""
+    paragraph, *commands = text.split("\n")
+    say("\n".join([fill(paragraph, _LINE_WIDTH, subsequent_indent="  ", break_on_hyphens=False), *commands]))
 
 
 def remark(text: str) -> None:

@@ -6,8 +6,8 @@ import typer
 
 from dixit_cards.cards import WORDS, Card, CardSet
 from dixit_cards.cli.options import AnyName, AsJson, Force, library_of
-from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_table, warn
-from dixit_cards.decks.deck import Deck, what_to_pull
+from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_table, say_wrapped, warn
+from dixit_cards.decks.deck import Deck, steps_by_hand, what_to_pull
 from dixit_cards.decks.resolver import resolve
 from dixit_cards.library.catalogue import title_of
 from dixit_cards.library.selection import choose, source_path
@@ -86,9 +86,14 @@ def _summarise(deck: Deck) -> None:
         return
     say(f"{deck.name}: a deck of {counted(len(deck.cards), 'card')}, {pictures}.")
     say(f"Recipe: {deck.recipe_path}")
-    say(f"Pieces: from {deck.base or 'any base box'}\n")
+    kit = f"any base box, or the kit: dixit export {shell_word(deck.name)} --out kit --for kit --players N"
+    say(f"Pieces: from {deck.base or kit}\n")
     rows = ((one.name, title_of(one), len(deck.cards_of(one)), what_to_pull(deck, one)) for one in deck.sets)
     say_table(["set", "box", "cards", "pull"], rows, right=["cards"])
+    if steps := steps_by_hand(deck):
+        say()
+        for step in steps:
+            say_wrapped(step)
 
 
 def _row(card: Card) -> list[str]:
@@ -129,5 +134,6 @@ def _document(deck: Deck) -> dict[str, Any]:
         "base": deck.base,
         "recipe": deck.recipe_path,
         "sets": [_set_document(deck, card_set) for card_set in deck.sets],
+        "steps": steps_by_hand(deck),
         "cards": [_card_document(card) for card in deck.cards],
     }

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from dixit_cards.cards import Card, CardSet, card_id
-from dixit_cards.decks.deck import Deck, deck_of_set
+from dixit_cards.decks.deck import Deck, any_will_do, deck_of_set
 from dixit_cards.decks.references import References, Renames, followed_text, references_of
 from dixit_cards.decks.resolver import Resolver, deck_outcomes
 from dixit_cards.errors import DixitError
@@ -104,10 +104,20 @@ def _with_source(card: Card) -> str:
     return f"{card.id} ({source_path(card)})" if card.source else card.id
 
 
+def _unnumbered(deck: Deck, other: Deck) -> Iterator[str]:
+    """The sets without pictures of which any cards will do, or that join or leave as a whole box."""
+    for card_set in deck.sets:
+        is_whole_box = len(deck.cards_of(card_set)) == len(card_set.cards) and not other.cards_of(card_set)
+        if any_will_do(deck, card_set) or (is_whole_box and not card_set.pictured):
+            yield card_set.name
+
+
 def _difference(old: Deck, new: Deck, renames: Renames, entry: Entry, recipe_updated: bool) -> DeckChange:
     old_ids = {card_id(renames.get(card.set_name, card.set_name), card.number) for card in old.cards}
     new_ids = {card.id for card in new.cards}
-    return DeckChange(entry.name, tuple(sorted(new_ids - old_ids)), tuple(sorted(old_ids - new_ids)), recipe_updated)
+    joined, left = tuple(sorted(new_ids - old_ids)), tuple(sorted(old_ids - new_ids))
+    unnumbered = [renames.get(name, name) for name in (*_unnumbered(old, new), *_unnumbered(new, old))]
+    return DeckChange(entry.name, joined, left, recipe_updated, unnumbered=tuple(dict.fromkeys(unnumbered)))
 
 
 def rewrite_recipe(change: Transaction, path: Path, text: str) -> None:

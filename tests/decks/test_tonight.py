@@ -1,12 +1,13 @@
 """A deck for one evening: sized by the players, without last week's cards, frozen, and pulled from its boxes."""
 
+import re
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.samples import cards_of, picture_folder, snapshot, write
+from tests.support.samples import cards_of, picture_folder, seen, snapshot, write
 
 BOXES = ["odyssey", "quest", "mirrors"]
 
@@ -69,7 +70,8 @@ def test_without_leaves_out_another_decks_cards_before_the_draw(dixit):
     assert len(ids(dixit, "next") - ids(dixit, "last")) == 108
     assert "format: dixit-deck/3" in Path("decks/next.yaml").read_text()
     assert "decks/next.yaml:" in dixit("remove", "last", "--yes", status=1).err
-    assert "The deck next gains" in dixit("merge", *BOXES, "--name", "last", "--size", 9, "--force").err
+    changes = dixit("merge", *BOXES, "--name", "last", "--size", 9, "--force", "--json").json["deck_changes"]
+    assert [change["deck"] for change in changes if change["joined"]] == ["last", "next"]
 
 
 def test_a_deck_can_replace_last_weeks_of_the_same_name_and_avoid_its_cards(dixit):
@@ -108,12 +110,13 @@ def test_freezing_keeps_the_cards_and_the_pieces(dixit, setup, names, size):
 
 
 def test_tagging_a_deck_tags_its_sets_in_one_step_and_names_the_decks_that_change(dixit):
-    dixit("tag", "quest", 1, "--add", "seen")
+    for box in BOXES:  # so that the cards of each have numbers that their owner gave
+        dixit("tag", box, 1, "--add", "seen")
     dixit("merge", *BOXES, "--name", "tonight", "--exclude", "seen", "--size", 100)
     dixit("merge", *BOXES, "--name", "all")
     tonight = ids(dixit, "tonight")
     result = dixit("tag", "tonight", "--add", "seen")
-    assert {card["id"] for card in cards_of(dixit, "all") if card["tags"]} == tonight | {"quest/001"}
+    assert {card["id"] for card in cards_of(dixit, "all") if card["tags"]} == tonight | {f"{box}/001" for box in BOXES}
     assert "The deck tonight gains" in result.err
 
     for advised in result.err.split("`")[1::2]:
@@ -171,3 +174,53 @@ def test_numbers_are_given_where_it_matters_which_cards(dixit, recipe):
     write("decks/picked.yaml", "sets: quest\ninclude: 1-20")
     write("decks/deck.yaml", recipe)
     assert pulls(dixit, "deck")[0][0].isdecimal() and "from" not in pulls(dixit, "deck")[0]
+
+
+def words_of(result):
+    return " ".join(f"{result.out} {result.err}".split())
+
+
+@pytest.mark.parametrize(
+    "flags", [["--name", "next"], ["--name", "next", "--freeze"], ["--name", "tonight", "--force"]]
+)
+def test_two_evenings_with_only_boxes_have_steps_and_no_card_numbers(dixit, flags):
+    dixit("merge", *BOXES, "--name", "tonight", "--players", 6)
+    first = words_of(dixit("show", "tonight"))
+    assert "any 36 cards from Quest" in first and 'as one pile after the game, marked "tonight"' in first
+    mixed = words_of(dixit("merge", *BOXES, "--players", 6, "--without", "tonight", *flags))
+    second = words_of(dixit("show", flags[1]))
+    assert '1. Leave the pile marked "tonight" aside' in second and "36 cards from Quest, none that tonight" in second
+    assert ("Put the old pile" in second) == (flags[1] == "tonight")
+    assert not re.search(r"/\d|\d-\d|\d, \d", first + mixed + second)
+
+
+def test_a_change_says_only_how_many_cards_without_pictures_join_or_leave(dixit):
+    dixit("import", picture_folder("mine", 2))
+    dixit("merge", "dixit", "quest", "--name", "deck", "--size", 60)
+    assert dixit("merge", "dixit", "quest", "--name", "deck", "--size", 60, "--force").err == ""
+    told = dixit("merge", "dixit", "mirrors", "mine", "--name", "deck", "--sample", "dixit=40", "--force").err
+    assert told == (
+        "The deck deck gains mine/1-2, 10 cards of dixit and 84 cards of mirrors, and loses 30 cards of quest.\n"
+    )
+    dixit("merge", "quest", "--name", "kids")
+    assert "loses quest/17." in dixit("merge", "quest", "--name", "kids", "--exclude", 17, "--force").err
+
+
+def test_a_frozen_draw_keeps_its_cards_and_shows_their_numbers_once_they_have_pictures(dixit):
+    write("decks/deck.yaml", (Path(__file__).parents[1] / "stored/3/cardboard/tonight.yaml").read_bytes().decode())
+    assert pulls(dixit, "deck") == ["2 cards from Quest, none that tonight used"]
+    dixit("import", picture_folder("quest", 5))
+    assert pulls(dixit, "deck") == ["2, 4"]
+
+
+def test_a_sheet_without_pictures_has_words_and_no_grey_cards(dixit):
+    dixit("merge", *BOXES, "--name", "tonight", "--players", 6)
+    dixit("show", "tonight", "--sheet", "steps.png")
+    sheet = seen("steps.png").convert("L")
+    assert sheet.getextrema()[0] == 0 and sheet.histogram()[255] > 0.8 * sheet.width * sheet.height
+    assert "has no pictures" in dixit("show", "quest", "--sheet", "quest.png", status=1).err
+
+
+def test_tagging_a_draw_without_pictures_names_the_way_that_hands_can_follow(dixit):
+    dixit("merge", *BOXES, "--name", "tonight", "--players", 6)
+    assert "--without tonight" in dixit("tag", "tonight", "--add", "seen").err
