@@ -89,21 +89,32 @@ def _pictured_back(card_id: str, source: BackPicture, deck: Deck, options: Optio
     card = Card(card_id, replace(picture, width=width, height=height, has_rim=True))  # it may have: nobody has looked
     is_turned_with_fronts = not isinstance(options.back, BackPicture) and _has_turned_fronts(deck, spec)
     if not is_sideways((width, height), spec.size) or is_turned_with_fronts:
-        return Back(card, spec, picture.sha256)
+        return Back(card, spec, source.cut_from or picture.sha256)
     from dixit_cards.maintenance.crops import with_automatic_crops  # which no other export needs
 
     cropped, _ = with_automatic_crops(CardSet("", (card,), 0), [card])
-    return Back(cropped.cards[0], spec, f"{picture.sha256}, upright")
+    return Back(cropped.cards[0], spec, source.cut_from or f"{picture.sha256}, upright")
 
 
-def shown_back(source: BackPicture, deck: Deck, options: Options, spec: CardSpec, stem: Path) -> Picture:
-    """What the cards show of a back's picture, in a file whose name starts as `stem`."""
+def shown_back(source: BackPicture, deck: Deck, options: Options, spec: CardSpec, stem: Path) -> tuple[Picture, str]:
+    """What the cards show of a back's picture, in a file whose name starts as `stem`, and the back's name."""
     is_lettered = options.back_text and isinstance(options.back, BackPicture)
     spec = replace(spec, border_mm=0, fit=Fit.FILL if is_lettered else spec.fit)
-    whole = stem.with_name(f"{stem.name}-whole{suffix_of(source.content)}")
-    picture = shown_part(_pictured_back("back", source, deck, options, spec, whole).card, spec, stem).picture
+    whole = _pictured_back(
+        "back", source, deck, options, spec, stem.with_name(f"{stem.name}-whole{suffix_of(source.content)}")
+    )
+    picture = shown_part(whole.card, spec, stem).picture
     assert picture
-    return picture
+    return picture, whole.name
+
+
+def with_shown_back(options: Options, deck: Deck, spec: CardSpec, scratch: Path) -> Options:
+    """For the copy in an export's folder, which people pass on."""
+    if not isinstance(options.back, BackPicture) or options.back.cut_from:
+        return options
+    picture, name = shown_back(options.back, deck, options, spec, scratch / "shown-back")
+    content = picture.path.read_bytes()
+    return options if content == options.back.content else replace(options, back=BackPicture(content, cut_from=name))
 
 
 def _drawn_back(card_id: str, words: str, photo: Back | None, spec: CardSpec, path: Path) -> Back:

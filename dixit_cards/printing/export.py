@@ -19,7 +19,7 @@ from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library.selection import choose
 from dixit_cards.library.store import Library, file_stem
 from dixit_cards.pictures.formats import GOOD_DPI, require_pictures
-from dixit_cards.printing.backs import Back, make_backs, with_back_picture
+from dixit_cards.printing.backs import Back, make_backs, with_back_picture, with_shown_back
 from dixit_cards.printing.faces import (
     DEFAULT_DPI,
     VERIFY_HINT,
@@ -158,7 +158,8 @@ def _export_cards(
     options, out, wanted = job.options, job.out, _wanted(job)
     own = before.targets.get(target.name, Made())
     staged = _stage_deck(job, target, job.staging.with_name("scratch"))
-    made = Made(job.deck.name, recorded_words(settled, own), style.words(), _as_printed(job, staged))
+    recorded = with_shown_back(settled, job.deck, job.spec, job.staging.with_name("scratch"))
+    made = Made(job.deck.name, recorded_words(recorded, own), style.words(), _as_printed(job, staged))
     made, changes = _choose(job, target, [card.id for card in wanted if card.picture], made, own)
     ids = () if made.latest is own.latest else made.latest.ids
     job = replace(job, pieces=[staged.piece(card_id) for card_id in ids])
@@ -174,7 +175,7 @@ def _export_cards(
         lines.append(_write_preview(job, options.preview, fronts, backs))
     elif options.preview:
         lines.append(f"No card is printed, so {options.preview} was not drawn.")
-    _stage_copy_of_back(settled, made, job.staging)
+    _stage_copy_of_back(recorded, made, job.staging)
     lines += _stage_credits(job)
     frozen, back = _frozen_deck(job.deck, staged), _travelling_back(staged, job.staging)
     made, left = move_in(job.staging, out, frozen, back, before, target.name, made, overwrite)

@@ -7,9 +7,10 @@ from pathlib import Path
 from dixit_cards.errors import DixitError
 from dixit_cards.printing.record import Made
 from dixit_cards.printing.style import (
-    BACK_BLEED_KEY,
+    BACK_KEYS,
     LOOK_FIELDS,
     STORED_FIELDS,
+    BackPicture,
     Options,
     as_flags,
     key_of,
@@ -19,7 +20,7 @@ from dixit_cards.text import listed
 
 BACK_COPIES = ".dixit-style"  # the folder, in an export's, for the pictures that its record names
 
-_LOOK_KEYS = {*map(key_of, LOOK_FIELDS), BACK_BLEED_KEY}
+_LOOK_KEYS = {*map(key_of, LOOK_FIELDS), *BACK_KEYS}
 
 
 def _restyled(made: Made, style: Options) -> set[str]:
@@ -29,11 +30,18 @@ def _restyled(made: Made, style: Options) -> set[str]:
 
 
 def _taking(style: Options, made: Made, names: Collection[str], out: Path) -> Options:
-    keys = {*map(key_of, names), BACK_BLEED_KEY}
+    keys = {*map(key_of, names), *BACK_KEYS}
     try:
         stored = stored_options({key: word for key, word in (made.options or {}).items() if key in keys}, out)
     except DixitError as error:
         raise DixitError(f"the earlier export into {out} cannot be matched: {error}") from None
+    whole, part = style.back, stored.back
+    if (
+        isinstance(whole, BackPicture)
+        and isinstance(part, BackPicture)
+        and part.cut_from.startswith(whole.short_checksum)
+    ):
+        stored = replace(stored, back=whole)
     return style.taking(stored, names)
 
 

@@ -174,10 +174,15 @@ class BackPicture:
 
     content: bytes = field(repr=False)
     bleed_mm: float = 0  # that it carries
+    cut_from: str = ""  # if this is only the part that cards show: the `Back.name` of the whole, a checksum first
 
     def __str__(self) -> str:
         """The name of its file."""
-        return f"back-{hashlib.sha256(self.content).hexdigest()[:8]}{suffix_of(self.content)}"
+        return f"back-{self.short_checksum}{suffix_of(self.content)}"
+
+    @property
+    def short_checksum(self) -> str:
+        return (self.cut_from or hashlib.sha256(self.content).hexdigest())[:8]
 
 
 @dataclass(frozen=True)
@@ -231,6 +236,8 @@ class Style:
         words = {key_of(one.name): one.metadata["show"](given[one.name]) for one in typed_fields}
         if isinstance(self.back, BackPicture) and self.back.bleed_mm:
             words[BACK_BLEED_KEY] = f"{self.back.bleed_mm:g}"
+        if isinstance(self.back, BackPicture) and self.back.cut_from:
+            words[BACK_CUT_KEY] = self.back.cut_from
         return words
 
     def files(self) -> dict[str, bytes]:
@@ -281,7 +288,7 @@ STORED_FIELDS = frozenset(one.name for one in fields(Options) if one.metadata)
 LOOK_FIELDS = STYLE_FIELDS - {"paper", "bleed_mm"} | {"has_bleed_mm", "rim_mm"}
 """Those that show on a cut card, so that all cards of a box must agree in them."""
 
-BACK_BLEED_KEY = "back_bleed"
+BACK_BLEED_KEY, BACK_CUT_KEY = BACK_KEYS = "back_bleed", "back_cut_from"
 
 
 def key_of(field_name: str) -> str:
@@ -308,7 +315,7 @@ def as_flags(words: Mapping[str, str]) -> list[str]:
             return flag_of(key if word == "yes" else f"no_{key}")
         return f"{flag_of(key)} {shell_word(word)}"
 
-    return [typed(key, word) for key, word in words.items() if key != BACK_BLEED_KEY]
+    return [typed(key, word) for key, word in words.items() if key not in BACK_KEYS]
 
 
 def parse_options(words: Mapping[str, object]) -> Options:
@@ -335,7 +342,7 @@ def stored_options(words: Mapping[str, str], folder: Path) -> Options:
     except PictureError as error:
         raise DixitError(f"{path} is {error}. Name the back again with --back.") from None
     bleed_mm = parse_length(words.get(BACK_BLEED_KEY, "0"), BACK_BLEED_KEY, MOST_BLEED_MM)
-    return replace(options, back=BackPicture(content, bleed_mm))
+    return replace(options, back=BackPicture(content, bleed_mm, words.get(BACK_CUT_KEY, "")))
 
 
 def card_spec(options: Options) -> CardSpec:

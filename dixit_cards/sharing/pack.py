@@ -20,7 +20,7 @@ from dixit_cards.library.store import Entry, Library, valid_name
 from dixit_cards.limits import MIB
 from dixit_cards.pictures.decoding import stripped_file
 from dixit_cards.pictures.formats import require_pictures
-from dixit_cards.printing.backs import copy_of, shown_back
+from dixit_cards.printing.backs import copy_of, shown_back, with_shown_back
 from dixit_cards.printing.faces import VERIFY_HINT, shown_part
 from dixit_cards.printing.style import OWN, STYLE_FIELDS, BackPicture, Options
 from dixit_cards.printing.stylefile import style_files
@@ -66,15 +66,13 @@ def _back(card_set: CardSet, job: Job, scratch: Path) -> Picture | None:
     source = copy_of(card_set.back, card_set.name)  # refuses one that is lost
     if job.options.originals:
         return card_set.back
-    return shown_back(source, job.deck, replace(job.options, back=OWN), job.spec, scratch / f"{card_set.name}-back")
+    back, _ = shown_back(source, job.deck, replace(job.options, back=OWN), job.spec, scratch / f"{card_set.name}-back")
+    return back
 
 
 def _style(job: Job, scratch: Path) -> Options:
-    style = job.options
-    if not isinstance(style.back, BackPicture) or style.originals:
-        return style
-    back = shown_back(style.back, job.deck, style, job.spec, scratch / "back")
-    return replace(style, back=BackPicture(back.path.read_bytes(), back.bleed_mm))
+    style = job.options if job.options.originals else with_shown_back(job.options, job.deck, job.spec, scratch)
+    return replace(style, back=replace(style.back, cut_from="")) if isinstance(style.back, BackPicture) else style
 
 
 def _for_a_friend(card_set: CardSet, sent: Mapping[str, Card], back: Picture | None) -> CardSet:

@@ -128,6 +128,21 @@ def test_the_back_of_a_style_is_cut_too(dixit, cropped, flags):
     assert any(name.startswith("styles/") for name in leaks())
 
 
+@pytest.mark.parametrize("is_styled", [False, True])
+def test_an_exports_copy_of_the_back_is_cut_and_reprints_still_match_it(dixit, cropped, is_styled):
+    photo(4, (100, 400)).save("back.png")
+    flags = ["--back", "back.png", "--fit", "fill"]
+    if is_styled:
+        dixit("style", "mine", *flags)
+    dixit("export", "mine", "--out", "out", *([] if is_styled else flags))
+    assert leaks() == [] and list(Path("out/.dixit-style").iterdir())
+    for zoom in (2, 3):
+        dixit("crop", "mine", 1, "--zoom", zoom)
+        assert dixit("export", "mine", "--out", "out", "--changed", "--json").json["printed_ids"] == ["mine/001"]
+    assert "another style" not in dixit("export", "mine", "--out", "out", "--for", "tts").err
+    assert leaks() == []
+
+
 def test_the_back_of_a_set_is_cut_too(dixit, cropped):
     photo(4, (600, 150)).save("back.png")
     dixit("import", "--name", "mine", "--update", "--back", "back.png")
