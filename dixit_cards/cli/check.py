@@ -1,5 +1,5 @@
+from dataclasses import replace
 from functools import cache, partial
-from textwrap import fill
 from typing import Annotated, Any
 
 import typer
@@ -15,7 +15,7 @@ from dixit_cards.cli.options import (
     chosen_rules,
     library_with,
 )
-from dixit_cards.cli.output import say, say_json, say_table
+from dixit_cards.cli.output import say, say_json, say_table, say_wrapped
 from dixit_cards.decks.check import Finding, Verdict, check_deck, spare_cards
 from dixit_cards.rules.odds import GOOD_CHANCE
 from dixit_cards.sharing.playable import open_deck
@@ -23,7 +23,6 @@ from dixit_cards.tables.language import ENGLISH
 from dixit_cards.tables.sentences.findings import finding_text, percent
 from dixit_cards.text import counted
 
-_LINE_WIDTH = 100
 # The findings that depend on the number of players, in a few words for the table of all counts.
 _SHORT_REMARKS = {
     "deal": "too few cards to deal",
@@ -117,8 +116,7 @@ def _headline(verdict: Verdict) -> str:
 
 
 def _show_finding(finding: Finding) -> None:
-    text, *commands = f"{finding.level.capitalize()}: {finding_text(ENGLISH, finding)}".split("\n")
-    say("\n".join([fill(text, _LINE_WIDTH, subsequent_indent="  ", break_on_hyphens=False), *commands]))
+    say_wrapped(f"{finding.level.capitalize()}: {finding_text(ENGLISH, finding)}")
 
 
 def _show_one(heading: str, verdict: Verdict) -> None:
@@ -152,6 +150,6 @@ def _show_table(heading: str, verdicts: list[Verdict]) -> None:
     say()
     for finding in first.findings:
         if finding.code not in _SHORT_REMARKS:
-            _show_finding(finding)
+            _show_finding(replace(finding, parameters={**finding.parameters, "players": "N"}))
     if any(not verdict.passes(strict=True) for verdict in verdicts):
         say("Add --players N for advice on one count.")

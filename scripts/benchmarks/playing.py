@@ -5,6 +5,7 @@ import statistics
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Literal
 
 from rich.console import Console
 
@@ -14,11 +15,14 @@ from dixit_cards.decks.manifest import read_manifest
 from dixit_cards.tables.terminal.gallery import Exhibit, Graphics, Protocol, draw_gallery
 
 
-def _milliseconds_a_hand(manifest: Path, protocol: Protocol, columns: int, rows: int) -> float:
+def _milliseconds_a_hand(
+    manifest: Path, protocol: Protocol, colours: Literal["256", "truecolor"] = "truecolor"
+) -> float:
     """The median of hands that were never drawn before, from the files to the escape codes."""
+    columns, rows = 80, 24
     cards, times = read_manifest(manifest).cards, []
     for start in range(0, 90, 6):
-        console = Console(file=io.StringIO(), force_terminal=True, color_system="truecolor", width=columns, height=rows)
+        console = Console(file=io.StringIO(), force_terminal=True, color_system=colours, width=columns, height=rows)
         exhibits = [Exhibit(card, number) for number, card in enumerate(cards[start : start + 6], 1)]
         began = time.perf_counter()
         draw_gallery(Graphics(console, protocol), exhibits, columns, rows - 7)
@@ -49,6 +53,5 @@ def run(work: Path) -> Iterator[Figure]:
     costs = side_by_side({"bare": BARE_START, "list": listing}, work, 15)
     yield time_ratio("list, 300 saved games / bare start", costs["list"], costs["bare"], 5)
     for protocol in (Protocol.BLOCKS, Protocol.KITTY, Protocol.ITERM, Protocol.SIXEL):
-        yield Figure(
-            f"drawing a hand at 80 x 24, {protocol}, ms", _milliseconds_a_hand(manifest, protocol, 80, 24), 100
-        )
+        yield Figure(f"drawing a hand at 80 x 24, {protocol}, ms", _milliseconds_a_hand(manifest, protocol), 100)
+    yield Figure("the same in blocks of 256 colours, ms", _milliseconds_a_hand(manifest, Protocol.BLOCKS, "256"), 100)

@@ -206,3 +206,7 @@ def test_the_target_for_95_is_at_most_the_rules_own(dixit, flags, target):
 def test_how_chances_are_simulated_is_said_in_the_help_and_not_at_each_check(dixit):
     assert f"{FIND_CHANCE:.0%}" in dixit("check", "--help").out
     assert "simulated" not in dixit("check", "dixit", "--players", 4).out + dixit("check", "dixit").out
+
+
+def test_the_table_of_every_count_names_the_kit_for_no_particular_count(dixit):
+    assert "--for kit --players N\n" in dixit("check", "quest").out
