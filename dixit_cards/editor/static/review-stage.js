@@ -7,7 +7,7 @@ import { part } from "./page.js";
 /** @typedef {[number, number]} Point */
 /** @typedef {{ corners: Point[], look: string, label?: string, cut?: number }} Outline */
 
-const MARGIN_PX = 24; // room for a handle on the page's edge
+const MARGIN_PX = 24; // room for a handle on the page's edge, as in review.css
 const ZOOM = 3;
 const MAGNIFICATION = 4;
 const MAGNIFIER_PX = 160;
@@ -23,7 +23,7 @@ function fit() {
   const scale = isZoomed ? ZOOM * fitting : fitting;
   sheet.style.width = `${width * scale}px`;
   sheet.style.height = `${height * scale}px`;
-  sheet.style.margin = isZoomed ? `${MARGIN_PX}px` : "";
+  sheet.classList.toggle("zoomed", isZoomed);
   sheet.style.visibility = picture.complete && picture.naturalWidth ? "" : "hidden";
 }
 picture.addEventListener("load", fit);

@@ -117,6 +117,26 @@ function hint() {
   return "Choose a cut to correct it, or drag on the page to add one. Shift chooses several.";
 }
 
+/** @type {HTMLElement[]} */
+const thumbnails = [];
+// The command draws a page only once it is scrolled into view.
+const onceSeen = new IntersectionObserver((entries) => {
+  for (const { isIntersecting, target } of entries) {
+    if (!isIntersecting) continue;
+    target.setAttribute("src", `page/${target.getAttribute("data-page")}/small`);
+    onceSeen.unobserve(target);
+  }
+});
+
+/** @param {number} at */
+function thumbnail(at) {
+  if (!thumbnails[at]) {
+    thumbnails[at] = make("img", { "data-page": at, alt: "" });
+    onceSeen.observe(thumbnails[at]);
+  }
+  return thumbnails[at];
+}
+
 /** @param {number} at */
 function pageButton(at) {
   const { name, number, doubts, taken, cuts } = state.pages[at];
@@ -124,7 +144,7 @@ function pageButton(at) {
   return make(
     "button",
     { "data-key": at, class: !taken && "out", "aria-current": at === shown && "page", onclick: () => show(at) },
-    make("img", { loading: "lazy", src: `page/${at}/small`, alt: "" }),
+    thumbnail(at),
     number && isOneFile ? `Page ${number}` : name,
     make("small", {}, taken ? `${cuts.length} ${cuts.length === 1 ? "cut" : "cuts"}` : "left out"),
     doubts.length > 0 && make("span", { class: "badge problem" }, "in doubt"),
