@@ -253,7 +253,7 @@ def test_the_kit_lies_beside_the_sheets_in_their_style_and_shows_the_art(dixit):
     marked_set(dixit, "mine", [1, 2, 3])
     dixit("export", "mine", "--out", "out", "--card-size", "tarot", "--paper", "letter")
     before = snapshot("out")
-    kit(dixit, "--parts", "numbers")
+    kit(dixit, "--parts", "numbers", deck="mine")
     document, pieces = kit(dixit, "--parts", "box,dividers", deck="mine", players=3)  # replaces the first
     assert "needs 18" in document["warnings"][0]
     assert all(snapshot("out")[name] == content for name, content in before.items() if ".json" not in str(name))
@@ -271,6 +271,7 @@ def test_the_kit_lies_beside_the_sheets_in_their_style_and_shows_the_art(dixit):
         (["--players", 13], 2, "3 to 12"),
         (["--players", 6, "--parts", "vote"], 2, 'Did you mean "votes"'),
         (["--players", 6, "--thickness", "thick"], 2, "--thickness takes a length"),
+        (["--players", 6, "--thickness", 0], 2, "that of one card"),
         (["--players", 6, "--paper", "a5", "--parts", "track"], 1, "track does not fit"),
         (["--players", 6, "--card-size", "a5", "--parts", "box", "--margin", 20], 1, "leave the box out"),
     ],

@@ -67,7 +67,8 @@ def kit_of(job: Job, rules: RuleSet, words: Words, scratch: Path) -> Kit:
     shown = [(pictured[index], spec) for index in spread]
     backs = make_backs(deck, job.options, spec, scratch).values()
     if back := next((back for back in backs if not back.is_plain), None):
-        shown = [(back.card, back.spec), *shown[-2:]]
+        shown = shown[-2:]
+        shown.insert(len(shown) if job.options.back_text else 0, (back.card, back.spec))  # words must lie on top
     fan, is_duplex = [_picture(*one) for one in shown], job.options.flip is not Flip.NONE
     return Kit(rules, words, title, _plate(title, colour), colour, spec.size, spec.corner_mm, sets, fan, is_duplex)
 

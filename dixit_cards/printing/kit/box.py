@@ -123,7 +123,7 @@ def _lid(kit: Kit, box: Box, label: str) -> Cutout:
         draw_plate(pen, kit, 0, -44, 68)
         pictures = [*kit.fan[:-1], *[None] * (3 - len(kit.fan)), *kit.fan[-1:]]
         for scene, degrees in enumerate((-10, 10, 0)):
-            with pen.at(1.8 * degrees, 12 if degrees else 2, degrees):
+            with pen.at(1.65 * degrees, 12 if degrees else 2, degrees):
                 draw_card(pen, kit, pictures[scene], 0, 0, Size(29, 46) if degrees else Size(34, 52), scene * 2)
         _draw_players(pen, kit, 0, 48, 72)
         pen.centred(kit.words.subtitle, 0, 57, 3, IVORY, 70)

@@ -104,7 +104,7 @@ def _flow(pen: Pen, blocks_for: Callable[[float], Iterator[_Block]], columns: Se
 def rules(kit: Kit) -> Iterator[Group]:
     pen = Pen()
     top = draw_heading(pen, kit)
-    column = Rect(_MARGIN_MM, top + 1, PANEL.width - _MARGIN_MM / 2, BOARD.bottom - _MARGIN_MM / 2)
+    column = Rect(_MARGIN_MM, top + 3, PANEL.width - _MARGIN_MM / 2, BOARD.bottom - _MARGIN_MM / 2)
     _flow(pen, partial(_leaflet_blocks, kit), [column, column.moved(PANEL.width - _MARGIN_MM / 2, 0)])
     yield [rectangle("Leaflet", BOARD.size, pen)]
 

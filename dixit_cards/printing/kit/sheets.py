@@ -131,6 +131,8 @@ def _advice(parts: Mapping[str, object], boxes: Sequence[box.Box], card_mm: floa
 
 def write_kit(job: Job, rules: RuleSet, words: Words) -> Result:
     options, chosen = job.options, _chosen_parts(job.options.parts)
+    if options.thickness_mm == 0:
+        raise UsageError(f"--thickness takes that of one card, such as {box.CARD_MM}, not 0.")
     paper, card_mm = options.paper or PAPERS["a4"], options.thickness_mm or box.CARD_MM
     area = Rect.at(0, 0, paper).grown(-(REACH_MM if options.margin_mm is None else options.margin_mm))
     area = area._replace(bottom=area.bottom - _LABEL_ROOM_MM)
