@@ -14,7 +14,7 @@ from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.game.bots.perception import Perception
 from dixit_cards.game.bots.strategy import bot_move, only_guesses
-from dixit_cards.game.bots.words import BY_WORDS
+from dixit_cards.game.bots.words import BY_WORDS, vocabulary
 from dixit_cards.game.engine import apply
 from dixit_cards.game.lost_pictures import find_pictures
 from dixit_cards.game.record import (
@@ -27,17 +27,20 @@ from dixit_cards.game.record import (
     numbered_path,
     read_record,
 )
+from dixit_cards.game.saved import latest_record
 from dixit_cards.game.state import Event, Handover, Move, State, Vote, bot_names, player_name
 from dixit_cards.game.turns import awaited
 from dixit_cards.game.view import View, view
 from dixit_cards.library.store import Library
 from dixit_cards.pictures.formats import require_pictures
 from dixit_cards.rules.rulesets import RULE_SETS, HouseRules, RuleSet
+from dixit_cards.sight.words import phrases
 from dixit_cards.storage.files import write_atomic
 from dixit_cards.storage.locks import claim, locked_folder
 from dixit_cards.text import shell_word
 
 _SEED_DIGITS = 15  # too many to guess from one's own hand, and exact in any reader of JSON
+_CLUES_REMEMBERED = 100  # five to seven games, and a quarter of the phrases of bots that see
 
 
 @dataclass(frozen=True)
@@ -108,7 +111,7 @@ class Match:
         """The move that a bot would make in this seat. It changes nothing, so it may run in another thread."""
         seat = self.view(player)
         luck = draw(self.header.seed, "bot", player)
-        used_clues = [reveal.clue for reveal in seat.reveals]
+        used_clues = [*self.header.heard, *(reveal.clue for reveal in seat.reveals)]
         move = bot_move(seat, self.cards, luck, self.perception, used_clues)
         if isinstance(move, Vote) and self.people and only_guesses(seat, self.cards, self.perception):
             move = replace(move, guessed=True)
@@ -182,6 +185,11 @@ def resume(path: Path, library: Library, pictures_from: Deck | None = None) -> M
     return match
 
 
+def _heard_after(game: Match | Record) -> tuple[str, ...]:
+    told = (past.reveal.clue for past in game.state.history if past.reveal.clue_by_bot)
+    return (*game.header.heard, *told)[-_CLUES_REMEMBERED:]
+
+
 class UnplayableError(DixitError):
     """The deck fails the check for so many players."""
 
@@ -201,6 +209,7 @@ class PendingGame:
     seed: int | None = None
     log: Path | None = None
     perception: Perception = BY_WORDS
+    heard: tuple[str, ...] = ()  # in the games that led to this one
 
     def __post_init__(self) -> None:
         """What would stop the game is said before anybody is asked for a name."""
@@ -223,11 +232,21 @@ class PendingGame:
             raise UnplayableError(verdict)
         return verdict
 
+    def _heard_lately(self) -> tuple[str, ...]:
+        """A game with a seed must be the same every time, so it depends on no other record."""
+        folders = [self.library.games_folder, *([self.log.parent] if self.log else [])]
+        if self.seed is not None or (last := latest_record(folders)) is None:
+            return self.heard
+        # The tags of another deck may be private, and stay out of this game's record.
+        tellable = {*phrases(), *vocabulary(self.deck.cards)}
+        return tuple(clue for clue in _heard_after(last) if clue in tellable)
+
     def begin(self, players: Sequence[str], bots: Sequence[str]) -> Match:
         """Check the deck, deal, and start the record. `bots` are among the `players`."""
         verdict = self.require_playable(len(players))
         seed = fresh_seed(_SEED_DIGITS) if self.seed is None else self.seed
-        header = Header(self.rule_set.name, self.house, tuple(players), tuple(bots), seed, self.deck)
+        heard = self._heard_lately()
+        header = Header(self.rule_set.name, self.house, tuple(players), tuple(bots), seed, self.deck, heard)
         match = begin(header, self.log, self.library.games_folder)
         match.perception = self.perception
         match.notices = Notices(verdict)
@@ -257,4 +276,5 @@ def next_game(match: Match, library: Library) -> PendingGame:
         seed=draw(match.header.seed, "next game") % 10**_SEED_DIGITS,
         log=_next_log(match.path, library),
         perception=match.perception,
+        heard=_heard_after(match),
     )

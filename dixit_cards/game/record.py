@@ -39,6 +39,7 @@ class Header:
     bots: tuple[str, ...]
     seed: int
     deck: Deck
+    heard: tuple[str, ...] = ()  # what bots told in the games before, and so avoid in this one; the latest is last
 
     def opening(self) -> State:
         rules = self.house.applied_to(RULE_SETS[self.rules])
@@ -91,6 +92,7 @@ def _header_line(header: Header, folder: Path) -> bytes:
             "deck": header.deck.name,
             "cards": [card.id for card in header.deck.cards],
             "faces": faces,
+            **({"heard": header.heard} if header.heard else {}),
         }
     )
 
@@ -128,6 +130,7 @@ def _read_header(root: Node, folder: Path) -> Header:
         bots=fields["bots"].texts() if "bots" in fields else (),
         seed=root.required("seed").integer(),
         deck=Deck(fields["deck"].text() if "deck" in fields else "game", cards),
+        heard=fields["heard"].texts() if "heard" in fields else (),
     )
 
 

@@ -6,6 +6,7 @@ last lines. Any other file is replayed once, and the answer is kept in the user'
 
 import json
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -14,7 +15,7 @@ from typing import TypedDict, cast
 
 from dixit_cards import __version__, limits
 from dixit_cards.errors import DixitError, UsageError
-from dixit_cards.game.record import ENDING_KEY, RECORD_FORMAT, RECORD_SUFFIX, read_record
+from dixit_cards.game.record import ENDING_KEY, RECORD_FORMAT, RECORD_SUFFIX, Record, read_record
 from dixit_cards.game.scoresheet import SCORE_SUFFIX, read_scores
 from dixit_cards.library.location import nearby_hint
 from dixit_cards.storage import cache, yamlfile
@@ -143,6 +144,18 @@ def latest_game(folder: Path, command: str, deck: str | None = None) -> Path:
         raise DixitError(f"{folder} holds no unfinished game of `dixit {command}`. {mend}")
     with_deck = [game for game in own if game.deck == deck]
     return (with_deck or own)[0].path
+
+
+def latest_record(folders: Iterable[Path]) -> Record | None:
+    """Of the game that was played last, finished or not. Files that cannot be read are passed over."""
+    saved_at: dict[Path, int] = {}
+    for folder in folders:
+        with suppress(OSError):
+            saved_at |= {path: path.stat().st_mtime_ns for path in folder.glob(f"*{RECORD_SUFFIX}")}
+    for path in sorted(saved_at, key=lambda path: (saved_at[path], path.stem), reverse=True):
+        with suppress(OSError, DixitError):
+            return read_record(path)
+    return None
 
 
 def is_record(path: Path) -> bool:

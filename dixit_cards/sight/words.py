@@ -114,6 +114,30 @@ def mentions(text: str, tag: str) -> bool:
     return False
 
 
+def has_inflected(text: str, word: str) -> bool:
+    """Whether a French or Dutch word stands in a text, also with a regular ending.
+
+    >>> has_inflected("les oiseaux", "oiseau"), has_inflected("gele katten", "geel"), has_inflected("gel", "geel")
+    (True, True, False)
+    """
+    spaced = _spaced(text)
+    return any(f" {form} " in spaced for form in _inflections(word))
+
+
+@lru_cache(maxsize=_WORDINGS_REMEMBERED)
+def _spaced(text: str) -> str:
+    return f" {' '.join(split_words(text))} ".replace("œ", "oe")
+
+
+@lru_cache(maxsize=_WORDINGS_REMEMBERED)
+def _inflections(word: str) -> frozenset[str]:
+    bare = _spaced(word).strip()
+    # Before an ending, Dutch writes a long vowel once (boom, bomen) and doubles a consonant after a short one (katten).
+    stem = re.sub(r"([aeou])\1(?=.$)", r"\1", bare)
+    plain = {bare + ending for ending in ("", "s", "x", "e", "es", "en")}
+    return frozenset(plain | {start + ending for start in (stem, bare + bare[-1:]) for ending in ("e", "en")})
+
+
 _BETWEEN_SUBJECTS = re.compile(r"[,;]|\s(?:and|or|et|ou|en)\s", re.IGNORECASE)
 _MOST_SUBJECTS = 12
 

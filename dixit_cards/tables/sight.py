@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,8 +13,9 @@ from dixit_cards.game.bots.perception import Perception
 from dixit_cards.game.bots.words import BY_WORDS, WordPerception
 from dixit_cards.sight import model
 from dixit_cards.sight.words import RankedCard, find_by_tags
-from dixit_cards.tables.language import ENGLISH, Language
+from dixit_cards.tables.language import ENGLISH, Language, best_language, language_codes
 from dixit_cards.tables.sentences.notices import warning
+from dixit_cards.tables.sentences.turn import card_word
 from dixit_cards.text import counted, how_to_install, listed
 from dixit_cards.workers import Progress
 
@@ -39,16 +41,18 @@ class Sight:
 
     def perception(self, cards: Sequence[Card], has_people: bool) -> Perception:
         """How the bots of a game judge these cards."""
+        # Bots alone tell only in English, so their game need not read the catalogues.
+        by_words = WordPerception(translations=translations_of) if has_people else BY_WORDS
         if self.wanted is False:
-            return BY_WORDS
+            return by_words
         try:
             if not (self.is_asked_for or _bots_see_by_default(cards, has_people)):
-                return BY_WORDS
+                return by_words
             meanings = self._meanings(cards, for_bots=True)
         except DixitError as error:
             instead = self.language.gettext("In this game, the bots go by tags and colours.")
             self._warn(f"{error}\n{instead}")
-            return WordPerception(advises_sight=False)  # the players have just heard why there is none
+            return replace(by_words, advises_sight=False)  # the players have just heard why there is none
 
         from dixit_cards.game.bots.sight import SightPerception  # loads the model's libraries
 
@@ -61,7 +65,7 @@ class Sight:
                 return self._meanings(cards, for_bots=False).find(search)[: top or USUAL_FINDS], True
             except DixitError as error:
                 self._warn(str(error))
-        self.remark("Searched the tags only, not the pictures.")
+        self.remark("Searched the titles and tags only, not the pictures.")
         return find_by_tags(cards, search)[:top], False
 
     def _warn(self, text: str) -> None:
@@ -142,6 +146,12 @@ class Sight:
                 bar(done, total)
 
             yield report
+
+
+@cache
+def translations_of(word: str) -> frozenset[str]:
+    """A bot's word in every other language, since each phone at a table has its own."""
+    return frozenset(card_word(best_language([code]), word) for code in language_codes()) - {word}
 
 
 def _bots_see_by_default(cards: Sequence[Card], has_people: bool) -> bool:

@@ -21,7 +21,7 @@ def test_the_demo_does_the_main_job_twice_in_its_own_folder_with_a_deck_that_bot
     first_card = next(card for card in cards if card.id == "reverie/001")
     assert {"whale", "town"} <= set(first_card.tags)
     finds, scores = bot_shares({card.id: card for card in cards}, games=30)
-    assert finds >= 2 * 0.25 and scores >= 0.5
+    assert 0.4 <= finds <= 0.55 and scores >= 0.5
 
 
 def test_the_demo_keeps_out_of_a_folder_that_is_not_its_own(dixit):

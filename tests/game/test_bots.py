@@ -1,20 +1,28 @@
 import hashlib
 from collections import Counter
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
 from dixit_cards.cards import Card
+from dixit_cards.decks.deck import Deck
 from dixit_cards.demo.scenes import SET_NAMES, set_tags
+from dixit_cards.game.bots.perception import Luck
 from dixit_cards.game.bots.strategy import bot_move, only_guesses
-from dixit_cards.game.bots.words import THEMES
+from dixit_cards.game.bots.words import THEMES, WordPerception
 from dixit_cards.game.engine import apply, start
+from dixit_cards.game.match import PendingGame
+from dixit_cards.game.record import read_record
 from dixit_cards.game.state import Give, Tell
 from dixit_cards.game.turns import awaited
 from dixit_cards.game.view import view
+from dixit_cards.library.store import Library
 from dixit_cards.pictures.looks import describe
-from dixit_cards.rules.rulesets import HARMONIES, RULE_SETS
-from tests.support.bots import bot_game
+from dixit_cards.rules.rulesets import HARMONIES, RULE_SETS, HouseRules
+from dixit_cards.sight.words import phrases
+from dixit_cards.tables.sight import translations_of
+from tests.support.bots import bot_game, bot_shares, heard_in_fifth_game
 from tests.support.catalogues import translatable_clues
 from tests.support.samples import picture
 
@@ -49,7 +57,8 @@ def test_a_bot_gives_the_card_that_a_persons_clue_names(clue, place):
     state = start(HARMONIES, "ABCD", [f"c/{number}" for number in range(24)], 1)
     cards = {card: Card(card, **shows) for card, shows in zip(state.hand("B"), HAND, strict=True)}
     state = apply(state, Tell("A", state.hand("A")[:1], clue))
-    assert bot_move(view(state, "B"), cards, luck=1).cards == (state.hand("B")[place],)
+    given = Counter(bot_move(view(state, "B"), cards, luck).cards for luck in range(100))
+    assert given.most_common(1)[0][0] == (state.hand("B")[place],)
 
 
 def ballot(clue, tags, rules=HARMONIES, players="ABCDE", voter="B"):
@@ -95,6 +104,69 @@ def test_a_bot_knows_when_it_only_guesses(clue, guesses):
     assert only_guesses(*ballot(clue, [("fox",)])) is guesses
 
 
+@pytest.mark.parametrize(
+    ("clue", "word"),
+    [
+        ("jaune", "yellow"),
+        ("Geel!", "yellow"),
+        ("de gele bomen", "tree"),
+        ("twee katten", "cat"),
+        ("l'oeuf", "egg"),
+        ("des chateaux", "castle"),
+        ("une nuit verte", "green"),
+        ("un bonhomme de neige", "snowman"),
+        ("un conte de fées", "dragon"),
+    ],
+)
+def test_bots_by_words_understand_french_and_dutch(clue, word):
+    cards = [Card("c/1", tags=(word,)), Card("c/2", tags=("clock",), looks=("pink",))]
+    meant, other = WordPerception(translations=translations_of).fits(clue, cards, Luck(1, 1, "vote"))
+    assert meant >= 0.75 and other == 0
+
+
+def test_bots_understand_every_word_as_a_table_shows_it():
+    perception = WordPerception(translations=translations_of)
+    for word in set(translatable_clues()) - set(phrases()):
+        for said in translations_of(word):
+            assert perception.understands(said, [Card("c/1", tags=(word,))]), said
+
+
+def tagged_deck():
+    tags = set_tags("reverie")
+    return Deck("tagged", tuple(Card(f"c/{number}", tags=tuple(own)) for number, own in enumerate(tags)))
+
+
+def test_bots_find_each_others_cards_about_as_often_as_people_do():
+    assert 0.4 <= bot_shares({card.id: card for card in tagged_deck().cards}, games=15)[0] <= 0.55
+
+
+def test_bots_do_not_give_the_best_decoy_so_surely_that_it_always_beats_the_storytellers_card():
+    state = start(HARMONIES, "ABCD", [f"c/{number}" for number in range(24)], 1)
+    cards = {card: Card(card, tags=("snow", "tree", "fox")) for card in state.hand("B")}
+    cards[best] = Card(best := state.hand("B")[0], tags=("fox",))
+    state = apply(state, Tell("A", state.hand("A")[:1], "fox"))
+    assert 25 < sum(bot_move(view(state, "B"), cards, luck).cards == (best,) for luck in range(100)) < 60
+
+
+@pytest.mark.parametrize("seed", [None, 1])
+def test_bots_avoid_the_clues_of_the_games_before(tmp_path, seed):
+    assert heard_in_fifth_game(Library(tmp_path), tagged_deck(), seed) < 0.2
+
+
+def test_what_bots_heard_is_in_the_record_but_leaves_out_seeded_games_and_the_tags_of_other_decks(tmp_path):
+    def played(deck, seed=None):
+        with closing(PendingGame(Library(tmp_path), deck, HARMONIES, HouseRules(), seed).begin_with([], 5)) as match:
+            match.let_bots_finish()
+        return read_record(match.path)
+
+    first, again = played(tagged_deck(), 1), played(tagged_deck(), 1)
+    assert first.moves == again.moves
+    (Library(tmp_path).games_folder / "damaged.jsonl").write_bytes(b"{")
+    assert played(tagged_deck()).header.heard == tuple(past.reveal.clue for past in again.state.history)
+    played(Deck("family", tuple(Card(f"f/{number}", tags=("Grandma",)) for number in range(84))))
+    assert "Grandma" not in played(tagged_deck()).header.heard
+
+
 def test_a_storyteller_prefers_a_word_that_fits_one_other_card_to_one_that_fits_none_or_all():
     state = start(HARMONIES, "ABCD", [f"c/{number}" for number in range(24)], 1)
     words = ["pair", "pair", "one", "two", "three", "four"]
@@ -102,7 +174,7 @@ def test_a_storyteller_prefers_a_word_that_fits_one_other_card_to_one_that_fits_
     assert {bot_move(view(state, "A"), cards, luck).clue for luck in range(50)} == {"pair"}
 
 
-def test_games_of_bots_go_move_for_move_as_in_the_first_release():
+def test_games_of_bots_go_move_for_move_alike_on_every_machine():
     things = [word for members in THEMES.values() for word in members]
     colours = ["red", "blue", "dark", "warm", "pale"]
     tagged = [
@@ -114,7 +186,7 @@ def test_games_of_bots_go_move_for_move_as_in_the_first_release():
         for rules, players in [("harmonies", "ABC"), ("odyssey", "ABCDEFG"), ("party", "ABCDEF"), ("team", "ABCDEF")]:
             for reveal in bot_game({card.id: card for card in deck}, 1, rules=RULE_SETS[rules], players=players):
                 digest.update(repr((reveal.clue, reveal.played, reveal.votes, reveal.red)).encode())
-    assert digest.hexdigest()[:16] == "fcd48c47eb4ea4fd"
+    assert digest.hexdigest()[:16] == "b2c30f54478d804c"
 
 
 def test_every_word_that_the_project_puts_on_a_card_is_offered_for_translation():

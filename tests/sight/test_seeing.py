@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from dixit_cards.decks.deck import Deck
 from dixit_cards.decks.resolver import resolve
 from dixit_cards.game.bots.perception import Luck
 from dixit_cards.game.bots.sight import SightPerception
@@ -13,7 +14,7 @@ from dixit_cards.library.store import Library
 from dixit_cards.rules.rulesets import RULE_SETS
 from dixit_cards.sight.meaning import open_meanings
 from dixit_cards.sight.words import phrases
-from tests.support.bots import Clue, bot_game, bot_shares, clue_shares, demo_clues
+from tests.support.bots import Clue, bot_game, bot_shares, clue_shares, demo_clues, heard_in_fifth_game, misplaced
 
 
 @pytest.fixture
@@ -30,6 +31,7 @@ def test_bots_follow_a_persons_free_clue_but_not_all_of_them(seeing):
         clues = [clue for clue in demo_clues(language) if clue.card_id in cards]
         finds, scores = clue_shares(cards, clues, 4, sight)
         assert finds >= least and scores >= 0.5, language
+        assert clue_shares(cards, misplaced(clues), 2, sight)[0] < 0.3, language
     assert clue_shares(cards, [Clue("reverie/011", "with Grandma")], 20, sight)[0] > 0.7
 
 
@@ -50,7 +52,8 @@ def test_bots_tell_from_the_repertoire_so_that_some_find_the_card_and_never_repe
     assert len(clues) == len(set(clues)) > 10
     assert set(clues) <= set(phrases())
     finds, scores = bot_shares(cards, 60, sight)
-    assert finds > 0.5 and scores > 0.5
+    assert 0.4 <= finds <= 0.55 and scores > 0.5
+    assert heard_in_fifth_game(Library(Path("decks")), Deck("reverie", tuple(cards.values())), 1, sight) < 0.2
 
     luck, (last, *used) = Luck(1, 1, "tell"), phrases()
     assert sight.clue_without_card(luck, [clue.upper() for clue in used]) == last

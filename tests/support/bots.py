@@ -1,8 +1,9 @@
 """Games and rounds with bots, to tell how well they play."""
 
 import csv
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dixit_cards.cards import Card
@@ -10,10 +11,11 @@ from dixit_cards.chance import draw, shuffled
 from dixit_cards.game.bots.strategy import bot_move
 from dixit_cards.game.bots.words import BY_WORDS
 from dixit_cards.game.engine import apply, start
+from dixit_cards.game.match import PendingGame, next_game
 from dixit_cards.game.state import Tell
 from dixit_cards.game.turns import awaited
 from dixit_cards.game.view import view
-from dixit_cards.rules.rulesets import HARMONIES
+from dixit_cards.rules.rulesets import HARMONIES, HouseRules
 
 PLAYERS = "ABCDE"
 
@@ -27,7 +29,8 @@ def _shares(reveals) -> tuple[float, float]:
 def _after_bot_move(state, cards, perception):
     player = awaited(state)[0]
     used_clues = [past.reveal.clue for past in state.history]
-    return apply(state, bot_move(view(state, player), cards, draw(state.seed, player), perception, used_clues))
+    move = bot_move(view(state, player), cards, draw(state.seed, player), perception, used_clues)
+    return apply(state, replace(move, by_bot=True))
 
 
 def bot_game(cards: Mapping[str, Card], seed: int, perception=BY_WORDS, rules=HARMONIES, players=PLAYERS):
@@ -43,6 +46,20 @@ def bot_shares(cards: Mapping[str, Card], games: int, perception=BY_WORDS) -> tu
     return _shares([reveal for seed in range(games) for reveal in bot_game(cards, seed, perception)])
 
 
+def heard_in_fifth_game(library, deck, seed: int | None, perception=BY_WORDS) -> float:
+    """The share of its clues that were told before. With a seed they play again; without, each game starts afresh."""
+    game = PendingGame(library, deck, HARMONIES, HouseRules(), seed, perception=perception)
+    clues = []
+    for _ in range(5):
+        with closing(game.begin_with([], len(PLAYERS))) as match:
+            match.let_bots_finish()
+        clues.append([past.reveal.clue for past in match.state.history])
+        if seed is not None:
+            game = next_game(match, library)
+    *earlier, fifth = clues
+    return sum(any(clue in told for told in earlier) for clue in fifth) / len(fifth)
+
+
 @dataclass(frozen=True)
 class Clue:
     card_id: str
@@ -54,6 +71,12 @@ def demo_clues(language: str) -> list[Clue]:
     lines = Path(__file__).with_name("clues.tsv").read_text("utf-8").splitlines()
     rows = csv.DictReader((line for line in lines if not line.startswith("#")), delimiter="\t")
     return [Clue(f"reverie/{int(row['card']):03d}", row[language]) for row in rows]
+
+
+def misplaced(clues: Sequence[Clue]) -> list[Clue]:
+    """The control: each clue is told for a card that it was not written for. No understanding can find that card."""
+    ids = {clue.card_id for clue in clues}
+    return [Clue(shuffled(ids - {clue.card_id}, clue.card_id, clue.text)[0], clue.text) for clue in clues]
 
 
 def _deal_with(card_id: str, cards: Mapping[str, Card], attempt: int):

@@ -34,6 +34,13 @@ class Perception(Protocol):
     def advises_sight(self) -> bool:
         """Whether players are told of --sight when a bot does not understand their clue."""
 
+    @property
+    def doubt_about_bots(self) -> float:
+        """How far chance moves a vote on a bot's clue, on the scale of a fit.
+
+        Bots think alike, so with their usual doubt they would find each other's cards far more often than people can.
+        """
+
     def fits(self, clue: str, cards: Sequence[Card], luck: Luck) -> list[float]:
         """How well the clue fits each card, to this bot's taste: 0 for not at all, about 1 for plainly."""
 

@@ -40,6 +40,7 @@ def _taste(bot: int) -> Vector:
 
 class SightPerception:
     advises_sight = False
+    doubt_about_bots = 0.55  # about half of the votes then find the card
 
     def __init__(self, meanings: Meanings) -> None:
         self._meanings = meanings

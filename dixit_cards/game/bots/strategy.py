@@ -11,8 +11,7 @@ from dixit_cards.game.state import Give, Move, Phase, Tell, Vote
 from dixit_cards.game.view import View
 
 # How far chance moves a choice away from the best fit, on the scale of a fit.
-_DOUBT_WHEN_GIVING = 0.02
-_DOUBT_WHEN_VOTING = 0.2
+_DOUBT = 0.2  # with less, decoys fit an abstract clue better than the storyteller's card does
 _SECOND_VOTE_SHARE = 0.8  # a second vote goes to a card that fits at least this share of the first one's fit
 _LEAST_TOSS = 1e-12  # zero has no logarithm
 
@@ -65,9 +64,10 @@ def bot_move(
     fits = perception.fits(view.clue or "", offered, luck_now)
     choices = [_Choice(card.id, fit) for card, fit in zip(offered, fits, strict=True)]
     if view.phase is Phase.GIVE:
-        best = _ranked(choices, _DOUBT_WHEN_GIVING, luck_now)[: view.cards_to_play]
+        best = _ranked(choices, _DOUBT, luck_now)[: view.cards_to_play]
         return Give(view.player, tuple(choice.card_id for choice in best))
-    return _vote(view.player, view, _ranked(choices, _DOUBT_WHEN_VOTING, luck_now))
+    doubt = perception.doubt_about_bots if view.clue_by_bot else _DOUBT
+    return _vote(view.player, view, _ranked(choices, doubt, luck_now))
 
 
 def only_guesses(view: View, cards: Mapping[str, Card], perception: Perception = BY_WORDS) -> bool:

@@ -3,13 +3,13 @@
 Bots always tell in English, and each table shows the clue in its reader's language.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from dixit_cards.cards import Card
 from dixit_cards.game.bots.perception import Luck, Story
-from dixit_cards.sight.words import forms_of, mentions, split_words
+from dixit_cards.sight.words import forms_of, has_inflected, mentions, split_words
 from dixit_cards.text import fold
 
 # A card's first tag has the weight 1. Tags and looks come with the plainest first, so later ones weigh less.
@@ -73,6 +73,11 @@ def _weighted_words(card: Card) -> Mapping[str, float]:
     return words
 
 
+def vocabulary(cards: Iterable[Card]) -> set[str]:
+    """The words that bots know, and may tell, when they play with these cards."""
+    return set(THEMES).union(*THEMES.values(), *map(_weighted_words, cards))
+
+
 def _fit(clue: str, card: Card) -> float:
     words = _weighted_words(card)
     named = sum(weight for word, weight in words.items() if mentions(clue, word))
@@ -95,25 +100,35 @@ def _merit(story: Story, hand: Sequence[Card], luck: Luck) -> float:
 
 @dataclass(frozen=True)
 class WordPerception:
-    """It ignores the clues that were used: untagged cards have too few words to last a game without repeats."""
-
     advises_sight: bool = True
+    translations: Callable[[str], Iterable[str]] = lambda word: ()  # how the tables show a word in other languages
+    doubt_about_bots = 0.4  # about half of the votes then find a card that has tags
 
     def fits(self, clue: str, cards: Sequence[Card], luck: Luck) -> list[float]:
-        return [_fit(clue, card) for card in cards]
+        read = self._with_english(clue, cards)
+        return [_fit(read, card) for card in cards]
 
     def understands(self, clue: str, cards: Sequence[Card]) -> bool:
-        return any(_fit(clue, card) > 0 for card in cards)
+        read = self._with_english(clue, cards)
+        return any(_fit(read, card) > 0 for card in cards)
+
+    def _with_english(self, clue: str, cards: Sequence[Card]) -> str:
+        """The clue, followed by the English for each word of it that bots know in another language."""
+        meant = (
+            word for word in vocabulary(cards) if any(has_inflected(clue, said) for said in self.translations(word))
+        )
+        return " ".join([clue, *sorted(meant)])
 
     def story(self, hand: Sequence[Card], luck: Luck, used_clues: Collection[str]) -> Story:
         stories = [Story(card, word) for card in hand for word in _weighted_words(card)]
         if not stories:
             any_card = max(hand, key=lambda card: luck.toss(card.id))
             return Story(any_card, self.clue_without_card(luck, used_clues))
-        return max(stories, key=lambda story: _merit(story, hand, luck))
+        used = set(map(fold, used_clues))
+        return max(stories, key=lambda story: (fold(story.clue) not in used, _merit(story, hand, luck)))
 
     def clue_without_card(self, luck: Luck, used_clues: Collection[str]) -> str:
-        return max(THEMES, key=luck.toss)
+        return max(THEMES, key=lambda theme: (theme not in used_clues, luck.toss(theme)))
 
 
 BY_WORDS = WordPerception()
