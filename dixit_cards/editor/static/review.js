@@ -17,6 +17,7 @@ import * as stage from "./review-stage.js";
 
 const STEP = 0.05; // per cent of the page, for an arrow key
 const LONG_STEP = 1;
+const BUSY_AFTER_MS = 300;
 const SLOWLY = 0.25; // of the pointer's speed, with Shift
 /** @type {Record<string, Point>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -59,6 +60,7 @@ function take(next) {
 /** Runs each piece of work after those before it, so that it sees their result. @param {() => unknown} work */
 function inTurn(work) {
   queue = queue.then(async () => {
+    const timer = setTimeout(() => document.body.classList.add("busy"), BUSY_AFTER_MS);
     try {
       if (!isOver) await work();
     } catch (error) {
@@ -66,6 +68,9 @@ function inTurn(work) {
       notify(error.message, { lasting: isStoring || !error.status });
       isStoring = false;
       take(await ask("state").catch(() => state));
+    } finally {
+      clearTimeout(timer);
+      document.body.classList.remove("busy");
     }
   });
 }
@@ -193,9 +198,10 @@ function draw() {
   const counts = state.pages.map((one) => [one.taken, one.cuts.length]);
   renew(part("pages"), [shown, counts], () => state.order.map(pageButton));
   renew(part("cards"), [cuts, chosen], () => cuts.map(cardButton));
-  renew(part("spare"), [shown, spare], () =>
-    spare.map((one, at) => make("button", { onclick: () => takeSpare(at) }, `Take in ${letter(at)}: ${one.label}`)),
-  );
+  renew(part("spare"), [shown, spare], () => [
+    spare.length > 0 && make("h3", {}, "Left out. Choose one to take it in"),
+    spare.map((one, at) => make("button", { onclick: () => takeSpare(at) }, `${letter(at)}: ${one.label}`)),
+  ]);
   stage.sheet.classList.remove("dragged");
   stage.sheet.classList.toggle("out", !taken);
   stage.showPicture(`page/${shown}/large`, isZoomed);
@@ -327,6 +333,7 @@ const TOOLS = {
   },
   zoom: () => {
     isZoomed = !isZoomed;
+    stage.magnify(null);
     draw();
     if (handles().length) stage.scrollTo(handles());
   },
