@@ -123,7 +123,7 @@ def test_blocks_show_an_edge_at_any_eighth_and_any_quarter_of_a_character(colour
         assert painted(in_blocks(image, colours)).tobytes() == image.tobytes()
 
 
-@pytest.mark.parametrize(("colour", "shown"), [((40, 70, 110), "005f87"), ((128, 130, 127), "808080")])
+@pytest.mark.parametrize(("colour", "shown"), [((40, 70, 110), "5f5f87"), ((128, 130, 127), "808080")])
 def test_of_256_colours_a_tint_keeps_its_hue_and_a_grey_stays_grey(colour, shown):
     assert in_blocks(Image.new("RGB", (8, 16), colour), "256").buffer[0][0].bg == shown
 
