@@ -46,10 +46,15 @@ def changeable(card: Card) -> dict[str, str]:
 class LookAlikes:
     """Comparing takes long, so a thread does it. It goes by the whole pictures, so that a new crop costs nothing."""
 
-    def __init__(self) -> None:
+    def __init__(self, turn: threading.Lock) -> None:
+        self._turn = turn  # held while the page waits for an answer
         self._compared: set[Card] = set()
         self._pairs: list[tuple[Card, Card]] = []
         self.is_busy = False
+
+    def _give_way(self, done: int, total: int) -> None:
+        with self._turn:
+            pass
 
     def _compare(self, cards: Sequence[Card]) -> None:
         time.sleep(_PICTURES_FIRST_SECONDS)
@@ -57,7 +62,9 @@ class LookAlikes:
             with suppress(RuntimeError):  # the program is ending, and starts no more threads
                 from dixit_cards.pictures.matching import duplicates  # loads NumPy
 
-                self._pairs = duplicates(library_prints(cards))
+                prints = library_prints(cards, self._give_way)
+                known = [(one, other) for one, other in self._pairs if one in prints and other in prints]
+                self._pairs = list(dict.fromkeys([*known, *duplicates(prints, self._give_way, self._compared)]))
         finally:
             self._compared, self.is_busy = set(cards), False
 

@@ -35,10 +35,10 @@ class DeckEditor:
         self._deck_changes: list[DeckChange] = []
         self._library = Library(root, self._deck_changes.extend)
         self._turn = threading.Lock()  # so that no request reads a change that another has half made
-        self._look_alikes = LookAlikes()
+        self._look_alikes = LookAlikes(self._turn)
         self._own_steps: list[Step] = []  # the page takes back no others
+        self._read_at = self._stamp()  # of the files, just before they were read
         self._shown = ShownDeck.read(self._library, name)
-        self._read_at = ""  # the stamp of the files from which that was read
 
     def site(self) -> Site:
         routes = [
@@ -52,7 +52,7 @@ class DeckEditor:
     def _stamp(self) -> str:
         """Changes whenever a file does that the deck may depend on. It is quick, since the page asks every second."""
         library = self._library
-        paths = [self._shown.deck.recipe_path, *(entry.path for entry in library.decks())]
+        paths = [Path(self._name), *(entry.path for entry in library.decks())]  # the name may be a recipe's path
         paths += [*library.sets_folder.glob(f"*/{setfile.FILE_NAME}"), *library.styles_folder.glob("*/*")]
         stamps = []
         for path in filter(None, [*paths, library.done_folder, library.undone_folder]):

@@ -4,7 +4,7 @@ A wrong match would send a card to the wrong box or move an id to other art. So 
 can explain is taken away, and they must then agree everywhere. A detail is a square array of RGB levels.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -354,9 +354,12 @@ class KnownCards:
 
 
 def duplicates(
-    prints: Mapping[Card, Sequence[Fingerprint]], progress: Progress = no_progress
+    prints: Mapping[Card, Sequence[Fingerprint]], progress: Progress = no_progress, compared: Container[Card] = ()
 ) -> list[tuple[Card, Card]]:
-    """Every two cards that are copies or show the same art, in order. A card's first print is its whole picture's."""
+    """Every two cards that are copies or show the same art, in order. A card's first print is its whole picture's.
+
+    The cards in `compared` have been compared with each other before, and are spared the slow look.
+    """
     pairs = copied_cards({card: own[0] for card, own in prints.items()})
-    pairs.update(KnownCards(prints).pairs(list(prints), progress))
+    pairs.update(KnownCards(prints).pairs([card for card in prints if card not in compared], progress))
     return in_order(pairs, prints)

@@ -109,6 +109,14 @@ def test_each_problem_is_named_until_it_is_mended(dixit, monkeypatch):
         }
         tab.change("crop", "50%,50% 1", "wide/002")
         assert tab.card("wide/002")["problems"] == {"few pixels": "only 64 dpi"}
+        for turned in ("wide/003", "other/001"):
+            tab.change("turn", "right", turned)
+            while tab.look()["isComparing"]:
+                time.sleep(0.05)
+            assert [card["id"] for card in tab.deck["cards"] if "look-alike" in card["problems"]] == [
+                "wide/001",
+                "other/001",
+            ]
 
 
 def test_a_change_in_the_shell_appears_and_is_not_overwritten(dixit):
