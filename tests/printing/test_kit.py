@@ -1,6 +1,7 @@
 """The kit, judged by what its PDF draws."""
 
 import json
+import re
 import subprocess
 import sys
 from collections import Counter, defaultdict
@@ -43,6 +44,11 @@ def around(points):
     return bounds(Rect(*point, *point) for point in points)
 
 
+def instructions(page):
+    """Each as its operands and its operator. This is many times quicker than pikepdf's parser."""
+    return map(str.split, re.findall(r"(?:[^a-zA-Z\s]\S*\s+)*[a-zA-Z]+", page.Contents.read_bytes().decode()))
+
+
 def pieces_in(path):
     pieces = []
     with pikepdf.open(path) as pdf:
@@ -52,8 +58,8 @@ def pieces_in(path):
                 @ pikepdf.Matrix().scaled(*[1 / POINTS_PER_MM] * 2)
             ]
             marks = []
-            for operands, operator in pikepdf.parse_content_stream(page):
-                match str(operator):
+            for *operands, operator in instructions(page):
+                match operator:
                     case "q":
                         matrices.append(matrices[-1])
                     case "Q":
@@ -61,18 +67,18 @@ def pieces_in(path):
                     case "cm":
                         matrices[-1] = pikepdf.Matrix(*map(float, operands)) @ matrices[-1]
                     case "BMC":
-                        marks.append(str(operands[0])[1:])
+                        marks.append(operands[0][1:])
                         if len(marks) == 1:
                             pieces.append(Drawn(marks[0], index))
                     case "EMC":
                         marks.pop()
                     case "Tj" if marks:
-                        pieces[-1].texts.append(bytes(operands[0]).decode("cp1252"))
+                        pieces[-1].texts.append(bytes.fromhex(operands[0][1:-1]).decode("cp1252"))
                     case "m" | "l" if marks[1:]:
                         point = tuple(round(one, 2) for one in matrices[-1].transform(tuple(map(float, operands))))
                         (pieces[-1].outline if marks[1] == "Cut" else pieces[-1].folds).append(point)
                 if marks:
-                    pieces[-1].operators.append((str(operator), *map(str, operands)))
+                    pieces[-1].operators.append((operator, *operands))
     return pieces
 
 
@@ -204,8 +210,8 @@ def test_the_boxes_fold_close_and_hold_the_cards(dixit, sets, flags, card, boxes
 @pytest.mark.parametrize("paper", ["a4", "letter"])
 @pytest.mark.parametrize(("lang", "rules", "players"), [("en", "team", 8), ("fr", "party", 12), ("nl", "odyssey", 12)])
 def test_nothing_is_cut_off(dixit, paper, lang, rules, players):
-    kit(dixit, "--paper", paper, "--lang", lang, "--rules", rules, players=players)
-    pieces = pieces_in(KIT)
+    _, by_name = kit(dixit, "--paper", paper, "--lang", lang, "--rules", rules, players=players)
+    pieces = [piece for own in by_name.values() for piece in own]
     with pypdfium2.PdfDocument(KIT) as pdf:
         for index, page in enumerate(pdf):
             width, height = (side / POINTS_PER_MM for side in page.get_size())
