@@ -144,6 +144,11 @@ class Draft(Page):
     keeps_back: bool = False  # though it is left out, as one of the pages of backs
     grid: Grid | None = None  # the last that was laid
 
+    @classmethod
+    def of(cls, page: Page) -> "Draft":
+        whole = () if page.cuts else (LeftOut(WHOLE_PAGE, "the whole page"),)
+        return cls(page.source, page.number, page.cuts, page.left_out or whole)
+
     @property
     def page(self) -> Page:
         return Page(self.source, self.number, tuple(filter(self.takes, self.cuts)))
@@ -158,7 +163,7 @@ class Draft(Page):
         """It is numbered as one reads the page."""
         order = in_reading_order([*self.cuts, cut], lambda one: one.bounds_on(PER_CENT))
         at = order.index(cut)
-        left_out = tuple(one for one in self.left_out if one.cut != cut)
+        left_out = tuple(one for one in self.left_out if one.cut.as_card not in (cut, WHOLE_PAGE))
         return replace(self, cuts=(*self.cuts[:at], cut, *self.cuts[at:]), left_out=left_out, is_taken=True)
 
     def drawn(self, one: Point, other: Point) -> "Draft":

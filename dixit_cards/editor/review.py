@@ -71,7 +71,7 @@ def _point(sent: Any) -> Point:
 class Review:
     def __init__(self, library: Library, request: Request, plan: Plan, scratch: Path) -> None:
         self._library, self._request, self._plan, self._scratch = library, request, plan, scratch
-        self._history = [[Draft(**vars(page)) for page in plan.pages]]
+        self._history = [list(map(Draft.of, plan.pages))]
         self._revision, self._views = 0, count()
         self._stamps = self._file_stamps()
         self._given_back = prepare("back", request.back, scratch, is_back=True).picture.sha256 if request.back else ""

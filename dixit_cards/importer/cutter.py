@@ -242,7 +242,10 @@ def _settle_given(plan: Plan, given: dict[str, list[Page]], memory: Sequence[Rem
         if source in given:
             continue
         checksum = sha256_of(file.path)
-        if not (old := by_checksum.get(checksum) or by_name.get(source)):
+        old = by_name.get(source)
+        if not old or old.sha256 != checksum:  # its name counts first, since a copy of it may have other cuts
+            old = by_checksum.get(checksum, old)
+        if not old:
             continue
         pages = tuple(replace(page, source=source) for page in old.pages)
         now = replace(old, source=source, sha256=checksum, pages=pages)

@@ -100,6 +100,20 @@ def test_a_picture_that_import_takes_once_gets_one_number(dixit, review):
     assert_shows(dixit, "new", CARDS[:1])
 
 
+def test_a_file_that_was_left_out_stays_out_until_a_later_review_takes_it_in(dixit, review):
+    (picture_folder("few", 2) / "3.jpg").write_bytes(Path("few/1.jpg").read_bytes())
+    with review("few") as tab:
+        tab.do("take", page=1, taken=False)
+        tab.do("take", page=2, taken=False)
+        tab.post("import").raise_for_status()
+    dixit("import", "--name", "new", "--sync")
+    assert [card["source"] for card in cards_of(dixit, "new")] == ["1.jpg"]
+    with review(sync=True) as tab:
+        tab.do("spare", page=1, spare=0)
+        tab.post("import").raise_for_status()
+    assert [card["source"] for card in cards_of(dixit, "new")] == ["1.jpg", "2.jpg"]
+
+
 def doubtful_pdf():
     """Its third page has a card of another size."""
     images = {key: picture(key) for key in "abcdefghi"}
@@ -237,8 +251,12 @@ def test_a_sheet_is_cut_with_mouse_keys_and_a_finger_and_outlasts_a_reload(dixit
             expect(page.locator("#magnifier")).to_be_visible()
             with page.expect_response("**/change"):
                 page.mouse.up()
+        page.locator("#cards button").first.tap()
+        page.keyboard.press("b")
+        expect(page.locator("#cards .back")).to_have_count(1)
         page.locator("#cards button").last.tap()
         page.keyboard.press("b")
+        button(page, "A: the earlier back").tap()
         expect(page.locator("#summary")).to_have_text("3 cards and a back")
         page.reload()
         button(page, "Import").click()

@@ -206,7 +206,7 @@ function draw() {
   stage.sheet.classList.toggle("out", !taken);
   stage.showPicture(`page/${shown}/large`, isZoomed);
   stage.drawOutlines([
-    ...spare.map((one, at) => ({ ...one, look: "unused", label: `${letter(at)}: ${one.label}` })),
+    ...spare.map((one, at) => ({ ...one, look: "unused spare", label: `${letter(at)}: ${one.label}` })),
     ...cuts.map((cut, at) => ({ ...cut, look: chosen.includes(at) ? `${cut.role} chosen` : cut.role, cut: at })),
   ]);
   stage.drawHandles(handles());
@@ -244,7 +244,7 @@ function choose(at, event) {
 
 /** @param {number} at */
 function takeSpare(at) {
-  inTurn(() => change({ do: "spare" }));
+  inTurn(() => change({ do: "spare", spare: at }));
 }
 
 /** The change that puts a handle somewhere. @param {number} handle @param {Point} to */
