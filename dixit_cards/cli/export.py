@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from dixit_cards.cli import options, style
-from dixit_cards.cli.options import AsJson, DeckName, Force, library_of
+from dixit_cards.cli.options import AsJson, DeckName, Force, library_with
 from dixit_cards.cli.output import progress_bar, say_result, warn
 from dixit_cards.decks.resolver import resolve
 from dixit_cards.importer.origin import unsynced
@@ -136,7 +136,7 @@ def command(
     chosen = choose_target(TARGETS, made_for, typed)
     if chosen is kit.TARGET:
         typed = replace(typed, lang=options.language_of(ctx, lang, as_json).code)
-    library = library_of(ctx)
+    library = library_with(ctx, name)
     deck = resolve(library, name)
     with progress_bar("Exporting") as progress:
         result = export(library, deck, chosen, typed, out, force, progress)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from dixit_cards.cards import WORDS, Card, CardSet
-from dixit_cards.cli.options import AnyName, AsJson, Force, library_of
+from dixit_cards.cli.options import AnyName, AsJson, Force, library_with
 from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_table, say_wrapped, warn
 from dixit_cards.decks.deck import Deck, steps_by_hand, what_to_pull
 from dixit_cards.decks.resolver import resolve
@@ -41,7 +41,7 @@ def command(
       dixit show scans 3 17-20 --sheet some.png
       dixit show prototype --csv cards.csv
     """
-    deck = resolve(library_of(ctx), name)
+    deck = resolve(library_with(ctx, name), name)
     for warning in deck_warnings(deck):
         warn(warning)
     if cards:

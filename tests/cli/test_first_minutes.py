@@ -20,6 +20,8 @@ def test_the_demos_cards_are_found_by_name_until_the_user_has_that_name(dixit):
     assert played.json["winners"] and "the demo's library" in played.err
     assert len(dixit("stats", "dreams", "--json").json["cards"]) == 30
 
+    assert dixit("export", "dreams", "--json").json["printed"] == len(dixit("show", "dreams", "--json").json["cards"])
+
     before = snapshot("dixit-demo")
     dixit("remove", "dreams", status=1)
     dixit("declare", "dreams", "--cards", 40)
