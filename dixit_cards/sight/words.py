@@ -114,6 +114,7 @@ def mentions(text: str, tag: str) -> bool:
     return False
 
 
+@lru_cache(maxsize=_WORDINGS_REMEMBERED)
 def has_inflected(text: str, word: str) -> bool:
     """Whether a French or Dutch word stands in a text, also with a regular ending.
 

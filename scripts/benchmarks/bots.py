@@ -68,8 +68,7 @@ def run(work: Path) -> Iterator[Figure]:
     library = Library(work / "bots")
     by_words = WordPerception(translations=translations_of)
     yield from _told("by words, en", untagged, demo_clues("en"), by_words)
-    for language in _LEAST_VOTES:
-        yield from _told(f"by words, {language}, tagged", tagged, demo_clues(language), by_words)
+    yield from _told("by words, en, tagged", tagged, demo_clues("en"), by_words)
     yield from _rows("by words, bots alone", bot_shares(_by_id(untagged), _GAMES), least=None)
     yield from _alone("by words, bots alone, tagged", library, tagged, BY_WORDS)
     try:
