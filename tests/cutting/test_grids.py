@@ -152,3 +152,13 @@ def test_cells_are_found_for_any_margin_and_gutter(columns, rows, margin, gutter
 def test_a_picture_too_small_for_the_grid_is_named(dixit):
     picture(1, (40, 60)).save("icon.png")
     assert "icon.png: 40 x 60 pixels are too few" in dixit("import", "icon.png", "--grid", "10x7", status=1).err
+
+
+@pytest.mark.parametrize("name", ["sheet.png", "sheet.pdf"])
+def test_cuts_that_leave_paper_left_of_one_card_and_right_of_another_are_in_doubt(dixit, name):
+    page = Image.new("RGB", (600, 300), "white")
+    for number, left in enumerate((0, 230, 400)):
+        page.paste(picture(number, (170, 300)).point(lambda level: level * 2 // 3), (left, 0))
+    page.save(name)
+    assert "borders differ from side to side" in dixit("import", name, "--grid", "3x1", status=1).err
+    assert dixit("import", name, "--grid", "3x1", "--yes", "--json").json["added"] == 3

@@ -162,3 +162,24 @@ def test_a_border_that_is_missing_on_one_side_stops_the_import(dixit):
     card = Image.new("RGB", (350, 525), "white")
     card.paste("#c03030", (0, 20, 330, 505))
     assert "the border differs from side to side" in imported(dixit, scan_of([card], size=(520, 700)), status=1).err
+
+
+def test_two_cards_are_compared_with_each_other_and_not_with_their_mean(dixit):
+    cards = [picture(1, (350, 525)), picture(2, (320, 480))]
+    assert "unlike sizes" in imported(dixit, scan_of(cards, size=(920, 700)), status=1).err
+
+
+def test_cards_that_fade_into_the_background_may_hide_others(dixit):
+    cards = [Image.new("RGB", (350, 525), "#e8e8e8") for _ in range(4)]
+    for index, card in enumerate(cards):
+        if index:
+            card.paste("white", (0, 425), Image.linear_gradient("L").resize((350, 100)))
+        ImageDraw.Draw(card).ellipse((60, 100, 290, 420), (60 * index, 0, 200))
+    assert "others may have been missed" in imported(dixit, scan_of(cards, background="white"), status=1).err
+
+
+def test_a_thing_that_only_roughly_has_the_outline_of_a_card_is_in_doubt(dixit):
+    scan = scan_of([Image.new("RGB", (350, 525), "white")] * 4)
+    for bite in ((460, 860, 520, 990), (790, 860, 850, 990), (610, 1150, 700, 1210)):
+        ImageDraw.Draw(scan).ellipse(bite, "black")
+    assert f"scan.png#4 {COUNTED}: its outline hardly shows" in imported(dixit, scan, status=1).err

@@ -18,7 +18,7 @@ from dixit_cards.cutting.cuts import Cut, Doubt, LeftOut, Page, Proposal
 from dixit_cards.cutting.found import Skipped, Why
 from dixit_cards.cutting.photos import quads
 from dixit_cards.cutting.photos.edges import LEAST_FOR_COMMON_SIZE, card_edges, trusted_size
-from dixit_cards.cutting.photos.outlines import DIXIT_SHAPE, rough_cards
+from dixit_cards.cutting.photos.outlines import CLEAR_SIDE_SUPPORT, CLEAR_SUPPORT, DIXIT_SHAPE, rough_cards
 from dixit_cards.cutting.photos.quads import Array, Plane, Quad, fit_plane
 from dixit_cards.cutting.photos.shapes import SmallPhoto, TableColours, colour_length, side_support, strip_round
 from dixit_cards.cutting.rects import in_reading_order
@@ -51,7 +51,7 @@ class SeenCard:
     shape: float  # its true long side in short sides
     lies_sideways: bool
     misfit: float  # how far it is from a rectangle of the common size, as a share
-    support: float  # the share of its outline that shows
+    support: Array  # the share of each side that shows
 
 
 @dataclass(frozen=True)
@@ -89,12 +89,12 @@ def _common_shape(usual: Array, plane: Plane, photo_shape: tuple[int, ...]) -> f
     return shape
 
 
-def _seen_card(corners: Quad, plane: Plane, common_shape: float, support: float) -> SeenCard:
+def _seen_card(corners: Quad, plane: Plane, common_shape: float, support: Array) -> SeenCard:
     flat = plane.on_table(corners)
     short, long = quads.short_and_long(flat)
     misfit = float(plane.misfit(corners))
     shape = common_shape if misfit < _SAME_SHAPE else _true_shape(float(long / short), plane)
-    return SeenCard(corners, shape, shape != 1 and quads.lies_sideways(flat), misfit, float(support))
+    return SeenCard(corners, shape, shape != 1 and quads.lies_sideways(flat), misfit, support)
 
 
 def _in_rows(cards: list[SeenCard], plane: Plane) -> list[SeenCard]:
@@ -138,7 +138,7 @@ def find_cards(pixels: Array) -> Findings:
         plane = fit_plane(np.array(usual), pixels.shape)
     exact = np.array(usual + [card.outline() for card in odd_edges])
     shape = _common_shape(np.array(usual), plane, pixels.shape)
-    supports = side_support(exact / scale, photo).mean(axis=1)
+    supports = side_support(exact / scale, photo)
     cards = [_seen_card(corners, plane, shape, support) for corners, support in zip(exact, supports, strict=True)]
     return Findings(_in_rows(cards, plane), [quad * scale for quad in rough.left_over], plane.tilt_degrees)
 
@@ -210,7 +210,6 @@ _WHOLE_PHOTO = 0.8  # of its area
 _MOST_SCRAPS = 0.3  # of a picture's area: what the shapes in one card's art cover, if they are taken for cards
 _USUAL_SHAPES = (1.35, 1.9)  # the long side in short sides. Two Dixit cards side by side make 1.33
 _OTHER_SIZE = 0.06  # the misfit of a card that lacks a border. Cards that were cut rightly had up to 0.045
-_CLEAR_SUPPORT = 0.6  # cards that were cut rightly showed 0.8 of their outline or more
 _TOUCHING = 0.005  # card widths between two outlines: the error of two edges
 _BEYOND_FRAME = 0.02  # of a card's area: the goal for a corner
 _STEEP_DEGREES = 38  # the manual asks for 30, and a lens that is unlike the model adds some
@@ -257,7 +256,8 @@ def _doubts(name: str, findings: Findings, pixels: Array) -> Iterator[Doubt]:
     cards = findings.cards
     frame = quads.rectangle(pixels.shape[1], pixels.shape[0])
     shares = [quads.area(card.corners) / quads.area(frame) for card in cards]
-    alike = [card for card in cards if card.misfit < _OTHER_SIZE]
+    other_size = _OTHER_SIZE / 2 if len(cards) == 2 else _OTHER_SIZE  # the common size of two lies halfway
+    alike = [card for card in cards if card.misfit < other_size]
 
     def which(is_meant: Callable[[SeenCard], object]) -> str:
         return _names(name, [bool(is_meant(card)) for card in cards])
@@ -265,8 +265,11 @@ def _doubts(name: str, findings: Findings, pixels: Array) -> Iterator[Doubt]:
     def is_unsure(card: SeenCard) -> bool:
         """Cards of one size vouch for each other. One or two must look like cards, and lie alone."""
         has_usual_shape = _USUAL_SHAPES[0] < card.shape < _USUAL_SHAPES[1]
-        is_plain_card = has_usual_shape and card.support >= _CLEAR_SUPPORT and not findings.left_over
-        return len(alike) < LEAST_FOR_COMMON_SIZE and not is_plain_card
+        return len(alike) < LEAST_FOR_COMMON_SIZE and (not has_usual_shape or bool(findings.left_over))
+
+    def is_guessed(card: SeenCard) -> bool:
+        """It takes two sides to place a card. A scanner's frame stands in for one."""
+        return bool(((card.support >= CLEAR_SUPPORT) | quads.sides_on_frame(card.corners, pixels.shape)).sum() < 2)
 
     def overlaps(card: SeenCard) -> bool:
         """The cut of a partly covered card ends at the card on top of it, so touching counts too."""
@@ -282,8 +285,12 @@ def _doubts(name: str, findings: Findings, pixels: Array) -> Iterator[Doubt]:
         yield Doubt(f"{name}: its one card is nearly the whole picture", ways)
     if which(is_unsure) and sum(shares) < _MOST_SCRAPS:
         yield Doubt(f"{name}: what was found may be scraps of a picture, not cards", (_IF_ONE_CARD, LAY_APART))
-    if names := which(lambda card: card.misfit >= _OTHER_SIZE):
+    if names := which(lambda card: card.misfit >= other_size):
         yield Doubt(f"{names}: the cards are of unlike sizes, so this may be something else", (LAY_APART,))
+    if names := which(is_guessed):
+        yield Doubt(f"{names}: its outline hardly shows, so it may be no card", (LAY_APART,))
+    if sum(card.support.min() < CLEAR_SIDE_SUPPORT for card in cards) > max(1, len(cards) / 2):
+        yield Doubt(f"{name}: most cards fade into the background, so others may have been missed", (LAY_APART,))
     if names := which(overlaps):
         yield Doubt(f"{names}: cards that touch or overlap may be cut wrongly", (LAY_APART,))
     if names := which(is_cut_off):

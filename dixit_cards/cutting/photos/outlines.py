@@ -108,7 +108,7 @@ def _cards_at_corners(edges: Array, plane: Plane, taken: Array) -> Array:
 # Choosing the cards
 
 # Support is the share of an outline along which the photo has an edge. By trial.
-_CLEAR_SUPPORT, _CLEAR_SIDE_SUPPORT = 0.78, 0.55  # to be believed with no other evidence
+CLEAR_SUPPORT, CLEAR_SIDE_SUPPORT = 0.78, 0.55  # to be believed with no other evidence
 _LEAST_SUPPORT = 0.62  # for an outline that has the size of the other cards
 _MOST_RUNNING_ON = 0.6  # neighbours in a neat row also continue a card's edges
 _LITTLE_RUNNING_ON = 0.3
@@ -217,7 +217,7 @@ def _holds_cards(outer: Quad, largest_first: Array, foreign: Array, photo: Small
 def _clear_outlines(many: Array, foreign: Array, photo: SmallPhoto) -> Array:
     """Those that show clearly, the largest first."""
     support = shapes.side_support(many, photo)
-    is_clear = (support.mean(axis=1) >= _CLEAR_SUPPORT) & (support.min(axis=1) >= _CLEAR_SIDE_SUPPORT)
+    is_clear = (support.mean(axis=1) >= CLEAR_SUPPORT) & (support.min(axis=1) >= CLEAR_SIDE_SUPPORT)
     is_clear &= _shape(many) < _LONGEST_SEEN
     # What has two sides on the frame and fills most of the photo is the table itself.
     is_clear &= (quads.sides_on_frame(many, photo.shape).sum(axis=1) < 2) | (
@@ -274,7 +274,7 @@ def _of_usual_size(many: Array, plane: Plane, foreign: Array, photo: SmallPhoto,
     many, support = many[support >= _LEAST_SUPPORT], support[support >= _LEAST_SUPPORT]
     foreign_share = np.array([shapes.share_inside(foreign, quad) for quad in many])
     running_on = shapes.running_on(many, photo)
-    is_clear = (support >= _CLEAR_SUPPORT) & (running_on < _MOST_RUNNING_ON)
+    is_clear = (support >= CLEAR_SUPPORT) & (running_on < _MOST_RUNNING_ON)
     is_foreign = foreign_share >= np.where(is_clear, _LEAST_FOREIGN_IF_CLEAR, _LEAST_FOREIGN)
     many = many[is_foreign | (is_clear & (running_on < _LITTLE_RUNNING_ON))]
     return _apart(_best_first(many, plane, foreign, photo), known)
