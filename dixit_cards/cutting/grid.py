@@ -1,7 +1,6 @@
 """The one finder of grids from pixels. Columns and rows may be given. Lengths are in pixels.
 
 A sheet is boiled down to two profiles, one across and one down, and each is divided into equal spans by itself.
-A share without a source of its own is a round figure for its comment, and holds on the files of docs/measurements.md.
 """
 
 from collections.abc import Iterator, Sequence
@@ -22,16 +21,16 @@ Mask = NDArray[np.bool_]
 Colour = NDArray[np.int16]
 _Shares = NDArray[np.float64]
 
-_INK_LEVELS = 28  # of 255: more than JPEG's noise beside an edge. A larger difference is ink, or a jump in colour
+_INK_LEVELS = 28  # of 255, chosen by eye above JPEG's noise beside an edge. More is ink, or a jump in colour
 _SAMPLES = 400  # along each line of pixels: on A4, two or three for each letter
-_PLAIN = 0.9  # of a line has one colour, if it is paper or a border
+_PLAIN = 0.9  # of a line has one colour, if it is paper or a border. Chosen by eye
 _DUST = 0.08  # of the fullest line's ink: a crop mark of 10 mm at each end of 260 mm
-_HALF = 0.5  # of a line shows a card's edge or a seam. Round corners, empty cells and like colours take the rest
+_HALF = 0.5  # of a line shows a card's edge or a seam: a majority, since cells may be empty
 _THIN_BORDER = 0.06  # of a cell's side: the 3.5 mm round a poker card
 _THIN_LINE = 0.012  # of a cell's side: a rule of two points on a poker card
-_SHORTEST_CARD = 0.25  # of an even cell's side. A shorter run of ink is text
-_ALIKE = 0.03  # by which the lengths of equal cards differ, as they are measured here
-_LOST_INK_WEIGHT = 3  # cutting art away is this much worse than keeping paper
+_SHORTEST_CARD = 0.25  # of an even cell's side. A shorter run of ink is a title or a footer. Chosen by eye
+_ALIKE = 0.03  # by which the lengths of equal cards differ, as they are measured here. Chosen by eye
+_LOST_INK_WEIGHT = 3  # cutting art away is this much worse than keeping paper. Chosen by eye; 1 fails on JPEG sheets
 _RULE = 0.25  # the least share of ink in a rule; on a last sheet it may run round one row of four
 _WHITE, _BLACK = 230, 25  # within _INK_LEVELS of the pure colour
 _NEAR_PX = 3  # rounding and JPEG's blur move an edge this far

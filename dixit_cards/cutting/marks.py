@@ -1,7 +1,4 @@
-"""The cells that crop marks or rules mark out on a page. Lengths are in points.
-
-The gaps are round figures of about a millimetre or two, and hold on the files of docs/measurements.md.
-"""
+"""The cells that crop marks or rules mark out on a page. Lengths are in points."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,11 +7,11 @@ from itertools import pairwise
 from dixit_cards.cutting.rects import SMALLEST_CARD, is_card_shaped, is_larger_than_a_card, of_the_main_size, outermost
 from dixit_cards.geometry import Rect
 
-_IN_LINE = 0.8  # strokes this close side by side belong to one line
-_DASH_GAP = 6  # the widest gap within a dashed rule
-_CORNER_GAP = 3  # rules that end this close to each other form a corner
-_LEAST_OVERHANG = 2  # a crop mark reaches at least this far beyond the cards
-_WIDEST_BLEED = 0.2  # of a card's side
+_IN_LINE = 0.8  # strokes this close side by side belong to one line: 0.3 mm, chosen by eye
+_DASH_GAP = 6  # the widest gap within a dashed rule: 2 mm, chosen by eye
+_CORNER_GAP = 3  # rules that end this close to each other form a corner: 1 mm, chosen by eye
+_LEAST_OVERHANG = 2  # a crop mark reaches at least this far beyond the cards. Chosen by eye: more than a rule is wide
+_WIDEST_BLEED = 0.2  # of a card's side. Chosen by eye, well over the 3 mm that printers ask for
 _MOST_LINES = 300  # in each direction. More than that is a drawing, and comparing them all would be slow
 
 

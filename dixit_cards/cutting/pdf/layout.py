@@ -1,7 +1,4 @@
-"""Where the cards are on one PDF page, by what it draws. Lengths are in points.
-
-A share without a source of its own is a round figure for its comment, and holds on the files of docs/measurements.md.
-"""
+"""Where the cards are on one PDF page, by what it draws. Lengths are in points."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -27,18 +24,16 @@ from dixit_cards.cutting.rects import (
 )
 from dixit_cards.geometry import Rect, bounds
 
-# The pictures, fills and frames that look like cards
+# The pictures, fills and frames that look like cards. These figures were chosen by eye; each says what it allows.
 
-_SMALLEST_SHARE = 0.2  # of a page's short side is a card too, where a PDF claims to be tiny
-_WHITE_PAGE = 0.8  # a white fill over this share of the page is the paper
-_MOST_SHAPES = 400  # the largest are compared with each other
-_EDGE = 0.04  # of a card's short side. Drawing that stays so near the edge is a cut line or a frame
-_WITHIN = 0.95  # a shape with this share inside another lies within it
-_FILLS_CARD = 0.94  # of a card is covered by its picture
-_CLEARLY_SMALLER = 0.9  # in area
-_ALIKE = 0.8  # the area of one card over that of the largest on its page
-_COVERED_BY_CARDS = 0.25  # of a backdrop, at least
-_OVERLAPS = 0.01  # of a card's area
+_SMALLEST_SHARE = 0.2  # of a page's short side is a card too, where a PDF claims to be tiny: five in a row
+_WHITE_PAGE = 0.8  # a white fill over this share of the page is the paper: margins of 10 mm leave 0.84 of A4
+_MOST_SHAPES = 400  # the largest are compared with each other. This only bounds the time
+_EDGE = 0.04  # of a card's short side, within which drawing is a cut line or a frame: 2.5 mm of a poker card
+_WITHIN = 0.9  # a shape with this share inside another lies within it: a poker card that juts out by 6 mm
+_FILLS_CARD = 0.94  # of a card is covered by its picture: all but a rim of 1 mm on a poker card
+_COVERED_BY_CARDS = 0.25  # of a backdrop, at least: three poker cards cover 0.27 of A4
+_OVERLAPS = 0.01  # of a card's area. Less is rounding, or the width of a line
 
 
 def lone_picture(card: Rect, drawn: Sequence[Drawn]) -> Drawn | None:
@@ -61,9 +56,8 @@ def _is_backdrop(shape: Rect, shapes: Sequence[Rect], pictures: Sequence[Rect]) 
     """Whether a shape is larger than any card, and only lies behind or round some."""
     if not is_larger_than_a_card(shape):
         return False
-    smaller = (other for other in shapes if area(other) < _CLEARLY_SMALLER * area(shape))
-    inner = outermost(other for other in smaller if share_inside(other, shape) > _WITHIN)
-    alike = [other for other in inner if area(other) > _ALIKE * area(inner[0])]
+    smaller = (other for other in shapes if area(other) < _WITHIN * area(shape))
+    alike = of_the_main_size(outermost(other for other in smaller if share_inside(other, shape) > _WITHIN))
     if alike and shape not in pictures and all(other in pictures for other in alike):
         return len(alike) > 1 or not is_larger_than_a_card(alike[0])
     return len(alike) > 1 and sum(map(area, alike)) > _COVERED_BY_CARDS * area(shape)
@@ -116,19 +110,15 @@ def _card_shapes(drawn: Sequence[Drawn], page: Rect) -> tuple[list[Rect], list[R
     return _with_panels([_without_shadow(shape, shapes, pictures, drawn) for shape in shapes], drawn), every
 
 
-# The layout
+# The layout. Its figures were chosen by eye too.
 
-_FILLS_SMALL_PAGE = 0.6  # a picture over this share of a card-sized page is the card, and the rest is margin
-_LEAST_TILES, _TILED = 4, 0.85  # so many equal shapes over this share of a card-sized page are cards themselves
-_ORNAMENT = 0.25  # a shape with less than this share of the largest one's area
-_WITHIN_MARKS = 0.5  # of a card's art lies within its crop marks, at least. The rest is bleed
-_GRAZED = 0.05  # a logo beside the cards may reach this far between the marks
-_SAME_PLACE = 0.9  # of each of two rectangles lies in the other
-_INSIDE = 0.5  # of a thing lies in the cell that it belongs to
-_TEXT_KEPT = 0.9  # of a piece of text lies in a card, or else it counts as left out
-_LEAST_BLEED = 1  # a TrimBox that is closer to the page's size says nothing
-_BLUR = 0.3  # a rendered line is this much wider on each side
-_PAGE_PICTURE = 0.5  # of the page
+_FILLS_SMALL_PAGE = 0.6  # a picture over so much of a card-sized page is the card. A Dixit card has 0.62 of A6
+# So many equal shapes over this share of a page are cards, as in cardfoldr's test-pdf.pdf.
+_LEAST_TILES, _TILED = 4, 0.85
+_ORNAMENT = 0.25  # a shape with less than this share of the largest one's area: half its width and height
+_HALF = 0.5  # a thing belongs to the cell that holds most of it
+_LEAST_BLEED = 1  # a TrimBox that is closer to the page's size is that size, rounded to whole points
+_BLUR = 0.3  # a rendered line is this much wider on each side: a pixel at 300 dpi is 0.24
 _CAPTION_REACH = 0.2  # of a card's short side: two lines of text
 
 
@@ -159,14 +149,14 @@ def _small_page(page: Rect, shapes: Sequence[Rect], drawn: Sequence[Drawn]) -> L
 
 def _texts_outside(cards: Sequence[Rect], drawn: Sequence[Drawn]) -> list[Rect]:
     texts = (item.rect for item in drawn if item.paint is Paint.TEXT)
-    return [text for text in texts if all(share_inside(text, card) < _TEXT_KEPT for card in cards)]
+    return [text for text in texts if all(share_inside(text, card) < _WITHIN for card in cards)]
 
 
 def _has_captions(cards: Sequence[Rect], drawn: Sequence[Drawn]) -> bool:
     """A title or a page number lies beside one or two cards, but captions beside most."""
     texts = _texts_outside(cards, drawn)
     reaches = (card.grown(_CAPTION_REACH * short_side(card)) for card in cards)
-    captioned = [reach for reach in reaches if any(share_inside(text, reach) > _INSIDE for text in texts)]
+    captioned = [reach for reach in reaches if any(share_inside(text, reach) > _HALF for text in texts)]
     return len(captioned) > len(cards) / 2
 
 
@@ -174,10 +164,9 @@ def _marked_cells(lines: Sequence[Line], shapes: Sequence[Rect]) -> list[Rect]:
     """Empty if the marks would cut a card's art away, or would miss a card."""
     cells = cells_between_marks(lines, shapes)
     for shape in shapes:
-        if cells and not is_larger_than_a_card(shape):
-            marked = share_covered(shape, cells)
-            if marked < _WITHIN_MARKS and (marked > _GRAZED or area(shape) > _WITHIN_MARKS * area(cells[0])):
-                return []
+        is_a_card = cells and not is_larger_than_a_card(shape) and area(shape) > _HALF * area(cells[0])
+        if is_a_card and share_covered(shape, cells) < _HALF:
+            return []
     return cells
 
 
@@ -197,12 +186,12 @@ def _ruled_cells(lines: Sequence[Line], shapes: Sequence[Rect], drawn: Sequence[
         cells = to_the_edges
     holders = []
     for cell in cells:
-        around = [shape for shape in shapes if share_inside(cell, shape) > _INSIDE]
-        if any(not is_larger_than_a_card(shape) and share_inside(shape, cell) < _SAME_PLACE for shape in around):
+        around = [shape for shape in shapes if share_inside(cell, shape) > _HALF]
+        if any(not is_larger_than_a_card(shape) and share_inside(shape, cell) < _WITHIN for shape in around):
             return []
         contents = [item for item in drawn if item.paint in (Paint.TEXT, Paint.PICTURE, Paint.FILL, Paint.OUTLINE)]
-        contents = [item for item in contents if share_inside(item.rect, cell) > _INSIDE]
-        is_a_shape = any(min(share_inside(shape, cell), share_inside(cell, shape)) > _SAME_PLACE for shape in around)
+        contents = [item for item in contents if share_inside(item.rect, cell) > _HALF]
+        is_a_shape = any(min(share_inside(shape, cell), share_inside(cell, shape)) > _WITHIN for shape in around)
         is_one_picture = len(contents) == 1 and contents[0].paint is Paint.PICTURE and contents[0].rect in shapes
         if contents and not is_a_shape and not is_one_picture:
             holders.append(cell)
@@ -219,11 +208,11 @@ def _is_flattened(shapes: Sequence[Rect], drawn: Sequence[Drawn], page: Rect) ->
     """The page is one large picture, which some printer drivers store in strips."""
     pictures = [item.rect for item in drawn if item.paint is Paint.PICTURE]
     if len(shapes) == 1 and is_larger_than_a_card(shapes[0]):
-        return any(share_inside(shapes[0], picture) > _SAME_PLACE for picture in pictures)
+        return any(share_inside(shapes[0], picture) > _WITHIN for picture in pictures)
     if not shapes and len(pictures) == 1:
         return is_larger_than_a_card(pictures[0])
     strips = [picture for picture in pictures if picture.width > _TILED * page.width]
-    return len(strips) == len(pictures) > 1 and share_covered(page, strips) > _PAGE_PICTURE
+    return len(strips) == len(pictures) > 1 and share_covered(page, strips) > _HALF
 
 
 def _likeliest(whole: Rect, trimmed: Rect, shapes: list[Rect], lines: Sequence[Line], drawn: Sequence[Drawn]) -> Layout:

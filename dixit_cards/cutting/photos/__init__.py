@@ -1,6 +1,6 @@
 """Cards that lie loose on a scan or a photo. `finder.py` gives the steps in order.
 
-A threshold that is marked "by trial" follows from no law. It was adjusted on the composed photos of the bench topic
+A threshold that was "chosen by eye" follows from no law. It was adjusted on the composed photos of the bench topic
 `photos` and of the tests, so run those after changing it.
 """
 

@@ -29,7 +29,8 @@ _PAST_CORNERS = np.array([-6, -5, -4, _PIECES + 3, _PIECES + 4, _PIECES + 5])
 _MARGIN_ROWS = 4  # that are looked at on either side of a line
 _BESIDE = np.array([[-1], [0], [1]])  # added to rows, gives the rows above, those rows, and the rows below
 
-# How lines are voted for. By trial.
+# How lines are voted for. The figures were chosen by eye. Without near misses or the common direction, a corner on
+# hj3yoo's test1.jpg (see docs/measurements.md) moves by 6%.
 _MOST_SLANT = 0.05  # of a line against the rough edge, in card widths from end to end
 _MOST_LINES = 7
 _MOST_INNER_LINES = 5  # the rest are sought further out, or busy art would hide a faint edge
@@ -40,17 +41,17 @@ _LEAST_SCORE = 0.3
 _LEAST_CLARITY = 0.25
 _HALF_SHOWN = 0.45
 
-# In levels of 255. By trial, with white cards on a white table.
+# In levels of 255. Chosen by eye, with white cards on a white table.
 _LEAST_STEP = 4.0  # a smaller change of colour is noise
 _SURE_STEP = 10.0  # a larger one counts on any table
 _TEXTURE_STEPS = 2.0  # between those two, a step must be so many times the usual one in the strip
 _TEXTURE_PERCENTILE, _GRAIN_PERCENTILE = 30, 80  # of the steps in a strip: the usual one, and a strong one
 
-# A line runs on if, at so many places past the corners, so much of its step is left. By trial, on checked cloth.
+# A line runs on if, at so many places past the corners, so much of its step is left. Chosen by eye, on checked cloth.
 _RUNNING_PLACES, _RUNNING_STEP = 0.6, 0.5
 _NEIGHBOUR_MARGIN = 0.03  # card widths round another card, where its own edge would pass for that
 
-# What a shadow looks like. By trial.
+# What a shadow looks like. Chosen by eye.
 _SHADOW_LIGHT = 0.42  # the least share of the table's light that a shadow leaves
 _SHADOW_TINT = 0.25  # the change of hue that a shadow may bring, as a share of its darkening
 _SHADOW_SHARE = 0.7  # of a line's pieces
@@ -262,11 +263,11 @@ def _top_side(pixels: Array, card: Quad, others: Sequence[Quad], table: TableCol
 
 # Picking a line
 
-# Shares of a side's length. By trial.
+# Shares of a side's length. Chosen by eye.
 _CLEAR, _UNBROKEN = 0.6, 0.85  # along which a line shows
 _LEAST_FOREIGN = 0.4  # along which the colour stops being the table's
 
-# A table's grain and a shadow are no edges. By trial, on wood and on checked cloth.
+# A table's grain and a shadow are no edges. Chosen by eye, on wood and on checked cloth.
 _GRAINY_SIDES = 75  # a percentile over the sides of all cards; grain shows only on those that run along it
 _OVER_GRAIN = 2.0  # a line so much stronger than the grain is not part of the table
 _ABOVE_ANY_GRAIN = 55  # levels of 255. A pattern that is so strong is told by its running on past the card
@@ -274,29 +275,22 @@ _LEAST_AFTER_SHADOW = 0.5  # of a shadow's step, for an unbroken line
 
 LEAST_FOR_COMMON_SIZE = 3  # cards; of two that disagree, either may be right
 
-# What speaks for a line and against it, where a line that shows all along the side counts 1. By trial.
+# What speaks for a line and against it, where a line that shows all along the side counts 1. The weights were
+# chosen by eye. Without any one of the first four, a corner on a real photo moves by 2 to 5%.
 _FIRST_CHOICE = 0.5
-_SHARPNESS = 0.2
 _SHADOW = -0.3
 _RUNNING_ON = -0.6
 _TABLE_ENDS_HERE = 0.3
 _OFF_BY_TOLERANCE = -0.35
 _MOST_ERROR = 2.5  # tolerances: beyond this the size favours no pair of lines over another
-# What an error counts if it makes the card larger. A dark card merges with its shadow, above all at a soft edge.
-_TOO_LARGE, _TOO_LARGE_IF_SOFT = 1.5, 2
+_TOO_LARGE = 1.5  # what an error counts if it makes the card larger, since a dark card merges with its shadow
 
 
 def _merit(line: Line) -> float:
-    merit = line.clarity
-    if line.is_sharp:
-        merit += _SHARPNESS
+    merit = line.clarity + _RUNNING_ON * line.runs_on
     if line.may_be_shadow:
-        merit += _SHADOW
-    else:
-        merit += _TABLE_ENDS_HERE * max(0, line.foreign_inside - line.foreign_outside)
-    if line.runs_on:
-        merit += _RUNNING_ON
-    return merit
+        return merit + _SHADOW
+    return merit + _TABLE_ENDS_HERE * max(0, line.foreign_inside - line.foreign_outside)
 
 
 def _can_end(shadow: Line, line: Line) -> bool:
@@ -385,12 +379,10 @@ class CardEdges:
     def _opposite_sides(self, index: int, distance: float, tolerance: float, plane: Plane) -> tuple[Array, Array]:
         """The ends of a side and of the opposite one, which should lie so far apart on the table."""
         near, far = self._options(index, plane), self._options(index + 2, plane)
-        are_sharp = self.choices[index].is_sharp and self.choices[index + 2].is_sharp
-        too_large = _TOO_LARGE if are_sharp else _TOO_LARGE_IF_SOFT
         pairs = []
         for (near_merit, near_ends), (far_merit, far_ends) in product(near, far):
             excess = ((far_ends - near_ends[0]) @ quads.inwards(near_ends) - distance) / plane.card_size[0]
-            error = max(too_large * excess.max(), -excess.min()) / tolerance
+            error = max(_TOO_LARGE * excess.max(), -excess.min()) / tolerance
             merit = near_merit + far_merit + _OFF_BY_TOLERANCE * min(error, _MOST_ERROR) ** 2
             pairs.append((merit, near_ends, far_ends))
         # Where one side does not show, the opposite one tells where it is.

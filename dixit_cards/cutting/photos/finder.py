@@ -28,7 +28,7 @@ from dixit_cards.text import listed
 _SMALL_SIDE = 800  # pixels; each of 40 cards is then about 60 wide
 _LEAST_SIDE = 64  # so one such card fits
 
-# How far a card may be from the common size before its edges are chosen anew. By trial.
+# How far a card may be from the common size before its edges are chosen anew. Chosen by eye.
 _MOST_USUAL_MISFIT = 0.03  # if half the cards are further from the common size, it cannot be trusted
 _TOLERATED_MISFITS = 3  # times the usual misfit
 _MANY_CARDS = 12
@@ -36,10 +36,9 @@ _SIZE_TOLERANCES = (0.006, 0.03)  # in card widths, from a flatbed to a wide len
 
 _SAME_SHAPE = 0.04  # the misfit up to which a card gets the common shape: 2% at each of two corners
 
-# A shape that is near enough to Dixit's, or to a square, is taken for it. The tolerances are by trial.
+# A shape that is near enough to Dixit's, or to a square, is taken for it. The tolerances were chosen by eye.
 _SQUATTEST_DIXIT = 1.44  # anything less is nearer to a poker card's 1.4
 _LEAST_SHAPE_TOLERANCE, _MOST_SHAPE_TOLERANCE = 0.02, 0.07
-_SHAPE_ERRORS = 2.5  # standard errors
 _TOLERANCE_PER_DEGREE = 0.005  # of tilt, since no lens is quite like the model
 
 _ALIGNED = 0.8  # how well the cards' directions must agree, from 0 to 1, for rows to follow them: within 10 degrees
@@ -71,8 +70,7 @@ def _shrunk(pixels: Array, longer_side: int) -> Array:
 
 
 def _true_shape(measured: float, plane: Plane) -> float:
-    tolerance = max(_SHAPE_ERRORS * plane.shape_error, _TOLERANCE_PER_DEGREE * plane.tilt_degrees)
-    tolerance = min(max(tolerance, _LEAST_SHAPE_TOLERANCE), _MOST_SHAPE_TOLERANCE)
+    tolerance = min(max(_TOLERANCE_PER_DEGREE * plane.tilt_degrees, _LEAST_SHAPE_TOLERANCE), _MOST_SHAPE_TOLERANCE)
     if measured - 1 <= tolerance:
         return 1.0
     is_dixit = measured >= _SQUATTEST_DIXIT and abs(measured / DIXIT_SHAPE - 1) <= tolerance
@@ -149,7 +147,7 @@ _TRIM, _TRIM_PIXELS = 0.003, 1.0  # together cut off each side: the usual error 
 _RADII = np.arange(0.015, 0.1, 0.0025)  # that a round corner may have: 1 to 8 mm on a Dixit card
 _ARC_ANGLES = np.radians(np.linspace(20, 70, 9))
 _ARC_STEP = 2 * _TRIM  # to either side of an arc, where the colours are compared
-# By trial.
+# These four were chosen by eye.
 _LEAST_ARC_SHARE = 0.3  # of the contrast between table and card at a corner, that must show across its arc
 _LEAST_CONTRAST = 12  # levels of 255; a corner with less tells nothing
 _NEAR_PEAK = 0.8
@@ -206,7 +204,7 @@ LAY_APART = "Lay the cards a few millimetres apart, on a plain background that d
 _LEAVE_ROOM = "Leave room round the cards"
 _IF_ONE_CARD = "If the picture is one card already, leave out --scan"
 
-_WHOLE_PHOTO = 0.8  # of its area
+_WHOLE_PHOTO = 0.8  # of its area. Chosen by eye; a lone card on a table filled up to 0.62
 _MOST_SCRAPS = 0.3  # of a picture's area: what the shapes in one card's art cover, if they are taken for cards
 _USUAL_SHAPES = (1.35, 1.9)  # the long side in short sides. Two Dixit cards side by side make 1.33
 _OTHER_SIZE = 0.06  # the misfit of a card that lacks a border. Cards that were cut rightly had up to 0.045
@@ -218,9 +216,9 @@ _STEEP_DEGREES = 38  # the manual asks for 30, and a lens that is unlike the mod
 _CARD_ROWS, _BORDER_PIECES = 200, 20  # a card's width, and the pieces of a side
 _RIM_ROWS = slice(2, 5)  # past the blur of the edge, and within the thinnest border
 _WIDEST_BORDER_ROWS, _BLUR_ROWS = 20, 4
-_OTHER_COLOUR = 40  # levels of 255. By trial
+_OTHER_COLOUR = 40  # levels of 255. Chosen by eye
 _BEYOND_GLARE = 90  # levels of 255. Glare moved a black border by up to 79, and a missing one differed by 109
-_MOSTLY = 0.8  # of a side's pieces. By trial
+_MOSTLY = 0.8  # of a side's pieces. Chosen by eye
 
 
 def _border_colours(picture: Array) -> tuple[Array, Array | None]:

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from dixit_cards.cutting.photos import quads, shapes
-from dixit_cards.cutting.photos.quads import Array, Plane, Quad, fit_plane
+from dixit_cards.cutting.photos.quads import AREA_POWER, Array, Plane, Quad, fit_plane
 from dixit_cards.cutting.photos.shapes import SmallPhoto, without_repeats
 
 # Completing an outline that is broken by glare, a shadow or art in the table's colour. Once the plane and the cards'
@@ -22,8 +22,7 @@ _CHANNEL_GAINS = (2, 4, 4)  # OpenCV's detector looks for steps of 5 levels, and
 _LEAST_EDGE_PIXELS = 14  # a quarter of the width of one of 40 cards
 _SAME_END = 4  # pixels: the width of a blurred edge
 
-# By trial.
-_LEAST_EDGE = 0.2  # in card widths
+_LEAST_EDGE = 0.2  # in card widths. Chosen by eye, as are the next two
 _MOST_COSINE = 0.06  # of a corner, which is then within 3.5 degrees of a right angle
 _OVERHANG = 0.06  # in card widths: how far an edge may run past the card's corner
 
@@ -107,13 +106,13 @@ def _cards_at_corners(edges: Array, plane: Plane, taken: Array) -> Array:
 
 # Choosing the cards
 
-# Support is the share of an outline along which the photo has an edge. By trial.
-CLEAR_SUPPORT, CLEAR_SIDE_SUPPORT = 0.78, 0.55  # to be believed with no other evidence
-_LEAST_SUPPORT = 0.62  # for an outline that has the size of the other cards
+# Support is the share of an outline along which the photo has an edge. The figures were chosen by eye.
+CLEAR_SUPPORT, CLEAR_SIDE_SUPPORT = 0.78, 0.55  # to be believed alone: more than three sides, and over half of each
+_LEAST_SUPPORT = 0.62  # for an outline that has the size of the other cards: two sides and a half
 _MOST_RUNNING_ON = 0.6  # neighbours in a neat row also continue a card's edges
 _LITTLE_RUNNING_ON = 0.3
 
-# The part of a card whose colours are not the table's. By trial, with pale cards on white and on checked cloth.
+# The part of a card whose colours are not the table's. Chosen by eye, with pale cards on white and on checked cloth.
 _LEAST_FOREIGN, _LEAST_FOREIGN_IF_CLEAR = 0.2, 0.04
 _MOSTLY_FOREIGN = 0.5  # for an outline that no other card vouches for
 _MOST_COVERED_IN_STRIP = 0.15  # the share of the strip round all cards that one colour of a covered card may take
@@ -122,8 +121,7 @@ _MOST_COVERED_IN_STRIP = 0.15  # the share of the strip round all cards that one
 _MOST_MISFIT = _MOST_OVERLAP = 0.06
 _RIM = 0.02  # in widths: the blur of an outline, which is a pixel on one of 40 cards
 _SIZES_TRIED = 3  # a mat or a row of cards, the cards, and the frames in their art
-_AREA_POWER = 0.7  # under 1, so that two cards outweigh one outline round both. By trial
-_CLEARLY_BETTER = 1.3  # for smaller outlines to win, which are often only the frames in the art. By trial
+_CLEARLY_BETTER = 1.3  # for smaller outlines to win, which are often only the frames in the art. Chosen by eye
 _LARGE = 0.08  # of the photo: one of twelve. Beside a larger outline lie too few cards to show that it is wrong
 
 # A shape is the long side in short sides.
@@ -132,13 +130,13 @@ _CARD_SHAPES = (1.25, 1.95)  # from a print of 4 x 5 to a tall tarot card
 _LONGEST_SEEN = 2.2  # a tarot card of 1.75, seen at 37 degrees
 _ODD_AREAS = (0.35, 2.6)  # of a card of another size, in usual cards: from a mini card to two Dixit cards and a gap
 
-# What tells a mat or a sheet from a card with boxes in its art. By trial, on scans with a sheet under the cards.
+# What tells a mat or a sheet from a card with boxes in its art. Chosen by eye, on scans with a sheet under the cards.
 _INSIDE = 0.92  # of an outline's area, for it to lie within another
 _MOST_PART = 0.6  # of an outline's area; anything larger within it is its own border
 _LEAST_HELD = 0.2  # of a mat, that its cards cover if it is not plain
 _MOST_FOREIGN_IN_GAP = 0.3  # between two cards
 _LEAST_SHEET, _MOST_ON_SHEET = 0.25, 0.25  # a plain sheet's share of the photo, and the share of it under one card
-_FULL_SHEET, _MOST_ON_FULL_SHEET = 0.7, 0.45
+_WHOLE_TABLE = 0.7  # of the photo
 _PLAIN_SLOPE, _PLAIN_PERCENTILE = 2.5, 90  # levels per pixel
 
 
@@ -207,9 +205,8 @@ def _holds_cards(outer: Quad, largest_first: Array, foreign: Array, photo: Small
         return _distance_from_dixit(true_part) < _distance_from_dixit(true_outer)
 
     photo_share = quads.area(outer) / photo.slope.size
-    most_held = _MOST_ON_FULL_SHEET if photo_share > _FULL_SHEET else _MOST_ON_SHEET
     has_card_shape = _CARD_SHAPES[0] < _shape(flat_parts[0]) < _CARD_SHAPES[1]
-    if photo_share < _LEAST_SHEET or shares[0] > most_held or not has_card_shape:
+    if photo_share < _LEAST_SHEET or shares[0] > _MOST_ON_SHEET or not has_card_shape:
         return False
     return bool(rest.any() and np.percentile(photo.slope[rest], _PLAIN_PERCENTILE) < _PLAIN_SLOPE)
 
@@ -221,7 +218,7 @@ def _clear_outlines(many: Array, foreign: Array, photo: SmallPhoto) -> Array:
     is_clear &= _shape(many) < _LONGEST_SEEN
     # What has two sides on the frame and fills most of the photo is the table itself.
     is_clear &= (quads.sides_on_frame(many, photo.shape).sum(axis=1) < 2) | (
-        quads.area(many) < _FULL_SHEET * photo.slope.size
+        quads.area(many) < _WHOLE_TABLE * photo.slope.size
     )
     is_clear &= shapes.running_on(many, photo) < _MOST_RUNNING_ON
     is_large = is_clear & (quads.area(many) > _LARGE * photo.slope.size)
@@ -254,12 +251,12 @@ def _first_cards(clear: Array, foreign: Array, photo: SmallPhoto) -> tuple[list[
     best, best_score = None, 0.0
     for _ in range(_SIZES_TRIED):
         outermost = np.array(_outermost(clear, foreign, photo))
-        if not len(outermost) or (quads.area(outermost) ** _AREA_POWER).sum() <= best_score:
+        if not len(outermost) or (quads.area(outermost) ** AREA_POWER).sum() <= best_score:
             break
         plane = fit_plane(outermost, photo.shape)
         fits = plane.misfit(clear) <= max(_MOST_MISFIT, plane.misfit(outermost).min())
         group = np.array(_apart(_best_first(clear[fits], plane, foreign, photo)))
-        score = float(_merits(group, foreign, photo) @ quads.area(group) ** _AREA_POWER)
+        score = float(_merits(group, foreign, photo) @ quads.area(group) ** AREA_POWER)
         is_squat = plane.card_size[1] < _CARD_SHAPES[0] * plane.card_size[0]
         is_checked_cloth = is_squat and np.median([shapes.share_inside(foreign, q) for q in group]) < _MOSTLY_FOREIGN
         if score > _CLEARLY_BETTER * best_score and not is_checked_cloth:

@@ -148,21 +148,21 @@ def straightened(pixels: Array, quad: Quad, size: tuple[int, int], interpolation
 
 # The table's plane, worked out from the fact that the cards on it are rectangles of one size.
 
-# A camera is six numbers. Each has a usual value of zero, and a spread that covers phones held by hand.
+# A camera is six numbers. Each has a usual value of zero, and a spread, chosen by eye, for phones held by hand.
 #   two for the tilt, in radians;
 #   the logarithm of the focal length over the usual one;
 #   two for the shift of the lens's axis from the photo's middle, in diagonals, which cropping causes;
 #   a stretch in the direction of the tilt, which a phone's or an editor's correction of the perspective causes.
 _CAMERA_SPREADS = np.array([0.6, 0.6, 0.35, 0.06, 0.06, 0.12])
-_EDITED_SPREADS = np.array([0.6, 0.6, 0.35, 0.06, 0.06, 0.5])
+_EDITED_SPREADS = np.array([0.6, 0.6, 0.35, 0.06, 0.06, 0.5])  # gives stretched cards their 2:3
 _USUAL_FOCAL_LENGTH = 0.72  # in diagonals: 31 mm on film, a little over a phone's main lens
-_TILTS = np.radians(np.arange(-48, 49, 6))
+_TILTS = np.radians(np.arange(-48, 49, 6))  # well past the 30 degrees that the manual allows
 _LEVEL = 0.05  # radians: a smaller tilt has no direction to speak of
 
-# The search and the fit. By trial.
+# The search and the fit. These figures were chosen by eye.
 _SEARCH_TOLERANCE = 0.07  # of a side's length, between cards that count as alike while the tilt is only roughly known
 _LEAST_AGREEMENT = 0.08  # for a quad to take part in the exact fit
-_AREA_POWER = 0.75  # under 1, so that several cards outweigh one larger thing
+AREA_POWER = 0.75  # under 1, so that two cards outweigh one outline round both
 _TILT_PENALTY = 0.1  # per squared radian: of two tilts that fit, the smaller wins
 # The usual error of a side's length or a corner's cosine. Only many cards can show that it is as small as the least.
 _LEAST_ERROR, _ERROR_OF_ONE_CARD = 0.0008, 0.006
@@ -177,7 +177,6 @@ _NUDGE = 1e-5
 class Plane:
     to_table: Array  # maps the photo to the table as seen from straight above
     card_size: Array  # the short and the long side there
-    shape_error: float  # the standard error of the long side over the short one, as a share
     tilt_degrees: float
 
     def on_table(self, points: Array) -> Array:
@@ -216,7 +215,7 @@ def _search(many: Array, photo_shape: tuple[int, ...]) -> tuple[Array, Array]:
     gaps = ((sizes[:, :, None] - sizes[:, None]) ** 2).sum(axis=3)
     # For each camera, and each quad as the model, how well each other quad agrees.
     agreement = np.exp(-gaps / _SEARCH_TOLERANCE**2 / 2) * squareness[:, None]
-    scores = (agreement @ area(many) ** _AREA_POWER) * (1 - _TILT_PENALTY * (cameras**2).sum(axis=1))[:, None]
+    scores = (agreement @ area(many) ** AREA_POWER) * (1 - _TILT_PENALTY * (cameras**2).sum(axis=1))[:, None]
     camera, model = np.unravel_index(scores.argmax(), scores.shape)
     return cameras[camera], agreement[camera, model] >= _LEAST_AGREEMENT * agreement[camera, model].max()
 
@@ -236,15 +235,13 @@ def fit_plane(many: Array, photo_shape: tuple[int, ...], may_be_edited: bool = F
     alike = many[is_alike]
     spreads = _EDITED_SPREADS if may_be_edited else _CAMERA_SPREADS
     for _ in range(_FITTING_STEPS):  # Gauss-Newton, with less weight on outliers
-        errors, size = _errors(camera, alike, photo_shape)
-        nudged = [_errors(camera + nudge, alike, photo_shape) for nudge in _NUDGE * np.eye(len(camera))]
-        slopes = np.array([(other_errors - errors) / _NUDGE for other_errors, _ in nudged])
+        errors = _errors(camera, alike, photo_shape)[0]
+        nudged = [_errors(camera + nudge, alike, photo_shape)[0] for nudge in _NUDGE * np.eye(len(camera))]
+        slopes = (np.array(nudged) - errors) / _NUDGE
         usual_error = max(_LEAST_ERROR, _ERROR_OF_ONE_CARD / len(alike), _MEDIANS * float(np.median(np.abs(errors))))
         weighted = slopes / (usual_error**2 + (errors / _OUTLIER_ERRORS) ** 2)
         covariance = np.linalg.inv(weighted @ slopes.T + np.diag(spreads**-2))
         step = covariance @ (weighted @ errors + camera / spreads**2)
         camera = camera - step / max(1.0, float(np.abs(step / spreads).max()) / _LONGEST_STEP)
-    shape_slopes = np.array([np.diff(other_size - size)[0] / _NUDGE for _, other_size in nudged])
-    shape_error = float(np.sqrt(shape_slopes @ covariance @ shape_slopes))
     card_size = np.exp(_errors(camera, alike, photo_shape)[1])
-    return Plane(_to_table(camera, photo_shape), card_size, shape_error, float(np.degrees(np.hypot(*camera[:2]))))
+    return Plane(_to_table(camera, photo_shape), card_size, float(np.degrees(np.hypot(*camera[:2]))))

@@ -25,7 +25,7 @@ _COLOUR_OFFSETS = (-24, -14, -8, -4, 4, 8, 14, 24)  # from the table's colour
 _TABLE_DISTANCES = (5, 8, 12, 18, 27, 40)
 _SLOPES = (1.2, 2, 3.2, 5, 8, 13)  # per pixel
 
-# Whether an edge runs along a side. By trial, on wood and on cloth.
+# Whether an edge runs along a side. Chosen by eye, on wood and on cloth.
 _SAMPLES_ALONG = np.linspace(0.1, 0.9, 16)  # the ends of a side are left out, since corners may be round
 _SAMPLES_PAST_ENDS = np.array([-0.09, -0.06, -0.03, 1.03, 1.06, 1.09])
 _SHIFTS = (-1.5, 0.0, 1.5)  # pixels by which a side may miss its edge
@@ -167,16 +167,16 @@ _COLOUR_BINS = 256 // _COLOUR_PER_BIN
 # One more bin of lightness keeps black and white from being neighbours.
 _BINS = (256 // _LIGHTNESS_PER_BIN + 1, _COLOUR_BINS, _COLOUR_BINS)
 _BORDER = 0.05  # card widths, as on a Magic card
-_RARE = 0.01  # of the table, in a colour's bin and those next to it. By trial
+_RARE = 0.01  # of the table, in a colour's bin and those next to it. Chosen by eye
 
-# Bare table within an outline. By trial, with one or two cards on planks and on checked cloth.
+# Bare table within an outline. Chosen by eye, with one or two cards on planks and on checked cloth.
 _BAND_CELLS = 50  # along each side of an outline
 _BAND = slice(1, 4)  # of those cells, inwards from a side
 _MOST_FOREIGN_IN_BAND = 0.25
 _RUNNING_ON = 0.5
 _LEAST_THING = 0.4  # of an outline: the part whose colours are foreign
 
-# From a card that is mostly covered to a heap of twelve; the others are by trial.
+# From a card that is mostly covered to a heap of twelve; the others were chosen by eye.
 _LEAST_LEFT_OVER, _MOST_LEFT_OVER = 0.3, 12  # in card areas
 _MOST_LEFT_OVER_AT_FRAME = 1.2  # anything larger there is the floor or the lid
 _SHARP_SLOPE = 5  # levels per pixel
