@@ -283,7 +283,8 @@ _RUNNING_ON = -0.6
 _TABLE_ENDS_HERE = 0.3
 _OFF_BY_TOLERANCE = -0.35
 _MOST_ERROR = 2.5  # tolerances: beyond this the size favours no pair of lines over another
-_TOO_LARGE = 1.5  # what an error counts if it makes the card larger, since a dark card merges with its shadow
+# What an error counts if it makes the card larger. A dark card merges with its shadow, above all at a soft edge.
+_TOO_LARGE, _TOO_LARGE_IF_SOFT = 1.5, 2  # the test of dark cards on wood needs the second
 
 
 def _merit(line: Line) -> float:
@@ -379,10 +380,12 @@ class CardEdges:
     def _opposite_sides(self, index: int, distance: float, tolerance: float, plane: Plane) -> tuple[Array, Array]:
         """The ends of a side and of the opposite one, which should lie so far apart on the table."""
         near, far = self._options(index, plane), self._options(index + 2, plane)
+        are_sharp = self.choices[index].is_sharp and self.choices[index + 2].is_sharp
+        too_large = _TOO_LARGE if are_sharp else _TOO_LARGE_IF_SOFT
         pairs = []
         for (near_merit, near_ends), (far_merit, far_ends) in product(near, far):
             excess = ((far_ends - near_ends[0]) @ quads.inwards(near_ends) - distance) / plane.card_size[0]
-            error = max(_TOO_LARGE * excess.max(), -excess.min()) / tolerance
+            error = max(too_large * excess.max(), -excess.min()) / tolerance
             merit = near_merit + far_merit + _OFF_BY_TOLERANCE * min(error, _MOST_ERROR) ** 2
             pairs.append((merit, near_ends, far_ends))
         # Where one side does not show, the opposite one tells where it is.
