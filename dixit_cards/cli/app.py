@@ -30,7 +30,7 @@ SECTIONS = {
     "an example": {"demo": "Draw two example sets, then mix, check, print and play them."},
     "sets": {
         "declare": "Make a set without pictures, for cards that you own.",
-        "tag": "Put tags on cards, or take them off.",
+        "tag": "Give cards tags, a title, an artist or a note.",
         "rotate": "Turn the pictures of cards.",
         "crop": "Choose which part of each picture its card shows.",
         "edit": "Crop, turn and tag cards by eye, in your browser.",

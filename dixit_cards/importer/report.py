@@ -241,7 +241,7 @@ def _shape_advice(set_name: str, new: Sequence[Card]) -> Iterator[str]:
     name = shell_word(set_name)
     if odd := [card for card in sizes if not fills_card(sizes[card], _size_with_bleed(card))]:
         yield (
-            f"An odd shape, not a Dixit card's 2:3: {_which(odd)}. They are printed whole, with a border. "
+            f"An odd shape, not a Dixit card's 2:3: {_which(odd)}. They are printed whole, between bars. "
             f"`dixit crop {name}` makes them fill their cards, as import's --crop does."
         )
     if sideways := [card for card in sizes if is_sideways(sizes[card], CARD_SIZE_MM)]:
