@@ -138,13 +138,12 @@ def command(
         typed = replace(typed, lang=options.language_of(ctx, lang, as_json).code)
     library = library_with(ctx, name)
     deck = resolve(library, name)
+    behind = [one.message for one in unsynced((one.name for one in deck.sets), library)] if changed else []
     with progress_bar("Exporting") as progress:
-        result = export(library, deck, chosen, typed, out, force, progress)
+        result = export(library, deck, chosen, typed, out, force, progress, is_behind=bool(behind))
     warnings = [*deck_warnings(deck), *result.warnings]
     for warning in warnings:
         warn(warning)
-    behind = [one.message for one in unsynced((one.name for one in deck.sets), library)] if changed else []
-    lines = [*(line for line in result.lines if not (behind and line.startswith("Nothing to print"))), *behind]
     counts = {"pages": result.pages, "cards": len(deck.cards), "printed": 0}
     document = {"manifest": None, "sheets": result.files, **counts, "warnings": [*warnings, *behind]}
-    say_result("\n".join(lines), {**document, **result.details}, as_json)
+    say_result("\n".join([*result.lines, *behind]), {**document, **result.details}, as_json)

@@ -97,7 +97,14 @@ def choose_target(targets: Sequence[Target], name: str | None, typed: Options) -
 
 
 def export(
-    library: Library, deck: Deck, target: Target, typed: Options, out: Path | None, overwrite: bool, progress: Progress
+    library: Library,
+    deck: Deck,
+    target: Target,
+    typed: Options,
+    out: Path | None,
+    overwrite: bool,
+    progress: Progress,
+    is_behind: bool,
 ) -> Result:
     """With --preview and no folder, only the preview is drawn."""
     is_preview_alone = out is None and typed.preview is not None
@@ -117,7 +124,7 @@ def export(
         }
         settled = inherited(style, typed, target.name, related, out).under(typed)
         options = settled.taking(Options(), settled.given().keys() - target.options)
-        job = Job(library, deck, options, target.card_spec(options, typed), work / "export", out, progress)
+        job = Job(library, deck, options, target.card_spec(options, typed), work / "export", out, progress, is_behind)
         job.staging.mkdir()
         if is_preview_alone:
             result = _preview_alone(job, target, work)
@@ -182,7 +189,7 @@ def _export_cards(
 
     warnings = [*_card_warnings(wanted, fronts, backs), *_bleed_warnings(job.deck, options), *result.warnings]
     if changes:
-        lines += change_lines(changes, own.printed, out, remade=() if changes.to_print else ids)
+        lines += change_lines(changes, own.printed, out, () if changes.to_print else ids, job.is_behind)
         warnings += change_warnings(changes, own.printed)
     if options.changed or options.only:
         warnings += [*reprint_warnings(style, settled, own), *mismatch_warnings(made.printed, ids)]

@@ -160,12 +160,15 @@ def _named(card: PrintedCard) -> str:
     return f"{card.id} ({card.source})" if card.source else card.id
 
 
-def change_lines(changes: Changes, box: Sequence[PrintedCard], out: Path, remade: Sequence[str]) -> Iterator[str]:
+def change_lines(
+    changes: Changes, box: Sequence[PrintedCard], out: Path, remade: Sequence[str], is_behind: bool
+) -> Iterator[str]:
+    """A deck that `is_behind` its source may have cards to print after a sync, so it is not called up to date."""
     if remade:
         yield f"No card has changed since the latest reprint, so that is made again: {id_ranges(remade)}."
     elif not box:
         yield f"No earlier export into {out} printed anything, so every card counts as new."
-    elif not changes.to_print:
+    elif not changes.to_print and not is_behind:
         yield f"Nothing to print: no card is new or looks different since the last export into {out}."
     else:
         for heading, cards in (("New", changes.new), ("Changed", changes.different)):

@@ -35,6 +35,7 @@ class Job:
     staging: Path  # where the target writes. Whatever it puts there is its own
     out: Path  # where its files will be
     progress: Progress
+    is_behind: bool  # the source of one of the deck's sets has changed since its import
     pieces: Sequence[Piece] = ()
 
     @property
