@@ -3,7 +3,6 @@
 All the work is held here, so a reload loses none. The page says what the person did, and draws the answer.
 """
 
-import io
 import threading
 import time
 from collections.abc import Awaitable, Callable
@@ -24,14 +23,14 @@ from dixit_cards.cutting.cuts import COPY, Cut, Point
 from dixit_cards.cutting.cutter import PicturePage, open_file
 from dixit_cards.cutting.found import Why
 from dixit_cards.editor.corrections import Draft, Grid, copied, moved, with_back, with_corner, with_taken
-from dixit_cards.editor.server import KEPT_BY_BROWSER, Site
+from dixit_cards.editor.server import Site, picture_response
 from dixit_cards.errors import DixitError
 from dixit_cards.geometry import Size
 from dixit_cards.importer.cutter import Plan
 from dixit_cards.importer.pipeline import Request, import_set
 from dixit_cards.importer.report import Report
 from dixit_cards.library.store import Library
-from dixit_cards.pictures.decoding import opened
+from dixit_cards.pictures.decoding import as_jpeg, opened
 from dixit_cards.pictures.formats import PictureError
 from dixit_cards.pictures.preparation import prepare
 from dixit_cards.text import counted, listed
@@ -40,6 +39,7 @@ from dixit_cards.workers import in_parallel
 
 _PAGE_SIDES_PX = {"small": 240, "large": 3000}  # the large picture also fills the magnifier
 _CARD_SIDE_PX = 480
+_JPEG_QUALITY = 88
 _CUTTING_SECONDS = 0.4  # after which the page is shown the cards so far
 
 Json = dict[str, Any]
@@ -55,12 +55,6 @@ class _Card:
 
 class _Question(DixitError):
     """The import goes on only if the person says so."""
-
-
-def _jpeg(image: Image.Image) -> bytes:
-    buffer = io.BytesIO()
-    image.save(buffer, "JPEG", quality=88)
-    return buffer.getvalue()
 
 
 def _point(sent: Any) -> Point:
@@ -192,12 +186,12 @@ class Review:
         place, side_px = request.path_params["page"], _PAGE_SIDES_PX.get(request.path_params["side"])
         if place >= len(self._plan.pages) or not side_px:
             raise HTTPException(404)
-        return Response(_jpeg(self._glance(place, side_px)), media_type="image/jpeg", headers=KEPT_BY_BROWSER)
+        return picture_response(as_jpeg(self._glance(place, side_px), _JPEG_QUALITY))
 
     def _card_picture(self, request: HttpRequest) -> Response:
         if not (content := self._card_pictures.get(request.path_params["sha256"])):
             raise HTTPException(404)
-        return Response(content, media_type="image/jpeg", headers=KEPT_BY_BROWSER)
+        return picture_response(content)
 
     def _uncut(self, place: int, draft: Draft) -> list[Cut]:
         return [cut.as_card for cut in draft.page.cuts if (place, cut.as_card) not in self._cards]
@@ -219,7 +213,7 @@ class Review:
         def card_of(path: Path) -> _Card:
             picture = prepare(draft.name, path, self._scratch).picture
             with opened(picture.path) as image:
-                self._card_pictures[picture.sha256] = _jpeg(PicturePage(image).glance(_CARD_SIDE_PX))
+                self._card_pictures[picture.sha256] = as_jpeg(PicturePage(image).glance(_CARD_SIDE_PX), _JPEG_QUALITY)
             picture.path.unlink()
             return _Card(picture.sha256)
 

@@ -15,7 +15,7 @@ from starlette.routing import Route
 from dixit_cards import limits
 from dixit_cards.editor.deck import LONGER_SIDE_PX, LookAlikes, ShownDeck, digest
 from dixit_cards.editor.edits import ACTIONS, Edit, apply
-from dixit_cards.editor.server import KEPT_BY_BROWSER, Site
+from dixit_cards.editor.server import Site, picture_response
 from dixit_cards.errors import DixitError
 from dixit_cards.library import setfile
 from dixit_cards.library.history import DeckChange, Step, read_step, steps_in
@@ -103,7 +103,7 @@ class DeckEditor:
         card = shown.pictured_card(request.query_params.get("card", ""))
         # A page that is a moment behind must not keep the new picture under the old one's address.
         is_current = request.query_params.get("v") == shown.picture_version(card, size)
-        return Response(shown.picture(card, size), 200, KEPT_BY_BROWSER if is_current else None, "image/jpeg")
+        return picture_response(shown.picture(card, size), is_current)
 
     def _frame(self, request: Request) -> Response:
         shown = self._shown

@@ -20,11 +20,13 @@ from dixit_cards.errors import DixitError
 from dixit_cards.web.guard import Guard, RateLimit, error_page
 from dixit_cards.web.server import LOOPBACK, PageFiles, Place, Server, listen, origin_of, run_loop
 
-KEPT_BY_BROWSER = {
-    "cache-control": "private, max-age=86400, immutable"
-}  # for a picture whose address names its content
-
+_KEPT_BY_BROWSER = {"cache-control": "private, max-age=86400, immutable"}
 _TOO_OLD = "This browser is too old for the page, which needs Chrome 76, Safari 15 or later."
+
+
+def picture_response(jpeg: bytes, may_be_kept: bool = True) -> Response:
+    """The browser may keep a picture whose address names its content."""
+    return Response(jpeg, 200, _KEPT_BY_BROWSER if may_be_kept else None, "image/jpeg")
 
 
 def _refusal(request: Request, status: int, message: str) -> Response:

@@ -6,7 +6,7 @@ stored picture is a JPEG's EXIF orientation, and a conversion to sRGB.
 
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
@@ -192,14 +192,26 @@ _JPEG_LONGEST_SIDE_PX = 65_500  # libjpeg's limit
 _PNG_COMPRESSION = 3  # of 9. More takes much longer and saves little.
 
 
+def as_jpeg(image: Image.Image, quality: int, **options: object) -> bytes:
+    """`options` are Pillow's."""
+    image.save(buffer := io.BytesIO(), "JPEG", quality=quality, **options)
+    return buffer.getvalue()
+
+
+def jpeg_within(image: Image.Image, most_bytes: float, qualities: Sequence[int], **options: object) -> bytes:
+    """At the first quality that is light enough, or else at the last."""
+    for quality in qualities:
+        if len(content := as_jpeg(image, quality, **options)) <= most_bytes:
+            break
+    return content
+
+
 def encode(image: Image.Image, lossy: bool, dpi: float | None = None, profile: bytes | None = None) -> bytes:
     """A JPEG whose loss does not show, or a PNG. Neither has any metadata but what is given here."""
-    buffer = io.BytesIO()
     tags = {"icc_profile": profile, "dpi": (dpi, dpi)} if dpi else {"icc_profile": profile}
     if lossy and max(image.size) < _JPEG_LONGEST_SIDE_PX:
-        image.save(buffer, "JPEG", quality=_JPEG_QUALITY, subsampling="4:4:4", comment=b"", **tags)
-    else:
-        image.save(buffer, "PNG", compress_level=_PNG_COMPRESSION, **tags)
+        return as_jpeg(image, _JPEG_QUALITY, subsampling="4:4:4", comment=b"", **tags)
+    image.save(buffer := io.BytesIO(), "PNG", compress_level=_PNG_COMPRESSION, **tags)
     return buffer.getvalue()
 
 

@@ -3,7 +3,6 @@
 JPEG data and most PNG data go in as they are.
 """
 
-import io
 import struct
 import zlib
 from collections.abc import Mapping
@@ -13,7 +12,7 @@ from typing import BinaryIO, NamedTuple
 
 from dixit_cards.cards import Picture
 from dixit_cards.geometry import MM_PER_INCH, Size
-from dixit_cards.pictures.decoding import encode
+from dixit_cards.pictures.decoding import as_jpeg, encode
 from dixit_cards.pictures.metadata import JPEG_START, PNG_START, plain_frame, png_chunks
 from dixit_cards.pictures.stored import held
 
@@ -151,5 +150,4 @@ def draft_image(path: Path, width_px: float) -> PdfImage:
     """Upright, small, and never wider than it was."""
     with held(Picture(path)) as stored:
         width, height = (max(1, round(side)) for side in stored.pixels.scaled(min(1, width_px / stored.pixels.width)))
-        stored.region(None, (width, height)).save(buffer := io.BytesIO(), "JPEG", quality=_DRAFT_QUALITY)
-    return jpeg_image(buffer.getvalue())
+        return jpeg_image(as_jpeg(stored.region(None, (width, height)), _DRAFT_QUALITY))

@@ -5,7 +5,6 @@ picture, and whatever a caller asks to have kept. No result depends on what the 
 """
 
 import hashlib
-import io
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,7 +16,7 @@ from dixit_cards.cards import Picture
 from dixit_cards.errors import DixitError
 from dixit_cards.geometry import Rect, Size
 from dixit_cards.pictures.colour import in_srgb
-from dixit_cards.pictures.decoding import JPEG_FORMATS, decode_at_least, opened, stored_orientation
+from dixit_cards.pictures.decoding import JPEG_FORMATS, as_jpeg, decode_at_least, opened, stored_orientation
 from dixit_cards.pictures.formats import PictureError
 from dixit_cards.pictures.orientation import (
     ORIENTATIONS,
@@ -104,8 +103,7 @@ class StoredPicture:
         def make() -> bytes:
             further = self._copy_reduction // self._usual_reduction
             small = self._decode(self._usual_reduction).reduce(further)
-            small.save(buffer := io.BytesIO(), "JPEG", quality=_SMALL_COPY_QUALITY, subsampling="4:4:4", comment=b"")
-            return buffer.getvalue()
+            return as_jpeg(small, _SMALL_COPY_QUALITY, subsampling="4:4:4", comment=b"")
 
         return self.kept("small", self._copy_reduction, make)
 

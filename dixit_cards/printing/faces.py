@@ -5,7 +5,6 @@ untouched but for its metadata. A heavy or cropped one is drawn once, and then c
 """
 
 import hashlib
-import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -18,7 +17,7 @@ from PIL import Image, ImageDraw
 from dixit_cards.cards import WHOLE_PICTURE, Card, Crop, CropKind, Picture
 from dixit_cards.geometry import MM_PER_INCH, Rect, Size
 from dixit_cards.library.identity import bare_file
-from dixit_cards.pictures.decoding import encode, is_ready
+from dixit_cards.pictures.decoding import encode, is_ready, jpeg_within
 from dixit_cards.pictures.fingerprints import thumbnail_of
 from dixit_cards.pictures.fit import TAG_INSET_MM, TAG_TEXT_MM, CardSpec, Fitting, Patch, id_tag, longest_tag_mm
 from dixit_cards.pictures.formats import GOOD_DPI, fills_card, suffix_of
@@ -180,11 +179,7 @@ def _is_heavy(content: bytes, face: Face, quality: Quality) -> bool:
 def _encoded(image: Image.Image, spec: CardSpec, quality: Quality) -> bytes:
     if quality.lossless:
         return encode(image, lossy=False)
-    for jpeg_quality in _JPEG_QUALITIES:
-        image.save(buffer := io.BytesIO(), "JPEG", quality=jpeg_quality, subsampling=0)
-        if buffer.tell() <= _light_bytes(spec, quality):
-            break
-    return buffer.getvalue()
+    return jpeg_within(image, _light_bytes(spec, quality), _JPEG_QUALITIES, subsampling=0)
 
 
 def _as_drawn(face: Face) -> Face:

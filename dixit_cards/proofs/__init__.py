@@ -12,6 +12,7 @@ from PIL import Image
 
 from dixit_cards.errors import UsageError
 from dixit_cards.geometry import MM_PER_INCH, Size
+from dixit_cards.pictures.decoding import as_jpeg
 from dixit_cards.pictures.pdf_writer import PdfFile, jpeg_image, number
 from dixit_cards.storage.files import atomic_writer, refuse_existing
 from dixit_cards.text import listed
@@ -61,12 +62,10 @@ def save_proof(path: Path, pages: Iterable[Image.Image], dpi: float = 150) -> No
 def _write_pdf(file: BinaryIO, title: str, pages: Iterable[Image.Image], dpi: float) -> None:
     pdf = PdfFile(file)
     for page in pages:
-        jpeg = io.BytesIO()
-        page.save(jpeg, "JPEG", quality=_JPEG_QUALITY)
         paper = Size(*page.size).scaled(MM_PER_INCH / dpi)
         width, height = map(number, paper)
         fill_the_page = f"{width} 0 0 -{height} 0 {height} cm /Picture Do"
-        pdf.add_page(paper, fill_the_page, {"/Picture": pdf.add_image(jpeg_image(jpeg.getvalue()))})
+        pdf.add_page(paper, fill_the_page, {"/Picture": pdf.add_image(jpeg_image(as_jpeg(page, _JPEG_QUALITY)))})
     pdf.finish(title)
 
 

@@ -24,6 +24,7 @@ from dixit_cards import limits
 from dixit_cards.cards import Card
 from dixit_cards.errors import DixitError
 from dixit_cards.game.match import UnplayableError
+from dixit_cards.pictures.decoding import jpeg_within
 from dixit_cards.pictures.rendering import card_image
 from dixit_cards.rules.refusals import Refusal
 from dixit_cards.rules.rulesets import HouseRules, find_rules
@@ -71,13 +72,7 @@ _JPEG_QUALITIES = (82, 70, 55, 35, 15)  # tried in turn, until the file is small
 def thumbnail(card: Card, size: str) -> bytes:
     """A card's picture, made small for phones. It is encoded anew, so no metadata goes with it."""
     limit = SIZES[size]
-    image = card_image(card, limit.pixels)
-    for quality in _JPEG_QUALITIES:
-        buffer = io.BytesIO()
-        image.save(buffer, "JPEG", quality=quality, optimize=True)
-        if buffer.tell() <= limit.file_bytes:
-            break
-    return buffer.getvalue()
+    return jpeg_within(card_image(card, limit.pixels), limit.file_bytes, _JPEG_QUALITIES, optimize=True)
 
 
 class CrowdedOut(Exception):
