@@ -5,7 +5,7 @@ import re
 import shlex
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from importlib.util import find_spec
 
 # Control codes, line separators, direction overrides and lone surrogates. Printing any of them can do harm.
@@ -92,6 +92,21 @@ def indented(lines: Iterable[str], most: int | None = None) -> str:
     if most is not None and len(shown) > most + 1:
         shown = [*shown[:most], f"and {len(shown) - most:,} more"]
     return "".join(f"\n  {plain(line)}" for line in shown)
+
+
+def in_lines(pieces: Iterable[str], fits: Callable[[str], bool]) -> list[str]:
+    """As many pieces on each line as fit. Each brings the space that goes before it, if any.
+
+    >>> in_lines(["a", " red", " fox"], lambda line: len(line) < 6)
+    ['a red', 'fox']
+    """
+    lines: list[str] = []
+    for piece in pieces:
+        if lines and fits(lines[-1] + piece):
+            lines[-1] += piece
+        else:
+            lines.append(piece.strip())
+    return lines
 
 
 def natural_key(name: str) -> tuple[list[tuple[int, int, str]], str]:

@@ -16,7 +16,7 @@ from pathlib import Path
 from anyascii import anyascii
 from PIL import ImageDraw, ImageFont, features
 
-from dixit_cards.text import tidy
+from dixit_cards.text import in_lines, tidy
 
 Ink = str | int | tuple[int, int, int]
 
@@ -123,13 +123,8 @@ def text_width(text: str, size_px: int) -> float:
 
 def wrapped(text: str, size_px: int, width_px: float) -> list[str]:
     """Lines that fit the width, but for a single word that is wider."""
-    lines: list[str] = []
-    for word in re.findall(f" ?(?:[{_UNSPACED}][、。]?|[^ {_UNSPACED}]+)", text):
-        if lines and text_width(lines[-1] + word, size_px) <= width_px:
-            lines[-1] += word
-        else:
-            lines.append(word.strip())
-    return lines
+    words = re.findall(f" ?(?:[{_UNSPACED}][、。]?|[^ {_UNSPACED}]+)", text)
+    return in_lines(words, lambda line: text_width(line, size_px) <= width_px)
 
 
 def shortened(text: str, size_px: int, width_px: float) -> str:

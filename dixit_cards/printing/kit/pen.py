@@ -12,6 +12,7 @@ from dixit_cards.pictures.pdf_writer import PdfImage
 from dixit_cards.printing import pdf_page
 from dixit_cards.printing.layout.marks import LINE_MM
 from dixit_cards.printing.pdf_page import op, rounded, width_mm
+from dixit_cards.text import in_lines
 
 Point = tuple[float, float]
 
@@ -91,13 +92,10 @@ def corners(rect: Rect) -> list[Point]:
 
 
 def wrapped(words: str, size_mm: float, room_mm: float) -> list[str]:
-    lines: list[str] = []
-    for word in words.split(" "):
-        if lines and (word in ":;!?" or width_mm(f"{lines[-1]} {word}", size_mm) <= room_mm):
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return lines
+    def fits(line: str) -> bool:
+        return line.rpartition(" ")[2] in ":;!?" or width_mm(line, size_mm) <= room_mm  # such a sign starts no line
+
+    return in_lines((f" {word}" for word in words.split(" ")), fits)
 
 
 class Pen:

@@ -16,7 +16,7 @@ from dixit_cards.tables.language import Language
 from dixit_cards.tables.players import COLOURS, short_names
 from dixit_cards.tables.sentences import points, turn
 from dixit_cards.tables.terminal.screen import SEPARATOR
-from dixit_cards.text import plain
+from dixit_cards.text import in_lines, plain
 
 _TRACK_CELLS = 10
 _LONGEST_NAME = 14  # characters
@@ -104,10 +104,4 @@ class Scoreboard:
 
 def _lines_of(sentences: Sequence[str], width: int) -> list[str]:
     """As many whole sentences on each line as fit."""
-    lines: list[str] = []
-    for sentence in map(plain, sentences):
-        if lines and cell_len(f"{lines[-1]} {sentence}") <= width:
-            lines[-1] += f" {sentence}"
-        else:
-            lines.append(sentence)
-    return lines
+    return in_lines((f" {plain(sentence)}" for sentence in sentences), lambda line: cell_len(line) <= width)
