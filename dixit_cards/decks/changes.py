@@ -9,14 +9,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from dixit_cards.cards import Card, CardSet, card_id
+from dixit_cards.cards import CardSet, card_id
 from dixit_cards.decks.deck import Deck, any_will_do, deck_of_set
 from dixit_cards.decks.references import References, Renames, followed_text, references_of
 from dixit_cards.decks.resolver import Resolver, deck_outcomes
 from dixit_cards.errors import DixitError
 from dixit_cards.library.catalogue import CATALOGUE, Box
 from dixit_cards.library.history import Action, DeckChange, freeze_command
-from dixit_cards.library.selection import source_path
+from dixit_cards.library.selection import id_and_source
 from dixit_cards.library.store import Entry, Library
 from dixit_cards.library.transaction import Transaction, started
 from dixit_cards.text import indented, listed
@@ -86,7 +86,7 @@ class _Check:
                 lost += [card for card in card_set.cards if card.number not in numbers]
             except DixitError:
                 has_lost_a_set = True
-        without = f" without {listed(map(_with_source, lost), most=5)}" if lost else ""
+        without = f" without {listed(map(id_and_source, lost), most=5)}" if lost else ""
         mend = "Edit or remove it first."
         if not has_lost_a_set and set(lost).isdisjoint(deck.cards):
             mend = f"Edit it first, or keep its cards as they are now: `{freeze_command(deck.name)}`."
@@ -98,10 +98,6 @@ def _hides(library: Library, box: Box) -> bool:
     with suppress(DixitError):
         return library.entry_of_box(box) is None
     return False
-
-
-def _with_source(card: Card) -> str:
-    return f"{card.id} ({source_path(card)})" if card.source else card.id
 
 
 def _unnumbered(deck: Deck, other: Deck) -> Iterator[str]:

@@ -20,8 +20,7 @@ from dixit_cards.maintenance.crops import uncropped
 from dixit_cards.pictures.decoding import encode
 from dixit_cards.pictures.fingerprints import library_prints
 from dixit_cards.pictures.fit import Artwork, CardSpec, fit_picture
-from dixit_cards.pictures.formats import is_sideways
-from dixit_cards.pictures.rendering import card_image, lay_face, whole_pixels
+from dixit_cards.pictures.rendering import card_image, lay_face, lies_turned, whole_pixels
 from dixit_cards.pictures.stored import held
 from dixit_cards.printing.faces import DEFAULT_DPI, finished_file, unstaged_face
 from dixit_cards.printing.style import card_spec
@@ -95,7 +94,7 @@ class ShownDeck:
         deck = resolve(library, name)
         style = style_of(library, deck)
         spec = card_spec(style)
-        is_own = deck.recipe_path is not None and deck.recipe_path.parent.resolve() == library.root.resolve()
+        is_own = deck.recipe_path is not None and library.holds_recipe(deck.recipe_path)
         return cls(deck, replace(spec, bleed_mm=0, corner_mm=0), spec.corner_mm, bool(style.ids), is_own)
 
     def pictured_card(self, card_id: str) -> Card:
@@ -109,7 +108,7 @@ class ShownDeck:
         if card.picture is None or not card.picture.path.is_file():
             return {"no picture": "picture is missing" if card.picture else "no picture"}
         pixels = Size(card.picture.width, card.picture.height)
-        is_turned = card.crop is None and is_sideways(pixels, self.spec.size)
+        is_turned = lies_turned(card, pixels, self.spec)
         artwork = Artwork(pixels.swapped if is_turned else pixels, card.picture.bleed_mm, crop=card.crop)
         problems = fit_picture(artwork, self.spec).faults
         if is_turned:

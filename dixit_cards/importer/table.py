@@ -16,7 +16,7 @@ from dixit_cards.decks.changes import foreseen, transaction
 from dixit_cards.decks.resolver import resolve
 from dixit_cards.errors import DixitError
 from dixit_cards.importer.report import Report, Rewording
-from dixit_cards.library.selection import cards_from_file, set_named, source_path
+from dixit_cards.library.selection import cards_from_file, id_and_source, set_named, source_path
 from dixit_cards.library.store import Library
 from dixit_cards.maintenance.edits import valid_tags, valid_word
 from dixit_cards.storage import csvfile
@@ -142,7 +142,7 @@ class _Finder:
         if from_file and not (found := [card for card in found if card in from_file]):
             raise row.error(f"{quoted(file)} is the file of {from_file[0].id}, not of {card_id}. Mend one of the two.")
         if len(found) > 1:
-            cards = listed((f"{card.id} ({source_path(card)})" for card in found), "or", most=4)
+            cards = listed(map(id_and_source, found), "or", most=4)
             raise row.error(f"{quoted(card_id or file)} could be {cards}. Write the whole id, or the file's full name.")
         return found[0]
 

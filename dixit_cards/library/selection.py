@@ -139,6 +139,11 @@ def source_path(card: Card) -> str:
     return f"{card.source_folder}/{card.source}" if card.source_folder else card.source
 
 
+def id_and_source(card: Card) -> str:
+    """For a message, since people may know a card by either."""
+    return f"{card.id} ({source_path(card)})" if card.source else card.id
+
+
 def source_file(card: Card) -> str:
     """As `source_path`, and the same for all cards that were cut from one file."""
     return _PART_NUMBER.sub("", source_path(card))
@@ -260,7 +265,7 @@ def _from_file(name: str, sets: Sequence[CardSet], among: Sequence[Card]) -> lis
 def _from_one_file(name: str, sets: Sequence[CardSet], among: Sequence[Card]) -> list[Card]:
     found = _from_file(name, sets, among)
     if found and not are_from_one_file(found):
-        candidates = listed((f"{card.id} ({source_path(card)})" for card in found), "or", most=4)
+        candidates = listed(map(id_and_source, found), "or", most=4)
         raise DixitError(f"{quoted(name)} could be {candidates}. Name the card by its id, or by the file's full name.")
     return found
 

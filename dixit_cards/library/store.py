@@ -152,6 +152,9 @@ class Library:
         """The folder of the set that a path belongs to, if any."""
         return next((folder for folder in (path, *path.parents) if folder.parent == self.sets_folder), None)
 
+    def holds_recipe(self, path: Path) -> bool:
+        return path.parent.resolve() == self.root.resolve()
+
     def name_at(self, path: Path) -> str:
         """The name of the set, deck or settings that a path belongs to."""
         homes = (self.sets_folder, self.styles_folder)

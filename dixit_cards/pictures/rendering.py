@@ -149,8 +149,13 @@ def _band_colour(art_pixels: Image.Image, window: Rect, band: Rect) -> Colour:
 # Laying and drawing a face
 
 
+def lies_turned(card: Card, pixels: Size, spec: CardSpec) -> bool:
+    """A crop keeps any picture upright."""
+    return card.crop is None and is_sideways(pixels, spec.size)
+
+
 def lay_face(stored: StoredPicture, card: Card, spec: CardSpec) -> Face:
-    is_turned = card.crop is None and is_sideways(stored.pixels, spec.size)
+    is_turned = lies_turned(card, stored.pixels, spec)
     fitting = fit_picture(_artwork(stored, card, spec, is_turned), spec)
     face = Face(card, stored.picture, spec, stored.pixels, is_turned, fitting)
     if spec.border_mm:

@@ -8,10 +8,12 @@ from pathlib import Path
 from dixit_cards.cards import Card, CardSet, Picture
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
+from dixit_cards.geometry import Size
 from dixit_cards.library.store import Library
 from dixit_cards.pictures.decoding import decoded, encode, opened, stripped_file, upright_size
 from dixit_cards.pictures.fit import CardSpec, Fit
 from dixit_cards.pictures.formats import FORMAT_NAMES, PictureError, is_sideways, picture_fault, suffix_of
+from dixit_cards.pictures.rendering import lies_turned
 from dixit_cards.printing.back_art import canvas_px, lettered_back, lettered_photo, plain_back
 from dixit_cards.printing.faces import VERIFY_HINT, render_finished, shown_part, unstaged_face
 from dixit_cards.printing.style import OWN, PLAIN, BackPicture, Options
@@ -78,7 +80,7 @@ def _saved(content: bytes, path: Path, bleed_mm: float) -> Picture:
 def _has_turned_fronts(deck: Deck, spec: CardSpec) -> bool:
     """Such cards are held sideways, so a sideways back that came with them is the right way up already."""
     pictured = ((card, card.picture) for card in deck.cards if card.picture)
-    return all(not card.crop and is_sideways((one.width, one.height), spec.size) for card, one in pictured)
+    return all(lies_turned(card, Size(one.width, one.height), spec) for card, one in pictured)
 
 
 def _pictured_back(card_id: str, source: BackPicture, deck: Deck, options: Options, spec: CardSpec, path: Path) -> Back:

@@ -43,7 +43,7 @@ def read_style(library: Library, name: str, skipping: frozenset[str] = frozenset
 
 def style_of(library: Library, deck: Deck) -> Options:
     """A recipe that lies outside the library has none, whatever its name."""
-    if deck.recipe_path and deck.recipe_path.parent.resolve() != library.root.resolve():
+    if deck.recipe_path and not library.holds_recipe(deck.recipe_path):
         return Options()
     return read_style(library, deck.name)
 
