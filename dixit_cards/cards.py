@@ -23,7 +23,7 @@ class Picture:
     sha256: str = ""  # empty if a hand-written manifest gives none
     width: int = 0  # of the upright picture
     height: int = 0
-    has_rim: bool = False  # it may have a scanner's stripe or round corners; `showing.rim_of` measures them
+    has_rim: bool = False  # it may have a scanner's stripe or round corners; `StoredPicture.rim` measures them
     bleed_mm: float = 0  # that it carries on every side, at the size at which it is printed
 
 

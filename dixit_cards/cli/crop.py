@@ -22,6 +22,8 @@ from dixit_cards.maintenance.crops import (
 )
 from dixit_cards.printing.style import card_spec, parse_length
 from dixit_cards.printing.stylefile import read_style
+from dixit_cards.proofs import check_proof_path
+from dixit_cards.proofs.crop_frames import draw_frames
 from dixit_cards.text import listed, shell_word
 
 _DONE = {
@@ -116,9 +118,6 @@ def _way(auto: bool, focus: str | None, zoom: str | None, whole: bool, reset: bo
 def _previewed(
     library: Library, name: str, typed: list[str], request: CropRequest, path: Path, force: bool
 ) -> CropResult:
-    from dixit_cards.proofs import check_proof_path
-    from dixit_cards.proofs.crop_frames import draw_frames
-
     check_proof_path(path, "--preview", force)
     card_set = library.load_set(library.find(name))
     with progress_bar("Drawing") as progress:

@@ -7,12 +7,11 @@ from contextlib import contextmanager
 from textwrap import fill
 from typing import TYPE_CHECKING, TextIO
 
-from dixit_cards.cards import id_ranges
+from dixit_cards.cards import Card, id_ranges
 from dixit_cards.text import counted, plain
 from dixit_cards.workers import Progress, no_progress
 
 if TYPE_CHECKING:
-    from dixit_cards.cards import Card
     from dixit_cards.library.history import DeckChange
 
 _LINE_WIDTH = 100
@@ -78,7 +77,7 @@ def say_result(text: str, document: object, as_json: bool) -> None:
         say(text)
 
 
-def say_changed(verb: str, cards: "Sequence[Card]", as_json: bool) -> None:
+def say_changed(verb: str, cards: Sequence[Card], as_json: bool) -> None:
     """The result of a change to some cards of one set."""
     text = f"{verb} {counted(len(cards), 'card')}: {id_ranges(card.id for card in cards)}."
     say_result(text, {"set": cards[0].set_name, "cards": [card.id for card in cards]}, as_json)

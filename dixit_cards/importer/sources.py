@@ -50,11 +50,6 @@ def _kind(head: bytes) -> Kind | None:
     return next((kind for kind, recognises in _RECOGNISERS.items() if recognises(head)), None)
 
 
-def kind_of(path: Path) -> Kind | None:
-    with path.open("rb") as file:
-        return _kind(file.read(HEAD_BYTES))
-
-
 def _identified(name: str, path: Path) -> SourceFile | Skipped:
     if _RAW_FILE.search(name.lower()):
         return Skipped(name, "a camera's RAW file; save it as a JPEG to import it")

@@ -19,14 +19,14 @@ from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library.selection import choose
 from dixit_cards.library.store import Library, file_stem
 from dixit_cards.pictures.formats import GOOD_DPI, require_pictures
+from dixit_cards.pictures.rendering import Face
+from dixit_cards.pictures.stored import UnusablePictureError
 from dixit_cards.printing.backs import Back, make_backs, with_back_picture, with_shown_back
 from dixit_cards.printing.faces import (
     DEFAULT_DPI,
     VERIFY_HINT,
-    Face,
     Quality,
     StagedFace,
-    UnusablePictureError,
     preview_image,
     stage_face,
     unstaged_face,

@@ -25,10 +25,8 @@ from dixit_cards.pictures.looks import describe
 from dixit_cards.pictures.metadata import JPEG_START
 from dixit_cards.pictures.orientation import UPRIGHT
 from dixit_cards.pictures.pdf_writer import can_embed
-from dixit_cards.pictures.rendering import Face as Face
-from dixit_cards.pictures.rendering import box_on, cut_image, lay_face, render, whole_pixels
-from dixit_cards.pictures.stored import StoredPicture, held
-from dixit_cards.pictures.stored import UnusablePictureError as UnusablePictureError
+from dixit_cards.pictures.rendering import Face, box_on, cut_image, lay_face, render, whole_pixels
+from dixit_cards.pictures.stored import StoredPicture, UnusablePictureError, held
 from dixit_cards.proofs.fonts import draw_centred, shortened_id, text_width
 
 # A face with its id and corners, for shops, Tabletop Simulator and previews

@@ -12,7 +12,7 @@ from dixit_cards.cards import Card, Picture, id_ranges
 from dixit_cards.decks.deck import Deck
 from dixit_cards.geometry import Rect
 from dixit_cards.library.identity import CardsToday
-from dixit_cards.printing.faces import Face
+from dixit_cards.pictures.rendering import Face
 from dixit_cards.text import counted, indented, natural_key
 
 _ALL_OF_IT = Rect(0, 0, 100, 100)
