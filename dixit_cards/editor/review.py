@@ -104,8 +104,9 @@ class Review:
                 causes.setdefault(name, []).append(f"{doubt.cause}.")
         missed = {one.name for one in self._plan.skipped if one.why in (Why.NO_CARD, Why.LEFT_OUT)}
         for place, draft in enumerate(drafts):
-            doubts = causes.get(draft.name, [])
-            if not doubts and draft.name in missed:
+            doubts, left_out = causes.get(draft.name, []), self._plan.pages[place].left_out
+            are_copies = left_out and all(one.label == COPY for one in left_out)
+            if not doubts and draft.name in missed and not are_copies:
                 doubts = ["A card may have been missed here." if self._plan.pages[place].cuts else "No card was found."]
             cuts = [
                 self._cut_view(place, cut, labels.get((place, at), "left out")) for at, cut in enumerate(draft.cuts)
