@@ -4,7 +4,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 MM_PER_INCH = 25.4
+POINTS_PER_INCH = 72
+POINTS_PER_MM = POINTS_PER_INCH / MM_PER_INCH
 HAIR_MM = 1e-4  # lengths closer than this are the same
+
+Point = tuple[float, float]
 
 
 class Size(NamedTuple):
@@ -43,6 +47,11 @@ class Rect(NamedTuple):
     @property
     def size(self) -> Size:
         return Size(self.width, self.height)
+
+    @property
+    def corners(self) -> list[Point]:
+        """Clockwise from the top left."""
+        return [(self.left, self.top), (self.right, self.top), (self.right, self.bottom), (self.left, self.bottom)]
 
     @property
     def is_empty(self) -> bool:

@@ -8,14 +8,12 @@ from typing import Any
 
 from dixit_cards import limits
 from dixit_cards.cutting.found import Skipped
-from dixit_cards.geometry import Rect, Size, bounds
+from dixit_cards.geometry import Point, Rect, Size, bounds
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.nodes import Node
 from dixit_cards.text import quoted
 
 FORMAT = "dixit-cuts/1"
-
-Point = tuple[float, float]
 
 _DECIMALS = 4  # of a per cent: a fiftieth of a pixel on the largest picture
 PER_CENT = Size(100, 100)
@@ -46,8 +44,7 @@ class Cut:
 
     @classmethod
     def upright(cls, rect: Rect, page: Size) -> "Cut":
-        left, top, right, bottom = rect
-        return cls.at([(left, top), (right, top), (right, bottom), (left, bottom)], page)
+        return cls.at(rect.corners, page)
 
     def on(self, page: Size) -> list[Point]:
         """The corners in the unit of `page`."""

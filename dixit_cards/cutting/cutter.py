@@ -11,9 +11,9 @@ from typing import Any, NamedTuple, Protocol
 
 from PIL import Image, ImageDraw, ImageOps
 
-from dixit_cards.cutting.cuts import WHOLE_PAGE, Cut, Point
+from dixit_cards.cutting.cuts import WHOLE_PAGE, Cut
 from dixit_cards.cutting.found import Kind, SourceFile
-from dixit_cards.geometry import Rect, Size
+from dixit_cards.geometry import Point, Rect, Size
 from dixit_cards.pictures.colour import as_seen, opaque
 from dixit_cards.pictures.decoding import encode, is_lossy, opened
 from dixit_cards.pictures.formats import HEAD_BYTES, PictureError, check_pixels, format_of

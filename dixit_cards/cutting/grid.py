@@ -14,8 +14,8 @@ from PIL import Image
 
 from dixit_cards.cards import CARD_SIZE_MM
 from dixit_cards.cutting.marks import Line, cells_between_marks
-from dixit_cards.cutting.rects import POINTS_PER_MM, share_covered
-from dixit_cards.geometry import Rect, Size
+from dixit_cards.cutting.rects import share_covered
+from dixit_cards.geometry import POINTS_PER_MM, Rect, Size
 
 Mask = NDArray[np.bool_]
 Colour = NDArray[np.int16]

@@ -3,10 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from dixit_cards.geometry import MM_PER_INCH, Rect
+from dixit_cards.geometry import POINTS_PER_MM, Rect
 
-POINTS_PER_INCH = 72
-POINTS_PER_MM = POINTS_PER_INCH / MM_PER_INCH
 SMALLEST_CARD = 24.5 * POINTS_PER_MM  # the short side; a one-inch token passes
 LARGEST_CARD = 170 * POINTS_PER_MM  # the long side; A6 with bleed and marks passes, and A5 does not
 LONGEST_SHAPE = 2.6  # the long side of a card, in short sides; a bookmark of 2 x 5 inches passes

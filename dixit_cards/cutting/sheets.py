@@ -20,7 +20,6 @@ from dixit_cards.cutting.found import Skipped, Why
 from dixit_cards.cutting.grid import Cells, Colour, Sheet, within_marks
 from dixit_cards.cutting.pieces import Piece, blank_pieces, find_backs, first_copies, looks_of
 from dixit_cards.cutting.rects import (
-    POINTS_PER_MM,
     area,
     in_reading_order,
     is_larger_than_a_card,
@@ -30,7 +29,7 @@ from dixit_cards.cutting.rects import (
     share_covered,
 )
 from dixit_cards.errors import DixitError
-from dixit_cards.geometry import Rect, Size
+from dixit_cards.geometry import POINTS_PER_MM, Rect, Size
 from dixit_cards.pictures.formats import PictureError
 from dixit_cards.text import counted, listed, ranges
 from dixit_cards.workers import Progress, in_parallel, no_progress

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 
 from dixit_cards import limits
 from dixit_cards.cards import CARD_SIZE_MM
-from dixit_cards.cutting.cuts import PER_CENT, WHOLE_PAGE, Cut, LeftOut, Page, Point
+from dixit_cards.cutting.cuts import PER_CENT, WHOLE_PAGE, Cut, LeftOut, Page
 from dixit_cards.cutting.cutter import to_page, true_shape
 from dixit_cards.cutting.rects import in_reading_order
 from dixit_cards.errors import DixitError
-from dixit_cards.geometry import Rect, Size, bounds
+from dixit_cards.geometry import Point, Rect, Size, bounds
 from dixit_cards.importer.archives import is_back
 
 _DIXIT_SHAPE = CARD_SIZE_MM.height / CARD_SIZE_MM.width

@@ -19,13 +19,13 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from dixit_cards import limits
-from dixit_cards.cutting.cuts import COPY, Cut, Point
+from dixit_cards.cutting.cuts import COPY, Cut
 from dixit_cards.cutting.cutter import PicturePage, open_file
 from dixit_cards.cutting.found import Why
 from dixit_cards.editor.corrections import Draft, Grid, copied, moved, with_back, with_corner, with_taken
 from dixit_cards.editor.server import Site, picture_response
 from dixit_cards.errors import DixitError
-from dixit_cards.geometry import Size
+from dixit_cards.geometry import Point, Size
 from dixit_cards.importer.cutter import Plan
 from dixit_cards.importer.pipeline import Request, import_set
 from dixit_cards.importer.report import Report

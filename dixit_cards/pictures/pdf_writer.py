@@ -11,12 +11,11 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from dixit_cards.cards import Picture
-from dixit_cards.geometry import MM_PER_INCH, Size
+from dixit_cards.geometry import POINTS_PER_MM, Size
 from dixit_cards.pictures.decoding import as_jpeg, encode
 from dixit_cards.pictures.metadata import JPEG_START, PNG_START, plain_frame, png_chunks
 from dixit_cards.pictures.stored import held
 
-POINTS_PER_MM = 72 / MM_PER_INCH
 FONT = "/Helvetica"
 
 # Marked content, by which an exported PDF tells an import what each picture on it is.

@@ -13,8 +13,7 @@ import pikepdf
 import pypdfium2
 import pytest
 
-from dixit_cards.geometry import Rect, bounds
-from dixit_cards.pictures.pdf_writer import POINTS_PER_MM
+from dixit_cards.geometry import POINTS_PER_MM, Rect, bounds
 from dixit_cards.rules.odds import target_for_95
 from dixit_cards.rules.rulesets import HARMONIES
 from dixit_cards.tables.players import COLOURS

@@ -11,8 +11,8 @@ from PIL import Image, ImageChops, ImageStat
 from dixit_cards.cutting.cuts import Cut
 from dixit_cards.cutting.pdf.document import DAMAGED, Drawn, Paint, drawn_on, page_rect, render, trimmed_rect
 from dixit_cards.cutting.pdf.layout import Layout, find_layout, lone_picture
-from dixit_cards.cutting.rects import POINTS_PER_INCH, area, share_inside, short_side, touches
-from dixit_cards.geometry import Rect, Size
+from dixit_cards.cutting.rects import area, share_inside, short_side, touches
+from dixit_cards.geometry import POINTS_PER_INCH, Rect, Size
 from dixit_cards.pictures.colour import as_seen
 from dixit_cards.pictures.decoding import encode, opened, reduced
 from dixit_cards.pictures.formats import PictureError

@@ -5,9 +5,9 @@ from math import ceil
 from typing import NamedTuple
 
 from dixit_cards.errors import DixitError
-from dixit_cards.geometry import Rect, Size
+from dixit_cards.geometry import Point, Rect, Size
 from dixit_cards.printing.kit.art import draw_card, draw_plate
-from dixit_cards.printing.kit.pen import GOLD, IVORY, NIGHT, SKY, Pen, Point, corners, mixed
+from dixit_cards.printing.kit.pen import GOLD, IVORY, NIGHT, SKY, Pen, mixed
 from dixit_cards.printing.kit.pieces import PAWN_FOOT_MM, TAB_MM, TOKEN
 from dixit_cards.printing.kit.plan import PANEL, Cutout, Group, Kit
 
@@ -95,7 +95,7 @@ def _net(kit: Kit, pen: Pen, floor: Rect, label: str, is_lid: bool) -> Cutout:
         pen.fold((x, y), (x, outer_y), GOLD)
         return [(x, outer_y), *flap_edge, (x, y), (x + right * depth, y)]
 
-    points = corners(floor)
+    points = floor.corners
     for start, end in zip(points, [*points[1:], points[0]], strict=True):
         pen.fold(start, end, GOLD if is_lid else kit.colour)
     top_left, top_right, bottom_right, bottom_left = points

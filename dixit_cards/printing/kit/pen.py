@@ -6,15 +6,13 @@ from contextlib import contextmanager
 from functools import cache
 from math import cos, pi, radians, sin, tau
 
-from dixit_cards.geometry import Rect
+from dixit_cards.geometry import Point, Rect
 from dixit_cards.pictures.fit import Colour
 from dixit_cards.pictures.pdf_writer import PdfImage
 from dixit_cards.printing import pdf_page
 from dixit_cards.printing.layout.marks import LINE_MM
 from dixit_cards.printing.pdf_page import op, rounded, width_mm
 from dixit_cards.text import in_lines
-
-Point = tuple[float, float]
 
 # Those of the backs that the program draws.
 WHITE, IVORY, GOLD, NIGHT = (255, 255, 255), (251, 246, 234), (208, 167, 84), (21, 30, 68)
@@ -85,10 +83,6 @@ def _sign_path(name: str) -> str:
 def _ink(colour: Colour) -> str:
     levels = [level / 255 for level in colour]
     return f"{op('rg', *levels)} {op('RG', *levels)}"
-
-
-def corners(rect: Rect) -> list[Point]:
-    return [(rect.left, rect.top), (rect.right, rect.top), (rect.right, rect.bottom), (rect.left, rect.bottom)]
 
 
 def wrapped(words: str, size_mm: float, room_mm: float) -> list[str]:

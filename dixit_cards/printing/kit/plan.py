@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dixit_cards.geometry import Rect, Size
 from dixit_cards.pictures.fit import Colour
 from dixit_cards.pictures.pdf_writer import PdfImage
-from dixit_cards.printing.kit.pen import Pen, corners
+from dixit_cards.printing.kit.pen import Pen
 from dixit_cards.rules.rulesets import RuleSet
 
 PANEL = Size(80, 120)  # the track and the leaflet are four of these, and fold to one
@@ -92,5 +92,5 @@ Group = Sequence[Cutout]
 
 
 def rectangle(name: str, size: Size, front: Pen, back: Pen | None = None) -> Cutout:
-    front.cut(corners(Rect.at(0, 0, size)))
+    front.cut(Rect.at(0, 0, size).corners)
     return Cutout(name, size, front, back)
