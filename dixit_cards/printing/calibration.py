@@ -34,6 +34,10 @@ def _key(flip: Flip) -> str:
     return flip.replace("-", "_")
 
 
+def offset_for(library: Library, flip: Flip, typed: Offset | None) -> Offset:
+    return saved_offsets(library).get(flip, Offset()) if typed is None else typed
+
+
 def saved_offsets(library: Library) -> dict[Flip, Offset]:
     if not (path := _settings_path(library)).exists():
         return {}

@@ -26,7 +26,7 @@ from dixit_cards.pictures.decoding import opened, stripped_file
 from dixit_cards.pictures.fit import CardSpec, Colour, Fit
 from dixit_cards.pictures.formats import PictureError, suffix_of
 from dixit_cards.printing.layout.marks import Marks
-from dixit_cards.printing.layout.sheet import Flip, Offset, parse_offset
+from dixit_cards.printing.layout.sheet import REACH_MM, Flip, Offset, parse_offset
 from dixit_cards.rules.rulesets import RuleSet
 from dixit_cards.storage.files import inside, read_limited
 from dixit_cards.text import did_you_mean, fold, listed, quoted, shell_word
@@ -229,6 +229,10 @@ class Style:
         """Any option about backs asks for them, flipped as most printers do."""
         return self.backs or (Flip.LONG_EDGE if self.asks_for_backs() else Flip.NONE)
 
+    @property
+    def paper_size(self) -> Size:
+        return self.paper or PAPERS["a4"]
+
     def words(self) -> dict[str, str]:
         """The given fields as they are stored, by their keys."""
         given = self.given()
@@ -279,6 +283,10 @@ class Options(Style):
     parts: tuple[str, ...] | None = None
     thickness_mm: float | None = None
     sleeves: bool | None = None
+
+    @property
+    def paper_margin_mm(self) -> float:
+        return REACH_MM if self.margin_mm is None else self.margin_mm
 
 
 _ABOUT_BACKS = ("back", "back_text", "offset", "split")

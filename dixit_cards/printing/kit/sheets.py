@@ -7,14 +7,13 @@ from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.geometry import HAIR_MM, Rect, Size, bounds
 from dixit_cards.pictures.pdf_writer import PdfFile
 from dixit_cards.printing import pdf_page
-from dixit_cards.printing.calibration import saved_offsets
+from dixit_cards.printing.calibration import offset_for
 from dixit_cards.printing.kit import box, leaflet, pieces
 from dixit_cards.printing.kit.art import kit_of
 from dixit_cards.printing.kit.pen import Pen
 from dixit_cards.printing.kit.plan import Cutout, Group, Kit, Words
 from dixit_cards.printing.layout.marks import Marks, front_marks
-from dixit_cards.printing.layout.sheet import LABEL_MM, REACH_MM, Flip, Layout, Offset, Slot, back_layout
-from dixit_cards.printing.style import PAPERS
+from dixit_cards.printing.layout.sheet import LABEL_MM, REACH_MM, Flip, Layout, Slot, back_layout
 from dixit_cards.printing.targets.target import Job, Result
 from dixit_cards.rules.rulesets import RuleSet
 from dixit_cards.text import counted, did_you_mean, fold, listed, quoted
@@ -103,7 +102,7 @@ def _pages(job: Job, kit: Kit, sheets: Sequence[_Sheet], paper: Size, area: Rect
     """With duplex, a sheet that needs no back has an empty one."""
     page, options = Rect.at(0, 0, paper), job.options
     band = Rect(area.left, area.bottom + _LABEL_ROOM_MM - LABEL_MM, area.right, area.bottom + _LABEL_ROOM_MM)
-    offset = saved_offsets(job.library).get(flip, Offset()) if options.offset is None else options.offset
+    offset = offset_for(job.library, flip, options.offset)
     for number, sheet in enumerate(sheets, 1):
         whole = bounds(slot.cut for slot in sheet.slots)
         layout = Layout(tuple(sheet.slots), None).moved(
@@ -133,8 +132,8 @@ def write_kit(job: Job, rules: RuleSet, words: Words) -> Result:
     options, chosen = job.options, _chosen_parts(job.options.parts)
     if options.thickness_mm == 0:
         raise UsageError(f"--thickness takes that of one card, such as {box.CARD_MM}, not 0.")
-    paper, card_mm = options.paper or PAPERS["a4"], options.thickness_mm or box.CARD_MM
-    area = Rect.at(0, 0, paper).grown(-(REACH_MM if options.margin_mm is None else options.margin_mm))
+    paper, card_mm = options.paper_size, options.thickness_mm or box.CARD_MM
+    area = Rect.at(0, 0, paper).grown(-options.paper_margin_mm)
     area = area._replace(bottom=area.bottom - _LABEL_ROOM_MM)
     kit = kit_of(job, rules, words, job.staging.parent)
 

@@ -16,11 +16,10 @@ from dixit_cards.pictures.pdf_writer import (
     pdf_image,
 )
 from dixit_cards.printing import pdf_page
-from dixit_cards.printing.calibration import saved_offsets
+from dixit_cards.printing.calibration import offset_for
 from dixit_cards.printing.faces import StagedFace
 from dixit_cards.printing.layout.marks import Marks, back_marks, front_marks
 from dixit_cards.printing.layout.sheet import (
-    REACH_MM,
     Flip,
     Layout,
     Offset,
@@ -28,7 +27,7 @@ from dixit_cards.printing.layout.sheet import (
     back_layout,
     lay_out,
 )
-from dixit_cards.printing.style import PAPERS, Arrangement, Options, card_spec
+from dixit_cards.printing.style import Arrangement, Options, card_spec
 from dixit_cards.printing.targets.target import PAPER_OPTIONS, Job, Result, Target
 from dixit_cards.text import counted, listed
 from dixit_cards.workers import in_parallel
@@ -141,9 +140,9 @@ def _next_steps(job: Job, setup: _Setup) -> Iterator[str]:
 
 def _sheet_spec(options: Options, spec: CardSpec) -> SheetSpec:
     return SheetSpec(
-        paper=options.paper or PAPERS["a4"],
+        paper=options.paper_size,
         card=spec.size,
-        margin_mm=REACH_MM if options.margin_mm is None else options.margin_mm,
+        margin_mm=options.paper_margin_mm,
         bleed_mm=spec.bleed_mm,
         gap_mm=options.gap_mm or 0,
         grid_only=options.layout is Arrangement.GRID,
@@ -161,7 +160,7 @@ def _setup(job: Job) -> _Setup:
     options, sheet = job.options, _sheet_spec(job.options, job.spec)
     if options.flip is Flip.NONE:
         return _Setup(sheet, lay_out(sheet), Flip.NONE, Offset(), False, bool(options.draft))
-    offset = saved_offsets(job.library).get(options.flip, Offset()) if options.offset is None else options.offset
+    offset = offset_for(job.library, options.flip, options.offset)
     return _Setup(sheet, lay_out(sheet), options.flip, offset, bool(options.split), bool(options.draft))
 
 
