@@ -26,8 +26,7 @@ from dixit_cards.importer.archives import (
     is_system_clutter,
     path_order,
 )
-from dixit_cards.pictures.formats import FORMAT_NAMES, SUFFIXES, format_of
-from dixit_cards.proofs import is_proof
+from dixit_cards.pictures.formats import FORMAT_NAMES, SUFFIXES, format_of, is_proof
 from dixit_cards.sharing.sharefile import BROKEN_ZIP, INDEX_NAME, is_share_file
 from dixit_cards.text import did_you_mean, indented, tidy
 

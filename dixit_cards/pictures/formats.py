@@ -1,8 +1,11 @@
 """What can be told of a picture without decoding it: its format, whether its file is intact, how it suits a card."""
 
+import io
 import re
 import struct
 from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 
 from dixit_cards import limits
 from dixit_cards.cards import Card, Picture
@@ -125,3 +128,16 @@ def printed_dpi(picture: tuple[float, float], card_mm: tuple[float, float]) -> f
     """The resolution at which a picture with no crop is printed, if nobody asks for another fit."""
     pixels_per_mm = (min(picture) / min(card_mm), max(picture) / max(card_mm))
     return (min(pixels_per_mm) if fills_card(picture, card_mm) else max(pixels_per_mm)) * MM_PER_INCH
+
+
+# Every proof ends in this line. A picture viewer stops reading before it, and in a PDF it is a comment.
+# An editor drops it or writes past it, so a proof that somebody has drawn on is theirs.
+PROOF_MARK = b"%dixit-cards proof\n"
+
+
+def is_proof(path: Path) -> bool:
+    """Whether `proofs.save_proof` drew this file."""
+    with suppress(OSError), path.open("rb") as file:
+        file.seek(-len(PROOF_MARK), io.SEEK_END)
+        return file.read() == PROOF_MARK
+    return False

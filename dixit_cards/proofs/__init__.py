@@ -1,10 +1,8 @@
 """Pictures that people check by eye, and the one way in which their files are named and saved."""
 
-import io
 import math
 import zlib
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,6 +11,7 @@ from PIL import Image
 from dixit_cards.errors import UsageError
 from dixit_cards.geometry import MM_PER_INCH, Size
 from dixit_cards.pictures.decoding import as_jpeg
+from dixit_cards.pictures.formats import PROOF_MARK, is_proof
 from dixit_cards.pictures.pdf_writer import PdfFile, jpeg_image, number
 from dixit_cards.storage.files import atomic_writer, refuse_existing
 from dixit_cards.text import listed
@@ -22,18 +21,6 @@ BACKGROUND = "#3c4048"  # between pages that lie side by side
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".pdf": "PDF"}
 _JPEG_QUALITY = 85
 _PNG_STRATEGY = zlib.Z_RLE  # packs pictures as well as the default does, in 60% of the time
-
-# Every proof ends in this line. A picture viewer stops reading before it, and in a PDF it is a comment.
-# An editor drops it or writes past it, so a proof that somebody has drawn on is theirs.
-_MARK = b"%dixit-cards proof\n"
-
-
-def is_proof(path: Path) -> bool:
-    """Whether `save_proof` drew this file."""
-    with suppress(OSError), path.open("rb") as file:
-        file.seek(-len(_MARK), io.SEEK_END)
-        return file.read() == _MARK
-    return False
 
 
 def check_proof_path(path: Path, flag: str, overwrite: bool) -> None:
@@ -56,7 +43,7 @@ def save_proof(path: Path, pages: Iterable[Image.Image], dpi: float = 150) -> No
         else:
             picture = _side_by_side(list(pages))
             picture.save(file, _FORMATS[path.suffix.lower()], quality=_JPEG_QUALITY, compress_type=_PNG_STRATEGY)
-        file.write(_MARK)
+        file.write(PROOF_MARK)
 
 
 def _write_pdf(file: BinaryIO, title: str, pages: Iterable[Image.Image], dpi: float) -> None:

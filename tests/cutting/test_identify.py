@@ -56,16 +56,16 @@ def test_the_answers_are_grouped_by_box(dixit):
     assert lines[5].startswith("Unknown: 1 card") and lines[6] == "table.jpg#2"
 
 
-def test_cards_that_touch_get_the_warning_that_import_gives(dixit):
+def test_cards_that_touch_get_the_doubt_that_stops_an_import(dixit):
     photo = Image.new("RGB", (1400, 1100), "black")
     for index in range(8):
         card = picture(f"quest/{index}", (240, 360))
         photo.paste(card, (200 + 240 * (index % 4), 200 + 360 * (index // 4)))
     photo.save("table.png")
-    told = dixit("import", "table.png", "--scan", "--dry-run").err
+    told = dixit("import", "table.png", "--scan", status=1).err
     warnings = dixit("identify", "table.png", "--json").json["warnings"]
     assert "touch" in warnings[0] and "--sheet FILE" in warnings[0]
-    assert all(warning.replace("--sheet", "--preview") in told for warning in warnings)
+    assert warnings[0].partition(". --sheet")[0] in told
 
 
 def test_a_look_alike_of_a_known_card_is_unknown(dixit):

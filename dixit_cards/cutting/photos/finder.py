@@ -260,10 +260,12 @@ def _doubts(name: str, findings: Findings, pixels: Array) -> Iterator[Doubt]:
     def which(is_meant: Callable[[SeenCard], object]) -> str:
         return _names(name, [bool(is_meant(card)) for card in cards])
 
+    def has_usual_shape(card: SeenCard) -> bool:
+        return _USUAL_SHAPES[0] < card.shape < _USUAL_SHAPES[1]
+
     def is_unsure(card: SeenCard) -> bool:
         """Cards of one size vouch for each other. One or two must look like cards, and lie alone."""
-        has_usual_shape = _USUAL_SHAPES[0] < card.shape < _USUAL_SHAPES[1]
-        return len(alike) < LEAST_FOR_COMMON_SIZE and (not has_usual_shape or bool(findings.left_over))
+        return len(alike) < LEAST_FOR_COMMON_SIZE and (not has_usual_shape(card) or bool(findings.left_over))
 
     def is_guessed(card: SeenCard) -> bool:
         """It takes two sides to place a card. A scanner's frame stands in for one."""
@@ -283,6 +285,8 @@ def _doubts(name: str, findings: Findings, pixels: Array) -> Iterator[Doubt]:
         yield Doubt(f"{name}: its one card is nearly the whole picture", ways)
     if which(is_unsure) and sum(shares) < _MOST_SCRAPS:
         yield Doubt(f"{name}: what was found may be scraps of a picture, not cards", (_IF_ONE_CARD, LAY_APART))
+    elif len(cards) == 1 and shares[0] <= _WHOLE_PHOTO and not has_usual_shape(cards[0]):
+        yield Doubt(f"{name}: its one card has an odd shape, so it may be several that touch", (LAY_APART,))
     if names := which(lambda card: card.misfit >= other_size):
         yield Doubt(f"{names}: the cards are of unlike sizes, so this may be something else", (LAY_APART,))
     if names := which(is_guessed):
