@@ -176,7 +176,8 @@ def test_a_crop_follows_its_subject_through_a_rotation(dixit):
 def test_a_sync_keeps_a_crop_by_hand_renews_an_automatic_one_and_crops_a_newcomer(dixit):
     family(dixit, WIDE, meadow_with_ball(110, 300), flags=["--crop"])
     dixit("crop", "family", 1, "--focus", "30,40")
-    result = family(dixit, picture(2, WIDE.size), meadow_with_ball(780, 300), picture(3, WIDE.size), flags=["--sync"])
+    pictures = picture(2, WIDE.size), meadow_with_ball(780, 300), picture(3, WIDE.size)
+    result = family(dixit, *pictures, flags=["--sync", "--yes"])  # it asks, since no picture stays
     by_hand, automatic, newcomer = cards()
     assert (by_hand.crop.focus_x, newcomer.crop.kind) == (30, "auto")
     assert card_window(automatic).right > 850
