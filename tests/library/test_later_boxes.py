@@ -38,7 +38,8 @@ def test_an_own_set_keeps_its_cards_title_and_lack_of_a_limit(dixit, title):
     assert "Disney" not in dixit("import", picture_folder("scans", 2), "--name", "disney").err
     shown = dixit("show", "disney", "--json").json
     assert (len(shown["cards"]), shown["sets"][0]["title"], shown["base"]) == (100, title or "disney", None)
-    assert dixit("check", "deck", "--players", 8, "--strict", "--json").json["findings"] == []
+    findings = dixit("check", "deck", "--players", 8, "--strict", "--json").json["findings"]
+    assert [(one["level"], one["code"]) for one in findings] == [("note", "no_base")]
     dixit("export", "deck", "--out", "out", "--only", "disney/1-2")
     assert has_pieces_for_seven(dixit, "out")
     assert dixit("catalog", "--json").json["sets"][-1]["pictures"] == 0

@@ -66,7 +66,8 @@ def test_the_check_finds(tmp_path, suffix, source):
     "page", [path for path in PAGE_FILES if path.suffix == ".html"], ids=lambda path: path.parts[-3]
 )
 def test_a_page_first_checks_the_browser(page):
-    assert re.search("<script[^>]*>", page.read_text("utf-8"))[0] == '<script src="static/shared/too-old.js">'
+    first_script = re.search("<script[^>]*>", page.read_text("utf-8"))[0]
+    assert re.fullmatch('<script src="(web/)?static/shared/too-old.js">', first_script)
 
 
 def test_the_features_that_a_browser_is_checked_for_came_with_the_oldest_versions():

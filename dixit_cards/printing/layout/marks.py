@@ -73,9 +73,11 @@ def _prints(stretch: _Stretch, reach: Rect) -> bool:
 
 
 def _end_ticks(cut: _Cut, reach: Rect, bleed_mm: float) -> list[_Stretch]:
-    """As far out as the bleed and the printer's reach allow."""
-    top = max(min(card.top for card in cut.cards) - bleed_mm, reach.top)
-    bottom = min(max(card.bottom for card in cut.cards) + bleed_mm, reach.bottom)
+    """As far out as the bleed and the printer's reach allow, and clear of a card that lies across the cut."""
+    top = max(min(card.top for card in cut.cards) - bleed_mm, reach.top, cut.stretch.top + _LEAST_CLEARANCE_MM)
+    bottom = min(
+        max(card.bottom for card in cut.cards) + bleed_mm, reach.bottom, cut.stretch.bottom - _LEAST_CLEARANCE_MM
+    )
     return [_Stretch(top, top + _TICK_MM), _Stretch(bottom - _TICK_MM, bottom)]
 
 
