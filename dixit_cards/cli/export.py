@@ -9,7 +9,6 @@ from dixit_cards.cli import options, style
 from dixit_cards.cli.options import AsJson, DeckName, Force, library_with
 from dixit_cards.cli.output import progress_bar, say_result, warn
 from dixit_cards.decks.resolver import resolve
-from dixit_cards.importer.origin import unsynced
 from dixit_cards.pictures.fit import RIM_MM
 from dixit_cards.printing.export import choose_target, export
 from dixit_cards.printing.layout.marks import Marks
@@ -138,7 +137,11 @@ def command(
         typed = replace(typed, lang=options.language_of(ctx, lang, as_json).code)
     library = library_with(ctx, name)
     deck = resolve(library, name)
-    behind = [one.message for one in unsynced((one.name for one in deck.sets), library)] if changed else []
+    behind = []
+    if changed:
+        from dixit_cards.importer.origin import unsynced  # it loads the readers of archives
+
+        behind = [one.message for one in unsynced((one.name for one in deck.sets), library)]
     with progress_bar("Exporting") as progress:
         result = export(library, deck, chosen, typed, out, force, progress, is_behind=bool(behind))
     warnings = [*deck_warnings(deck), *result.warnings]
