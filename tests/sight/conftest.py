@@ -9,6 +9,7 @@ import pytest
 from dixit_cards.demo.scenes import draw_card
 from dixit_cards.errors import DixitError
 from dixit_cards.sight.model import model_folder
+from dixit_cards.storage.files import user_config
 from tests.isolation import move_home
 from tests.support.samples import DIXIT
 
@@ -24,6 +25,8 @@ def shared_cache(tmp_path_factory):
 def model(shared_cache, monkeypatch):
     """The model's folder. Tests that use it share one cache, so that each picture is looked at once."""
     move_home(monkeypatch, shared_cache)
+    for settings in user_config().glob("*.yaml"):
+        settings.unlink()  # they share no choice, such as that bots see
     try:
         return model_folder()
     except DixitError as error:

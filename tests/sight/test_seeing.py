@@ -68,7 +68,6 @@ def first_bot_clue(record):
 def test_sight_becomes_the_default_only_in_games_with_a_person(dixit, model, reverie):
     def sees(record, *flags):
         answers = "1\nxqzzy\n"
-        flags = (*flags, "--seed", 1)  # by chance, a bot by words may tell a word that is among the phrases too
         result = dixit("play", "reverie", "--bots", 4 - flags.count("Ana"), "--log", record, *flags, typed=answers)
         return first_bot_clue(record) in phrases(), result.out
 
