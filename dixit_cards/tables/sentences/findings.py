@@ -121,7 +121,8 @@ def _print_pieces(language: Language, given: Mapping[str, Any]) -> str:
     command = f"dixit export {shell_word(given['deck'])} --out kit --for kit --players {given['players']}"
     if given["rules"].name != DEFAULT.name:
         command += f" --rules {given['rules'].name}"
-    return f"{language.gettext('A game on screens needs none. For a table, the kit prints them:')}\n  {command}"
+    advice = language.gettext("A game on screens needs none. For a table, the kit prints them:")
+    return f"{advice}\n  {command}"
 
 
 def _lacking_pieces(language: Language, finding: Finding) -> str:

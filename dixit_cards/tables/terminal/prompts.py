@@ -223,7 +223,8 @@ def _somebody_must_answer(message: str) -> Iterator[None]:
 def people_named(typed: str, language: Language) -> tuple[str, ...]:
     """Names with commas between them, or a number of people."""
     if re.fullmatch(r"[0-9]{1,2}", typed.strip()):
-        return tuple(f"{language.gettext('Player')} {seat}" for seat in range(1, int(typed) + 1))
+        player = language.gettext("Player")
+        return tuple(f"{player} {seat}" for seat in range(1, int(typed) + 1))
     return player_names(split_names(typed))
 
 
