@@ -136,7 +136,7 @@ def test_a_size_is_drawn_evenly_as_far_as_small_sets_last(dixit, size, seed):
 def test_no_text_gets_a_traceback(dixit, typed):
     write("decks/deck.yaml", typed)
     result = dixit("show", "deck", status=None)
-    assert result.status == 0 or result.err.startswith("Error: decks/deck.yaml")
+    assert result.status == 0 or result.err.startswith(("Error: decks/deck.yaml", "Error: decks\\deck.yaml"))
 
 
 def test_replace_leaves_out_the_bases_cards_even_if_another_deck_brings_them(dixit):

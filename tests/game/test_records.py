@@ -68,7 +68,7 @@ def test_a_record_cut_at_any_byte_goes_on_to_the_same_end(dixit):
 def test_no_acknowledged_move_is_lost_to_a_kill(dixit):
     command = [*DIXIT, *map(str, PERSON)]
     for clue in ("first", "second"):
-        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as game:
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as game:
             while "You tell" not in (line := game.stdout.readline()):
                 assert line
                 if line.startswith(("Ana: ", "Nobody may")):

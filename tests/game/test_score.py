@@ -146,7 +146,9 @@ def test_the_final_standing_has_the_best_first(dixit):
 
 
 def waiting_for_a_clue(*arguments):
-    process = subprocess.Popen([*DIXIT, "score", *arguments], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    process = subprocess.Popen(
+        [*DIXIT, "score", *arguments], stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
+    )
     while "tells" not in (line := process.stdout.readline()):
         assert line
     return process

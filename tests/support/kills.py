@@ -7,6 +7,8 @@ import sys
 import traceback
 import warnings
 
+import pytest
+
 # The real command, killed for real just before its Nth step that changes what is where on the disk.
 KILLED_AT_STEP = """
 import os, signal, sys
@@ -15,7 +17,7 @@ left = int(sys.argv[1])
 def watch(event, arguments):
     global left
     if event in ("os.rename", "os.remove", "os.mkdir", "os.rmdir") and (left := left - 1) == 0:
-        os.kill(os.getpid(), signal.SIGKILL)
+        os.kill(os.getpid(), signal.SIGTERM if os.name == "nt" else signal.SIGKILL)
 sys.addaudithook(watch)
 main(sys.argv[2:])
 """
@@ -23,7 +25,7 @@ main(sys.argv[2:])
 
 def killed_at(step, *arguments):
     done = subprocess.run([sys.executable, "-B", "-c", KILLED_AT_STEP, str(step), *arguments], capture_output=True)
-    assert done.returncode in (0, -signal.SIGKILL), done.stderr
+    assert done.returncode in (0, signal.SIGTERM if os.name == "nt" else -signal.SIGKILL), done.stderr
     return bool(done.returncode)
 
 
@@ -35,6 +37,8 @@ def _changes_the_disk(event, arguments):
 
 def fork_killed_at(step, function):
     """As `killed_at`, for a function in a forked process: far quicker, so every opening for writing counts too."""
+    if not hasattr(os, "fork"):
+        pytest.skip("needs fork")
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # about forking beside threads
         child = os.fork()
     if child:
