@@ -26,8 +26,8 @@ from dixit_cards.editor.corrections import Draft, Grid, copied, moved, with_back
 from dixit_cards.editor.server import Site, picture_response
 from dixit_cards.errors import DixitError
 from dixit_cards.geometry import Point, Size
-from dixit_cards.importer.cutter import Plan
 from dixit_cards.importer.pipeline import Request, import_set
+from dixit_cards.importer.plan import Plan
 from dixit_cards.importer.report import Report
 from dixit_cards.library.store import Library
 from dixit_cards.pictures.decoding import as_jpeg, opened

@@ -13,7 +13,8 @@ from dixit_cards.cutting.cuts import Page, dump_pages
 from dixit_cards.cutting.found import Found, Kind, Skipped, SourceFile, Why
 from dixit_cards.decks.changes import BrokenDeckError, foreseen, transaction
 from dixit_cards.errors import DixitError, UsageError
-from dixit_cards.importer.cutter import (
+from dixit_cards.importer.origin import is_origin, remember_places, remembered_sources, with_origin
+from dixit_cards.importer.plan import (
     FILE_NAME,
     Cutting,
     DoubtError,
@@ -24,7 +25,6 @@ from dixit_cards.importer.cutter import (
     recall,
     stop_on_doubt,
 )
-from dixit_cards.importer.origin import is_origin, remember_places, remembered_sources, with_origin
 from dixit_cards.importer.preview import write_preview
 from dixit_cards.importer.report import Report, advice, lost_edits_warning
 from dixit_cards.importer.sources import card_sources, own_name, tables_among, with_exported_tags

@@ -14,7 +14,7 @@ from dixit_cards.cutting.cutter import open_file
 from dixit_cards.cutting.found import Why
 from dixit_cards.errors import DixitError
 from dixit_cards.geometry import Size
-from dixit_cards.importer.cutter import Plan
+from dixit_cards.importer.plan import Plan
 from dixit_cards.importer.report import Summary
 from dixit_cards.pictures.formats import PictureError
 from dixit_cards.proofs import check_proof_path, is_pdf, save_proof
