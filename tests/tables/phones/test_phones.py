@@ -9,9 +9,14 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from dixit_cards.tables.phones.evening import show_qr_code
 from dixit_cards.tables.phones.seats import Seating
 from tests.support.hosting import LOG, Phone, play_one_move, recorded_moves, started
 from tests.support.samples import difference, is_private, seen
+
+
+def code_rows(text):
+    return [line for line in text.splitlines() if line.startswith("█")]
 
 
 def handles_of_cards(card_ids):
@@ -56,13 +61,19 @@ def test_the_look_back_holds_only_rounds_that_were_revealed(hosting):
     assert host.client.get("rounds").json() == []
 
 
-def test_the_shell_shows_a_code_that_a_camera_reads(hosting):
+def test_the_shell_shows_the_code_of_its_address(hosting, capsys):
     host = hosting("dixit")
-    rows = [line for line in host.said.splitlines() if line.startswith("█")]
-    halves = [[sign in half for sign in row] for row in rows for half in ("█▀", "█▄")]
-    image = np.pad(np.kron(np.array(halves, np.uint8) * 255, np.ones((8, 8), np.uint8)), 32, constant_values=255)
-    assert cv2.QRCodeDetector().detectAndDecode(image)[0] == host.address
+    show_qr_code(host.address)
+    assert code_rows(host.said) == code_rows(capsys.readouterr().out) != []
     assert "Only this computer" in host.said
+
+
+def test_a_camera_reads_the_code(capsys):
+    address = "http://192.168.1.23:8484/k3mqtw7ypxea/"  # a fixed one, since OpenCV fails on a few codes in a thousand
+    show_qr_code(address)
+    halves = [[sign in half for sign in row] for row in code_rows(capsys.readouterr().out) for half in ("█▀", "█▄")]
+    image = np.pad(np.kron(np.array(halves, np.uint8) * 255, np.ones((8, 8), np.uint8)), 32, constant_values=255)
+    assert cv2.QRCodeDetector().detectAndDecode(image)[0] == address
 
 
 def test_a_join_or_move_that_is_sent_twice_counts_once(hosting):
