@@ -1,7 +1,11 @@
 """Lengths in millimetres, from the top left, with y running down."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
+
+from dixit_cards.errors import UsageError
+from dixit_cards.text import did_you_mean, fold, listed, quoted
 
 MM_PER_INCH = 25.4
 POINTS_PER_INCH = 72
@@ -94,3 +98,45 @@ class Rect(NamedTuple):
 def bounds(rects: Iterable[Rect]) -> Rect:
     lefts, tops, rights, bottoms = zip(*rects, strict=True)
     return Rect(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+# Sizes and lengths as people type them
+
+SHORTEST_SIDE_MM, LONGEST_SIDE_MM = 20, 1200  # of paper and cards
+
+_UNITS = {"mm": 1.0, "cm": 10.0, "in": MM_PER_INCH, "inch": MM_PER_INCH, "inches": MM_PER_INCH, '"': MM_PER_INCH}
+_LENGTH = rf" *([+-]?(?:\d{{1,6}}(?:[.,]\d{{1,6}})?|\.\d{{1,6}})) *({'|'.join(_UNITS)})? *"
+
+
+def _millimetres(number: str, unit: str | None) -> float:
+    return round(float(number.replace(",", ".")) * _UNITS[unit or "mm"], 4)
+
+
+def parse_size(typed: str, named: Mapping[str, Size], flag: str) -> Size:
+    """
+    >>> parse_size("2.5x3.5in", {}, "--card-size")
+    Size(width=63.5, height=88.9)
+    """
+    if fold(typed) in named:
+        return named[fold(typed)]
+    found = re.fullmatch(f"{_LENGTH}[x×*]{_LENGTH}", typed.lower())
+    if not found:
+        raise UsageError(
+            f"{flag} takes {listed(named, 'or')}, or a size such as 80x120 or 2.5x3.5in, "
+            f"not {quoted(typed)}.{did_you_mean(typed, named)}"
+        )
+    width, width_unit, height, height_unit = found.groups()
+    size = Size(_millimetres(width, width_unit or height_unit), _millimetres(height, height_unit or width_unit))
+    if min(size) < SHORTEST_SIDE_MM or max(size) > LONGEST_SIDE_MM:
+        mend = "" if width_unit or height_unit else " Sizes are in mm, unless they end in cm or in."
+        raise UsageError(
+            f"{flag} is {size}, but each side must be from {SHORTEST_SIDE_MM} to {LONGEST_SIDE_MM} mm.{mend}"
+        )
+    return size
+
+
+def parse_length(typed: str, flag: str, most_mm: float) -> float:
+    found = re.fullmatch(_LENGTH, typed.lower())
+    if not found or not 0 <= (length := _millimetres(*found.groups())) <= most_mm:
+        raise UsageError(f"{flag} takes a length from 0 to {most_mm:g} mm, such as 3 or 0.125in, not {quoted(typed)}.")
+    return length

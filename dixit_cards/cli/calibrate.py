@@ -6,9 +6,10 @@ import typer
 from dixit_cards.cli.options import AsJson, Force, Paper, library_of
 from dixit_cards.cli.output import say_result
 from dixit_cards.errors import UsageError
+from dixit_cards.geometry import parse_size
 from dixit_cards.printing.calibration import calibration_pdf, save_offset
-from dixit_cards.printing.layout.sheet import Flip, parse_offset
-from dixit_cards.printing.style import PAPERS, parse_size
+from dixit_cards.printing.layout import Flip, parse_offset
+from dixit_cards.printing.style import PAPERS
 from dixit_cards.storage.files import refuse_existing, write_atomic
 
 

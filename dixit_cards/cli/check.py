@@ -18,7 +18,7 @@ from dixit_cards.cli.options import (
 from dixit_cards.cli.output import say, say_json, say_table, say_wrapped
 from dixit_cards.decks.check import Finding, Verdict, check_deck, spare_cards
 from dixit_cards.rules.odds import GOOD_CHANCE
-from dixit_cards.sharing.playable import open_deck
+from dixit_cards.sharing.sharefile import open_deck
 from dixit_cards.tables.language import ENGLISH
 from dixit_cards.tables.sentences.findings import finding_text, percent
 from dixit_cards.text import counted

@@ -7,6 +7,7 @@ from dixit_cards.cards import MOST_BLEED_MM, MOST_ZOOM
 from dixit_cards.cli.options import AsJson, Force, SetName, library_of
 from dixit_cards.cli.output import progress_bar, remark, say, say_json, warn
 from dixit_cards.errors import UsageError
+from dixit_cards.geometry import parse_length
 from dixit_cards.library.selection import choose
 from dixit_cards.library.setfile import crop_fields
 from dixit_cards.library.store import Library
@@ -20,8 +21,7 @@ from dixit_cards.maintenance.crops import (
     parse_zoom,
     which_cards,
 )
-from dixit_cards.printing.style import card_spec, parse_length
-from dixit_cards.printing.stylefile import read_style
+from dixit_cards.printing.style import card_spec, read_style
 from dixit_cards.proofs import check_proof_path
 from dixit_cards.proofs.crop_frames import draw_frames
 from dixit_cards.text import listed, shell_word

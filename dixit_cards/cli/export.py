@@ -9,11 +9,11 @@ from dixit_cards.cli import options, style
 from dixit_cards.cli.options import AsJson, DeckName, Force, library_with
 from dixit_cards.cli.output import progress_bar, say_result, warn
 from dixit_cards.decks.resolver import resolve
+from dixit_cards.geometry import parse_length
 from dixit_cards.pictures.fit import RIM_MM
 from dixit_cards.printing.export import choose_target, export
-from dixit_cards.printing.layout.marks import Marks
-from dixit_cards.printing.layout.sheet import REACH_MM
-from dixit_cards.printing.style import MOST_THICKNESS_MM, Arrangement, parse_length, parse_options
+from dixit_cards.printing.layout import REACH_MM, Marks
+from dixit_cards.printing.style import MOST_THICKNESS_MM, Arrangement, parse_options
 from dixit_cards.printing.targets import sheets, shop, tts
 from dixit_cards.sharing import pack
 from dixit_cards.tables import kit

@@ -10,7 +10,7 @@ from dixit_cards.cli.options import AsJson, DeckName, Force, SightModel, library
 from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_table
 from dixit_cards.errors import UsageError
 from dixit_cards.maintenance.edits import tag, valid_tags
-from dixit_cards.sharing.playable import open_deck
+from dixit_cards.sharing.sharefile import open_deck
 from dixit_cards.sight.model import DOWNLOAD_SIZE
 from dixit_cards.sight.words import RankedCard
 from dixit_cards.tables.sight import USUAL_FINDS, Sight

@@ -12,12 +12,12 @@ from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_tabl
 from dixit_cards.cutting.cuts import read_cuts
 from dixit_cards.cutting.found import parse_grid, parse_pages
 from dixit_cards.errors import DixitError, UsageError
+from dixit_cards.geometry import parse_length
 from dixit_cards.importer.pipeline import Request, import_set, propose_for_review, save_cuts
 from dixit_cards.importer.plan import Cutting, DoubtError
 from dixit_cards.importer.preview import check_preview_path, summary_of_cuts
 from dixit_cards.importer.report import Report, Summary, summary_of
 from dixit_cards.importer.sources import TABLE_SUFFIXES, WORKBOOK_SUFFIXES
-from dixit_cards.printing.style import parse_length
 from dixit_cards.sharing.sharefile import is_share_file
 from dixit_cards.storage.files import refuse_existing
 from dixit_cards.text import plain

@@ -28,7 +28,7 @@ from dixit_cards.game.match import Match, PendingGame, next_game, resume
 from dixit_cards.game.saved import is_record, latest_game, named_record
 from dixit_cards.game.state import split_names, state_document
 from dixit_cards.library.store import Library
-from dixit_cards.sharing.playable import open_deck
+from dixit_cards.sharing.sharefile import open_deck
 from dixit_cards.sight.model import DOWNLOAD_SIZE
 from dixit_cards.tables.language import Language
 from dixit_cards.tables.phones.room import Room

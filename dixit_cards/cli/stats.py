@@ -7,7 +7,7 @@ from dixit_cards.cli.options import AsJson, DeckName, Force, library_with
 from dixit_cards.cli.output import progress_bar, remark, say, say_json, say_table, warn
 from dixit_cards.game.statistics import DEALS_TO_TRUST, CardSummary, Summary, record_paths, summarise
 from dixit_cards.library.selection import source_path
-from dixit_cards.sharing.playable import open_deck
+from dixit_cards.sharing.sharefile import open_deck
 from dixit_cards.storage import csvfile
 from dixit_cards.tables.language import ENGLISH
 from dixit_cards.tables.sentences.notices import error_text

@@ -6,9 +6,8 @@ import typer
 from dixit_cards.cli.options import AsJson, DeckName, library_of
 from dixit_cards.cli.output import say_result
 from dixit_cards.pictures import fit
-from dixit_cards.printing.layout.sheet import Flip
-from dixit_cards.printing.style import CARDS, PAPERS, as_flags, parse_options
-from dixit_cards.printing.stylefile import change_style, read_style
+from dixit_cards.printing.layout import Flip
+from dixit_cards.printing.style import CARDS, PAPERS, as_flags, change_style, parse_options, read_style
 from dixit_cards.text import indented, shell_word
 
 cards_option = partial(typer.Option, rich_help_panel="The cards")

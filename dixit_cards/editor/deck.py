@@ -23,8 +23,7 @@ from dixit_cards.pictures.fit import Artwork, CardSpec, fit_picture
 from dixit_cards.pictures.rendering import card_image, lay_face, lies_turned, whole_pixels
 from dixit_cards.pictures.stored import held
 from dixit_cards.printing.faces import DEFAULT_DPI, finished_file, unstaged_face
-from dixit_cards.printing.style import card_spec
-from dixit_cards.printing.stylefile import style_of
+from dixit_cards.printing.style import card_spec, style_of
 from dixit_cards.text import listed
 
 LONGER_SIDE_PX = {"small": 420, "large": 1100, "whole": 1400}  # "whole" is the picture, and the others are the card

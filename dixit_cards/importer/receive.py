@@ -27,8 +27,7 @@ from dixit_cards.library.store import Entry, Library, valid_name
 from dixit_cards.library.transaction import Transaction
 from dixit_cards.pictures.formats import PictureError
 from dixit_cards.pictures.preparation import Arrival, prepare
-from dixit_cards.printing.style import Options
-from dixit_cards.printing.stylefile import read_style, save_style
+from dixit_cards.printing.style import Options, read_style, save_style
 from dixit_cards.sharing.pack import sets_needed
 from dixit_cards.sharing.sharefile import unpack
 from dixit_cards.text import counted, fold, quoted, shell_word

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from PIL import Image, ImageDraw
 
+from dixit_cards.cards import CARD_SIZE_MM
 from dixit_cards.errors import UsageError
 from dixit_cards.geometry import Size
 from dixit_cards.pictures.decoding import encode
@@ -44,7 +45,6 @@ MOST_CHARACTERS = 100
 _MOST_PIXELS = 3000  # on the longer side
 
 # The design is measured in units: millimetres on a Dixit card, and in proportion on any other.
-_CARD_UNITS = Size(80, 120)
 _LETTERED_PIXELS_PER_MM = 12
 _SMOOTHING = 2  # it is drawn this many times larger, and shrunk
 _IVORY, _MIST, _DUSK = (251, 246, 234), (203, 212, 228), (121, 142, 184)
@@ -226,7 +226,7 @@ def canvas_px(spec: CardSpec) -> tuple[int, int]:
 
 
 def _pen_on(image: Image.Image, spec: CardSpec) -> _Pen:
-    mm_per_unit = min(spec.size.width / _CARD_UNITS.width, spec.size.height / _CARD_UNITS.height)
+    mm_per_unit = min(spec.size.width / CARD_SIZE_MM.width, spec.size.height / CARD_SIZE_MM.height)
     per_mm = image.width / spec.inked.width
     return _Pen(ImageDraw.Draw(image, "RGBA"), image.width / 2, image.height / 2, mm_per_unit * per_mm)
 

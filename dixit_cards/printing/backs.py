@@ -7,25 +7,22 @@ from pathlib import Path
 
 from dixit_cards.cards import Card, CardSet, Picture
 from dixit_cards.decks.deck import Deck
-from dixit_cards.errors import DixitError
 from dixit_cards.geometry import Size
-from dixit_cards.library.store import Library
-from dixit_cards.pictures.decoding import decoded, encode, opened, stripped_file, upright_size
+from dixit_cards.pictures.decoding import opened, upright_size
 from dixit_cards.pictures.fit import CardSpec, Fit
-from dixit_cards.pictures.formats import FORMAT_NAMES, PictureError, is_sideways, picture_fault, suffix_of
+from dixit_cards.pictures.formats import is_sideways, suffix_of
 from dixit_cards.pictures.rendering import lies_turned
 from dixit_cards.printing.back_art import canvas_px, lettered_back, lettered_photo, plain_back
-from dixit_cards.printing.faces import VERIFY_HINT, render_finished, shown_part, unstaged_face
-from dixit_cards.printing.style import OWN, PLAIN, BackPicture, Options
+from dixit_cards.printing.faces import render_finished, shown_part, unstaged_face
+from dixit_cards.printing.style import OWN, PLAIN, BackPicture, Options, copy_of
 from dixit_cards.storage import cache
-from dixit_cards.text import shell_word
 
 
 @dataclass(frozen=True)
 class Back:
     card: Card  # whose id is the name of its file: back, or SET-back where there are several
     spec: CardSpec
-    name: str  # by which a folder's record knows it, at any size
+    name: str  # by which an export's folder knows it, at any size
 
     @property
     def is_plain(self) -> bool:
@@ -34,32 +31,6 @@ class Back:
 
 def _drawn_name(words: str) -> str:
     return f"drawn: {words}"
-
-
-def copy_of(back: Picture, set_name: str) -> BackPicture:
-    if fault := picture_fault(back):
-        raise DixitError(f"the back of {set_name} cannot be used: {fault}. {VERIFY_HINT}")
-    content, _ = stripped_file(back.path.read_bytes())
-    return BackPicture(content, back.bleed_mm)
-
-
-def with_back_picture(library: Library, typed: Options) -> Options:
-    """With the picture itself, in the place of the file or set that --back names."""
-    name = typed.back
-    if not isinstance(name, str) or name in (OWN, PLAIN):
-        return typed
-    if Path(name).is_file():
-        try:
-            return replace(typed, back=BackPicture(encode(*decoded(Path(name)))))
-        except PictureError as error:
-            raise DixitError(f"--back {name}: {error}. Name a picture ({FORMAT_NAMES}).") from None
-    if (entry := library.lookup(name)) is None:
-        raise DixitError(f"--back {name}: no such file or set. It takes a picture, a set, {OWN} or {PLAIN}.")
-    if (back := library.load_set(entry).back) is None:
-        raise DixitError(
-            f"{entry.name} has no back. Add one: `dixit import --name {shell_word(entry.name)} --update --back FILE`"
-        )
-    return replace(typed, back=copy_of(back, entry.name))
 
 
 def _pictures(sets: Sequence[CardSet], back: BackPicture | str | None) -> dict[str, BackPicture | None]:

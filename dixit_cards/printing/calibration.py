@@ -10,7 +10,7 @@ from dixit_cards.geometry import Rect, Size
 from dixit_cards.library.store import Library
 from dixit_cards.pictures.pdf_writer import PdfFile
 from dixit_cards.printing import pdf_page
-from dixit_cards.printing.layout.sheet import LABEL_MM, MOST_OFFSET_MM, Flip, Offset, behind, parse_offset
+from dixit_cards.printing.layout import LABEL_MM, MOST_OFFSET_MM, Flip, Offset, behind, parse_offset
 from dixit_cards.storage import yamlfile
 
 FORMAT = "dixit-printer/1"

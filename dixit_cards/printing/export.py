@@ -21,7 +21,7 @@ from dixit_cards.library.store import Library, file_stem
 from dixit_cards.pictures.formats import GOOD_DPI, require_pictures
 from dixit_cards.pictures.rendering import Face
 from dixit_cards.pictures.stored import UnusablePictureError
-from dixit_cards.printing.backs import Back, make_backs, with_back_picture, with_shown_back
+from dixit_cards.printing.backs import Back, make_backs, with_shown_back
 from dixit_cards.printing.faces import (
     DEFAULT_DPI,
     VERIFY_HINT,
@@ -31,34 +31,32 @@ from dixit_cards.printing.faces import (
     stage_face,
     unstaged_face,
 )
-from dixit_cards.printing.folder import move_in, move_parcels_in
-from dixit_cards.printing.inheritance import (
-    BACK_COPIES,
-    difference_warnings,
-    for_the_paper,
-    inheritance_lines,
-    inherited,
-    look_of,
-    places,
-    recorded_words,
-    reprint_warnings,
-)
-from dixit_cards.printing.layout.sheet import Flip
-from dixit_cards.printing.record import Batch, FolderRecord, Made, read_record
+from dixit_cards.printing.folder import Contents, move_in, move_parcels_in, read_contents
+from dixit_cards.printing.layout import Flip
 from dixit_cards.printing.reprints import (
+    BACK_COPIES,
+    Batch,
     Changes,
+    Made,
     PrintedCard,
     after_reprint,
     change_lines,
     change_warnings,
     compare,
     describe,
+    difference_warnings,
+    for_the_paper,
     ids_today,
+    inheritance_lines,
+    inherited,
+    look_of,
     mismatch_warnings,
+    places,
+    reprint_warnings,
+    words_to_remember,
 )
-from dixit_cards.printing.style import LOOK_FIELDS, Options, flag_of
-from dixit_cards.printing.stylefile import style_of
-from dixit_cards.printing.targets.target import Job, Piece, Result, Target
+from dixit_cards.printing.style import LOOK_FIELDS, Options, flag_of, style_of, with_back_picture
+from dixit_cards.printing.targets import Job, Piece, Result, Target
 from dixit_cards.proofs import check_proof_path
 from dixit_cards.storage.files import files_in, staging_folder
 from dixit_cards.storage.locks import locked_folder
@@ -140,18 +138,18 @@ def export(
 
 
 @contextmanager
-def _workplace(library: Library, out: Path | None) -> Iterator[tuple[Path, FolderRecord]]:
-    """An empty folder to work in, and the record of `out`, which no other export changes meanwhile."""
+def _workplace(library: Library, out: Path | None) -> Iterator[tuple[Path, Contents]]:
+    """An empty folder to work in, and the contents of `out`, which no other export changes meanwhile."""
     if out is None:
         with TemporaryDirectory() as work_name:
-            yield Path(work_name), FolderRecord()
+            yield Path(work_name), Contents()
         return
     if out.resolve() == library.root.resolve() or out.resolve().is_relative_to(library.sets_folder.resolve()):
         raise DixitError(f"--out {out} is the library's own folder. Name another.")
     if out.exists() and not out.is_dir():
         raise DixitError(f"--out {out} is a file. Name a folder.")
     with locked_folder(out), staging_folder(out) as work:
-        yield work, read_record(out)
+        yield work, read_contents(out)
 
 
 def _is_of(made: Made, deck: Deck, library: Library) -> bool:
@@ -160,13 +158,13 @@ def _is_of(made: Made, deck: Deck, library: Library) -> bool:
 
 
 def _export_cards(
-    job: Job, target: Target, settled: Options, style: Options, before: FolderRecord, overwrite: bool
+    job: Job, target: Target, settled: Options, style: Options, before: Contents, overwrite: bool
 ) -> Result:
     options, out, wanted = job.options, job.out, _wanted(job)
     own = before.targets.get(target.name, Made())
     staged = _stage_deck(job, target, job.staging.with_name("scratch"))
     recorded = with_shown_back(settled, job.deck, job.spec, job.staging.with_name("scratch"))
-    made = Made(job.deck.name, recorded_words(recorded, own), style.words(), _as_printed(job, staged))
+    made = Made(job.deck.name, words_to_remember(recorded, own), style.words(), _as_printed(job, staged))
     made, changes = _choose(job, target, [card.id for card in wanted if card.picture], made, own)
     ids = () if made.latest is own.latest else made.latest.ids
     job = replace(job, pieces=[staged.piece(card_id) for card_id in ids])
@@ -271,7 +269,7 @@ def _as_printed(job: Job, staged: _StagedDeck) -> list[PrintedCard]:
 
 
 def _choose(job: Job, target: Target, ids: Sequence[str], full: Made, own: Made) -> tuple[Made, Changes | None]:
-    """The target's record after this run, given `full` for a run that makes every card, and `own` from before.
+    """What the target has made after this run, given `full` for a run that makes every card, and `own` from before.
 
     Its latest batch holds the cards to make now, or is `own.latest` itself if there are none.
     """

@@ -10,8 +10,7 @@ from dixit_cards.pictures.fit import SEAM_MM, TAG_INSET_MM, TAG_TEXT_MM, CardSpe
 from dixit_cards.pictures.orientation import ORIENTATIONS
 from dixit_cards.pictures.pdf_writer import FONT, ORIENTATION_PROPERTY, number
 from dixit_cards.pictures.rendering import Face
-from dixit_cards.printing.layout.marks import CASING_MM, LINE_MM
-from dixit_cards.printing.layout.sheet import Flip, Slot
+from dixit_cards.printing.layout import CASING_MM, LINE_MM, Flip, Slot
 from dixit_cards.text import plain
 
 DUPLEX = {Flip.NONE: "/Simplex", Flip.LONG_EDGE: "/DuplexFlipLongEdge", Flip.SHORT_EDGE: "/DuplexFlipShortEdge"}

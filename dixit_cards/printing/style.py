@@ -19,19 +19,25 @@ from typing import Any, Self
 from PIL import ImageColor
 
 from dixit_cards import limits
-from dixit_cards.cards import CARD_SIZE_MM, MOST_BLEED_MM
+from dixit_cards.cards import CARD_SIZE_MM, MOST_BLEED_MM, Picture
+from dixit_cards.decks.changes import transaction
+from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError, UsageError
-from dixit_cards.geometry import MM_PER_INCH, Size
-from dixit_cards.pictures.decoding import opened, stripped_file
+from dixit_cards.geometry import LONGEST_SIDE_MM, Size, parse_length, parse_size
+from dixit_cards.library.store import Library
+from dixit_cards.library.transaction import Transaction
+from dixit_cards.pictures.decoding import decoded, encode, opened, stripped_file
 from dixit_cards.pictures.fit import CardSpec, Colour, Fit
-from dixit_cards.pictures.formats import PictureError, suffix_of
-from dixit_cards.printing.layout.marks import Marks
-from dixit_cards.printing.layout.sheet import REACH_MM, Flip, Offset, parse_offset
+from dixit_cards.pictures.formats import FORMAT_NAMES, PictureError, picture_fault, suffix_of
+from dixit_cards.printing.back_art import typeset
+from dixit_cards.printing.faces import VERIFY_HINT
+from dixit_cards.printing.layout import REACH_MM, Flip, Marks, Offset, parse_offset
 from dixit_cards.rules.rulesets import RuleSet
-from dixit_cards.storage.files import inside, read_limited
+from dixit_cards.storage import yamlfile
+from dixit_cards.storage.files import inside, read_limited, write_new
 from dixit_cards.text import did_you_mean, fold, listed, quoted, shell_word
 
-# Sizes, lengths and colours as people type them
+# Options as people type them
 
 PAPERS = {
     "a4": Size(210, 297),
@@ -49,47 +55,9 @@ CARDS = {
     "mini": Size(44.45, 63.5),
 }
 CARD_SIZES = {**CARDS, **PAPERS, "a6": Size(105, 148), "a7": Size(74, 105)}
-SHORTEST_SIDE_MM, LONGEST_SIDE_MM = 20, 1200
 MOST_GAP_MM = 50
 MOST_THICKNESS_MM = 3  # of a card
 MOST_MARGIN_MM = 200
-
-_UNITS = {"mm": 1.0, "cm": 10.0, "in": MM_PER_INCH, "inch": MM_PER_INCH, "inches": MM_PER_INCH, '"': MM_PER_INCH}
-_LENGTH = rf" *([+-]?(?:\d{{1,6}}(?:[.,]\d{{1,6}})?|\.\d{{1,6}})) *({'|'.join(_UNITS)})? *"
-
-
-def _millimetres(number: str, unit: str | None) -> float:
-    return round(float(number.replace(",", ".")) * _UNITS[unit or "mm"], 4)
-
-
-def parse_size(typed: str, named: Mapping[str, Size], flag: str) -> Size:
-    """
-    >>> parse_size("2.5x3.5in", CARDS, "--card-size")
-    Size(width=63.5, height=88.9)
-    """
-    if fold(typed) in named:
-        return named[fold(typed)]
-    found = re.fullmatch(f"{_LENGTH}[x×*]{_LENGTH}", typed.lower())
-    if not found:
-        raise UsageError(
-            f"{flag} takes {listed(named, 'or')}, or a size such as 80x120 or 2.5x3.5in, "
-            f"not {quoted(typed)}.{did_you_mean(typed, named)}"
-        )
-    width, width_unit, height, height_unit = found.groups()
-    size = Size(_millimetres(width, width_unit or height_unit), _millimetres(height, height_unit or width_unit))
-    if min(size) < SHORTEST_SIDE_MM or max(size) > LONGEST_SIDE_MM:
-        mend = "" if width_unit or height_unit else " Sizes are in mm, unless they end in cm or in."
-        raise UsageError(
-            f"{flag} is {size}, but each side must be from {SHORTEST_SIDE_MM} to {LONGEST_SIDE_MM} mm.{mend}"
-        )
-    return size
-
-
-def parse_length(typed: str, flag: str, most_mm: float) -> float:
-    found = re.fullmatch(_LENGTH, typed.lower())
-    if not found or not 0 <= (length := _millimetres(*found.groups())) <= most_mm:
-        raise UsageError(f"{flag} takes a length from 0 to {most_mm:g} mm, such as 3 or 0.125in, not {quoted(typed)}.")
-    return length
 
 
 def parse_colour(typed: str, flag: str) -> Colour:
@@ -197,7 +165,7 @@ class Style:
     ids: bool | None = _switch()
     captions: bool | None = _switch()
     backs: Flip | None = _choice(Flip)
-    back: BackPicture | str | None = _option()  # OWN or PLAIN, once `backs.with_back_picture` has read what was typed
+    back: BackPicture | str | None = _option()  # OWN or PLAIN, once `with_back_picture` has read what was typed
     back_text: str | None = _option(lambda typed, flag: unicodedata.normalize("NFC", typed))  # empty for none
     paper: Size | None = _size(PAPERS)
     bleed_mm: float | None = _length(MOST_BLEED_MM)
@@ -353,6 +321,32 @@ def stored_options(words: Mapping[str, str], folder: Path) -> Options:
     return replace(options, back=BackPicture(content, bleed_mm, words.get(BACK_CUT_KEY, "")))
 
 
+def copy_of(back: Picture, set_name: str) -> BackPicture:
+    if fault := picture_fault(back):
+        raise DixitError(f"the back of {set_name} cannot be used: {fault}. {VERIFY_HINT}")
+    content, _ = stripped_file(back.path.read_bytes())
+    return BackPicture(content, back.bleed_mm)
+
+
+def with_back_picture(library: Library, typed: Options) -> Options:
+    """With the picture itself, in the place of the file or set that --back names."""
+    name = typed.back
+    if not isinstance(name, str) or name in (OWN, PLAIN):
+        return typed
+    if Path(name).is_file():
+        try:
+            return replace(typed, back=BackPicture(encode(*decoded(Path(name)))))
+        except PictureError as error:
+            raise DixitError(f"--back {name}: {error}. Name a picture ({FORMAT_NAMES}).") from None
+    if (entry := library.lookup(name)) is None:
+        raise DixitError(f"--back {name}: no such file or set. It takes a picture, a set, {OWN} or {PLAIN}.")
+    if (back := library.load_set(entry).back) is None:
+        raise DixitError(
+            f"{entry.name} has no back. Add one: `dixit import --name {shell_word(entry.name)} --update --back FILE`"
+        )
+    return replace(typed, back=copy_of(back, entry.name))
+
+
 def card_spec(options: Options) -> CardSpec:
     """With the default for each option that was not given."""
     size = options.card_size or CARD_SIZE_MM
@@ -374,3 +368,66 @@ def card_spec(options: Options) -> CardSpec:
         has_captions=bool(options.captions),
         has_ids=bool(options.captions and options.ids),
     )
+
+
+# A deck's style in the library: `styles/NAME/style.yaml`, beside the picture of its back.
+
+FORMAT = "dixit-style/1"
+FILE_NAME = "style.yaml"
+
+_KEYS = sorted([*map(key_of, STYLE_FIELDS), BACK_BLEED_KEY])
+
+
+def read_style(library: Library, name: str, skipping: frozenset[str] = frozenset()) -> Options:
+    """The fields in `skipping` are not read, so that a flag can mend a value that is damaged."""
+    path = library.style_folder(name) / FILE_NAME
+    if not path.exists():
+        return Options()
+    root = yamlfile.load(path, FORMAT)
+    nodes = root.fields(optional=["format", *_KEYS])
+    words = {}
+    for key in nodes.keys() - {"format", *map(key_of, skipping)}:
+        words[key] = nodes[key].text() if key == "back_text" else nodes[key].word()
+        with nodes[key].blamed():
+            parse_options({key: words[key]})
+    with nodes.get("back", root).blamed():
+        return stored_options(words, path.parent)
+
+
+def style_of(library: Library, deck: Deck) -> Options:
+    """A recipe that lies outside the library has none, whatever its name."""
+    if deck.recipe_path and not library.holds_recipe(deck.recipe_path):
+        return Options()
+    return read_style(library, deck.name)
+
+
+def style_files(style: Options) -> dict[str, bytes]:
+    """The files of a style's folder, by their names. An empty style has none."""
+    words = style.words()
+    return {FILE_NAME: yamlfile.dump({"format": FORMAT, **words}), **style.files()} if words else {}
+
+
+def save_style(change: Transaction, name: str, style: Options) -> None:
+    folder, files = change.library.style_folder(name), style_files(style)
+    if folder.exists():
+        if {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()} == files:
+            return
+        change.remove(folder)
+    if files:
+        (draft := change.staging / "style").mkdir()
+        for file_name, content in files.items():
+            write_new(draft / file_name, content)
+        change.add([(draft, folder)], known_checksums={})
+
+
+def change_style(library: Library, typed_name: str, typed: Options, reset: bool) -> None:
+    """Add the typed options to the stored style, or with `reset` to none."""
+    with transaction(library) as change:
+        name = library.find(typed_name).name
+        typed = with_back_picture(library, typed)
+        style = (Options() if reset else read_style(library, name, frozenset(typed.given()))).under(typed)
+        card_spec(style)  # refuses what no export could make
+        if style.back_text:
+            typeset(style.back_text)
+        change.description = " ".join(["style", name, *(["--reset"] if reset else []), *as_flags(typed.words())])
+        save_style(change, name, style)

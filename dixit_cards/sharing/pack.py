@@ -20,11 +20,10 @@ from dixit_cards.library.store import Entry, Library, valid_name
 from dixit_cards.limits import MIB
 from dixit_cards.pictures.decoding import stripped_file
 from dixit_cards.pictures.formats import require_pictures
-from dixit_cards.printing.backs import copy_of, shown_back, with_shown_back
+from dixit_cards.printing.backs import shown_back, with_shown_back
 from dixit_cards.printing.faces import VERIFY_HINT, shown_part
-from dixit_cards.printing.style import OWN, STYLE_FIELDS, BackPicture, Options
-from dixit_cards.printing.stylefile import style_files
-from dixit_cards.printing.targets.target import Job, Result, Target
+from dixit_cards.printing.style import OWN, STYLE_FIELDS, BackPicture, Options, copy_of, style_files
+from dixit_cards.printing.targets import Job, Result, Target
 from dixit_cards.sharing.sharefile import write_share_file
 from dixit_cards.storage.files import atomic_writer
 from dixit_cards.text import counted, quoted, ranges, shell_word

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from dixit_cards.errors import UsageError
 from dixit_cards.printing.style import LOOK_FIELDS
-from dixit_cards.printing.targets.target import Job, Result, Target
+from dixit_cards.printing.targets import Job, Result, Target
 from dixit_cards.rules.legality import count_refusal, deal_refusal
 from dixit_cards.rules.odds import target_for_95
 from dixit_cards.rules.rulesets import DEFAULT, HouseRules

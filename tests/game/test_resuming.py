@@ -13,7 +13,7 @@ from dixit_cards.game.state import Handover, Move
 from dixit_cards.library.store import Library
 from dixit_cards.pictures.rendering import card_image
 from dixit_cards.rules.refusals import Refusal
-from dixit_cards.sharing.playable import open_deck
+from dixit_cards.sharing.sharefile import open_deck
 from dixit_cards.storage import locks
 from dixit_cards.storage.cache import cache_folder
 from tests.support.samples import difference, picture, picture_folder, write

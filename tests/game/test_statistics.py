@@ -17,7 +17,7 @@ from dixit_cards.game.statistics import count_game
 from dixit_cards.game.turns import awaited
 from dixit_cards.library.store import Library
 from dixit_cards.rules.rulesets import RULE_SETS, HouseRules
-from dixit_cards.sharing.playable import open_deck
+from dixit_cards.sharing.sharefile import open_deck
 from tests.support.docs import ROOT, run_page
 from tests.support.samples import difference, picture, picture_folder, write
 

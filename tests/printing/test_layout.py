@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from dixit_cards.geometry import Size, bounds
 from dixit_cards.pictures.fit import Artwork, CardSpec, Fit, fit_picture
-from dixit_cards.printing.layout.marks import Marks, back_marks, front_marks
-from dixit_cards.printing.layout.sheet import SheetSpec, lay_out
+from dixit_cards.printing.layout import Marks, SheetSpec, back_marks, front_marks, lay_out
 from dixit_cards.printing.style import CARDS, PAPERS
 
 HAIR = 1e-3

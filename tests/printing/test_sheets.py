@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 from dixit_cards.geometry import Size
-from dixit_cards.printing.layout.sheet import SheetSpec, lay_out
+from dixit_cards.printing.layout import SheetSpec, lay_out
 from tests.support.paper import PER_MM, box_of, hue, marked_card, marked_set, render, sides_mm, text_of
 from tests.support.samples import difference, encoded, picture, picture_folder, tool, write
 from tests.support.sources import as_a_camera_stores

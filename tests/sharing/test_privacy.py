@@ -14,7 +14,7 @@ from dixit_cards.decks.resolver import resolve
 from dixit_cards.game.record import read_record
 from dixit_cards.library.store import Library
 from dixit_cards.pictures.rendering import card_image
-from dixit_cards.sharing.playable import open_deck
+from dixit_cards.sharing.sharefile import open_deck
 from dixit_cards.tables.phones import routes
 from tests.support.samples import difference, picture, picture_folder, seen, snapshot, write
 

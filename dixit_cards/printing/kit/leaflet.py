@@ -6,9 +6,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from dixit_cards.geometry import Rect
-from dixit_cards.printing.kit.art import draw_heading, draw_plate
+from dixit_cards.printing.kit.art import BOARD, PANEL, ExampleRow, Group, Kit, draw_heading, draw_plate, rectangle
 from dixit_cards.printing.kit.pen import GOLD, IVORY, NIGHT, Pen, wrapped
-from dixit_cards.printing.kit.plan import BOARD, PANEL, ExampleRow, Group, Kit, rectangle
 from dixit_cards.printing.pdf_page import width_mm
 
 # Lengths here are in times the letters' size, so that a whole column can be scaled to fit.

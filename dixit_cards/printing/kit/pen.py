@@ -10,7 +10,7 @@ from dixit_cards.geometry import Point, Rect
 from dixit_cards.pictures.fit import Colour
 from dixit_cards.pictures.pdf_writer import PdfImage
 from dixit_cards.printing import pdf_page
-from dixit_cards.printing.layout.marks import LINE_MM
+from dixit_cards.printing.layout import LINE_MM
 from dixit_cards.printing.pdf_page import op, rounded, width_mm
 from dixit_cards.text import in_lines
 

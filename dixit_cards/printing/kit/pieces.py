@@ -4,9 +4,19 @@ from collections.abc import Iterator
 from math import ceil, cos, pi, sqrt
 
 from dixit_cards.geometry import Point, Rect, Size
-from dixit_cards.printing.kit.art import draw_card, draw_heading, draw_landscape
+from dixit_cards.printing.kit.art import (
+    BOARD,
+    Cutout,
+    Group,
+    Kit,
+    Player,
+    SetArt,
+    draw_card,
+    draw_heading,
+    draw_landscape,
+    rectangle,
+)
 from dixit_cards.printing.kit.pen import GOLD, IVORY, NIGHT, SKY, WHITE, Pen, mixed
-from dixit_cards.printing.kit.plan import BOARD, Cutout, Group, Kit, Player, SetArt, rectangle
 from dixit_cards.rules.scoring import highest_score
 
 TOKEN = Rect(0, 0, 28, 28)

@@ -9,12 +9,10 @@ from dixit_cards.pictures.pdf_writer import PdfFile
 from dixit_cards.printing import pdf_page
 from dixit_cards.printing.calibration import offset_for
 from dixit_cards.printing.kit import box, leaflet, pieces
-from dixit_cards.printing.kit.art import kit_of
+from dixit_cards.printing.kit.art import Cutout, Group, Kit, Words, kit_of
 from dixit_cards.printing.kit.pen import Pen
-from dixit_cards.printing.kit.plan import Cutout, Group, Kit, Words
-from dixit_cards.printing.layout.marks import Marks, front_marks
-from dixit_cards.printing.layout.sheet import LABEL_MM, REACH_MM, Flip, Layout, Slot, back_layout
-from dixit_cards.printing.targets.target import Job, Result
+from dixit_cards.printing.layout import LABEL_MM, REACH_MM, Flip, Layout, Marks, Slot, back_layout, front_marks
+from dixit_cards.printing.targets import Job, Result
 from dixit_cards.rules.rulesets import RuleSet
 from dixit_cards.text import counted, did_you_mean, fold, listed, quoted
 

@@ -18,17 +18,19 @@ from dixit_cards.pictures.pdf_writer import (
 from dixit_cards.printing import pdf_page
 from dixit_cards.printing.calibration import offset_for
 from dixit_cards.printing.faces import StagedFace
-from dixit_cards.printing.layout.marks import Marks, back_marks, front_marks
-from dixit_cards.printing.layout.sheet import (
+from dixit_cards.printing.layout import (
     Flip,
     Layout,
+    Marks,
     Offset,
     SheetSpec,
     back_layout,
+    back_marks,
+    front_marks,
     lay_out,
 )
 from dixit_cards.printing.style import Arrangement, Options, card_spec
-from dixit_cards.printing.targets.target import PAPER_OPTIONS, Job, Result, Target
+from dixit_cards.printing.targets import PAPER_OPTIONS, Job, Result, Target
 from dixit_cards.text import counted, listed
 from dixit_cards.workers import in_parallel
 

@@ -12,7 +12,7 @@ from dixit_cards.pictures.fit import CardSpec
 from dixit_cards.pictures.formats import suffix_of
 from dixit_cards.printing.faces import DEFAULT_DPI, StagedFace, finished_file
 from dixit_cards.printing.style import Options, card_spec, flag_of
-from dixit_cards.printing.targets.target import PAPER_OPTIONS, Job, Result, Target
+from dixit_cards.printing.targets import PAPER_OPTIONS, Job, Result, Target
 from dixit_cards.text import counted, did_you_mean, fold, indented, listed, quoted
 from dixit_cards.workers import in_parallel
 

@@ -15,7 +15,7 @@ from PIL import Image
 
 from dixit_cards.pictures.decoding import encode
 from dixit_cards.printing.faces import StagedFace, render_finished
-from dixit_cards.printing.targets.target import CARD_OPTIONS, Job, Piece, Result, Target
+from dixit_cards.printing.targets import CARD_OPTIONS, Job, Piece, Result, Target
 from dixit_cards.text import counted
 from dixit_cards.workers import in_parallel
 

@@ -8,7 +8,7 @@ from dixit_cards.game.match import PendingGame
 from dixit_cards.game.saved import unfinished_games
 from dixit_cards.library.store import Library
 from dixit_cards.rules.rulesets import RULE_SETS
-from dixit_cards.sharing.playable import open_deck
+from dixit_cards.sharing.sharefile import open_deck
 from dixit_cards.storage import cache
 from dixit_cards.tables.phones.seats import Seating, read_seating, seats_path
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from dixit_cards.printing.kit.art import ExampleRow, Player, Words
 from dixit_cards.printing.kit.pen import SIGNS
-from dixit_cards.printing.kit.plan import ExampleRow, Player, Words
 from dixit_cards.printing.style import parse_colour
 from dixit_cards.rules.rulesets import RuleSet
 from dixit_cards.rules.scoring import Tally, score_round

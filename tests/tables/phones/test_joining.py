@@ -11,7 +11,7 @@ from dixit_cards.errors import DixitError
 from dixit_cards.game.match import PendingGame, resume
 from dixit_cards.library.store import Library
 from dixit_cards.rules.rulesets import CLASSIC, HouseRules
-from dixit_cards.sharing.playable import open_deck
+from dixit_cards.sharing.sharefile import open_deck
 from dixit_cards.tables.phones import host
 from dixit_cards.tables.phones.room import Room
 from dixit_cards.tables.phones.seats import Seating, load_seating

@@ -1,1 +1,0 @@
-"""Pure geometry in millimetres: cards on a sheet, cut marks and backs."""
