@@ -58,7 +58,7 @@ def _told(
 
 def _alone(what: str, library: Library, deck: Deck, perception: Perception) -> Iterator[Figure]:
     yield from _rows(what, bot_shares(_by_id(deck), _GAMES, perception), *_AS_PEOPLE)
-    heard = heard_in_fifth_game(library, deck, 1, perception)
+    heard = heard_in_fifth_game(library, deck, perception)
     yield Figure(f"{what}: clues heard before, fifth game", heard, most=_MOST_HEARD)
 
 
@@ -69,7 +69,7 @@ def run(work: Path) -> Iterator[Figure]:
     by_words = WordPerception(translations=translations_of)
     yield from _told("by words, en", untagged, demo_clues("en"), by_words)
     yield from _told("by words, en, tagged", tagged, demo_clues("en"), by_words)
-    yield from _rows("by words, bots alone", bot_shares(_by_id(untagged), _GAMES), least=None)
+    yield from _alone("by words, bots alone", library, untagged, BY_WORDS)
     yield from _alone("by words, bots alone, tagged", library, tagged, BY_WORDS)
     try:
         with model_with_own_cache(work) as model:
@@ -95,6 +95,7 @@ def other_clues(pictures: Path, table: Path, work: Path) -> Iterator[Figure]:
     with model_with_own_cache(work) as model:
         sight = SightPerception(open_meanings(deck.cards, model))
     yield from _told("by words", deck, clues, BY_WORDS)
+    yield from _alone("by words, bots alone", library, deck, BY_WORDS)
     yield from _told("sight", deck, clues, sight, _CHANCE)
     yield from _alone("sight, bots alone", library, deck, sight)
 

@@ -2,15 +2,18 @@ import hashlib
 from collections import Counter
 from contextlib import closing
 from dataclasses import replace
+from itertools import product
 
 import pytest
+from PIL import Image
 
 from dixit_cards.cards import Card
+from dixit_cards.chance import draw
 from dixit_cards.decks.deck import Deck
 from dixit_cards.demo.scenes import SET_NAMES, set_tags
 from dixit_cards.game.bots.perception import Luck
 from dixit_cards.game.bots.strategy import bot_move, only_guesses
-from dixit_cards.game.bots.words import THEMES, WordPerception
+from dixit_cards.game.bots.words import BY_WORDS, THEMES, WordPerception, sayings
 from dixit_cards.game.engine import apply, start
 from dixit_cards.game.match import PendingGame
 from dixit_cards.game.record import read_record
@@ -126,9 +129,49 @@ def test_bots_by_words_understand_french_and_dutch(clue, word):
 
 def test_bots_understand_every_word_as_a_table_shows_it():
     perception = WordPerception(translations=translations_of)
-    for word in set(translatable_clues()) - set(phrases()):
+    for word in set(translatable_clues()) - set(phrases()) - set(sayings()):
         for said in translations_of(word):
             assert perception.understands(said, [Card("c/1", tags=(word,))]), said
+
+
+@pytest.mark.slow
+def test_bots_understand_every_saying_in_every_language():
+    perception = WordPerception(translations=translations_of)
+    for saying, looks in sayings().items():
+        for said in {saying, *translations_of(saying)}:
+            assert perception.fits(said, [Card("c/1", looks=looks)], Luck(1, 1, "vote"))[0] >= 1, said
+
+
+def test_a_saying_fits_best_where_its_colour_is_the_main_one_and_its_moods_hold():
+    all_looks = ["yellow grey warm cheerful", "grey yellow warm cheerful", "yellow pale", "blue cold"]
+    cards = [Card("c/1", looks=tuple(looks.split())) for looks in all_looks]
+    suited, other_main_colour, other_mood, unlike = BY_WORDS.fits("lemonade", cards, Luck(1, 1, "vote"))
+    assert suited > other_main_colour > other_mood > unlike == 0
+
+
+def test_sayings_name_only_looks_that_import_computes_and_every_colour_has_some():
+    swatches = (Image.new("RGB", (2, 3), colour) for colour in product(range(0, 256, 32), repeat=3))
+    described = [describe(image) for image in (*swatches, Image.linear_gradient("L"))]
+    assert {look for looks in sayings().values() for look in looks} <= {look for looks in described for look in looks}
+    assert {looks[0] for looks in sayings().values()} == {looks[0] for looks in described}
+
+
+def untagged_deck():
+    """Each card is a band of one colour over a wider one of another."""
+    cards = []
+    for number in range(84):
+        above, below = (tuple(draw(number, band, part) % 256 for part in "rgb") for band in range(2))
+        image = Image.new("RGB", (12, 18), below)
+        image.paste(above, (0, 0, 12, 6))
+        cards.append(Card(f"c/{number}", looks=describe(image)))
+    return Deck("untagged", tuple(cards))
+
+
+def test_on_cards_without_tags_bots_tell_sayings_that_suit_the_card():
+    cards = {card.id: card for card in untagged_deck().cards}
+    for reveal in bot_game(cards, 1):
+        looks, card = sayings()[reveal.clue], cards[reveal.story_card]
+        assert looks[0] == card.looks[0] and set(looks) <= set(card.looks)
 
 
 def tagged_deck():
@@ -136,8 +179,9 @@ def tagged_deck():
     return Deck("tagged", tuple(Card(f"c/{number}", tags=tuple(own)) for number, own in enumerate(tags)))
 
 
-def test_bots_find_each_others_cards_about_as_often_as_people_do():
-    assert 0.4 <= bot_shares({card.id: card for card in tagged_deck().cards}, games=15)[0] <= 0.55
+@pytest.mark.parametrize("deck", [tagged_deck, untagged_deck])
+def test_bots_find_each_others_cards_about_as_often_as_people_do(deck):
+    assert 0.4 <= bot_shares({card.id: card for card in deck().cards}, games=15)[0] <= 0.55
 
 
 def test_bots_do_not_give_the_best_decoy_so_surely_that_it_always_beats_the_storytellers_card():
@@ -148,9 +192,9 @@ def test_bots_do_not_give_the_best_decoy_so_surely_that_it_always_beats_the_stor
     assert 25 < sum(bot_move(view(state, "B"), cards, luck).cards == (best,) for luck in range(100)) < 60
 
 
-@pytest.mark.parametrize("seed", [None, 1])
-def test_bots_avoid_the_clues_of_the_games_before(tmp_path, seed):
-    assert heard_in_fifth_game(Library(tmp_path), tagged_deck(), seed) < 0.2
+@pytest.mark.parametrize("deck", [tagged_deck, untagged_deck])
+def test_bots_avoid_the_clues_of_the_games_before(tmp_path, deck):
+    assert heard_in_fifth_game(Library(tmp_path), deck()) < 0.2
 
 
 def test_what_bots_heard_is_in_the_record_but_leaves_out_seeded_games_and_the_tags_of_other_decks(tmp_path):
@@ -162,7 +206,9 @@ def test_what_bots_heard_is_in_the_record_but_leaves_out_seeded_games_and_the_ta
     first, again = played(tagged_deck(), 1), played(tagged_deck(), 1)
     assert first.moves == again.moves
     (Library(tmp_path).games_folder / "damaged.jsonl").write_bytes(b"{")
-    assert played(tagged_deck()).header.heard == tuple(past.reveal.clue for past in again.state.history)
+    unseeded = played(tagged_deck())
+    assert unseeded.header.heard == tuple(past.reveal.clue for past in again.state.history)
+    assert played(tagged_deck()).header.heard[: len(unseeded.header.heard)] == unseeded.header.heard
     played(Deck("family", tuple(Card(f"f/{number}", tags=("Grandma",)) for number in range(84))))
     assert "Grandma" not in played(tagged_deck()).header.heard
 
@@ -170,7 +216,8 @@ def test_what_bots_heard_is_in_the_record_but_leaves_out_seeded_games_and_the_ta
 def test_a_storyteller_prefers_a_word_that_fits_one_other_card_to_one_that_fits_none_or_all():
     state = start(HARMONIES, "ABCD", [f"c/{number}" for number in range(24)], 1)
     words = ["pair", "pair", "one", "two", "three", "four"]
-    cards = {card: Card(card, tags=(word, "all")) for card, word in zip(state.hand("A"), words, strict=True)}
+    cards = {card: Card(card, tags=("all",)) for card in state.hand("B")}
+    cards |= {card: Card(card, tags=(word, "all")) for card, word in zip(state.hand("A"), words, strict=True)}
     assert {bot_move(view(state, "A"), cards, luck).clue for luck in range(50)} == {"pair"}
 
 
@@ -186,7 +233,7 @@ def test_games_of_bots_go_move_for_move_alike_on_every_machine():
         for rules, players in [("harmonies", "ABC"), ("odyssey", "ABCDEFG"), ("party", "ABCDEF"), ("team", "ABCDEF")]:
             for reveal in bot_game({card.id: card for card in deck}, 1, rules=RULE_SETS[rules], players=players):
                 digest.update(repr((reveal.clue, reveal.played, reveal.votes, reveal.red)).encode())
-    assert digest.hexdigest()[:16] == "b2c30f54478d804c"
+    assert digest.hexdigest()[:16] == "a7aef0a8272c13a4"
 
 
 def test_every_word_that_the_project_puts_on_a_card_is_offered_for_translation():

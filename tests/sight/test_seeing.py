@@ -53,36 +53,30 @@ def test_bots_tell_from_the_repertoire_so_that_some_find_the_card_and_never_repe
     assert set(clues) <= set(phrases())
     finds, scores = bot_shares(cards, 60, sight)
     assert 0.4 <= finds <= 0.55 and scores > 0.5
-    assert heard_in_fifth_game(Library(Path("decks")), Deck("reverie", tuple(cards.values())), 1, sight) < 0.2
+    assert heard_in_fifth_game(Library(Path("decks")), Deck("reverie", tuple(cards.values())), sight) < 0.2
 
     luck, (last, *used) = Luck(1, 1, "tell"), phrases()
     assert sight.clue_without_card(luck, [clue.upper() for clue in used]) == last
-    assert sight.story(list(cards.values())[:6], luck, phrases()).clue in phrases()
-
-
-def first_bot_clue(record):
-    moves = map(json.loads, Path(record).read_text().splitlines()[1:])
-    return next(move["clue"] for move in moves if move["move"] == "tell" and move.get("bot"))
+    assert sight.story(list(cards.values())[:6], cards.values(), luck, phrases()).clue in phrases()
 
 
 def test_sight_becomes_the_default_only_in_games_with_a_person(dixit, model, reverie):
-    def sees(record, *flags):
-        answers = "1\nxqzzy\n"
-        result = dixit("play", "reverie", "--bots", 4 - flags.count("Ana"), "--log", record, *flags, typed=answers)
-        return first_bot_clue(record) in phrases(), result.out
+    def told_to_ana(*flags):
+        return dixit("play", "reverie", "--players", "Ana", "--bots", 3, "--seed", 1, *flags, typed="1\nxqzzy\n").out
 
-    with_ana = ("--players", "Ana")
-    has_sight, out = sees("before.jsonl", *with_ana)
-    assert not has_sight and "guessed" in out and out.count("--sight") == 1
-    assert sees("asked.jsonl", "--sight")[0]
-    has_sight, out = sees("after.jsonl", *with_ana)
-    assert has_sight and "guessed" not in out
-    assert not sees("off.jsonl", *with_ana, "--no-sight")[0]
-    assert not sees("alone.jsonl")[0]
+    def game_of_bots(*flags):
+        return dixit("play", "reverie", "--bots", 4, "--seed", 1, "--json", *flags).json
+
+    before, by_words = told_to_ana(), game_of_bots()
+    assert "guessed" in before and before.count("--sight") == 1
+    assert game_of_bots("--sight") != by_words
+    assert "guessed" not in told_to_ana()
+    assert "guessed" in told_to_ana("--no-sight")
+    assert game_of_bots() == by_words
 
 
 def test_a_record_replays_and_resumes_without_the_model(dixit, model, reverie, elsewhere):
-    result = dixit("play", "reverie", "--bots", 4, "--sight", "--log", "game.jsonl", "--json").json
+    result = dixit("play", "reverie", "--bots", 4, "--seed", 1, "--sight", "--log", "game.jsonl", "--json").json
     assert json.loads(elsewhere("replay", "game.jsonl", "--json").stdout)["scores"] == result["scores"]
     Path("half.jsonl").write_text("".join(Path("game.jsonl").read_text().splitlines(keepends=True)[:4]))
     assert "win" in elsewhere("play", "--resume", "half.jsonl").stdout

@@ -46,16 +46,15 @@ def bot_shares(cards: Mapping[str, Card], games: int, perception=BY_WORDS) -> tu
     return _shares([reveal for seed in range(games) for reveal in bot_game(cards, seed, perception)])
 
 
-def heard_in_fifth_game(library, deck, seed: int | None, perception=BY_WORDS) -> float:
-    """The share of its clues that were told before. With a seed they play again; without, each game starts afresh."""
-    game = PendingGame(library, deck, HARMONIES, HouseRules(), seed, perception=perception)
+def heard_in_fifth_game(library, deck, perception=BY_WORDS) -> float:
+    """The share of its clues that were told in the four games before."""
+    game = PendingGame(library, deck, HARMONIES, HouseRules(), seed=1, perception=perception)
     clues = []
     for _ in range(5):
         with closing(game.begin_with([], len(PLAYERS))) as match:
             match.let_bots_finish()
         clues.append([past.reveal.clue for past in match.state.history])
-        if seed is not None:
-            game = next_game(match, library)
+        game = next_game(match, library)
     *earlier, fifth = clues
     return sum(any(clue in told for told in earlier) for clue in fifth) / len(fifth)
 

@@ -12,7 +12,7 @@ from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
 import dixit_cards
-from dixit_cards.game.bots.words import THEMES
+from dixit_cards.game.bots.words import THEMES, sayings
 from dixit_cards.sight.words import phrases
 from dixit_cards.tables.language import LOCALES
 from dixit_cards.tables.sentences.turn import CLUE_CONTEXT
@@ -36,7 +36,7 @@ tree turtle umbrella underwater violin whale windmill window woman
 
 def translatable_clues() -> list[str]:
     """Every clue that a bot can tell, apart from a user's own tags."""
-    return [*phrases(), *THEMES, *_CARD_WORDS.split()]
+    return list(dict.fromkeys([*phrases(), *THEMES, *_CARD_WORDS.split(), *sayings()]))
 
 
 @cache

@@ -47,7 +47,7 @@ class Perception(Protocol):
     def understands(self, clue: str, cards: Sequence[Card]) -> bool:
         """Whether the clue says anything about these cards. It is quick to answer."""
 
-    def story(self, hand: Sequence[Card], luck: Luck, used_clues: Collection[str]) -> Story:
+    def story(self, hand: Sequence[Card], deck: Collection[Card], luck: Luck, used_clues: Collection[str]) -> Story:
         """A card of the hand, and a clue by which some players should find it, but not all."""
 
     def clue_without_card(self, luck: Luck, used_clues: Collection[str]) -> str:

@@ -64,7 +64,7 @@ class SightPerception:
         """The model makes something of any text. A spoken or mimed clue has none."""
         return bool(clue.strip())
 
-    def story(self, hand: Sequence[Card], luck: Luck, used_clues: Collection[str]) -> Story:
+    def story(self, hand: Sequence[Card], deck: Collection[Card], luck: Luck, used_clues: Collection[str]) -> Story:
         fresh = _fresh_phrases(used_clues)
         merits = {}
         for card in hand:

@@ -58,7 +58,7 @@ def bot_move(
     if view.phase is Phase.TELL:
         if view.cards_to_play == 0:
             return Tell(view.player, (), perception.clue_without_card(luck_now, used_clues))
-        story = perception.story(offered, luck_now, used_clues)
+        story = perception.story(offered, cards.values(), luck_now, used_clues)
         return Tell(view.player, (story.card.id,), story.clue)
 
     fits = perception.fits(view.clue or "", offered, luck_now)
