@@ -39,6 +39,12 @@ def test_a_recipe_as_people_type_it_gives_the_clean_result(dixit, typed):
     assert ids(dixit, typed) == CLEAN_IDS
 
 
+@pytest.mark.parametrize("name", ["château", "it’s"])
+def test_a_short_recipe_from_windows_keeps_its_one_accent(dixit, name):
+    dixit("declare", name, "--cards", 1)
+    assert ids(dixit, f"sets: {name}".encode("cp1252")) == [f"{name}/001"]
+
+
 def test_a_recipe_may_end_in_yml_and_name_one_set_without_a_list(dixit):
     assert len(ids(dixit, "sets: harmonies", "deck.yml")) == 84
 
