@@ -26,6 +26,7 @@ _Result = TypeVar("_Result")
 
 _MOST_WORKERS = 8
 WORKERS = min(os.cpu_count() or 1, _MOST_WORKERS)
+THREADS = WORKERS + 1  # one more than the cores, to use them while another waits for the disk
 
 _M_MMAP_THRESHOLD = -3  # from glibc's malloc.h
 _LARGE_BLOCK_BYTES = 4 * 1024 * 1024
@@ -37,8 +38,7 @@ def in_parallel(
     """Like `map`, on threads: Pillow and hashlib release the GIL. Only a few items are held at once."""
     from concurrent.futures import Future, ThreadPoolExecutor
 
-    threads = WORKERS + 1  # one more than the cores, to use them while another waits for the disk
-    most_held = 2 * threads
+    most_held = 2 * THREADS
 
     def results() -> Iterator[_Result]:
         running: deque[Future[_Result]] = deque()
@@ -49,7 +49,7 @@ def in_parallel(
         while running:
             yield running.popleft().result()
 
-    pool = ThreadPoolExecutor(threads)
+    pool = ThreadPoolExecutor(THREADS)
     try:
         for done, result in enumerate(results(), 1):
             progress(done, total if total >= done else 0)  # 0 says that the total is unknown

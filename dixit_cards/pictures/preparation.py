@@ -17,6 +17,7 @@ from dixit_cards.pictures.looks import describe
 from dixit_cards.pictures.metadata import plain_frame
 from dixit_cards.pictures.orientation import load_and_read_orientation, oriented
 from dixit_cards.pictures.rims import has_rim
+from dixit_cards.pictures.stored import has_small_copy, keep_small_copy, small_copy_of
 from dixit_cards.storage import cache
 from dixit_cards.storage.files import write_new
 from dixit_cards.text import tidy
@@ -52,6 +53,7 @@ class _Stored:
     size: tuple[int, int]
     thumbnail: Image.Image
     is_converted: bool = True
+    small_copy: bytes | None = None
 
 
 def _keeps_its_colours(image: Image.Image) -> bool:
@@ -77,8 +79,9 @@ def _from_file(content: bytes) -> _Stored:
     with opened(content) as image:
         if _keeps_its_bytes(image, content):
             size = upright_size(image)
+            small_copy = small_copy_of(image) if has_small_copy(image) else None
             # Decoding at a reduced size still reads all of the file, so it finds any damage.
-            return _Stored(content, size, thumbnail_of(image), is_converted=False)
+            return _Stored(content, size, thumbnail_of(image), is_converted=False, small_copy=small_copy)
         lossy = is_lossy(image)
         if image.mode == "RGB" and _keeps_its_colours(image) and not is_srgb(image):
             upright = oriented(image, load_and_read_orientation(image))
@@ -136,6 +139,8 @@ def prepare(
     file_checksum = picture.sha256 if original == stored.content else _sha256(original)
     if not stored.is_converted and file_checksum != picture.sha256:
         cache.write(_CACHE_KIND, file_checksum, picture.sha256.encode())
+    if stored.small_copy:
+        keep_small_copy(picture, stored.small_copy)
     write_new(path, stored.content)
     return Arrival(
         name=name,

@@ -58,6 +58,35 @@ def _resized(pixels: Image.Image, box: Rect, size_px: tuple[int, int]) -> Image.
     return pixels.resize(size_px, resampling, box, reducing_gap=_REDUCING_GAP)
 
 
+def _kept(checksum: str, kind: str, recipe: object, make: Callable[[], bytes]) -> bytes:
+    return cache.kept(kind, f"{checksum} {recipe!r}", make)
+
+
+def _copy_reduction(header: Image.Image) -> int:
+    """How many times narrower a picture's small copy is. 0 for a picture that is quick enough without one."""
+    is_jpeg = header.format in JPEG_FORMATS
+    if header.width * header.height <= (_SLOW_JPEG_PIXELS if is_jpeg else _SLOW_PIXELS):
+        return 0
+    most = max(1, min(header.size) // _SMALL_COPY_PX)
+    decoded = _jpeg_reduction(1 / most) if is_jpeg else 1
+    return most // decoded * decoded
+
+
+def has_small_copy(header: Image.Image) -> bool:
+    return _copy_reduction(header) > 1
+
+
+def small_copy_of(header: Image.Image) -> bytes:
+    """This decodes the picture. Import has to do that anyway, so it makes the copy, for `keep_small_copy`."""
+    reduction = _copy_reduction(header)
+    pixels, scale = decode_at_least(header, (header.width // reduction, header.height // reduction))
+    return as_jpeg(pixels.reduce(round(reduction * scale)), _SMALL_COPY_QUALITY, subsampling="4:4:4", comment=b"")
+
+
+def keep_small_copy(picture: Picture, content: bytes) -> None:
+    _kept(picture.sha256, "small", None, lambda: content)
+
+
 class StoredPicture:
     """Get one from `held`. A reduction of 2 stands for half the width and half the height."""
 
@@ -70,12 +99,7 @@ class StoredPicture:
         self._stored_size = Size(*header.size)
         self._is_jpeg = header.format in JPEG_FORMATS
         self._decoded: dict[int, Image.Image] = {}  # by reduction
-        # One decoding serves the rim, the small copy and, for most photos, the print.
-        self._usual_reduction = self._reduction_for(MEASURED_PX / min(self.pixels))
-        self._copy_reduction = 0  # stands for no small copy
-        if header.width * header.height > (_SLOW_JPEG_PIXELS if self._is_jpeg else _SLOW_PIXELS):
-            further = int(min(self.pixels) / self._usual_reduction / _SMALL_COPY_PX)
-            self._copy_reduction = self._usual_reduction * max(1, further)
+        self._copy_reduction = _copy_reduction(header)
 
     @cached_property
     def content(self) -> bytes:
@@ -88,7 +112,7 @@ class StoredPicture:
 
     def kept(self, kind: str, recipe: object, make: Callable[[], bytes]) -> bytes:
         """What `make` gives, from the cache if it is there. `recipe` holds all else that the result depends on."""
-        return cache.kept(kind, f"{self.checksum} {recipe!r}", make)
+        return _kept(self.checksum, kind, recipe, make)
 
     def _reduction_for(self, scale: float) -> int:
         return _jpeg_reduction(scale) if self._is_jpeg else 1
@@ -101,11 +125,10 @@ class StoredPicture:
     @cached_property
     def _small_copy(self) -> bytes:
         def make() -> bytes:
-            further = self._copy_reduction // self._usual_reduction
-            small = self._decode(self._usual_reduction).reduce(further)
-            return as_jpeg(small, _SMALL_COPY_QUALITY, subsampling="4:4:4", comment=b"")
+            with opened(self.content) as header:
+                return small_copy_of(header)
 
-        return self.kept("small", self._copy_reduction, make)
+        return self.kept("small", None, make)
 
     def is_slow_at(self, scale: float) -> bool:
         """Whether it takes long to get pixels at this share of the full size, even a second time."""
@@ -117,8 +140,6 @@ class StoredPicture:
             further = _jpeg_reduction(scale * self._copy_reduction)
             return _decoded(self._small_copy, further), self._copy_reduction * further
         reduction = self._reduction_for(scale)
-        if self._copy_reduction > 1 and reduction == self._usual_reduction:
-            _ = self._small_copy  # it costs little now, and saves the next proof a decoding
         return self._decode(reduction), reduction
 
     def region(self, region: Rect | None, size_px: tuple[int, int]) -> Image.Image:
@@ -133,7 +154,8 @@ class StoredPicture:
         return oriented(in_srgb(small, self.profile), self.orientation)
 
     def _measured_rim(self) -> bytes:
-        return json.dumps(measure_rim(self._decode(self._usual_reduction), self._stored_size)).encode()
+        pixels = self._decode(self._reduction_for(MEASURED_PX / min(self.pixels)))  # most photos are printed from these
+        return json.dumps(measure_rim(pixels, self._stored_size)).encode()
 
     @cached_property
     def rim(self) -> Rim | None:

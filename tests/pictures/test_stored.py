@@ -59,19 +59,27 @@ def test_an_export_decodes_only_the_photo_whose_crop_changed_and_a_preview_only_
     assert len(decoded_sizes) == 1
 
 
+def test_a_contact_sheet_needs_only_the_small_copies_that_import_made(dixit, decoded_sizes):
+    scans(dixit, LARGE)
+    decoded_sizes.clear()
+    dixit("show", "scans", "--sheet", "all.jpg")
+    assert len(list(cache_folder().glob("small/*"))) == len(decoded_sizes) == 2
+
+
 def test_results_are_the_same_whatever_the_cache_holds(dixit):
     scans(dixit, LARGE)
     dixit("crop", "scans", 1, "--zoom", 3)
 
     def made(*steps):
-        shutil.rmtree(cache_folder())
         shutil.rmtree("out", ignore_errors=True)
         for flags in steps:
             dixit("export", "scans", "--bleed", 2, *flags)
+        shutil.rmtree(cache_folder())
         return snapshot("out")
 
     export, preview = ["--out", "out"], ["--preview", "out/look.png"]
-    assert made(export, preview) == made(preview, preview, export, export)
+    with_what_import_left = made(export, preview)
+    assert with_what_import_left == made(export, preview) == made(preview, preview, export, export)
 
 
 @pytest.mark.parametrize("within", [(100, 150), (400, 600), (1000, 1500)])
