@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from dixit_cards.cli import main
 from tests.support.samples import picture_folder
@@ -29,6 +30,9 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.register_profile("quick", settings.get_profile("seeded"), max_examples=10)
+# Hypothesis also draws the numbers and texts that it finds in our loaded modules. Which are loaded depends on the tests
+# that ran before in the same process, so a seeded test would get other examples from run to run. No setting stops that.
+providers._get_local_constants = lambda: providers._local_constants
 
 SLOW_FIXTURES = {"browser", "model"}
 
