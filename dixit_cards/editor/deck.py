@@ -2,8 +2,8 @@
 
 import hashlib
 import threading
-import time
 from collections.abc import Sequence
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -48,30 +48,47 @@ class LookAlikes:
         self._turn = turn  # held while the page waits for an answer
         self._compared: set[Card] = set()
         self._pairs: list[tuple[Card, Card]] = []
-        self.is_busy = False
+        self._worker: threading.Thread | None = None
+        self._closed = threading.Event()
+
+    @property
+    def is_busy(self) -> bool:
+        return self._worker is not None
+
+    def close(self) -> None:
+        """Call off the comparison, and wait until it reads and writes no more files."""
+        self._closed.set()
+        with self._turn:
+            worker = self._worker
+        if worker:
+            worker.join()
 
     def _give_way(self, done: int, total: int) -> None:
         with self._turn:
-            pass
+            if self._closed.is_set():
+                raise CancelledError
 
     def _compare(self, cards: Sequence[Card]) -> None:
-        time.sleep(_PICTURES_FIRST_SECONDS)
+        if self._closed.wait(_PICTURES_FIRST_SECONDS):
+            return
+        pairs = self._pairs
         try:
-            with suppress(RuntimeError):  # the program is ending, and starts no more threads
+            with suppress(CancelledError):
                 from dixit_cards.pictures.matching import duplicates  # loads NumPy
 
                 prints = library_prints(cards, self._give_way)
-                known = [(one, other) for one, other in self._pairs if one in prints and other in prints]
-                self._pairs = list(dict.fromkeys([*known, *duplicates(prints, self._give_way, self._compared)]))
+                known = [(one, other) for one, other in pairs if one in prints and other in prints]
+                pairs = list(dict.fromkeys([*known, *duplicates(prints, self._give_way, self._compared)]))
         finally:
-            self._compared, self.is_busy = set(cards), False
+            with self._turn:  # so that no answer holds half of the news
+                self._pairs, self._compared, self._worker = pairs, set(cards), None
 
     def among(self, deck: Deck) -> dict[str, list[str]]:
         """For each id, the others that are known so far to look like it."""
         cards = {Card(card.id, card.picture): None for card in deck.cards if card.picture}
         if not self.is_busy and not self._compared.issuperset(cards):
-            self.is_busy = True
-            threading.Thread(target=self._compare, args=(list(cards),), daemon=True).start()
+            self._worker = threading.Thread(target=self._compare, args=(list(cards),), daemon=True)
+            self._worker.start()
         others: dict[str, list[str]] = {}
         for one, other in self._pairs:
             if one in cards and other in cards:

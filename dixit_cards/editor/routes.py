@@ -150,7 +150,7 @@ class DeckEditor:
             Route("/frame", self._frame),
             Route("/change", self._change, methods=["POST"]),
         ]
-        return Site("edit.html", routes)
+        return Site("edit.html", routes, at_end=self._look_alikes.close)
 
     def _stamp(self) -> str:
         """Changes whenever a file does that the deck may depend on. It is quick, since the page asks every second."""
@@ -178,14 +178,14 @@ class DeckEditor:
 
     def _news(self, known_version: str = "") -> dict[str, Any]:
         """The deck as it is now, or nothing if the page has that already."""
-        stamp, was_comparing = self._stamp(), self._look_alikes.is_busy
+        stamp = self._stamp()
         if stamp != self._read_at:
             # A new Library waits for a change that another process is making.
             self._shown, self._read_at = ShownDeck.read(Library(self._library.root), self._name), stamp
-        elif known_version == digest(stamp, was_comparing):
+        elif known_version == digest(stamp, self._look_alikes.is_busy):
             return {}
         look_alikes = self._look_alikes.among(self._shown.deck)
-        is_comparing = was_comparing or self._look_alikes.is_busy
+        is_comparing = self._look_alikes.is_busy
         return {
             **self._shown.document(look_alikes),
             "version": digest(stamp, is_comparing),

@@ -54,7 +54,8 @@ def _is_from_our_page(request: Request) -> bool:
 class Site:
     """A page in static/, with the routes that it calls. A route refuses by raising `DixitError`."""
 
-    def __init__(self, page: str, routes: Sequence[Route]) -> None:
+    def __init__(self, page: str, routes: Sequence[Route], at_end: Callable[[], None] = lambda: None) -> None:
+        self._at_end = at_end
         self.code = secrets.token_urlsafe(16)
         files = PageFiles(Path(__file__).parent / "static")
 
@@ -93,6 +94,7 @@ class Site:
             if opens_browser:  # in a thread, since a browser that runs in the terminal returns only once it is closed
                 threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
             run_loop(self._server.serve([listener]))
+            self._at_end()
 
     def stop(self) -> None:
         """From any thread. Requests that are under way are still answered."""

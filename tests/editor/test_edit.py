@@ -1,4 +1,5 @@
 import io
+import threading
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -117,6 +118,13 @@ def test_each_problem_is_named_until_it_is_mended(dixit, monkeypatch):
                 "wide/001",
                 "other/001",
             ]
+
+
+def test_the_search_for_look_alikes_ends_with_the_page():
+    before = set(threading.enumerate())
+    with editing("wide") as tab:
+        assert tab.deck["isComparing"]
+    assert not [thread for thread in set(threading.enumerate()) - before if "_compare" in thread.name]
 
 
 def test_a_change_in_the_shell_appears_and_is_not_overwritten(dixit):
