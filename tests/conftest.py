@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import random
 import sys
 import tempfile
 from collections import defaultdict
@@ -11,11 +12,13 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 
+from dixit_cards import chance
 from dixit_cards.cli import main
 from tests.support.samples import picture_folder
 
@@ -64,6 +67,12 @@ def quick_tests(items, per_file):
         if not item.get_closest_marker("slow"):
             first_cases[item.path].setdefault(item.nodeid.partition("[")[0], item)
     return [item for in_file in first_cases.values() for item in list(in_file.values())[:per_file]]
+
+
+@pytest.fixture(autouse=True)
+def same_seeds(monkeypatch):
+    """A draw or game without --seed still gets a fresh one each time, but every run of a test gets the same ones."""
+    monkeypatch.setattr(chance, "os", SimpleNamespace(urandom=random.Random(0).randbytes))
 
 
 @pytest.fixture(autouse=True)

@@ -17,7 +17,9 @@ def limited(kind, most, *arguments):
     def limit():
         resource.setrlimit(kind, (most, most))
 
-    return subprocess.run([*DIXIT, *arguments], preexec_fn=limit, capture_output=True, text=True)
+    # Under a limit on size, older Pythons leave a module's bytecode cut short, which breaks every later process.
+    command = [sys.executable, "-B", *DIXIT[1:], *arguments]
+    return subprocess.run(command, preexec_fn=limit, capture_output=True, text=True)
 
 
 def digests(dixit):
