@@ -1,12 +1,16 @@
 """A phone game in a process of its own, on loopback, and a client that does what the page does."""
 
+import atexit
 import json
 import queue
 import re
+import socket
 import subprocess
 import threading
 import time
 from contextlib import suppress
+from functools import cache
+from itertools import cycle, islice
 from pathlib import Path
 
 import httpx
@@ -16,12 +20,41 @@ from tests.support.signals import INTERRUPTIBLE, interrupt
 LOG = ["--log", "game.jsonl", "--seed", 1]
 PATIENCE_SECONDS = 60  # for a loaded machine; nothing waits this long when all is well
 RETRY_SECONDS = 0.2
+_PORTS_IN_A_BLOCK = 200
+_BLOCKS = range(20_000, 30_000, _PORTS_IN_A_BLOCK)  # below the ports that systems hand out by themselves
+
+
+@cache
+def _own_ports():
+    """A block of ports for this process, which holds the first of them to keep other test processes out."""
+    for first in _BLOCKS:
+        with suppress(OSError):
+            holder = socket.create_server(("127.0.0.1", first))
+            atexit.register(holder.close)
+            return cycle(range(first + 1, first + _PORTS_IN_A_BLOCK))
+    raise RuntimeError("every block of ports is taken")
+
+
+def reserved_port():
+    """Unlike one from --port 0, it is given to no other program while a game is stopped and not yet resumed."""
+    for port in islice(_own_ports(), _PORTS_IN_A_BLOCK):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise RuntimeError("every port of the block is taken")
+
+
+def wait_for_file(path):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not Path(path).exists():
+        assert time.monotonic() < deadline, f"{path} did not appear"
+        time.sleep(0.05)
+    return Path(path)
 
 
 class Host:
     def __init__(self, *arguments, folder=None, keyboard=subprocess.DEVNULL):
         resumed = "--resume" in arguments
-        listen = [] if resumed else ["--phones", "--host", "127.0.0.1", "--port", "0"]
+        listen = [] if resumed else ["--phones", "--host", "127.0.0.1", "--port", str(reserved_port())]
         command = [*INTERRUPTIBLE, "play", *map(str, arguments), *listen, "--no-sight"]
         pipes = {"stdin": keyboard, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         self.process = subprocess.Popen(command, cwd=folder, encoding="utf-8", **pipes)
@@ -62,7 +95,7 @@ class Host:
 class Phone:
     """Without a name it only watches. `heard` holds each snapshot with the time at which it came.
 
-    It asks for news again and again, as the page does.
+    It asks for news again and again, as the page does, and has had its first answer by the time that it is made.
     """
 
     def __init__(self, host, name=None, *, language="en", **joining):
@@ -72,6 +105,7 @@ class Phone:
             self.token = answer.raise_for_status().json()["token"]
         self.heard, self._news = [], queue.Queue()
         threading.Thread(target=self._poll, daemon=True).start()
+        self.wait(lambda state: True)
 
     def _ask(self, method, route, **details):
         """All phones share one address here, and so one limit on requests. Like the page, they ask again."""
@@ -150,3 +184,8 @@ def play_one_move(phones, **changes):
     for phone in phones:
         phone.game(lambda game: moment(game) != moment(before))
     return sent
+
+
+def finish(phones):
+    while play_one_move(phones):
+        pass

@@ -43,8 +43,7 @@ class Terminal:
         )
         self.child.delaybeforesend = None
         if answer:
-            self.child.expect_exact("\x1b[c")
-            self.child.send(answer)
+            self.child.send(answer)  # ahead of the question, since the program waits only a tenth of a second for it
         self.read()
 
     def read(self):

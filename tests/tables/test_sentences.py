@@ -67,7 +67,7 @@ def test_the_explanation_follows_the_rule_set(dixit, arguments, said, not_said):
 
 def test_tells_lengthens_party_and_team_and_is_refused_by_the_others(dixit):
     for rules in ("party", "team"):
-        game = dixit("play", "odyssey", "--bots", 6, "--rules", rules, "--tells", 2, "--json").json
+        game = dixit("play", "odyssey", "--bots", 6, "--rules", rules, "--tells", 2, "--seed", 1, "--json").json
         assert [one["storyteller"] for one in game["rounds"]] == game["players"] * 2
     assert "party and team" in dixit("play", "dixit", "--bots", 4, "--tells", 2, status=2).err
     assert "from 1 to 20" in dixit("rules", "party", "--tells", 0, status=2).err
@@ -88,7 +88,7 @@ def test_bots_say_that_they_guessed_and_sight_is_named_once(dixit):
     text = dixit(*play, typed="1 xqzzy\n2 xqzzy\n" + ANY_MOVE * 100).out
     assert "Bot 1, Bot 2 and Bot 3 did not understand the clue, and guessed." in text
     assert text.count("guessed") > 1 and text.count("--sight") == 1
-    assert "guessed" not in dixit("play", "odyssey", "--bots", 4).out
+    assert "guessed" not in dixit("play", "odyssey", "--bots", 4, "--seed", 1).out
 
 
 def test_one_pair_wins_and_two_pairs_share_the_win():

@@ -14,6 +14,7 @@ from rich.console import Console
 
 from dixit_cards.cards import Card, Picture
 from dixit_cards.tables.terminal.gallery import Exhibit, Graphics, Protocol, arrange_exhibits
+from tests.support.hosting import wait_for_file
 from tests.support.samples import cards_of, difference, seen
 from tests.support.terminal import Terminal, painted, pexpect
 
@@ -166,7 +167,7 @@ def test_a_card_opens_in_the_systems_viewer(dixit, mine, tmp_path):
         (viewer := tmp_path / name).write_text('#!/bin/sh\ncp "$1" opened.tmp && mv opened.tmp opened\n')
         viewer.chmod(0o755)
     Terminal(*PLAY, "--players", "Ana", "--bots", 3, PATH=f"{tmp_path}:{os.environ['PATH']}").type("o 1")
-    assert difference(first_card(dixit), seen("opened")) == 0
+    assert difference(first_card(dixit), seen(wait_for_file("opened"))) == 0
 
 
 def test_names_and_clues_stay_text_and_a_pipe_gets_no_escape_codes(dixit):
@@ -223,7 +224,7 @@ def test_a_hand_takes_the_height_of_a_wide_window_with_the_text_beside_it(mine):
 
 def test_the_rules_in_play_are_one_key_away_and_fit_the_screen(mine):
     for language in ("en", "fr"):
-        terminal = Terminal("play", "mine", "--players", "Ana", "--bots", 7, "--rules", "odyssey", "--lang", language)
+        terminal = Terminal(*PLAY[:4], "--players", "Ana", "--bots", 7, "--rules", "odyssey", "--lang", language)
         assert "30" in terminal.type("r") and " 7 " in terminal.text and not terminal.screen.history.top
 
 

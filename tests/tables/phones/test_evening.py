@@ -25,7 +25,16 @@ from dixit_cards.tables.phones.sentences import page_words
 from dixit_cards.tables.players import short_names
 from dixit_cards.web.server import Place
 from tests.support.docs import commands
-from tests.support.hosting import LOG, PATIENCE_SECONDS, Phone, play_one_move, recorded_moves, started
+from tests.support.hosting import (
+    LOG,
+    PATIENCE_SECONDS,
+    Phone,
+    finish,
+    play_one_move,
+    recorded_moves,
+    reserved_port,
+    started,
+)
 
 STORED = Path(__file__).parents[2] / "stored" / "2" / "phones"
 
@@ -36,11 +45,6 @@ def names(host, key="seats"):
 
 def join_error(host, name, **details):
     return host.client.post("join", json={"name": name, "nonce": "x" * 16, **details}).json()["error"]
-
-
-def finish(phones):
-    while play_one_move(phones):
-        pass
 
 
 def test_the_lobby_keeps_names_apart_and_its_order_and_size(hosting):
@@ -152,7 +156,7 @@ def test_a_resume_on_another_port_keeps_the_phones_own_and_later_serves_both(hos
     ana = started(host, 3)[0]
     host.stop()
     with socket.create_server(("127.0.0.1", host.port)):
-        elsewhere = hosting("--resume", "game.jsonl", "--port", 0)
+        elsewhere = hosting("--resume", "game.jsonl", "--port", reserved_port())
         assert f"looking for the game at 127.0.0.1:{host.port}" in elsewhere.said
         elsewhere.stop()
         still_elsewhere = hosting("--resume", "game.jsonl")
@@ -170,7 +174,8 @@ def test_a_phone_that_falls_silent_is_marked_away_and_one_that_keeps_asking_is_n
     def online(state):
         return [seat["online"] for seat in state["seats"]]
 
-    with httpx.Client(base_url=host.address, trust_env=False) as ben:  # its connection is never closed
+    # Ben's connection is never closed.
+    with httpx.Client(base_url=host.address, trust_env=False, timeout=PATIENCE_SECONDS) as ben:
         ben.get("state", headers={"x-seat-token": token})
         ana.wait(lambda state: online(state) == [True, True])
         ana.wait(lambda state: online(state) == [True, False])

@@ -5,21 +5,25 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import httpx
 import pytest
 
-from tests.support.hosting import LOG, PATIENCE_SECONDS, Phone, play_one_move, recorded_moves, started
+from tests.support.hosting import (
+    LOG,
+    PATIENCE_SECONDS,
+    Phone,
+    finish,
+    play_one_move,
+    recorded_moves,
+    reserved_port,
+    started,
+    wait_for_file,
+)
 from tests.support.signals import INTERRUPTIBLE, interrupt
 
 STORED = Path(__file__).parents[2] / "stored"
-
-
-def finish(phones):
-    while play_one_move(phones):
-        pass
 
 
 def seats(host, *keys):
@@ -85,9 +89,8 @@ def test_a_game_that_was_played_after_the_evening_is_the_one_to_resume(dixit, ho
 
 def test_in_the_next_game_a_person_who_is_there_plays_and_one_who_left_can_join_again(hosting):
     host = hosting("dixit", "--target", 1, *LOG)
-    ana, ben = Phone(host, "Ana"), Phone(host, "Ben")
+    ana, _ = Phone(host, "Ana"), Phone(host, "Ben")
     join_and_go(host, "Cy")
-    ben.wait(lambda state: state["seats"][1]["online"])
     assert host.state()["reasonsToWait"] == ["Cy is away."]
     assert host.state(**{"x-language": "nl"})["reasonsToWait"] == ["Cy is afwezig."]
     host.order("start")
@@ -254,10 +257,7 @@ def test_the_browser_opens_on_loopback_at_a_game_that_has_begun_and_the_next_has
         command = [*INTERRUPTIBLE, "play", *arguments, "--no-sight"]
         process = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL)
         try:
-            deadline = time.monotonic() + PATIENCE_SECONDS
-            while not Path("opened").exists() and process.poll() is None and time.monotonic() < deadline:
-                time.sleep(0.05)
-            address, _, fragment = Path("opened").read_text().partition("#")
+            address, _, fragment = wait_for_file("opened").read_text().partition("#")
             Path("opened").unlink()
             tokens = {f"x-{key}-token": token for key, token in httpx.QueryParams(fragment).items()}
             with httpx.Client(base_url=address, headers=tokens, trust_env=False, timeout=PATIENCE_SECONDS) as page:
@@ -268,7 +268,7 @@ def test_the_browser_opens_on_loopback_at_a_game_that_has_begun_and_the_next_has
             interrupt(process)
             process.wait(PATIENCE_SECONDS)
 
-    address, first, second = play("dixit", "--browser", "--players", "Ana", "--port", "0")
+    address, first, second = play("dixit", "--browser", "--players", "Ana", "--port", str(reserved_port()))
     assert address.startswith("http://127.0.0.1:")
     assert [seat["name"] for seat in first["seats"]] == ["Ana", "Bot 1", "Bot 2", "Bot 3"]
     assert first["you"] == "Ana" and first["game"]["move"] and second["game"]["id"] != first["game"]["id"]

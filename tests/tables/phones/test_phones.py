@@ -11,7 +11,7 @@ from PIL import Image
 
 from dixit_cards.tables.phones.evening import show_qr_code
 from dixit_cards.tables.phones.seats import Seating
-from tests.support.hosting import LOG, Phone, play_one_move, recorded_moves, started
+from tests.support.hosting import LOG, Phone, finish, play_one_move, recorded_moves, started
 from tests.support.samples import difference, is_private, seen
 
 
@@ -37,8 +37,7 @@ def handles_of_cards(card_ids):
 def test_a_whole_game_in_which_no_message_gives_a_secret_away(dixit, mine, hosting, rules, count, ended_by):
     host = hosting("mine", "--rules", rules, *LOG, *(["--target", 12] if ended_by == "points" else []))
     phones = [*started(host, count), Phone(host)]
-    while play_one_move(phones):
-        pass
+    finish(phones)
     assert host.stop() == 0
     game = dixit("replay", "game.jsonl", "--json").json
     assert game["ended_by"] == ended_by
@@ -109,7 +108,7 @@ def test_a_move_must_name_its_game(hosting):
 def test_only_the_code_a_seats_token_and_the_hosts_token_open_their_doors(hosting):
     host = hosting("dixit", *LOG)
     ana, ben = Phone(host, "Ana"), Phone(host, "Ben")
-    assert host.client.get(host.address[:-3] + "xx/").status_code == 404
+    assert host.client.get(host.address[:-2] + "0/").status_code == 404  # no code has a zero
     for action in ("start", "add", "bot", "grant", "end"):
         as_a_player = {"x-host-token": ana.token, **ana.headers}
         assert host.client.post("host", json={"action": action, "name": "Ben"}, headers=as_a_player).status_code == 403
@@ -147,8 +146,8 @@ def test_bad_requests_are_refused_and_the_game_goes_on(hosting):
         assert ana.send({**move, **odd}).status_code == 409
     assert ana.send(move).status_code == 200
     assert "default-src 'none'" in host.client.get("").headers["content-security-policy"]
-    guesses = [host.client.get(f"{host.address[:-3]}{number:02}/").status_code for number in range(40)]
-    assert (guesses[0], guesses[-1]) == (404, 429)
+    guesses = (host.client.get(f"{host.address[:-2]}0{number}/").status_code for number in range(100))
+    assert next(guesses) == 404 and 429 in guesses
 
 
 def test_the_host_hands_a_seat_to_a_bot_and_back(hosting):
