@@ -136,6 +136,22 @@ def test_a_reload_keeps_the_chosen_card_and_the_typed_clue(mine, hosting, visit)
     expect(button(page, "Tell: card 3")).to_be_enabled()
 
 
+def test_back_closes_the_top_dialog_and_stays_in_the_game(mine, hosting, visit):
+    host = hosting("mine", *LOG)
+    page = visit(host.host_address, seat=started(host, 4)[0])
+    for _ in range(2):
+        page.locator(".card").first.tap()
+        button(page, "Close").tap()
+    button(page, "Host").tap()
+    button(page, "End the game").tap()
+    for still_open in (["sheet"], []):
+        page.evaluate("history.back()")
+        expect(page.locator(".dialog[open]")).to_have_count(len(still_open))
+        assert page.locator(".dialog[open]").evaluate_all("all => all.map(one => one.id)") == still_open
+    expect(page.locator(".card")).to_have_count(6)
+    assert page.url == host.address and page.evaluate("history.state") is None
+
+
 def test_a_move_whose_reply_is_lost_is_not_reported_as_failed_but_a_lost_move_is(mine, hosting, visit):
     host = hosting("mine", *LOG)
     page = visit(host.address, seat=started(host, 4)[0])

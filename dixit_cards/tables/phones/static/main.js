@@ -1,7 +1,7 @@
 // Shows the screen that the newest snapshot calls for.
 
 import { pointToHiddenCards } from "./parts/cards.js";
-import { closeDialog } from "./shared/dialogs.js";
+import { catchBack, closeDialog } from "./shared/dialogs.js";
 import { announce, byId, clearNotice, fill, renew, setText } from "./shared/dom.js";
 import { isTelevision, listen, reconnect } from "./parts/link.js";
 import { recall, remember } from "./parts/memory.js";
@@ -136,6 +136,7 @@ function noteLargeText() {
 addEventListener("hashchange", takeHostToken);
 takeHostToken();
 watchTaps();
+catchBack();
 byId("stage").addEventListener("scroll", pointToHiddenCards);
 new ResizeObserver(() => requestAnimationFrame(noteLargeText)).observe(byId("stage"));
 if (isTelevision) startTelevision();

@@ -8,6 +8,7 @@ import { lastTapWasLow } from "./taps.js";
 import { say } from "./words.js";
 
 const opened = []; // each with the element that had the focus before it; the last is on top
+let catchesBack = false;
 
 function topDialog() {
   return opened.length > 0 ? opened[opened.length - 1].dialog : null;
@@ -38,6 +39,21 @@ document.addEventListener("keydown", (event) => {
   controls[0].focus();
 });
 
+// One step in the browser's history stands for all open dialogs. It stays when they are closed in another way, since
+// taking it back is slow, and could close the dialog that opens next.
+function keepStepForBack() {
+  if (catchesBack && topDialog() && history.state !== "dialog") history.pushState("dialog", "");
+}
+
+// From now on, Back closes the top dialog and does not leave the page.
+export function catchBack() {
+  catchesBack = true;
+  addEventListener("popstate", () => {
+    if (topDialog()) closeDialog(topDialog().id);
+    keepStepForBack();
+  });
+}
+
 export function closeButton(dialog) {
   return make("button", { class: "close", onclick: () => closeDialog(dialog.id) }, say("close"));
 }
@@ -47,6 +63,7 @@ export function showDialog(dialog, ...children) {
   if (isNew) opened.push({ dialog, opener: document.activeElement });
   fill(dialog, children);
   dialog.setAttribute("open", "");
+  keepStepForBack();
   coverTheRest();
   const controls = controlsOf(dialog);
   if (isNew) (controls.find((control) => control.hasAttribute("autofocus")) || controls[0]).focus();
