@@ -36,13 +36,19 @@ def library_of(ctx: typer.Context) -> Library:
     return Library(location.root, ctx.with_resource(deck_changes_told()))
 
 
+def stand_in_libraries(ctx: typer.Context) -> list[Library]:
+    """The demo's library in this folder, unless --library names another."""
+    demo = Library(DEMO_FOLDER / USUAL_FOLDER)
+    return [demo] if demo.root.is_dir() and not library_flag(ctx) else []
+
+
 def library_with(ctx: typer.Context, name: str | None) -> Library:
     """For commands that change no set or deck: the demo's library in this folder stands in, if only it has the name."""
-    library, demo = library_of(ctx), Library(DEMO_FOLDER / USUAL_FOLDER)
-    may_stand_in = demo.root.is_dir() and not library_flag(ctx)
-    if may_stand_in and name and demo.has(name) and not library.has(name) and not Path(name).exists():
-        remark(f"Using the demo's library, {demo.root}.")
-        return demo
+    library = library_of(ctx)
+    for demo in stand_in_libraries(ctx):
+        if name and demo.has(name) and not library.has(name) and not Path(name).exists():
+            remark(f"Using the demo's library, {demo.root}.")
+            return demo
     return library
 
 

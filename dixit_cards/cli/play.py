@@ -21,28 +21,26 @@ from dixit_cards.cli.options import (
     complete_name,
     language_of,
     library_with,
+    stand_in_libraries,
 )
 from dixit_cards.cli.output import players_stream, progress_bar, remark, say, say_json
-from dixit_cards.errors import DixitError, UsageError
-from dixit_cards.game.match import Match, PendingGame, next_game, resume
-from dixit_cards.game.saved import is_record, latest_game, named_record
+from dixit_cards.errors import UsageError
+from dixit_cards.game.match import Game, Match, PendingGame, next_game
+from dixit_cards.game.saved import is_record
 from dixit_cards.game.state import split_names, state_document
-from dixit_cards.library.store import Library
 from dixit_cards.sharing.sharefile import open_deck
 from dixit_cards.sight.model import DOWNLOAD_SIZE
 from dixit_cards.tables.language import Language
 from dixit_cards.tables.phones.room import Room
-from dixit_cards.tables.phones.saved import first_lobby, last_evening, latest_of_evening
-from dixit_cards.tables.phones.seats import Seating, load_seating, read_seating
-from dixit_cards.tables.sentences.notices import errors_in, going_on_with, match_warnings, warning, where_saved
+from dixit_cards.tables.phones.saved import find_table
+from dixit_cards.tables.phones.seats import Seating
+from dixit_cards.tables.sentences.notices import errors_in, match_warnings, warning, where_saved
 from dixit_cards.tables.sight import Sight
 from dixit_cards.tables.terminal.gallery import Protocol
 from dixit_cards.tables.terminal.game import play_at_keyboard, show_standing, wants_another_game
 from dixit_cards.tables.terminal.prompts import ask_people_and_bots, people_named
 from dixit_cards.tables.terminal.screen import Lines
 from dixit_cards.text import shell_word
-
-Game = Match | PendingGame
 
 _BOTS_IN_BROWSER = 3  # the smallest table at which each player gives one card
 
@@ -106,25 +104,19 @@ def command(
     language = language_of(ctx, lang, as_json)
     library = library_with(ctx, name)
     sight = Sight(use_sight, sight_model, remark, progress_bar, language)
-    record = None
+    saved = None
     if to_resume is not None:
         if any(value is not None for value in (players, bots, rules, target, hand, reshuffle, tells, seed, log)):
             raise UsageError("--resume takes the players, the rules and the seed from the record. Leave those out.")
-        record, name = named_record(to_resume, name)
-        if record is None and name is None and phones is not False and (record := last_evening(library)):
-            remark(language.gettext("Going on with the table that was open last."))
-        if record is None:
-            record = latest_game(library.games_folder, "play", name)
-            remark(going_on_with(language, record))
-        record = latest_of_evening(library, record)
-        if phones is None and not browser and (stored := read_seating(record)):
-            phones, browser = not stored.is_alone, stored.is_alone
+        saved = find_table([library, *stand_in_libraries(ctx)], to_resume, name, phones is False, remark, language)
+        library, name = saved.library, saved.deck_name
+        if saved.seating and phones is None and not browser:
+            phones, browser = not saved.seating.is_alone, saved.seating.is_alone
     _check_usage(name, phones, browser, players, host, port)
 
     with errors_in(language):
-        game: Game
-        if record:
-            game, seating = first_lobby(library, record) or _resumed(record, library, name)
+        if saved:
+            game, seating = saved.reopen()
         elif name:
             rule_set, house = chosen_rules(rules, target, hand, reshuffle, tells)
             game = PendingGame(library, open_deck(library, name), rule_set, house, seed, log)
@@ -135,7 +127,7 @@ def command(
 
         if phones or browser:
             room = Room(_with_sight(game, sight, has_people=True), seating, library)
-            if browser and bots is None and not record:
+            if browser and bots is None and not saved:
                 bots = _BOTS_IN_BROWSER
             alone_as = (players or language.gettext("Player")) if browser else None
             if served := _serve(room, bots or 0, alone_as, host, port, language, as_json):
@@ -164,17 +156,6 @@ def _check_usage(
         raise UsageError("with --phones, people give their names as they join. Leave --players out.")
     if name and is_record(Path(name)):
         raise UsageError(f"{name} is a record. Go on with it: dixit play --resume {shell_word(name)}")
-
-
-def _resumed(record: Path, library: Library, deck_name: str | None) -> tuple[Game, Seating]:
-    match = resume(record, library, open_deck(library, deck_name) if deck_name else None)
-    try:
-        seating = load_seating(match)
-    except DixitError:
-        match.close()
-        raise
-    match.bots = {seat.name for seat in seating.seats if seat.bot}
-    return match, seating
 
 
 def _with_sight(game: Game, sight: Sight, has_people: bool) -> Game:

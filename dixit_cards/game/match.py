@@ -257,6 +257,9 @@ class PendingGame:
         return self.begin([*people, *names], names)
 
 
+Game = Match | PendingGame
+
+
 def _next_log(record: Path, library: Library) -> Path | None:
     """After friday.jsonl comes friday-2.jsonl, and then friday-3.jsonl. The library names its own records."""
     if record.parent.resolve() == library.games_folder.resolve():

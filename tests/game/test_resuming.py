@@ -182,6 +182,27 @@ def test_play_and_score_take_every_way_of_writing_resume(dixit, form):
         assert dixit(command, *arguments, "--json").json["rounds"][0]["clue"] == clue
 
 
+def test_a_bare_resume_takes_the_later_of_the_users_game_and_the_demos(dixit):
+    demo = ["--library", "dixit-demo/decks"]
+    dixit(*demo, "play", "dixit", "--players", "Demo", "--bots", 3)
+    assert dixit("play", "--resume", "--json").json["players"][0] == "Demo"
+    dixit("play", "dixit", *ANA)
+    (own,), (demos,) = (folder.glob("*.jsonl") for folder in (Path("decks/games"), Path("dixit-demo/decks/games")))
+    for earlier, later, player in ((demos, own, "Ana"), (own, demos, "Demo")):
+        for seconds, record in enumerate((earlier, later), 1_700_000_000):
+            os.utime(record, (seconds, seconds))
+        assert dixit("play", "--resume", "--json").json["players"][0] == player
+    assert dixit("--library", "decks", "play", "--resume", "--json").json["players"][0] == "Ana"
+
+
+def test_bots_avoid_the_clues_that_a_stored_record_has_heard(dixit):
+    shutil.copy(STORED / "3" / "games" / "heard.jsonl", ".")
+    heard = json.loads(Path("heard.jsonl").read_text().splitlines()[0])["heard"]
+    game = dixit("play", "--resume", "heard.jsonl", "--json").json
+    assert read_record(Path("heard.jsonl")).header.heard == tuple(heard) != ()
+    assert game["ended_by"] and {one["clue"] for one in game["rounds"]}.isdisjoint(heard)
+
+
 def test_each_command_sends_the_others_file_to_it(dixit):
     dixit("play", "dixit", *LOGGED)
     dixit("score", "--players", "Ana,Ben,Cy", "--out", "game.yaml")

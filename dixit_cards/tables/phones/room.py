@@ -10,7 +10,7 @@ from typing import Any
 
 from dixit_cards.decks.check import Verdict
 from dixit_cards.decks.deck import Deck
-from dixit_cards.game.match import Match, PendingGame, next_game
+from dixit_cards.game.match import Game, Match, PendingGame, next_game
 from dixit_cards.game.state import Stop, bot_names, move_from
 from dixit_cards.library.store import Library
 from dixit_cards.rules.rulesets import RULE_SETS, HouseRules, RuleSet
@@ -77,7 +77,7 @@ class Presence:
 
 
 class Room:
-    def __init__(self, game: PendingGame | Match, seating: Seating, library: Library) -> None:
+    def __init__(self, game: Game, seating: Seating, library: Library) -> None:
         self.game, self.seating, self.library = game, seating, library
         self.last_match = self.match  # the game that is on, or else the one before this lobby
         if self.match and seating.lobby:
