@@ -1,6 +1,5 @@
 """Cuts: where the cards lie on a page or photo. Finders propose them, people may type them, and one cutter obeys."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,7 +10,6 @@ from dixit_cards.cutting.found import Skipped
 from dixit_cards.geometry import Point, Rect, Size, bounds
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.nodes import Node
-from dixit_cards.text import quoted
 
 FORMAT = "dixit-cuts/1"
 
@@ -152,18 +150,6 @@ _SHAPES = (0.1, 10)  # no card is longer
 _MOST_RADIUS = 15  # per cent; `colour.opaque` fills no larger corner
 
 
-def _number(node: Node, least: float = -math.inf, most: float = math.inf) -> float:
-    try:
-        number = float(node.word().removesuffix("%").replace("−", "-"))
-    except ValueError:
-        number = math.nan
-    if not math.isfinite(number):
-        raise node.error(f"{quoted(node.key)} takes numbers such as 12.5, not {quoted(node.word())}.")
-    if not least <= number <= most:
-        raise node.error(f"{quoted(node.key)} must be from {least:g} to {most:g}, not {number:g}.")
-    return round(number, _DECIMALS)
-
-
 def _read_cut(node: Node, is_typed: bool) -> Cut:
     fields = node.fields(["corners"], ["back", "shape", "radius"])
     pairs = [corner.items() for corner in fields["corners"].items()]
@@ -172,10 +158,10 @@ def _read_cut(node: Node, is_typed: bool) -> Cut:
             '"corners" takes four pairs, as in [[10, 12.5], [30, 12.5], [30, 50], [10, 50]]. Decimals follow a point.'
         )
     cut = Cut(
-        tuple((_number(x), _number(y)) for x, y in pairs),
+        tuple((round(x.number(), _DECIMALS), round(y.number(), _DECIMALS)) for x, y in pairs),
         back="back" in fields and fields["back"].boolean(),
-        shape=_number(fields["shape"], *_SHAPES) if "shape" in fields else None,
-        radius=_number(fields["radius"], 0, _MOST_RADIUS) if "radius" in fields else 0,
+        shape=fields["shape"].number(*_SHAPES) if "shape" in fields else None,
+        radius=fields["radius"].number(0, _MOST_RADIUS) if "radius" in fields else 0,
     )
     if is_typed and cut.fault:
         raise fields["corners"].error(f"{cut.fault}.")

@@ -119,20 +119,10 @@ def _given(fields: Mapping[str, Node]) -> dict[str, Node]:
     return {key: node for key, node in fields.items() if not node.is_null}
 
 
-def _read_number(node: Node, least: float, most: float) -> float:
-    word = node.word()
-    try:
-        if least <= (number := float(word)) <= most:
-            return number
-    except ValueError:
-        pass
-    raise node.error(f"{quoted(node.key)} must be a number from {least} to {most}, not {quoted(word)}.")
-
-
 def _read_per_cents(node: Node, names: Sequence[str]) -> list[float]:
     if len(node.words()) != len(names):
         raise node.error(f"{quoted(node.key)} takes {len(names)} numbers in per cent: [{', '.join(names)}].")
-    return [_read_number(item, 0, 100) for item in node.words()]
+    return [item.number(0, 100) for item in node.words()]
 
 
 def _read_crop(node: Node) -> Crop:
@@ -145,7 +135,7 @@ def _read_crop(node: Node) -> Crop:
         focus_x, focus_y = _read_per_cents(fields["focus"], ("x", "y"))
         crop = replace(crop, focus_x=focus_x, focus_y=focus_y)
     if "zoom" in fields:
-        crop = replace(crop, zoom=_read_number(fields["zoom"], 1, MOST_ZOOM))
+        crop = replace(crop, zoom=fields["zoom"].number(1, MOST_ZOOM))
     if "keep" in fields:
         keep = Rect(*_read_per_cents(fields["keep"], Rect._fields))
         if keep.width < 0 or keep.height < 0:
@@ -164,7 +154,7 @@ def read_picture(fields: Mapping[str, Node], locate: Locate) -> Picture | None:
         width=given["width"].integer(1) if "width" in given else 0,
         height=given["height"].integer(1) if "height" in given else 0,
         has_rim="rim" in given and given["rim"].boolean(),
-        bleed_mm=_read_number(given["bleed"], 0, MOST_BLEED_MM) if "bleed" in given else 0,
+        bleed_mm=given["bleed"].number(0, MOST_BLEED_MM) if "bleed" in given else 0,
     )
 
 

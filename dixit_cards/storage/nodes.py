@@ -3,6 +3,7 @@
 So each damaged file gets the same kind of message: the file, the line, the key, and what was expected.
 """
 
+import math
 import re
 import unicodedata
 from collections.abc import Collection, Iterator
@@ -94,6 +95,16 @@ class Node:
         number = int(word.replace(",", "").removesuffix(".0"))
         if least is not None and number < least:
             raise self.error(f"{quoted(self.key)} must be {least} or more, not {number}.")
+        return number
+
+    def number(self, least: float = -math.inf, most: float = math.inf) -> float:
+        try:
+            number = float(self.word().removesuffix("%").replace("−", "-"))
+        except ValueError:
+            number = math.nan
+        if not (math.isfinite(number) and least <= number <= most):
+            wanted = f"from {least:g} to {most:g}" if math.isfinite(most) else "such as 12.5"
+            raise self.error(f"{quoted(self.key)} must be a number {wanted}, not {quoted(self.word())}.")
         return number
 
     def choice(self, choices: Collection[str]) -> str:

@@ -83,7 +83,7 @@ def test_a_card_in_perspective_gets_its_true_shape_without_opencv(dixit, monkeyp
         ("cards.pdf", 1, "[[0, 0], [500, 0], [500, 700], [0, 700]]", "not in pixels"),
         ("cards.pdf", 1, "[[0, 0], [0.9, 0], [0.9, 0.9], [0, 0.9]]", "not from 0 to 1"),
         ("cards.pdf", 1, "[[0, 0], [50,5, 0], [50, 50], [0, 50]]", "four pairs"),
-        ("cards.pdf", 1, "[[0, 0], [nan, 0], [50, 50], [0, 50]]", "takes numbers"),
+        ("cards.pdf", 1, "[[0, 0], [nan, 0], [50, 50], [0, 50]]", "must be a number such as 12.5"),
         ("cards.pdf", 3, LEFT, "has no page 3"),
         ("cards.pdf", None, LEFT, '"page: 1"'),
         ("crads.pdf", 1, LEFT, 'Did you mean "cards.pdf"'),
