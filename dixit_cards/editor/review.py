@@ -116,6 +116,7 @@ class Review:
                     "name": draft.name,
                     "number": draft.number,
                     "doubts": doubts,
+                    "warnings": self._warnings(draft.source),
                     "taken": draft.is_taken,
                     "cuts": cuts,
                     "spare": [{"corners": one.cut.corners, "label": one.label} for one in draft.left_out],
@@ -136,6 +137,11 @@ class Review:
             "can_undo": len(self._history) > 1,
             "is_scan": self._request.cutting.scan,
         }
+
+    def _warnings(self, source: str) -> list[str]:
+        """One about a file begins with its name. The rest are about the whole import."""
+        sources = tuple(self._plan.files)
+        return [one for one in self._plan.warnings if one.startswith(source) or not one.startswith(sources)]
 
     def _cut_view(self, place: int, cut: Cut, label: str) -> Json:
         card = self._cards.get((place, cut.as_card), _Card())

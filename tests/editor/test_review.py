@@ -120,6 +120,12 @@ def doubtful_pdf():
     return make_pdf([page_of("abcd"), page_of("efgh"), "q 260 0 0 260 50 400 cm /i Do Q"], images)
 
 
+def test_the_finders_warnings_are_shown(review):
+    make_pdf([page_of("abc"), page_of("XY X")], {key: picture(key) for key in "abcXY"})
+    with review("cards.pdf") as tab:
+        assert all("2 different backs" in page["warnings"][0] for page in tab.state["pages"])
+
+
 def test_the_doubtful_page_comes_first_and_the_refusal_names_the_review(dixit, review):
     assert "--review" in dixit("import", doubtful_pdf(), status=1).err
     with review("cards.pdf") as tab:

@@ -9,8 +9,8 @@ import * as stage from "./review-stage.js";
 /** @typedef {{ corners: Point[], back: boolean, label: string, role: string, picture: string }} Cut */
 /** @typedef {{ corners: Point[], first_card: Point, columns: number, rows: number, gaps: Point }} Grid */
 /**
- * @typedef {{ name: string, number: number | null, doubts: string[], taken: boolean, cuts: Cut[], grid: Grid | null,
- *   spare: { corners: Point[], label: string }[] }} Page
+ * @typedef {{ name: string, number: number | null, doubts: string[], warnings: string[], taken: boolean, cuts: Cut[],
+ *   grid: Grid | null, spare: { corners: Point[], label: string }[] }} Page
  * @typedef {{ serial: number, revision: number, pages: Page[], order: number[], summary: string, waiting: boolean,
  *   can_undo: boolean, is_scan: boolean }} State
  */
@@ -189,11 +189,11 @@ function drawTools() {
 
 function draw() {
   if (isOver || isDragging) return;
-  const { name, doubts, taken, cuts, spare } = page();
+  const { name, doubts, warnings, taken, cuts, spare } = page();
   chosen = chosen.filter((at) => at < cuts.length);
   drawTools();
   const summary = state.waiting ? `${state.summary}. Cutting…` : state.summary;
-  const texts = { name, summary, doubts: doubts.join("\n"), hint: hint() };
+  const texts = { name, summary, doubts: doubts.join("\n"), warnings: warnings.join("\n"), hint: hint() };
   for (const [id, text] of Object.entries(texts)) renew(part(id), text, () => text);
   const counts = state.pages.map((one) => [one.taken, one.cuts.length]);
   renew(part("pages"), [shown, counts], () => state.order.map(pageButton));
