@@ -384,13 +384,13 @@ class Sheet:
         grids = [(columns, rows) for columns, rows in product(*readings) if is_card(columns[0].length, rows[0].length)]
         return _rects(*max(grids, key=merit)) if grids else []
 
-    def misses(self, cells: Sequence[Rect]) -> bool:
-        """Whether more of the print lies beside these cells than a title would."""
+    def misses(self, cells: Sequence[Rect], may_have_title: bool) -> bool:
+        """Whether print lies beside these cells, and more of it than a title would if there may be one."""
         for profile, rects in ((self.across, cells), (self.down, [cell.transposed for cell in cells])):
             outside = profile.ink.copy()
             for rect in rects:
                 outside[max(0, int(rect.left - _BLEED * rect.width)) : int(rect.right + _BLEED * rect.width)] = 0
-            if outside.sum() > _BLEED * profile.ink.sum():
+            if outside.sum() > _BLEED * profile.ink.sum() or (outside.max() > _DUST and not may_have_title):
                 return True
         return False
 

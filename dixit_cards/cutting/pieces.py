@@ -229,12 +229,12 @@ def _repeated_side(pairs: Sequence[_Pair], every: _Group, pictures: _Pictures) -
     on_fronts = {pictures[piece] for piece in every if piece not in second}
     counts = Counter(pictures[piece] for piece in second)
 
-    def is_back(piece: Piece) -> bool:
-        return counts[pictures[piece]] > 1 and pictures[piece] not in on_fronts
+    def are_backs(side: _Group) -> bool:
+        shown = [pictures[piece] for piece in side]
+        return on_fronts.isdisjoint(shown) and sum(counts[picture] > 1 for picture in shown) > len(shown) / 2
 
-    voters = [pair for pair in pairs if len(pair[1]) >= len(pair[0]) and sum(map(is_back, pair[1])) > len(pair[1]) / 2]
-    backs = {piece for _, backs in voters for piece in backs if pictures[piece] not in on_fronts}
-    designs = {pictures[piece] for piece in backs}
+    voters = [(fronts, backs) for fronts, backs in pairs if len(backs) >= len(fronts) and are_backs(backs)]
+    designs = {pictures[piece] for _, backs in voters for piece in backs}
     are_few = len(designs) == 1 < len(on_fronts) or _FEW_BACKS * len(designs) <= len(on_fronts)
     voting = sum(len(fronts) + len(backs) for fronts, backs in voters)
     needed = _MAJORITY * len(every) if len(voters) > 1 else len(every)

@@ -1,9 +1,10 @@
 """Rectangles on a page: how they compare, which have the size of a card, and their order. Lengths are in points."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from dixit_cards.geometry import POINTS_PER_MM, Rect
+from dixit_cards.geometry import POINTS_PER_MM, Point, Rect
 
 SMALLEST_CARD = 24.5 * POINTS_PER_MM  # the short side; a one-inch token passes
 LARGEST_CARD = 170 * POINTS_PER_MM  # the long side; A6 with bleed and marks passes, and A5 does not
@@ -23,6 +24,15 @@ def short_side(rect: Rect) -> float:
 
 def long_side(rect: Rect) -> float:
     return max(rect.width, rect.height)
+
+
+def middle(rect: Rect) -> Point:
+    return (rect.left + rect.right) / 2, (rect.top + rect.bottom) / 2
+
+
+def distance(point: Point, rect: Rect) -> float:
+    x, y = point
+    return math.hypot(max(rect.left - x, 0, x - rect.right), max(rect.top - y, 0, y - rect.bottom))
 
 
 def touches(one: Rect, other: Rect) -> bool:
@@ -81,23 +91,13 @@ def outermost(rects: Iterable[Rect]) -> list[Rect]:
 _Item = TypeVar("_Item")
 
 
-def in_reading_order(
-    items: Iterable[_Item], bounds_of: Callable[[_Item], tuple[float, float, float, float]]
-) -> list[_Item]:
-    """`bounds_of` gives left, top, right and bottom. An item joins a row if its middle is above the row's bottom."""
-
-    def middle_x(item: _Item) -> float:
-        rect = Rect(*bounds_of(item))
-        return (rect.left + rect.right) / 2
-
-    def middle_y(item: _Item) -> float:
-        rect = Rect(*bounds_of(item))
-        return (rect.top + rect.bottom) / 2
-
+def in_reading_order(items: Iterable[_Item], bounds_of: Callable[[_Item], Rect]) -> list[_Item]:
+    """An item joins a row if its middle is above the row's bottom."""
     rows: list[list[_Item]] = []
-    for item in sorted(items, key=middle_y):
-        if rows and middle_y(item) < Rect(*bounds_of(rows[-1][0])).bottom:
+    for item in sorted(items, key=lambda item: middle(bounds_of(item))[1]):
+        _, y = middle(bounds_of(item))
+        if rows and y < bounds_of(rows[-1][0]).bottom:
             rows[-1].append(item)
         else:
             rows.append([item])
-    return [item for row in rows for item in sorted(row, key=middle_x)]
+    return [item for row in rows for item in sorted(row, key=lambda item: middle(bounds_of(item)))]

@@ -10,7 +10,6 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from statistics import median_high
 from typing import TYPE_CHECKING
 
 from dixit_cards import limits
@@ -102,7 +101,8 @@ def _search_pixels(draft: _Draft, open_page: OpenPage, grid: Grid | None) -> Non
     cells = draft.sheet.named_cells(*grid) if grid else Cells(draft.sheet.found_cells(_PIXELS_PER_POINT))
     if draft.layout and (marked := within_marks(image, draft.sheet.paper, cells.rects, _PIXELS_PER_POINT)):
         cells = Cells(marked)
-    if cells.rects and not cells.fault and draft.sheet.misses(cells.rects):
+    is_a_grid = bool(grid) or len(cells.rects) > 1  # what stands by a lone picture is more likely its text than a title
+    if cells.rects and not cells.fault and draft.sheet.misses(cells.rects, may_have_title=is_a_grid):
         cells = Cells(cells.rects, "much of the print lies outside the cards")
     if cells.rects:
         draft.take(cells)
@@ -210,8 +210,8 @@ def _odd_sizes(pieces: Sequence[Piece]) -> dict[str, list[Piece]]:
     """Logos and tokens are far smaller than the usual card, and a cover or a page of rules is far larger."""
     card_sized = [piece for piece in pieces if not is_larger_than_a_card(piece.rect)]
     typical = card_sized if len(card_sized) > len(pieces) / 3 else pieces  # or else the cards are simply large
-    by_path = {piece.path: area(piece.rect) for piece in typical}
-    usual = median_high(by_path.values()) if by_path else 0
+    distinct = {piece.path: piece.rect for piece in typical}
+    usual = max(map(area, of_the_main_size(list(distinct.values()))), default=0)
     large = (piece for piece in pieces if is_larger_than_a_card(piece.rect))
     return {
         "too small": [piece for piece in pieces if area(piece.rect) < _FAR_SMALLER * usual],
@@ -368,6 +368,7 @@ class Document:
         pages = {card.page for card in cards}
         drafts = [draft for draft in self._drafts if draft.page in pages]
         by_grid, by_pages = "--grid COLSxROWS cuts each page into equal cells", "--pages N-M takes only some pages"
+        one_card, by_scan = "--grid 1x1 takes each page for one card", "--scan finds cards that lie loose"
         ways = (by_pages, by_grid) if cards[0].page.number else ("import the sheets one at a time, with --update",)
 
         faults: dict[tuple[str, str | None], list[Page]] = {}
@@ -380,7 +381,7 @@ class Document:
                 if other_grid
                 else "--grid COLSxROWS names the grid"
             )
-            yield _doubt(faulty, fault, (way, "--scan finds cards that lie loose"))
+            yield _doubt(faulty, fault, (way, by_scan))
 
         usual, *_ = of_the_main_size([card.rect for card in cards])
         if odd := [card for card in cards if not same_size(usual, card.rect)]:
@@ -397,15 +398,10 @@ class Document:
             return
         large = (card for card in cards if is_larger_than_a_card(card.rect))
         if whole := [one.page for one in large if area(one.rect) > _MOST_OF_A_PAGE * math.prod(one.page_size)]:
-            one_card = "--grid 1x1 takes each page for one card"
-            yield _doubt(
-                whole,
-                "one card would be all or most of the page",
-                (by_grid, one_card, "--scan finds cards that lie loose"),
-            )
+            yield _doubt(whole, "one card would be all or most of the page", (by_grid, one_card, by_scan))
         captioned = [draft.page for draft in drafts if draft.layout and draft.layout.has_captions]
         if len(captioned) > len(drafts) / 2:
-            yield _doubt(captioned, "text lies just outside the cards, so they may be scraps", (by_grid,))
+            yield _doubt(captioned, "text lies outside the cards, so they may be scraps", (by_grid, one_card))
 
 
 def _size_text(rect: Rect, draft: _Draft) -> str:

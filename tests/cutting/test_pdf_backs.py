@@ -48,6 +48,11 @@ def test_a_back_is_told_by_where_it_lies_and_repeated_cards_are_kept_once(dixit,
     assert not any("back" in warning for warning in report["warnings"])
 
 
+def test_a_page_that_also_shows_a_front_is_no_page_of_backs(dixit):
+    report = dixit("import", pdf_of("abcd|eeea|fghb|eeec"), "--yes", "--json").json
+    assert (report["added"], report["back"]) == (8, None)
+
+
 def test_a_mirrored_page_is_backs_even_if_they_differ(dixit):
     name = make_pdf([page_of("abc"), page_of("XY X")], ART)
     assert "--back-is back2" in dixit("import", name).err

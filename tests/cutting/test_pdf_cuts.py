@@ -137,10 +137,31 @@ def test_captions_that_are_left_out_stop_the_import_and_a_grid_keeps_them(dixit)
         ],
         ART,
     )
-    assert "page 1: text lies just outside the cards" in dixit("import", name, status=1).err
+    assert "page 1: text lies outside the cards" in dixit("import", name, status=1).err
     dixit("import", name, "--grid", "2x2", "--name", "cells")
     for card in cards_of(dixit, "cells"):
         assert card["height"] / 300 * 72 > 320
+
+
+@pytest.mark.parametrize("is_flat", [False, True])
+def test_a_picture_is_not_taken_without_the_text_far_below_it(dixit, is_flat):
+    pages = [put(key, (100, 600), (120, 120)) + text(f"The song {key}", 100, 450) for key in "abc"]
+    name = flatten(make_pdf(pages, ART)) if is_flat else make_pdf(pages, ART)
+    assert "lies outside the cards" in dixit("import", name, status=1).err
+    assert dixit("import", name, "--grid", "1x1", "--json").json["added"] == 3
+
+
+def test_a_browsers_header_and_footer_are_no_captions(dixit):
+    furniture = text("cards.html", 60, 820, 8) + text("1/2", 520, 20, 8)
+    dixit("import", make_pdf([put(key, (40, 505)) + furniture for key in "ab"], ART))
+    assert_shows(dixit, "cards", [ART["a"], ART["b"]])
+
+
+def test_tokens_that_outnumber_the_cards_are_left_out(dixit):
+    tokens = {f"t{number}": picture(number, (80, 80)) for number in range(6)}
+    page = "".join(put(key, (30 + 90 * number, 400), (80, 80)) for number, key in enumerate(tokens))
+    assert "6 pictures far too small" in dixit("import", make_pdf([page_of("abcd"), page], ART | tokens)).err
+    assert_shows(dixit, "cards", list(ART.values()))
 
 
 def test_text_at_the_very_edge_of_a_picture_is_kept(dixit):

@@ -10,10 +10,12 @@ from dixit_cards.cutting.pdf.document import Drawn, Paint, page_rect, trimmed_re
 from dixit_cards.cutting.rects import (
     SMALLEST_CARD,
     area,
+    distance,
     in_reading_order,
     is_card_shaped,
     is_larger_than_a_card,
     long_side,
+    middle,
     of_the_main_size,
     outermost,
     same_size,
@@ -22,7 +24,7 @@ from dixit_cards.cutting.rects import (
     short_side,
     touches,
 )
-from dixit_cards.geometry import Rect, bounds
+from dixit_cards.geometry import POINTS_PER_MM, Rect, bounds
 
 # The pictures, fills and frames that look like cards. These figures were chosen by eye; each says what it allows.
 
@@ -40,13 +42,13 @@ def lone_picture(card: Rect, drawn: Sequence[Drawn]) -> Drawn | None:
     """The picture that a card shows, if it is one picture with nothing on top but cut lines."""
     if any(item.paint is Paint.TEXT and area(item.rect.overlap(card)) > 0 for item in drawn):
         return None
-    middle = card.grown(-_EDGE * short_side(card))
+    inner = card.grown(-_EDGE * short_side(card))
     for item in reversed(drawn):
-        if not touches(item.rect, middle):
+        if not touches(item.rect, inner):
             continue
-        if item.paint is Paint.LINES and not any(touches(line.rect, middle) for line in item.lines):
+        if item.paint is Paint.LINES and not any(touches(line.rect, inner) for line in item.lines):
             continue
-        if item.paint is Paint.OUTLINE and share_inside(middle, item.rect) > 1 - _OVERLAPS:
+        if item.paint is Paint.OUTLINE and share_inside(inner, item.rect) > 1 - _OVERLAPS:
             continue
         return item if item.paint is Paint.PICTURE and share_inside(card, item.rect) > _FILLS_CARD else None
     return None
@@ -119,7 +121,8 @@ _ORNAMENT = 0.25  # a shape with less than this share of the largest one's area:
 _HALF = 0.5  # a thing belongs to the cell that holds most of it
 _LEAST_BLEED = 1  # a TrimBox that is closer to the page's size is that size, rounded to whole points
 _BLUR = 0.3  # a rendered line is this much wider on each side: a pixel at 300 dpi is 0.24
-_CAPTION_REACH = 0.2  # of a card's short side: two lines of text
+_AS_NEAR = 1.5  # times the distance to the nearest card, since a caption may lie halfway between two rows
+_HEADER = 20 * POINTS_PER_MM  # from the top or the foot of a page. Browsers print theirs within 10 mm, Word within 18
 
 
 @dataclass(frozen=True)
@@ -130,7 +133,7 @@ class Layout:
     is_flattened: bool = False  # the page is one picture, so only its pixels can tell
     is_marked: bool = False  # by crop marks, rules or the page's own edge, so what lies outside is meant to
     has_loose_text: bool = False  # outside the cards
-    has_captions: bool = False  # some of that lies beside most cards
+    has_captions: bool = False  # most cards have some of that to themselves
 
 
 def _small_page(page: Rect, shapes: Sequence[Rect], drawn: Sequence[Drawn]) -> Layout:
@@ -152,11 +155,14 @@ def _texts_outside(cards: Sequence[Rect], drawn: Sequence[Drawn]) -> list[Rect]:
     return [text for text in texts if all(share_inside(text, card) < _WITHIN for card in cards)]
 
 
-def _has_captions(cards: Sequence[Rect], drawn: Sequence[Drawn]) -> bool:
-    """A title or a page number lies beside one or two cards, but captions beside most."""
-    texts = _texts_outside(cards, drawn)
-    reaches = (card.grown(_CAPTION_REACH * short_side(card)) for card in cards)
-    captioned = [reach for reach in reaches if any(share_inside(text, reach) > _HALF for text in texts)]
+def _has_captions(cards: Sequence[Rect], drawn: Sequence[Drawn], page: Rect) -> bool:
+    """Loose text belongs to the nearest cards. A title then goes to one or two, but captions go to most."""
+    captioned: set[Rect] = set()
+    for text in _texts_outside(cards, drawn):
+        if text.bottom > page.top + _HEADER and text.top < page.bottom - _HEADER:
+            gaps = {card: distance(middle(text), card) for card in cards}
+            reach = _AS_NEAR * min(gaps.values(), default=0)
+            captioned.update(card for card in cards if gaps[card] <= reach)
     return len(captioned) > len(cards) / 2
 
 
@@ -244,5 +250,5 @@ def find_layout(page: Any, drawn: Sequence[Drawn]) -> Layout:
         cards=in_reading_order(layout.cards, lambda card: card),
         others=[*cells_between_marks(lines), *cells_between_rules(lines), *every_shape, *joined],
         has_loose_text=bool(_texts_outside(layout.cards, drawn)),
-        has_captions=not layout.is_marked and _has_captions(layout.cards, drawn),
+        has_captions=not layout.is_marked and _has_captions(layout.cards, drawn, trimmed),
     )

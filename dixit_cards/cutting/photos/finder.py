@@ -22,7 +22,7 @@ from dixit_cards.cutting.photos.outlines import CLEAR_SIDE_SUPPORT, CLEAR_SUPPOR
 from dixit_cards.cutting.photos.quads import Array, Plane, Quad, fit_plane
 from dixit_cards.cutting.photos.shapes import SmallPhoto, TableColours, colour_length, side_support, strip_round
 from dixit_cards.cutting.rects import in_reading_order
-from dixit_cards.geometry import Size
+from dixit_cards.geometry import Rect, Size
 from dixit_cards.text import listed
 
 _SMALL_SIDE = 800  # pixels; each of 40 cards is then about 60 wide
@@ -102,10 +102,9 @@ def _in_rows(cards: list[SeenCard], plane: Plane) -> list[SeenCard]:
     mean_direction = np.exp(4j * np.arctan2(tops[:, 1], tops[:, 0])).mean()
     angle = np.angle(mean_direction) / 4 if abs(mean_direction) > _ALIGNED else 0.0
 
-    def box(card: SeenCard) -> tuple[float, float, float, float]:
+    def box(card: SeenCard) -> Rect:
         flat = quads.turned(plane.on_table(card.corners), -angle)
-        (left, top), (right, bottom) = flat.min(axis=0), flat.max(axis=0)
-        return left, top, right, bottom
+        return Rect(*flat.min(axis=0), *flat.max(axis=0))
 
     return in_reading_order(cards, box)
 
