@@ -20,14 +20,7 @@ from dixit_cards.cli.options import (
 from dixit_cards.cli.output import players_stream, remark, say_json
 from dixit_cards.errors import UsageError
 from dixit_cards.game.saved import is_record, latest_game, named_score_file
-from dixit_cards.game.scoresheet import (
-    ScoreBook,
-    ScoreSheet,
-    begin_book,
-    read_scores,
-    refuse_existing_scores,
-    resume_book,
-)
+from dixit_cards.game.scoresheet import SCORE_FILES, ScoreBook, ScoreSheet, begin_book, read_scores, resume_book
 from dixit_cards.tables.sentences.notices import errors_in, going_on_with, where_saved
 from dixit_cards.tables.terminal.game import show_standing
 from dixit_cards.tables.terminal.prompts import ask_people, people_named
@@ -81,7 +74,7 @@ def command(
         elif file:
             sheet = _referee(screen, file, as_json)
         else:
-            refuse_existing_scores(out)
+            SCORE_FILES.refuse_existing(out)
             rule_set, house = chosen_rules(rules, target, hand, reshuffle, tells)
             names = people_named(players, language) if players else ask_people(screen, rule_set)
             sheet = _keep(screen, begin_book(ScoreSheet(rule_set.name, house, names, cards), out, library.games_folder))

@@ -17,16 +17,7 @@ from dixit_cards.game.bots.strategy import bot_move, only_guesses
 from dixit_cards.game.bots.words import BY_WORDS, vocabulary
 from dixit_cards.game.engine import apply
 from dixit_cards.game.lost_pictures import find_pictures
-from dixit_cards.game.record import (
-    RECORD_SUFFIX,
-    Header,
-    Record,
-    dated_path,
-    dump_record,
-    move_line,
-    numbered_path,
-    read_record,
-)
+from dixit_cards.game.record import RECORDS, Header, Record, dump_record, move_line, numbered_path, read_record
 from dixit_cards.game.saved import latest_record
 from dixit_cards.game.state import Event, Handover, Move, State, Vote, bot_names, player_name
 from dixit_cards.game.turns import awaited
@@ -36,8 +27,7 @@ from dixit_cards.pictures.formats import require_pictures
 from dixit_cards.rules.rulesets import RULE_SETS, HouseRules, RuleSet
 from dixit_cards.sight.words import phrases
 from dixit_cards.storage.files import write_atomic
-from dixit_cards.storage.locks import claim, locked_folder
-from dixit_cards.text import shell_word
+from dixit_cards.storage.locks import claim
 
 _SEED_DIGITS = 15  # too many to guess from one's own hand, and exact in any reader of JSON
 _CLUES_REMEMBERED = 100  # five to seven games, and a quarter of the phrases of bots that see
@@ -155,21 +145,11 @@ class Match:
         self._held.close()
 
 
-def refuse_existing_record(log: Path | None) -> None:
-    if log and log.is_dir():
-        raise DixitError(f"--log {log} is a folder. Name a file, such as {log / 'game.jsonl'}.")
-    if log and log.exists():
-        raise DixitError(f"{log} exists already. Name another file, or go on: dixit play --resume {shell_word(log)}")
-
-
 def begin(header: Header, log: Path | None, games_folder: Path) -> Match:
     record = Record(header, (), header.opening(), torn_line=None, can_be_appended_to=True)
-    folder = log.parent if log else games_folder
-    with locked_folder(folder), ExitStack() as held:
-        refuse_existing_record(log)
-        path = log or dated_path(folder, header.deck.name, RECORD_SUFFIX)
-        held.enter_context(claim(path))
-        write_atomic(path, dump_record(header, (), None, folder))
+    content = dump_record(header, (), None, log.parent if log else games_folder)
+    with ExitStack() as held:
+        path = RECORDS.create(log, games_folder, header.deck.name, content, held)
         return Match(record, path, held.pop_all())
 
 
@@ -213,7 +193,7 @@ class PendingGame:
 
     def __post_init__(self) -> None:
         """What would stop the game is said before anybody is asked for a name."""
-        refuse_existing_record(self.log)
+        RECORDS.refuse_existing(self.log)
         require_pictures(
             self.deck.name, self.deck.cards, "Export the deck again, or run `dixit verify` if it is in the library."
         )

@@ -4,7 +4,8 @@ import json
 import os
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,8 +22,10 @@ from dixit_cards.rules.ending import Ending
 from dixit_cards.rules.refusals import refusals_at
 from dixit_cards.rules.rulesets import RULE_SETS, HouseRules
 from dixit_cards.storage import jsonfile
-from dixit_cards.storage.files import decode_typed, read_limited
+from dixit_cards.storage.files import decode_typed, read_limited, write_atomic
+from dixit_cards.storage.locks import claim, locked_folder
 from dixit_cards.storage.nodes import Node, check_format
+from dixit_cards.text import shell_word
 
 RECORD_FORMAT = "dixit-game/3"
 RECORD_SUFFIX = ".jsonl"
@@ -111,9 +114,14 @@ def _locate(folder: Path, image: Node) -> Path:
 
 
 def read_house(fields: Mapping[str, Node]) -> HouseRules:
-    numbers = {key: fields[key].integer() for key in ("target", "hand", "tells") if key in fields}
-    reshuffle = fields["reshuffle"].boolean() if "reshuffle" in fields else None
-    return HouseRules(numbers.get("target"), numbers.get("hand"), reshuffle, numbers.get("tells"))
+    """One rule at a time, so that a fault is blamed on its own line."""
+    house = HouseRules(reshuffle=fields["reshuffle"].boolean() if "reshuffle" in fields else None)
+    for key in ("target", "hand", "tells"):
+        if node := fields.get(key):
+            with node.blamed():
+                changed: dict[str, Any] = {key: node.integer(1)}
+                house = replace(house, **changed)
+    return house
 
 
 def _read_header(root: Node, folder: Path) -> Header:
@@ -200,6 +208,30 @@ def numbered_path(folder: Path, stem: str, suffix: str) -> Path:
     return path
 
 
-def dated_path(folder: Path, name: str, suffix: str) -> Path:
-    """A free name for a game that is saved in the library, such as 2026-05-01-1930-family.jsonl."""
-    return numbered_path(folder, f"{time.strftime('%Y-%m-%d-%H%M')}-{file_stem(name)}", suffix)
+@dataclass(frozen=True)
+class GameFiles:
+    """The files in which a command saves its games."""
+
+    command: str
+    flag: str  # that names one
+    suffix: str
+
+    def refuse_existing(self, named: Path | None) -> None:
+        if named and named.is_dir():
+            raise DixitError(f"{self.flag} {named} is a folder. Name a file, such as {named / 'game'}{self.suffix}.")
+        if named and named.exists():
+            resuming = f"dixit {self.command} --resume {shell_word(named)}"
+            raise DixitError(f"{named} exists already. Name another file, or go on: {resuming}")
+
+    def create(self, named: Path | None, games_folder: Path, title: str, content: bytes, held: ExitStack) -> Path:
+        """Write a new file, and hold it. Unless it is named, it gets a name such as 2026-05-01-1930-family.jsonl."""
+        with locked_folder(named.parent if named else games_folder):
+            self.refuse_existing(named)
+            dated = f"{time.strftime('%Y-%m-%d-%H%M')}-{file_stem(title)}"
+            path = named or numbered_path(games_folder, dated, self.suffix)
+            held.enter_context(claim(path))
+            write_atomic(path, content)
+        return path
+
+
+RECORDS = GameFiles("play", "--log", RECORD_SUFFIX)

@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from dixit_cards import limits
-from dixit_cards.errors import DixitError
-from dixit_cards.game.record import dated_path
+from dixit_cards.game.record import GameFiles, read_house
 from dixit_cards.game.state import find_player, game_document, player_name
 from dixit_cards.rules.capacity import pile_rounds
 from dixit_cards.rules.ending import Ending, ending
@@ -21,12 +20,12 @@ from dixit_cards.rules.rulesets import DEFAULT, RULE_SETS, HouseRules, RuleSet
 from dixit_cards.rules.scoring import Tally, score_round
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.files import read_limited, write_atomic
-from dixit_cards.storage.locks import claim, locked_folder
+from dixit_cards.storage.locks import claim
 from dixit_cards.storage.nodes import Node, unquoted
 from dixit_cards.storage.yamlfile import Inline, Row
-from dixit_cards.text import shell_word
 
 SCORE_SUFFIX = ".yaml"
+SCORE_FILES = GameFiles("score", "--out", SCORE_SUFFIX)
 FORMAT = "dixit-score/2"
 
 _OPTIONAL_KEYS = ("format", "rules", "target", "hand", "reshuffle", "tells", "cards", "rounds")
@@ -198,27 +197,14 @@ def _read_players(node: Node) -> tuple[str, ...]:
     return tuple(players)
 
 
-def _read_house(fields: Mapping[str, Node], rules: RuleSet) -> HouseRules:
-    """One rule at a time, so that a fault is blamed on its own line."""
-    house = HouseRules(reshuffle=fields["reshuffle"].boolean() if "reshuffle" in fields else None)
-    if node := fields.get("target"):
-        with node.blamed():
-            house = replace(house, target=node.integer(1))
-    if node := fields.get("hand"):
-        with node.blamed():
-            house = replace(house, hand=node.integer(1))
-    if node := fields.get("tells"):
-        with node.blamed():
-            house = replace(house, tells=node.integer(1))
-            house.check(rules)
-    return house
-
-
 def read_scores(path: Path) -> ScoreSheet:
     fields = yamlfile.load(path, FORMAT).fields(["players"], _OPTIONAL_KEYS)
     players = _read_players(fields["players"])
     rules = RULE_SETS[fields["rules"].choice(RULE_SETS)] if "rules" in fields else DEFAULT
-    house = _read_house(fields, rules)
+    house = read_house(fields)
+    if "tells" in fields:
+        with fields["tells"].blamed():
+            house.check(rules)
     cards = fields["cards"].integer(1) if "cards" in fields else None
     with refusals_at(fields["players"].where):
         sheet = ScoreSheet(rules.name, house, players, cards)
@@ -245,20 +231,8 @@ def dump_scores(sheet: ScoreSheet) -> bytes:
     return yamlfile.dump(document, for_editing=True)
 
 
-def refuse_existing_scores(out: Path | None) -> None:
-    if out and out.is_dir():
-        raise DixitError(f"--out {out} is a folder. Name a file, such as {out / 'game.yaml'}.")
-    if out and out.exists():
-        raise DixitError(f"{out} exists already. Name another, or go on: dixit score {shell_word(out)} --resume")
-
-
 def _create(sheet: ScoreSheet, out: Path | None, games_folder: Path, held: ExitStack) -> Path:
-    with locked_folder(out.parent if out else games_folder):
-        refuse_existing_scores(out)
-        path = out or dated_path(games_folder, "score", SCORE_SUFFIX)
-        held.enter_context(claim(path))
-        write_atomic(path, dump_scores(sheet))
-    return path
+    return SCORE_FILES.create(out, games_folder, "score", dump_scores(sheet), held)
 
 
 class ScoreBook:

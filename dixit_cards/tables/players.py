@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from os.path import commonprefix
 
-from dixit_cards.tables.language import Language, translatable
+from dixit_cards.tables.language import translatable
 
 LONGEST = 12  # characters; three such names fit across a phone
 _HEAD = 4  # kept from the start of a name that differs from another only later
@@ -24,10 +24,6 @@ COLOURS = {
     translatable("grey"): "#a3a9b5",
     translatable("indigo"): "#8590fa",
 }
-
-
-def colour_name(language: Language, colour: str) -> str:
-    return language.gettext(colour)
 
 
 def _shortened(name: str, others: Sequence[str], longest: int) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 from dixit_cards.errors import DixitError
 from dixit_cards.tables.language import ENGLISH, Language, language_names, translatable
-from dixit_cards.tables.players import COLOURS, colour_name
+from dixit_cards.tables.players import COLOURS
 from dixit_cards.tables.sentences.notices import error_text
 from dixit_cards.text import plain
 
@@ -161,7 +161,7 @@ def page_words(language: Language) -> dict[str, Any]:
     return {
         "language": language.code,
         "languages": language_names(),
-        "colours": {colour: colour_name(language, colour) for colour in COLOURS},
+        "colours": {colour: language.gettext(colour) for colour in COLOURS},
         "sentences": {key: language.gettext(sentence) for key, sentence in _PAGE_SENTENCES.items()},
     }
 

@@ -8,7 +8,7 @@ from dixit_cards.printing.style import parse_colour
 from dixit_cards.rules.rulesets import RuleSet
 from dixit_cards.rules.scoring import Tally, score_round
 from dixit_cards.tables.language import Language
-from dixit_cards.tables.players import COLOURS, colour_name
+from dixit_cards.tables.players import COLOURS
 from dixit_cards.tables.sentences.points import reasons, verdict
 from dixit_cards.tables.sentences.rulebook import explain, for_players
 
@@ -50,7 +50,7 @@ def _mistakes(language: Language, rules: RuleSet) -> Iterator[str]:
 def kit_words(language: Language, rules: RuleSet, count: int, cards: int) -> Words:
     rules = for_players(rules, count)
     players = [
-        Player(colour_name(language, name).capitalize(), parse_colour(code, name), sign)
+        Player(language.gettext(name).capitalize(), parse_colour(code, name), sign)
         for (name, code), sign in zip(COLOURS.items(), SIGNS[:count], strict=False)
     ]
     tally = _example(rules, [player.name for player in players])

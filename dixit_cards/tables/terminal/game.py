@@ -157,7 +157,8 @@ def play_at_keyboard(match: Match, stream: TextIO, language: Language, pictures:
         opened = open_screen(stream, language, pictures)
     with opened as screen, suppress(Leaving, KeyboardInterrupt):
         if is_first:
-            screen.hint_if_coarse = language.gettext("For sharp pictures: {command}", command="dixit play --browser")
+            sharper = "dixit play --browser DECK"
+            screen.hint_if_coarse = language.gettext("For sharp pictures: {command}", command=sharper)
         table = _Table(match, screen)
         table.introduce()
         table.run()

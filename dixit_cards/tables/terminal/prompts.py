@@ -4,8 +4,7 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import typer
@@ -212,25 +211,12 @@ class Questioner:
         return self._vote(task)
 
 
-@contextmanager
-def _somebody_must_answer(message: str) -> Iterator[None]:
-    try:
-        yield
-    except Leaving:
-        raise DixitError(message) from None
-
-
 def people_named(typed: str, language: Language) -> tuple[str, ...]:
     """Names with commas between them, or a number of people."""
     if re.fullmatch(r"[0-9]{1,2}", typed.strip()):
         player = language.gettext("Player")
         return tuple(f"{player} {seat}" for seat in range(1, int(typed) + 1))
     return player_names(split_names(typed))
-
-
-def _ask_names(screen: Lines) -> tuple[str, ...]:
-    prompt = screen.language.gettext("Who is playing? Names with commas, in seating order:")
-    return people_named(screen.ask(prompt), screen.language)
 
 
 def _usual_bots(rules: RuleSet, people: int) -> int:
@@ -249,26 +235,26 @@ def _ask_bots(screen: Lines, usual: int) -> int:
         screen.complain(screen.language.gettext("Type the bots as a number."))
 
 
+def _ask_table(screen: Lines, rules: RuleSet, offers_bots: bool, if_unanswered: str) -> tuple[tuple[str, ...], int]:
+    prompt = screen.language.gettext("Who is playing? Names with commas, in seating order:")
+    while True:
+        try:
+            people = people_named(screen.ask(prompt), screen.language)
+            bots = _ask_bots(screen, _usual_bots(rules, len(people))) if offers_bots else 0
+            refuse(count_refusal(rules, len(people) + bots))
+            return people, bots
+        except Refusal as refusal:
+            screen.complain(refusal)
+        except Leaving:
+            raise DixitError(if_unanswered) from None
+
+
 def ask_people_and_bots(screen: Lines, rules: RuleSet) -> tuple[tuple[str, ...], int]:
-    with _somebody_must_answer(screen.language.gettext("nobody was named. Use --players Ana,Ben or --bots N.")):
-        while True:
-            try:
-                people = _ask_names(screen)
-                bots = _ask_bots(screen, _usual_bots(rules, len(people)))
-                refuse(count_refusal(rules, len(people) + bots))
-                return people, bots
-            except Refusal as refusal:
-                screen.complain(refusal)
+    advice = screen.language.gettext("nobody was named. Use --players Ana,Ben or --bots N.")
+    return _ask_table(screen, rules, offers_bots=True, if_unanswered=advice)
 
 
 def ask_people(screen: Lines, rules: RuleSet) -> tuple[str, ...]:
-    with _somebody_must_answer(
-        screen.language.gettext("nobody was named. Name a FILE, or the players with --players.")
-    ):
-        while True:
-            try:
-                people = _ask_names(screen)
-                refuse(count_refusal(rules, len(people)))
-                return people
-            except Refusal as refusal:
-                screen.complain(refusal)
+    advice = screen.language.gettext("nobody was named. Name a FILE, or the players with --players.")
+    people, _ = _ask_table(screen, rules, offers_bots=False, if_unanswered=advice)
+    return people
