@@ -4,13 +4,11 @@ A finding is a code with parameters. Its sentences are in `tables/sentences/find
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
 from dixit_cards.decks.deck import Deck
-from dixit_cards.errors import DixitError
 from dixit_cards.library.store import Library
 from dixit_cards.rules.capacity import cards_for_rounds, cards_to_deal, pile_rounds
 from dixit_cards.rules.legality import count_refusal, deal_refusal
@@ -91,11 +89,9 @@ def cards_for_a_game(rules: RuleSet, players: int) -> int:
 def spare_cards(library: Library, deck: Deck) -> list[Spare]:
     used = {card.id for card in deck.cards}
     spares = []
-    for entry in library.stored_sets():
-        with suppress(DixitError):  # a broken set is no advice; `verify` reports it
-            cards = library.load_set(entry).cards
-            if unused := [card for card in cards if card.id not in used]:
-                spares.append(Spare(entry.name, len(unused), is_whole_set=len(unused) == len(cards)))
+    for card_set in library.readable_sets():
+        if unused := sum(card.id not in used for card in card_set.cards):
+            spares.append(Spare(card_set.name, unused, is_whole_set=unused == len(card_set.cards)))
     return spares
 
 

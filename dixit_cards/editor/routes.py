@@ -114,9 +114,7 @@ def apply(library: Library, name: str, edit: Edit) -> tuple[str | None, list[str
             changed = _set_change(change, edit, warnings)
             for card_set in deck.sets:
                 if own := [card for card in cards if card.set_name == card_set.name]:
-                    new = changed(card_set, own)
-                    if new != card_set:
-                        change.save_set(new)
+                    change.save_set(changed(card_set, own))
         elif shown.can_leave_out and deck.recipe_path:
             rewrite_recipe(change, deck.recipe_path, text_without(deck.recipe_path, cards))
             resolve(library, name)  # refuses a deck that would have too few cards
@@ -180,8 +178,8 @@ class DeckEditor:
         """The deck as it is now, or nothing if the page has that already."""
         stamp = self._stamp()
         if stamp != self._read_at:
-            # A new Library waits for a change that another process is making.
-            self._shown, self._read_at = ShownDeck.read(Library(self._library.root), self._name), stamp
+            self._library.wait_for_change()
+            self._shown, self._read_at = ShownDeck.read(self._library, self._name), stamp
         elif known_version == digest(stamp, self._look_alikes.is_busy):
             return {}
         look_alikes = self._look_alikes.among(self._shown.deck)

@@ -116,11 +116,6 @@ class _Import:
             f"To store this one beside it: dixit import {shell_word(self._source)} --name NEW"
         )
 
-    def _stored_sets(self) -> Iterator[CardSet]:
-        for entry in self._library.stored_sets():
-            with suppress(DixitError):  # a broken set is no home; `verify` reports it
-                yield self._library.load_set(entry)
-
     def _named(self, delivery: Delivery, name: str, spared: Collection[str]) -> Home | None:
         """Its home under this name. None if something else has the name."""
         incoming, entry = delivery.card_set, self._library.lookup(name)
@@ -145,14 +140,15 @@ class _Import:
     def _holding_all(self, delivery: Delivery) -> Home | None:
         """A set that has every one of the pictures, whatever its name and numbers."""
         if delivery.used and len(delivery.pictured) == len(delivery.used):
-            for own in self._stored_sets():
+            for own in self._library.readable_sets():
                 if len(numbers := held_numbers(own.cards, delivery.used)) == len(delivery.used):
                     return Home(own, numbers)
         return None
 
     def _earlier_home(self, delivery: Delivery, taken: Collection[str]) -> CardSet | None:
         """The set that has most of the pictures, among those that the deck has here. It may have been renamed."""
-        sets = [one for one in (self._held.sets if self._held else self._stored_sets()) if one.name not in taken]
+        candidates = self._held.sets if self._held else self._library.readable_sets()
+        sets = [one for one in candidates if one.name not in taken]
         if self._held is None:
             sets = [one for one in sets if any(card.sent and delivery.deck in card.sent.decks for card in one.cards)]
         held = {one.name: len(held_numbers(one.cards, delivery.pictured)) for one in sets}
@@ -239,9 +235,7 @@ class _Import:
     def save(self, change: Transaction, received: _Received) -> None:
         library, deck = self._library, received.deck
         for home in received.homes.values():
-            entry = library.lookup(home.card_set.name)
-            if entry is None or library.load_set(entry) != home.card_set:
-                change.save_set(home.card_set)
+            change.save_set(home.card_set)
         # Even a recipe that was right may draw other cards from sets that have changed.
         now = deck_outcomes(Resolver(library)).get(deck.name) if self._held and change.changes else deck
         if received.has_new_recipe or not (isinstance(now, Deck) and _has_same_cards(now, deck)):

@@ -18,7 +18,7 @@ from dixit_cards.errors import DixitError
 from dixit_cards.importer.report import Report, Rewording
 from dixit_cards.library.selection import cards_from_file, id_and_source, set_named, source_path
 from dixit_cards.library.store import Library
-from dixit_cards.maintenance.edits import valid_tags, valid_word
+from dixit_cards.maintenance.edits import distinct_tags, valid_tags, valid_word
 from dixit_cards.storage import csvfile
 from dixit_cards.text import caseless, did_you_mean, fold, indented, listed, quoted, shell_word, tidy
 
@@ -57,15 +57,10 @@ class _Row:
         try:
             values: dict[str, Value] = {key: valid_word(key, self.cells[key]) for key in WORDS if key in self.cells}
             if "tags" in self.cells:
-                values["tags"] = _distinct(valid_tags(re.split("[;\n]", self.cells["tags"])))
+                values["tags"] = distinct_tags(valid_tags(re.split("[;\n]", self.cells["tags"])))
         except DixitError as error:
             raise self.error(str(error)) from None
         return values
-
-
-def _distinct(tags: Sequence[str]) -> tuple[str, ...]:
-    firsts = {fold(tag): tag for tag in reversed(tags)}
-    return tuple(tag for tag in dict.fromkeys(tags) if firsts[fold(tag)] == tag)
 
 
 def _columns(header: Sequence[str]) -> list[str]:
@@ -220,7 +215,7 @@ def _merged(own: Value, before: Value, now: Value) -> Value:
         return now if now or own == before else own
     had, has = set(map(fold, before)), set(map(fold, own))
     from_table = [tag for tag in now if fold(tag) in has or fold(tag) not in had]
-    return _distinct([*from_table, *(tag for tag in own if fold(tag) not in had)])
+    return distinct_tags([*from_table, *(tag for tag in own if fold(tag) not in had)])
 
 
 def _folder_values(merged: Merged, tables: Mapping[str, Path], present: Collection[str]) -> dict[str, dict[str, Value]]:

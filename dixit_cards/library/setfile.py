@@ -238,9 +238,9 @@ def _read_origin(node: Node, name: str, folder: Path) -> Origin:
     return Origin(fields["places"].texts(), files, table)
 
 
-def read_set(folder: Path, name: str, file: Path | None = None) -> CardSet:
-    """`file` is read in place of the folder's own, such as a copy that `undo` keeps."""
-    root = yamlfile.load(file or folder / FILE_NAME, FORMAT)
+def read_set(folder: Path, name: str, file: Path | None = None, text: str | None = None) -> CardSet:
+    """`file` is read in place of the folder's own, such as a copy that `undo` keeps. `text` is what it holds."""
+    root = yamlfile.load(file or folder / FILE_NAME, FORMAT, text)
     fields = root.fields(["format", "cards"], ["title", "box", "back", "last_number", "former", "removed", "origin"])
     if len(fields["cards"].items()) > limits.CARDS_PER_SET:
         raise fields["cards"].error(f"more than the limit of {limits.CARDS_PER_SET:,} cards. Split the set.")

@@ -14,6 +14,7 @@ from dixit_cards.library import setfile
 from dixit_cards.library.catalogue import CATALOGUE, Box, box_of, find_box, set_of_box
 from dixit_cards.library.history import DeckChange
 from dixit_cards.library.location import RECIPE_SUFFIXES, nearby_hint
+from dixit_cards.storage import yamlfile
 from dixit_cards.storage.journal import settle
 from dixit_cards.storage.locks import locked_folder
 from dixit_cards.text import did_you_mean, fold, listed, quoted, shell_word, tidy
@@ -94,8 +95,13 @@ class Library:
     root: Path
     # It is called after each change, with what that did to the decks.
     listener: Callable[[Sequence[DeckChange]], None] = field(default=lambda changes: None, compare=False)
+    # Each set with the text that it was last made from. One change asks for a set five times, and parsing is slow.
+    _parsed: dict[Entry, tuple[str, CardSet]] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
+        self.wait_for_change()
+
+    def wait_for_change(self) -> None:
         """Nobody reads a change that is half made: wait for it, or take it back if it was killed."""
         if os.path.isdir(self.journal_folder) and self.root.resolve() not in _locked_here:  # noqa: PTH112 - never raises
             with self.locked():
@@ -164,6 +170,16 @@ class Library:
         folders = _visible(self.sets_folder)
         return [Entry(tidy(path.name), path) for path in folders if (path / setfile.FILE_NAME).exists()]
 
+    def readable_sets(self) -> Iterator[CardSet]:
+        """A broken set must not hide the others. `verify` reports it."""
+        for entry in self.stored_sets():
+            with suppress(DixitError):
+                yield self.load_set(entry)
+
+    def folder_of_set(self, name: str) -> Path | None:
+        """By its exact name. None if it is not stored."""
+        return next((entry.path for entry in self.stored_sets() if entry.name == name), None)
+
     def set_file_copies(self) -> list[Path]:
         """Files such as `set (conflicted copy).yaml`, which sync services leave when two computers change a set."""
         return [
@@ -209,7 +225,8 @@ class Library:
         if not found:
             found = [entry for entry in entries if fold(entry.name) == fold(name)]
         if not found and find_box(name) not in boxes:
-            found = [entry for entry in stored if self._has_title(entry, name)]
+            titled = {one.name for one in self.readable_sets() if one.title and fold(one.title) == fold(name)}
+            found = [entry for entry in stored if entry.name in titled]
         if len(found) > 1:
             places = listed(str(entry.path or f"the catalogue's {entry.name}") for entry in found)
             raise DixitError(f"{quoted(name)} could be {places}. Rename one of them.")
@@ -222,12 +239,6 @@ class Library:
             place = entry.path or "the catalogue"
             raise DixitError(f"{quoted(name)} is taken by the {entry.kind} {entry.name} ({place}). Pick another.")
         return name
-
-    def _has_title(self, entry: Entry, name: str) -> bool:
-        with suppress(DixitError):  # a broken set must not hide the others
-            title = self.load_set(entry).title
-            return title is not None and fold(title) == fold(name)
-        return False
 
     def find(self, name: str) -> Entry:
         if entry := self.lookup(name):
@@ -254,4 +265,7 @@ class Library:
             raise DixitError(f"{quoted(entry.name)} is a deck. Name one of its sets, or edit {entry.path}.")
         if entry.path is None:
             return set_of_box(CATALOGUE[entry.name])
-        return setfile.read_set(entry.path, entry.name)
+        text, parsed = yamlfile.read_text(entry.path / setfile.FILE_NAME), self._parsed.get(entry)
+        if parsed is None or parsed[0] != text:
+            parsed = self._parsed[entry] = text, setfile.read_set(entry.path, entry.name, text=text)
+        return parsed[1]

@@ -10,9 +10,10 @@ from pathlib import Path
 from dixit_cards.cards import CardSet, card_id
 from dixit_cards.errors import DixitError
 from dixit_cards.library import history, setfile
+from dixit_cards.library.catalogue import box_of, set_of_box
 from dixit_cards.library.history import Action, DeckChange, FileChange, Step
 from dixit_cards.library.setfile import pictures_of, plan_saving
-from dixit_cards.library.store import SEATS_FILES, Library
+from dixit_cards.library.store import SEATS_FILES, Entry, Library
 from dixit_cards.storage.files import files_in, hide_from_git, sha256_of, staging_folder, write_new
 from dixit_cards.storage.journal import Journal, exists, settle
 from dixit_cards.text import listed
@@ -39,12 +40,13 @@ class Transaction:
         return {name_at(one.path): name_at(one.new_path) for one in self.changes if one.new_path}
 
     def save_set(self, card_set: CardSet) -> None:
-        """Store a set, new or changed, whose new pictures lie in `staging`."""
-        folder = next((entry.path for entry in self.library.stored_sets() if entry.name == card_set.name), None)
+        """Store a set whose new pictures lie in `staging`. One that has not changed leaves no trace."""
+        folder = self.library.folder_of_set(card_set.name)
         if folder is None:
-            self._add_set(card_set)
+            if (box := box_of(card_set)) is None or card_set != set_of_box(box):
+                self._add_set(card_set)
             return
-        stored = setfile.read_set(folder, card_set.name)
+        stored = self.library.load_set(Entry(card_set.name, folder))
         saving = plan_saving(card_set, stored, self.staging, folder)
         if replace(saving.card_set, last_number=stored.last_number) == stored:  # see `_keep_undone_numbers`
             return
@@ -195,7 +197,7 @@ def with_undone_cards(library: Library, card_set: CardSet, may_return: bool) -> 
 
     With `may_return`, those cards count as removed, so that their files get their numbers back.
     """
-    folder = next((entry.path for entry in library.stored_sets() if entry.name == card_set.name), None)
+    folder = library.folder_of_set(card_set.name)
     versions = history.undone_sets(library.undone_folder, library.root).get(folder, []) if folder else []
     undone = {}
     for card in (card for version in versions for card in version.cards):

@@ -5,7 +5,7 @@ The functions that take a set only return the changed set. Those that take the l
 
 import hashlib
 import os
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -29,8 +29,8 @@ Edit = Callable[[CardSet, list[Card], Path], CardSet]
 
 
 def _changed(card_set: CardSet, cards: Collection[Card], change: Callable[[Card], Card]) -> CardSet:
-    chosen = set(cards)
-    return replace(card_set, cards=tuple(change(card) if card in chosen else card for card in card_set.cards))
+    ids = {card.id for card in cards}
+    return replace(card_set, cards=tuple(change(card) if card.id in ids else card for card in card_set.cards))
 
 
 def valid_tags(typed: Sequence[str]) -> list[str]:
@@ -48,14 +48,17 @@ def require_tags(cards: Collection[Card], tags: Sequence[str]) -> None:
         raise DixitError(f"none of these cards has the tag {quoted(absent[0])}.{did_you_mean(absent[0], held)}")
 
 
-def tagged(card_set: CardSet, cards: Collection[Card], add: Sequence[str], drop: Sequence[str] = ()) -> CardSet:
-    """A tag that a card has in another spelling is not added again."""
+def distinct_tags(tags: Iterable[str]) -> tuple[str, ...]:
+    """Each in its first spelling."""
+    firsts: dict[str, str] = {}
+    for tag in tags:
+        firsts.setdefault(fold(tag), tag)
+    return tuple(firsts.values())
 
+
+def tagged(card_set: CardSet, cards: Collection[Card], add: Sequence[str], drop: Sequence[str] = ()) -> CardSet:
     def change(card: Card) -> Card:
-        tags: dict[str, str] = {}
-        for tag in (*card.tags, *add):
-            tags.setdefault(fold(tag), tag)
-        return replace(card, tags=tuple(tag for key, tag in tags.items() if key not in map(fold, drop)))
+        return replace(card, tags=distinct_tags(tag for tag in (*card.tags, *add) if fold(tag) not in map(fold, drop)))
 
     return _changed(card_set, cards, change)
 
@@ -71,8 +74,7 @@ def valid_word(key: str, typed: str) -> str:
 def with_words(card_set: CardSet, cards: Collection[Card], words: Mapping[str, str]) -> CardSet:
     """`words` holds any of `cards.WORDS`. An empty text takes that word off; one that is not named stays."""
     valid: dict[str, Any] = {key: valid_word(key, typed) for key, typed in words.items()}
-    ids = {card.id for card in cards}
-    return replace(card_set, cards=tuple(replace(one, **valid) if one.id in ids else one for one in card_set.cards))
+    return _changed(card_set, cards, lambda card: replace(card, **valid))
 
 
 def without(card_set: CardSet, cards: Collection[Card]) -> CardSet:
@@ -97,7 +99,6 @@ def turned_picture(picture: Picture, quarter_turns: int, staging: Path) -> Pictu
 
 
 def rotated(card_set: CardSet, cards: Collection[Card], quarter_turns: int, staging: Path) -> CardSet:
-
     if without_picture := [card.id for card in cards if card.picture is None]:
         raise DixitError(f"there is no picture to turn on {listed(without_picture, most=3)}. Import one first.")
     require_pictures(
@@ -124,9 +125,7 @@ def change_cards(library: Library, name: str, typed: Sequence[str], edit: Edit, 
     with transaction(library, description) as change:
         card_set = library.load_set(library.find(name))
         cards = choose(typed, [card_set])
-        changed = edit(card_set, cards, change.staging)
-        if changed != card_set:
-            change.save_set(changed)
+        change.save_set(edit(card_set, cards, change.staging))
     return cards
 
 
@@ -211,12 +210,10 @@ def tag(
         deck = Resolver(library).entry(entry)
         cards = choose(typed, deck.sets, among=deck.cards)
         require_tags(cards, drop)
-        results = ((old, with_words(tagged(old, cards, add, drop), cards, words or {})) for old in deck.sets)
-        changed_sets = [new for old, new in results if new != old]
         flags = [f"{flag} {','.join(tags)}" for flag, tags in (("--add", add), ("--remove", drop)) if tags]
         change.description = " ".join(["tag", entry.name, *flags, *(f"--{key}" for key in words or ())])
-        for card_set in changed_sets:
-            change.save_set(card_set)
+        for card_set in deck.sets:
+            change.save_set(with_words(tagged(card_set, cards, add, drop), cards, words or {}))
     changed_decks = [one.deck for one in change.deck_changes if one.joined or one.left]
     is_of_a_draw = len(cards) == len(deck.cards) and any(any_will_do(deck, card_set) for card_set in deck.sets)
     return Tagging(entry.name, entry.is_deck, cards, changed_decks, is_of_a_draw)

@@ -99,10 +99,6 @@ class _Accepter:
 def accept_edits(library: Library) -> Acceptance:
     with transaction(library, "verify --accept") as change:
         accepter = _Accepter(change)
-        for entry in library.stored_sets():
-            try:
-                card_set = library.load_set(entry)
-            except DixitError:
-                continue  # `verify` reports it
+        for card_set in library.readable_sets():
             change.save_set(accepter.with_edits(card_set))
     return accepter.result
