@@ -3,13 +3,13 @@ from typing import Annotated
 
 import typer
 
-from dixit_cards.cli.options import AsJson, Force, Paper, library_of
+from dixit_cards.cli.options import AsJson, Force, library_of
 from dixit_cards.cli.output import say_result
+from dixit_cards.cli.style import Paper
 from dixit_cards.errors import UsageError
-from dixit_cards.geometry import parse_size
 from dixit_cards.printing.calibration import calibration_pdf, save_offset
 from dixit_cards.printing.layout import Flip, parse_offset
-from dixit_cards.printing.style import PAPERS
+from dixit_cards.printing.style import parse_options
 from dixit_cards.storage.files import refuse_existing, write_atomic
 
 
@@ -19,7 +19,7 @@ def command(
     backs: Annotated[
         Flip, typer.Option(metavar="long-edge|short-edge", help="The edge on which the paper is flipped.")
     ] = Flip.LONG_EDGE,
-    paper: Paper = "a4",
+    paper: Paper = None,
     offset: Annotated[
         str, typer.Option(metavar="X,Y", help="Test an offset. If it is right, both lines cross their scales at 0.")
     ] = "0,0",
@@ -41,7 +41,7 @@ def command(
         text = f"Saved in {path}: exports with --backs {backs} move the backs by {shift} mm."
         say_result(text, {"settings": path, "backs": backs, "offset": shift}, as_json)
         return
-    content = calibration_pdf(parse_size(paper, PAPERS, "--paper"), backs, parse_offset(offset, "--offset"))
+    content = calibration_pdf(parse_options({"paper": paper}).paper_size, backs, parse_offset(offset, "--offset"))
     refuse_existing(out, force)
     out.parent.mkdir(parents=True, exist_ok=True)
     write_atomic(out, content)

@@ -8,7 +8,7 @@ from dixit_cards.cli.options import AsJson, Force, SetName, library_of
 from dixit_cards.cli.output import progress_bar, remark, say, say_json, warn
 from dixit_cards.errors import UsageError
 from dixit_cards.geometry import parse_length
-from dixit_cards.library.selection import choose
+from dixit_cards.library.selection import choose, which_cards
 from dixit_cards.library.setfile import crop_fields
 from dixit_cards.library.store import Library
 from dixit_cards.maintenance.crops import (
@@ -19,7 +19,6 @@ from dixit_cards.maintenance.crops import (
     cropped,
     parse_focus,
     parse_zoom,
-    which_cards,
 )
 from dixit_cards.printing.style import card_spec, read_style
 from dixit_cards.proofs import check_proof_path

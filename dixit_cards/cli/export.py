@@ -9,11 +9,10 @@ from dixit_cards.cli import options, style
 from dixit_cards.cli.options import AsJson, DeckName, Force, library_with
 from dixit_cards.cli.output import progress_bar, say_result, warn
 from dixit_cards.decks.resolver import resolve
-from dixit_cards.geometry import parse_length
 from dixit_cards.pictures.fit import RIM_MM
 from dixit_cards.printing.export import choose_target, export
 from dixit_cards.printing.layout import REACH_MM, Marks
-from dixit_cards.printing.style import MOST_THICKNESS_MM, Arrangement, parse_options
+from dixit_cards.printing.style import Arrangement, parse_options
 from dixit_cards.printing.targets import sheets, shop, tts
 from dixit_cards.sharing import pack
 from dixit_cards.tables import kit
@@ -46,8 +45,9 @@ def command(
         list[str] | None, typer.Option(metavar="CARDS", help="Make only these, as in 3,17 or quest/5 or fox.jpg.")
     ] = None,
     changed: Annotated[
-        bool, typer.Option("--changed", help="Make only what is new or looks different since the last export into DIR.")
-    ] = False,
+        bool | None,
+        typer.Option("--changed", help="Make only what is new or looks different since the last export into DIR."),
+    ] = None,
     preview: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the cards as they will be cut: .png, .jpg or .pdf.")
     ] = None,
@@ -92,14 +92,15 @@ def command(
         str | None, _quality(metavar="N", help="The resolution of reduced pictures and shop files. Default: 300.")
     ] = None,
     lossless: Annotated[bool | None, _quality("--lossless", help="Reduce no picture, however heavy it is.")] = None,
-    draft: Annotated[bool, _quality("--draft", help="Low resolution, for a trial print.")] = False,
+    draft: Annotated[bool | None, _quality("--draft", help="Low resolution, for a trial print.")] = None,
     shop: Annotated[str | None, _others(metavar="NAME", help=f"Fit a shop's product: {_SHOPS}.")] = None,
     url: Annotated[
         str | None, _others(metavar="ADDRESS", help="Where you will put the pictures for Tabletop Simulator.")
     ] = None,
     originals: Annotated[
-        bool, _others("--originals", help="In a share file, send whole pictures with their crops, for a co-designer.")
-    ] = False,
+        bool | None,
+        _others("--originals", help="In a share file, send whole pictures with their crops, for a co-designer."),
+    ] = None,
     players: Annotated[int | None, _kit(metavar="N", help="The most people who will play.")] = None,
     parts: Annotated[
         list[str] | None, _kit(metavar="NAMES", help="Some of votes, numbers, track, rules, box and dividers.")
@@ -126,12 +127,20 @@ def command(
       dixit export harmonies --out order --for shop --shop tgc-tarot
       dixit export family-night --out out --for kit --players 6
     """
-    typed = replace(parse_options(ctx.params), only=tuple(only) if only else None, preview=preview)
-    typed = replace(typed, changed=changed or None, draft=draft or None, originals=originals or None)
     rule_set, house = options.chosen_rules(rules, target, hand, reshuffle, tells)
-    typed = replace(typed, players=players, rules=rule_set if rules else None, lang=lang, **asdict(house))
-    thickness_mm = None if thickness is None else parse_length(thickness, "--thickness", MOST_THICKNESS_MM)
-    typed = replace(typed, parts=tuple(parts) if parts else None, thickness_mm=thickness_mm, sleeves=sleeves)
+    typed = replace(
+        parse_options(ctx.params),
+        only=only,
+        changed=changed,
+        draft=draft,
+        originals=originals,
+        preview=preview,
+        players=players,
+        rules=rule_set if rules else None,
+        lang=lang,
+        parts=parts,
+        **asdict(house),
+    )
     chosen = choose_target(TARGETS, made_for, typed)
     if chosen is kit.TARGET:
         typed = replace(typed, lang=options.language_of(ctx, lang, as_json).code)

@@ -68,9 +68,6 @@ Cards = Annotated[
     list[str],
     typer.Argument(metavar="CARDS", help="Numbers, ranges, tags or file names, as in 3 17-20 spider fox.jpg; or all."),
 ]
-Paper = Annotated[
-    str, typer.Option(metavar="NAME|WxH", help="a4, letter, legal, a3, a5, tabloid, or a size such as 8x10in.")
-]
 Force = Annotated[bool, typer.Option("--force", help="Replace what is there already.")]
 PagePort = Annotated[
     int | None, typer.Option(metavar="N", min=0, max=65535, help="The page's port. Default: any free one.")

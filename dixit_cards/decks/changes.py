@@ -26,6 +26,7 @@ from dixit_cards.library.selection import (
     id_and_source,
     is_tag,
     parse_selectors,
+    ranges_of,
     select,
     set_named,
     source_file,
@@ -35,7 +36,7 @@ from dixit_cards.library.store import Entry, Library
 from dixit_cards.library.transaction import Transaction, started
 from dixit_cards.storage import yamlfile
 from dixit_cards.storage.nodes import Node
-from dixit_cards.text import fold, indented, listed, ranges
+from dixit_cards.text import fold, indented, listed
 
 # Changing a recipe's text: to follow a set, a deck or a card's source file that is renamed, or to leave cards out.
 #
@@ -208,14 +209,11 @@ def _with_excluded(text: str, path: Path, words: Sequence[str]) -> str:
 
 def text_without(path: Path, cards: Sequence[Card]) -> str:
     """The recipe's text, with these cards added to the "exclude" that holds for the whole deck."""
-    old, words = read_recipe(path), []
-    for set_name in dict.fromkeys(card.set_name for card in cards):
-        numbers = ranges(card.number for card in cards if card.set_name == set_name)
-        words += [f"{set_name}/{run}" for run in numbers.split(", ")]
+    old, added = read_recipe(path), ranges_of(cards)
+    words = list(map(str, added))
     with suppress(DixitError):
         text = _with_excluded(yamlfile.read_text(path), path, words)
-        added = map(Choice, parse_selectors(",".join(words)))
-        if read_recipe(path, text=text) == replace(old, exclude=(*old.exclude, *added)):
+        if read_recipe(path, text=text) == replace(old, exclude=(*old.exclude, *map(Choice, added))):
             return text
     raise DixitError(f'{path} cannot be changed safely. Add {", ".join(words)} to its "exclude" yourself.')
 

@@ -17,13 +17,13 @@ from dixit_cards.decks.deck import Deck, any_will_do
 from dixit_cards.decks.recipe import Choice, Number, Part, Recipe, Setup, dump_recipe
 from dixit_cards.decks.resolver import Resolver
 from dixit_cards.errors import DixitError, UsageError
-from dixit_cards.library.selection import parse_selectors, read_selectors
+from dixit_cards.library.selection import ranges_of, read_selectors
 from dixit_cards.library.store import Entry, Library
 from dixit_cards.limits import NAME_CHARACTERS
 from dixit_cards.rules.legality import count_refusal
 from dixit_cards.rules.refusals import refuse
 from dixit_cards.rules.rulesets import RuleSet
-from dixit_cards.text import listed, quoted, ranges
+from dixit_cards.text import listed, quoted
 
 _SAMPLE = re.compile(r"(?:(?P<name>.+?) *[=:] *)?0*(?P<count>[1-9][0-9]{0,8})")
 _SEED_DIGITS = 6
@@ -62,7 +62,7 @@ def frozen_recipe(deck: Deck) -> Recipe:
     """A recipe for exactly the deck's cards and pieces, whatever is tagged, added or redrawn later."""
     parts = []
     for card_set in deck.sets:
-        numbers = parse_selectors(ranges(card.number for card in deck.cards_of(card_set)))
+        numbers = ranges_of(deck.cards_of(card_set), names_sets=False)
         part = Part(card_set.name, cards=tuple(map(Choice, numbers)))
         if choice := any_will_do(deck, card_set):
             part = replace(part, by_chance=True, apart_from=choice.not_in)

@@ -9,10 +9,10 @@ from dixit_cards.cards import CARD_SIZE_MM, Card, CardSet, id_ranges
 from dixit_cards.cutting.found import Skipped, Why
 from dixit_cards.geometry import MM_PER_INCH, Size
 from dixit_cards.library.catalogue import CARDS_PER_BOX, box_of
-from dixit_cards.library.selection import source_path
+from dixit_cards.library.selection import source_path, typed_numbers, which_cards
 from dixit_cards.pictures.fingerprints import Fingerprint, copied_cards, in_order
 from dixit_cards.pictures.formats import GOOD_DPI, fills_card, is_sideways, printed_dpi
-from dixit_cards.text import counted, indented, listed, quoted, ranges, shell_word
+from dixit_cards.text import counted, indented, listed, quoted, shell_word
 
 _MOST_LOST_UNASKED = 0.5  # of a set's pictures. A sync that loses more was probably given the wrong folder
 
@@ -182,14 +182,6 @@ def _next_step(report: Report) -> str:
 # Advice and warnings
 
 
-def _numbers(cards: Sequence[Card]) -> str:
-    return ranges(card.number for card in cards)
-
-
-def _which(cards: Sequence[Card]) -> str:
-    return f"{counted(len(cards), 'picture')} ({_ids(cards)})"
-
-
 def _count_advice(card_set: CardSet) -> Iterator[str]:
     box = box_of(card_set)
     if box and card_set.pictured != CARDS_PER_BOX:
@@ -235,20 +227,22 @@ def _shape_advice(set_name: str, new: Sequence[Card]) -> Iterator[str]:
         lowest = min(printed_dpi(sizes[card], CARD_SIZE_MM) for card in coarse)
         width, height = (round(side / MM_PER_INCH * GOOD_DPI) for side in CARD_SIZE_MM)
         yield (
-            f"Too few pixels to print well: {_which(coarse)}, down to {lowest:.0f} dpi. "
+            f"Too few pixels to print well: {which_cards(coarse, 'picture')}, down to {lowest:.0f} dpi. "
             f"{width} x {height} pixels give {GOOD_DPI} dpi."
         )
     name = shell_word(set_name)
     if odd := [card for card in sizes if not fills_card(sizes[card], _size_with_bleed(card))]:
         yield (
-            f"An odd shape, not a Dixit card's 2:3: {_which(odd)}. They are printed whole, between bars. "
-            f"`dixit crop {name}` makes them fill their cards, as import's --crop does."
+            f"An odd shape, not a Dixit card's 2:3: {which_cards(odd, 'picture')}. "
+            f"They are printed whole, between bars. `dixit crop {name}` makes them fill their cards, "
+            "as import's --crop does."
         )
     if sideways := [card for card in sizes if is_sideways(sizes[card], CARD_SIZE_MM)]:
-        cards = _numbers(sideways).replace(" ", "")
+        cards = typed_numbers(sideways)
         yield (
-            f"Wider than high: {_which(sideways)}. They are printed on their side. `dixit crop {name} {cards}` or "
-            f"--crop cuts upright cards from them, and `dixit rotate {name} {cards}` turns them."
+            f"Wider than high: {which_cards(sideways, 'picture')}. They are printed on their side. "
+            f"`dixit crop {name} {cards}` or --crop cuts upright cards from them, "
+            f"and `dixit rotate {name} {cards}` turns them."
         )
 
 
@@ -261,6 +255,6 @@ def advice(card_set: CardSet, new: Sequence[Card], prints: Mapping[Card, Fingerp
 
 def lost_edits_warning(cards: Sequence[Card]) -> str:
     return (
-        f"Edited inside the library, and no longer in use: {_which(cards)}. "
+        f"Edited inside the library, and no longer in use: {which_cards(cards, 'picture')}. "
         "`dixit undo` takes an import back. `dixit verify --accept` keeps an edit until its source is redrawn."
     )

@@ -160,7 +160,7 @@ def sync(card_set: CardSet, files: Sequence[Incoming], faulty: Collection[Card],
     for card in unpaired():
         if source_path(card) not in names and _came_from(card, unread):
             del free[card.number]
-    returned = _take(free, new, lambda file: gone.intersection(index.once_showing(file.checksums)))
+    returned = _take(free, new, lambda file: [card for card in index.once_showing(file.checksums) if card in gone])
     resaved = _take(free, new, saved_again)
     art.prints(unpaired() if new else [])  # all at once, on every core
     changed = _take(free, new, lambda file: [card for card in named(file) if art.resembles(card, file.fingerprint)])

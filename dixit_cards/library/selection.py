@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from dixit_cards.cards import Card, CardSet
+from dixit_cards.cards import Card, CardSet, id_ranges
 from dixit_cards.errors import DixitError
 from dixit_cards.library.catalogue import box_of, find_box
 from dixit_cards.text import (
@@ -88,6 +88,22 @@ def _number_ranges(typed: str) -> list[NumberRange]:
     return found
 
 
+def ranges_of(cards: Iterable[Card], names_sets: bool = True) -> list[NumberRange]:
+    """The fewest selectors that name just these cards.
+
+    >>> [str(one) for one in ranges_of(map(Card, ["quest/001", "mine/007", "quest/002", "quest/009"]))]
+    ['quest/1-2', 'quest/9', 'mine/7']
+    """
+    numbers: dict[str, list[int]] = {}
+    for card in cards:
+        numbers.setdefault(card.set_name, []).append(card.number)
+    return [
+        NumberRange(set_name if names_sets else None, run.first, run.last)
+        for set_name, own in numbers.items()
+        for run in _number_ranges(ranges(own).replace(",", ""))
+    ]
+
+
 def _parse_one(typed: str) -> list[Selector]:
     if tag := _TAG_PREFIX.fullmatch(typed):
         return [Tag(tag["word"])]
@@ -142,6 +158,19 @@ def source_path(card: Card) -> str:
 def id_and_source(card: Card) -> str:
     """For a message, since people may know a card by either."""
     return f"{card.id} ({source_path(card)})" if card.source else card.id
+
+
+def which_cards(cards: Sequence[Card], noun: str = "card") -> str:
+    """
+    >>> which_cards([Card("quest/001"), Card("quest/002")])
+    '2 cards (quest/1-2)'
+    """
+    return f"{counted(len(cards), noun)} ({id_ranges(card.id for card in cards)})"
+
+
+def typed_numbers(cards: Iterable[Card]) -> str:
+    """As one word of a suggested command, such as 1-3,7."""
+    return ranges(card.number for card in cards).replace(" ", "")
 
 
 def source_file(card: Card) -> str:

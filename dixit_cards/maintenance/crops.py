@@ -9,15 +9,15 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from dixit_cards.cards import CARD_SIZE_MM, MOST_ZOOM, WHOLE_PICTURE, Card, CardSet, Crop, CropKind, Picture, id_ranges
+from dixit_cards.cards import CARD_SIZE_MM, MOST_ZOOM, WHOLE_PICTURE, Card, CardSet, Crop, CropKind, Picture
 from dixit_cards.decks.changes import transaction
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.geometry import MM_PER_INCH, Size
-from dixit_cards.library.selection import choose
+from dixit_cards.library.selection import choose, typed_numbers, which_cards
 from dixit_cards.library.store import Library
 from dixit_cards.pictures.crops import crop_window, without_bleed
 from dixit_cards.pictures.formats import GOOD_DPI
-from dixit_cards.text import counted, how_to_install, quoted, ranges, shell_word
+from dixit_cards.text import how_to_install, quoted, shell_word
 from dixit_cards.workers import Progress, in_parallel, no_progress
 
 _NO_FACE_FINDER = (
@@ -136,17 +136,9 @@ def with_fresh_crops(
     cards = [card for card in pictured if card.id in new_ids and needs_crop(card)]
     changed, warnings = with_automatic_crops(card_set, cards, progress)
     if not crop_all and (joined := [card for card in cards if card.crop is None]):
-        undo = f"dixit crop {shell_word(card_set.name)} {shell_word(_numbers(joined))} --reset"
+        undo = f"dixit crop {shell_word(card_set.name)} {shell_word(typed_numbers(joined))} --reset"
         warnings.append(f"Cropped like the rest of the set: {which_cards(joined)}. `{undo}` drops these crops.")
     return changed, warnings
-
-
-def _numbers(cards: Sequence[Card]) -> str:
-    return ranges(card.number for card in cards).replace(" ", "")
-
-
-def which_cards(cards: Sequence[Card]) -> str:
-    return f"{counted(len(cards), 'card')} ({id_ranges(card.id for card in cards)})"
 
 
 def crop_warnings(card_set: CardSet, ids: Collection[str]) -> Iterator[str]:

@@ -17,7 +17,7 @@ from dixit_cards.decks import manifest
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError, UsageError
 from dixit_cards.library.selection import choose
-from dixit_cards.library.store import Library, file_stem
+from dixit_cards.library.store import Library
 from dixit_cards.pictures.formats import GOOD_DPI, require_pictures
 from dixit_cards.pictures.rendering import Face
 from dixit_cards.pictures.stored import UnusablePictureError
@@ -31,7 +31,7 @@ from dixit_cards.printing.faces import (
     stage_face,
     unstaged_face,
 )
-from dixit_cards.printing.folder import Contents, move_in, move_parcels_in, read_contents
+from dixit_cards.printing.folder import Contents, default_folder, move_in, move_parcels_in, read_contents
 from dixit_cards.printing.layout import Flip
 from dixit_cards.printing.reprints import (
     BACK_COPIES,
@@ -114,11 +114,11 @@ def export(
     typed = with_back_picture(library, typed.taking(Options(), idle))
     if typed.preview:
         check_proof_path(typed.preview, "--preview", overwrite)
-    style, out = style_of(library, deck), out or Path(f"{file_stem(deck.name)}-export")
+    style, out = style_of(library, deck), out or default_folder(library, deck, target.name, bool(typed.changed))
 
     with _workplace(library, None if is_preview_alone else out) as (work, before):
         related = {
-            name: made for name, made in before.targets.items() if name == target.name or _is_of(made, deck, library)
+            name: made for name, made in before.targets.items() if name == target.name or made.is_of(deck, library)
         }
         settled = inherited(style, typed, target.name, related, out).under(typed)
         options = settled.taking(Options(), settled.given().keys() - target.options)
@@ -150,11 +150,6 @@ def _workplace(library: Library, out: Path | None) -> Iterator[tuple[Path, Conte
         raise DixitError(f"--out {out} is a file. Name a folder.")
     with locked_folder(out), staging_folder(out) as work:
         yield work, read_contents(out)
-
-
-def _is_of(made: Made, deck: Deck, library: Library) -> bool:
-    """A name that means nothing any more is taken for this deck's, from before a rename."""
-    return made.deck in ("", deck.name) or not library.has(made.deck)
 
 
 def _export_cards(

@@ -20,7 +20,8 @@ from dixit_cards.decks import manifest
 from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.geometry import Rect
-from dixit_cards.printing.reprints import Batch, Made, PrintedCard
+from dixit_cards.library.store import Library, file_stem
+from dixit_cards.printing.reprints import Batch, Made, PrintedCard, ids_today
 from dixit_cards.storage import jsonfile
 from dixit_cards.storage.files import inside, sha256_of, write_new
 from dixit_cards.storage.nodes import NewerFormatError, Node
@@ -71,6 +72,20 @@ def read_contents(out: Path) -> Contents:
         raise
     except DixitError:
         return Contents()  # it is damaged, so no file counts as ours, and none is replaced unasked
+
+
+def default_folder(library: Library, deck: Deck, target: str, wants_changes: bool) -> Path:
+    """Changes count from the last export, which may lie under the name that the deck had then."""
+    own, ids = Path(f"{file_stem(deck.name)}-export"), {card.id for card in deck.cards}
+    if not wants_changes or target in read_contents(own).targets:
+        return own
+    for folder in sorted(Path().glob("*-export")):
+        with suppress(NewerFormatError, OSError):
+            made = read_contents(folder).targets.get(target, Made())
+            still_in_deck = ids.intersection(ids_today(made.printed, deck).values())
+            if made.is_of(deck, library) and len(still_in_deck) > len(made.printed) / 2:
+                return folder
+    return own
 
 
 def _read_words(node: Node) -> dict[str, str]:

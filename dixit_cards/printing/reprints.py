@@ -13,6 +13,7 @@ from dixit_cards.decks.deck import Deck
 from dixit_cards.errors import DixitError
 from dixit_cards.geometry import Rect
 from dixit_cards.library.identity import CardsToday
+from dixit_cards.library.store import Library
 from dixit_cards.pictures.rendering import Face
 from dixit_cards.printing.style import (
     BACK_KEYS,
@@ -72,6 +73,10 @@ class Made:
         """With the picture of its back."""
         batches = {name for batch in (*self.earlier, self.latest) for name in batch.files}
         return batches | {(self.options or {}).get("back", "")}
+
+    def is_of(self, deck: Deck, library: Library) -> bool:
+        """A name that means nothing any more is taken for this deck's, from before a rename."""
+        return self.deck in ("", deck.name) or not library.has(self.deck)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ Each option is one field, which says how it is typed. Files store options as the
 import hashlib
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
@@ -232,9 +232,11 @@ class Options(Style):
     lossless: bool | None = _switch()
     shop: str | None = _option()
     url: str | None = _option()
+    thickness_mm: float | None = _length(MOST_THICKNESS_MM)
+    sleeves: bool | None = _switch()
 
     # These hold for one run, and are never stored.
-    only: tuple[str, ...] | None = None
+    only: Sequence[str] | None = None
     changed: bool | None = None
     draft: bool | None = None
     originals: bool | None = None
@@ -248,9 +250,7 @@ class Options(Style):
     reshuffle: bool | None = None
     tells: int | None = None
     lang: str | None = None
-    parts: tuple[str, ...] | None = None
-    thickness_mm: float | None = None
-    sleeves: bool | None = None
+    parts: Sequence[str] | None = None
 
     @property
     def paper_margin_mm(self) -> float:

@@ -14,7 +14,7 @@ from dixit_cards.decks.resolver import Resolver, named_ids
 from dixit_cards.errors import DixitError
 from dixit_cards.library import setfile
 from dixit_cards.library.identity import bare_checksum
-from dixit_cards.library.selection import parse_selectors
+from dixit_cards.library.selection import ranges_of
 from dixit_cards.library.setfile import pictures_of
 from dixit_cards.library.store import Entry, Library, valid_name
 from dixit_cards.limits import MIB
@@ -26,7 +26,7 @@ from dixit_cards.printing.style import OWN, STYLE_FIELDS, BackPicture, Options, 
 from dixit_cards.printing.targets import Job, Result, Target
 from dixit_cards.sharing.sharefile import write_share_file
 from dixit_cards.storage.files import atomic_writer
-from dixit_cards.text import counted, quoted, ranges, shell_word
+from dixit_cards.text import counted, quoted, shell_word
 from dixit_cards.workers import in_parallel
 
 _Lines = TypeVar("_Lines", Part, Recipe)
@@ -82,10 +82,7 @@ def _for_a_friend(card_set: CardSet, sent: Mapping[str, Card], back: Picture | N
 
 def _by_number(choices: Sequence[Choice], sets: Sequence[CardSet]) -> tuple[Choice, ...]:
     ids = named_ids(choices, sets)
-    numbers = {one.name: ranges(card.number for card in one.cards if card.id in ids) for one in sets}
-    return tuple(
-        Choice(selector) for name, own in numbers.items() if own for selector in parse_selectors(f"{name}/{own}")
-    )
+    return tuple(map(Choice, ranges_of(card for one in sets for card in one.cards if card.id in ids)))
 
 
 def _recipe_file(library: Library, deck: Deck, sets: Sequence[CardSet]) -> bytes:

@@ -43,6 +43,22 @@ def redraw(dixit, *numbers):
     dixit("import", "mine", "--name", "mine", "--sync")
 
 
+def test_changes_go_on_in_the_default_folder_of_the_name_before_a_rename(dixit, mine):
+    dixit("import", picture_folder("gone", 5))
+    dixit("merge", "mine", "--name", "also")
+    for name in ("also", "gone", "mine"):
+        dixit("export", name)
+    dixit("remove", "gone", "--yes")
+    dixit("rename", "mine", "ours")
+    dixit("export", "ours", "--for", "share")
+    for number in (2, 4):
+        dixit("rotate", "ours", number, "--by", 180)
+        report = dixit("export", "ours", "--changed", "--json").json
+        assert (report["printed_ids"], report["sheets"]) == ([f"ours/00{number}"], ["mine-export/sheets.pdf"])
+    assert dixit("export", "ours", "--json").json["sheets"] == ["ours-export/sheets.pdf"]
+    assert "into ours-export" in dixit("export", "ours", "--changed").out
+
+
 def test_new_and_redrawn_cards_are_printed_and_the_old_ones_named(dixit):
     marked_set(dixit, "mine", range(1, 6))
     dixit("export", "mine", "--out", "out")
