@@ -47,8 +47,8 @@ _MOST_PIXELS = 3000  # on the longer side
 # The design is measured in units: millimetres on a Dixit card, and in proportion on any other.
 _LETTERED_PIXELS_PER_MM = 12
 _SMOOTHING = 2  # it is drawn this many times larger, and shrunk
-_IVORY, _MIST, _DUSK = (251, 246, 234), (203, 212, 228), (121, 142, 184)
-_NIGHT, _NIGHT_GLOW, _GOLD = (21, 30, 68), (46, 66, 124), (208, 167, 84)
+IVORY, GOLD, NIGHT = (251, 246, 234), (208, 167, 84), (21, 30, 68)  # the kit has these too
+_MIST, _DUSK, _NIGHT_GLOW = (203, 212, 228), (121, 142, 184), (46, 66, 124)
 _PATTERN_STEP = 10
 _MEDALLION = Size(27, 37)  # half of its width and height
 _WORDS_OVAL = Size(22.5, 27)  # the words stay inside this, clear of the rings, the moon and the stars
@@ -92,6 +92,12 @@ class _Pen:
         self.draw.polygon(outline, colour)
 
 
+def mixed(one: Colour, other: Colour, share: float) -> Colour:
+    """`share` is that of `other`."""
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(one, other, strict=True))
+    return red, green, blue
+
+
 def _grown(radii: Size, by: float) -> Size:
     return Size(radii.width + by, radii.height + by)
 
@@ -108,24 +114,23 @@ def _draw_pattern(pen: _Pen) -> None:
         for column in range(-columns, columns + 1):
             x, y = (column + 0.5) * _PATTERN_STEP, (row + 0.5) * _PATTERN_STEP
             pen.oval(x, y, Size(ring, ring), _MIST, line=0.28)
-            pen.star(x, y, 1.7, _DUSK if (row + column) % 2 else _GOLD)
+            pen.star(x, y, 1.7, _DUSK if (row + column) % 2 else GOLD)
 
 
 def _draw_medallion(pen: _Pen) -> None:
     """A night sky in gold rings, with a halo of rays."""
-    pen.oval(0, 0, _grown(_MEDALLION, 6.5), _IVORY)
+    pen.oval(0, 0, _grown(_MEDALLION, 6.5), IVORY)
     pen.oval(0, 0, _grown(_MEDALLION, 6.5), _DUSK, line=0.3)
     for ray in range(_RAYS):
         angle, half_width = math.tau * ray / _RAYS, math.tau / _RAYS / 2
         tip = _on_oval(_grown(_MEDALLION, 3.2 if ray % 2 else 5.4), angle)
         feet = (_on_oval(_MEDALLION, angle + side) for side in (-half_width, half_width))
-        pen.draw.polygon([pen.at(*point) for point in (tip, *feet)], _GOLD)
-    pen.oval(0, 0, _grown(_MEDALLION, 0.7), _GOLD)
+        pen.draw.polygon([pen.at(*point) for point in (tip, *feet)], GOLD)
+    pen.oval(0, 0, _grown(_MEDALLION, 0.7), GOLD)
     for step in range(60):  # from the dark edge to the lighter middle
         share = step / 60
-        red, green, blue = (round(a + (b - a) * share) for a, b in zip(_NIGHT, _NIGHT_GLOW, strict=True))
-        pen.oval(0, 0, _MEDALLION.scaled(1 - share), (red, green, blue))
-    pen.oval(0, 0, _grown(_MEDALLION, -1.6), _GOLD, line=0.25)
+        pen.oval(0, 0, _MEDALLION.scaled(1 - share), mixed(NIGHT, _NIGHT_GLOW, share))
+    pen.oval(0, 0, _grown(_MEDALLION, -1.6), GOLD, line=0.25)
 
 
 def _draw_moon_and_stars(pen: _Pen, words_height: float) -> None:
@@ -133,12 +138,12 @@ def _draw_moon_and_stars(pen: _Pen, words_height: float) -> None:
     y = (words_height / 2 + _MEDALLION.height - 2) / 2
     outer = [(3.6 * math.sin(angle), 3.6 * math.cos(angle)) for angle in _arc(-1.95, 1.95)]
     inner = [(3.35 * math.sin(angle), 3.35 * math.cos(angle) - 1.35) for angle in _arc(1.56, -1.56)]
-    pen.draw.polygon([pen.at(across, down - y - 0.8) for across, down in (*outer, *inner)], _GOLD)
-    pen.star(0, y, 2.8, _GOLD)
+    pen.draw.polygon([pen.at(across, down - y - 0.8) for across, down in (*outer, *inner)], GOLD)
+    pen.star(0, y, 2.8, GOLD)
     for side in (-1, 1):
         for level in (-y, y):
-            pen.star(side * 7, level, 1.3, _GOLD)
-            pen.disc(side * 10.5, level, 0.3, _GOLD)
+            pen.star(side * 7, level, 1.3, GOLD)
+            pen.disc(side * 10.5, level, 0.3, GOLD)
 
 
 def _arc(start: float, end: float) -> Iterator[float]:
@@ -234,13 +239,13 @@ def _pen_on(image: Image.Image, spec: CardSpec) -> _Pen:
 def _draw_lines(pen: _Pen, lines: Sequence[str], size: float, middle_y: float) -> None:
     for index, line in enumerate(lines):
         x, baseline = pen.at(0, middle_y + ((index - (len(lines) - 1) / 2) * _LINE_HEIGHT + _BASELINE) * size)
-        draw_centred(pen.draw, line, x, baseline, round(size * pen.per_unit), _IVORY)
+        draw_centred(pen.draw, line, x, baseline, round(size * pen.per_unit), IVORY)
 
 
 def lettered_back(words: str, spec: CardSpec) -> bytes:
     """A JPEG of the card with its bleed."""
     lines, size = typeset(words)
-    image = Image.new("RGB", canvas_px(spec), _IVORY)
+    image = Image.new("RGB", canvas_px(spec), IVORY)
     pen = _pen_on(image, spec)
     _draw_pattern(pen)
     _draw_medallion(pen)
@@ -251,7 +256,7 @@ def lettered_back(words: str, spec: CardSpec) -> bytes:
 
 # Words over a photo lie on a dark plate, so that they can be read on any, and low, where faces seldom are.
 
-_PLATE = (*_NIGHT, 205)  # the photo shows through a little
+_PLATE = (*NIGHT, 205)  # the photo shows through a little
 _PLATE_LETTER_SIZE, _PLATE_LINE, _PLATE_PADDING, _PLATE_FROM_EDGE = 6.5, 56, 3.5, 9  # in units
 
 
@@ -269,6 +274,6 @@ def lettered_photo(words: str, spec: CardSpec, photo: Image.Image) -> bytes:
     cut_y = pen.middle_y / pen.per_unit * spec.size.height / spec.inked.height
     y = cut_y - _PLATE_FROM_EDGE - half_height
     box = [pen.at(-half_width, y - half_height), pen.at(half_width, y + half_height)]
-    pen.draw.rounded_rectangle(box, _PLATE_PADDING * pen.per_unit, _PLATE, _GOLD, max(1, round(0.3 * pen.per_unit)))
+    pen.draw.rounded_rectangle(box, _PLATE_PADDING * pen.per_unit, _PLATE, GOLD, max(1, round(0.3 * pen.per_unit)))
     _draw_lines(pen, lines, size, y)
     return encode(photo.reduce(_SMOOTHING), lossy=True)

@@ -10,10 +10,11 @@ from dixit_cards.geometry import Rect
 from dixit_cards.pictures.fit import id_tag
 from dixit_cards.pictures.orientation import turned
 from dixit_cards.pictures.rendering import Face
+from dixit_cards.printing.back_art import IVORY
 from dixit_cards.proofs.fonts import draw_centred, shortened, text_width, undrawable, wrapped
 from dixit_cards.text import listed
 
-_IVORY, _GOLD, _INK = (251, 246, 234), (170, 136, 78), (52, 38, 28)
+_GOLD, _INK = (170, 136, 78), (52, 38, 28)
 _LETTERS_MM = 4.6  # on a Dixit card
 # The letters' size in times the usual, and the most lines that they may take. The first that fits is used.
 _SIZES = ((1, 1), (0.9, 1), (0.9, 2), (0.8, 2), (0.7, 3), (0.6, 4), (0.5, 9))
@@ -54,9 +55,9 @@ def _set_type(title: str, usual_px: float, room_px: float) -> tuple[int, list[st
 def _plate(lines: Sequence[str], size_px: int) -> Image.Image:
     width = round(max(text_width(line, size_px) for line in lines) + 2 * _PAD_X * size_px)
     height = round((len(lines) * _LINE + 2 * _PAD_Y) * size_px)
-    large, em = Image.new("RGBA", (_SMOOTHING * width, _SMOOTHING * height), (*_IVORY, 0)), _SMOOTHING * size_px
+    large, em = Image.new("RGBA", (_SMOOTHING * width, _SMOOTHING * height), (*IVORY, 0)), _SMOOTHING * size_px
     draw, edge = ImageDraw.Draw(large), Rect(0, 0, large.width - 1, large.height - 1)
-    draw.rounded_rectangle(edge, _RADIUS * em, _IVORY)
+    draw.rounded_rectangle(edge, _RADIUS * em, IVORY)
     rule, rule_px = edge.grown(-_RULE_INSET * em), max(1, round(_RULE_WIDTH * em))
     draw.rounded_rectangle(rule, (_RADIUS - _RULE_INSET) * em, outline=_GOLD, width=rule_px)
     for place, line in enumerate(lines):

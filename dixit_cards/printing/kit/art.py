@@ -14,9 +14,10 @@ from dixit_cards.library.catalogue import title_of
 from dixit_cards.pictures.decoding import encode
 from dixit_cards.pictures.fit import CardSpec, Colour
 from dixit_cards.pictures.pdf_writer import PdfImage, jpeg_image
+from dixit_cards.printing.back_art import GOLD, IVORY, NIGHT, mixed
 from dixit_cards.printing.backs import make_backs
 from dixit_cards.printing.faces import render_finished, unstaged_face
-from dixit_cards.printing.kit.pen import GOLD, IVORY, NIGHT, SKY, Pen, mixed
+from dixit_cards.printing.kit.pen import SKY, Pen
 from dixit_cards.printing.layout import Flip
 from dixit_cards.printing.targets import Job
 from dixit_cards.proofs import fonts

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from dixit_cards.errors import DixitError
 from dixit_cards.geometry import Point, Rect, Size
+from dixit_cards.printing.back_art import GOLD, IVORY, NIGHT, mixed
 from dixit_cards.printing.kit.art import PANEL, Cutout, Group, Kit, draw_card, draw_plate
-from dixit_cards.printing.kit.pen import GOLD, IVORY, NIGHT, SKY, Pen, mixed
+from dixit_cards.printing.kit.pen import SKY, Pen
 from dixit_cards.printing.kit.pieces import PAWN_FOOT_MM, TAB_MM, TOKEN
 
 CARD_MM = 0.35  # the thickness of a bought card, or of 300 g card stock

@@ -6,8 +6,9 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from dixit_cards.geometry import Rect
+from dixit_cards.printing.back_art import GOLD, IVORY, NIGHT
 from dixit_cards.printing.kit.art import BOARD, PANEL, ExampleRow, Group, Kit, draw_heading, draw_plate, rectangle
-from dixit_cards.printing.kit.pen import GOLD, IVORY, NIGHT, Pen, wrapped
+from dixit_cards.printing.kit.pen import Pen, wrapped
 from dixit_cards.printing.pdf_page import width_mm
 
 # Lengths here are in times the letters' size, so that a whole column can be scaled to fit.

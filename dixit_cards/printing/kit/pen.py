@@ -14,19 +14,11 @@ from dixit_cards.printing.layout import LINE_MM
 from dixit_cards.printing.pdf_page import op, rounded, width_mm
 from dixit_cards.text import in_lines
 
-# Those of the backs that the program draws.
-WHITE, IVORY, GOLD, NIGHT = (255, 255, 255), (251, 246, 234), (208, 167, 84), (21, 30, 68)
-SKY = (165, 200, 245)
+WHITE, SKY = (255, 255, 255), (165, 200, 245)
 CAPITAL = 0.72  # the height of a capital or a digit, in times the font's size
 
 _CUT_GREY, _FOLD_DASHES = (120, 120, 120), "[1.6 1.2] 0 d"
 _BOLD = 0.028  # the outline that makes letters bold, in times their size
-
-
-def mixed(one: Colour, other: Colour, share: float) -> Colour:
-    """`share` is that of `other`."""
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(one, other, strict=True))
-    return red, green, blue
 
 
 def _curve(point: Callable[[float], Point], start: float = 0, end: float = tau) -> list[Point]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from math import ceil, cos, pi, sqrt
 
 from dixit_cards.geometry import Point, Rect, Size
+from dixit_cards.printing.back_art import GOLD, IVORY, NIGHT, mixed
 from dixit_cards.printing.kit.art import (
     BOARD,
     Cutout,
@@ -16,7 +17,7 @@ from dixit_cards.printing.kit.art import (
     draw_landscape,
     rectangle,
 )
-from dixit_cards.printing.kit.pen import GOLD, IVORY, NIGHT, SKY, WHITE, Pen, mixed
+from dixit_cards.printing.kit.pen import SKY, WHITE, Pen
 from dixit_cards.rules.scoring import highest_score
 
 TOKEN = Rect(0, 0, 28, 28)
