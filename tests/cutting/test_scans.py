@@ -158,10 +158,32 @@ def test_a_landscape_print_is_not_turned_when_a_card_is_cropped_from_it(dixit):
     assert all(card["width"] > card["height"] for card in cards_of(dixit, "scan"))
 
 
-def test_a_border_that_is_missing_on_one_side_stops_the_import(dixit):
+def test_a_border_that_is_cut_off_on_one_side_stops_the_import(dixit):
+    scan = Image.new("RGB", (620, 800), "#b0b0b0")
+    scan.paste("#202020", (0, 0, 140, 800))
+    scan.paste(ImageOps.expand(Image.new("RGB", (310, 485), "#f0c040"), 20, "#202020"), (130, 130))
+    assert "the border differs from side to side" in imported(dixit, scan, status=1).err
+
+
+def test_a_border_that_is_printed_off_centre_is_no_doubt(dixit):
     card = Image.new("RGB", (350, 525), "white")
     card.paste("#c03030", (0, 20, 330, 505))
-    assert "the border differs from side to side" in imported(dixit, scan_of([card], size=(520, 700)), status=1).err
+    imported(dixit, scan_of([card], size=(520, 700)))
+    assert_shows(dixit, "scan", [card], within=9)
+
+
+def test_a_halo_on_two_sides_is_not_the_edge_of_a_card(dixit):
+    card = ImageOps.expand(picture(1, (310, 485)), 20, "#d0b050")
+    scan = scan_of([card], size=(520, 700), background="#d4d4d4")
+    ImageDraw.Draw(scan).line([(68, 80), (68, 616), (430, 616)], "#dcdcdc")
+    (found,) = find_cards(np.asarray(scan)).cards
+    assert corner_error(found.corners, np.array([(80, 80), (430, 80), (430, 605), (80, 605)])) < 0.01
+
+
+def test_cards_of_the_common_size_may_touch(dixit):
+    cards = [framed(seed) for seed in range(4)]
+    imported(dixit, scan_of(cards, [(80, 80), (431, 200), (60, 800), (480, 800)], (920, 1400)))
+    assert_shows(dixit, "scan", cards, within=12)
 
 
 def test_two_cards_are_compared_with_each_other_and_not_with_their_mean(dixit):

@@ -273,6 +273,9 @@ _OVER_GRAIN = 2.0  # a line so much stronger than the grain is not part of the t
 _ABOVE_ANY_GRAIN = 55  # levels of 255. A pattern that is so strong is told by its running on past the card
 _LEAST_AFTER_SHADOW = 0.5  # of a shadow's step, for an unbroken line
 
+# In card widths beyond the rough outline. On wrongly cut real cards, one side gained 2.2% or more and another nothing.
+_BAND, _NO_BAND = 0.02, 0.005
+
 LEAST_FOR_COMMON_SIZE = 3  # cards; of two that disagree, either may be right
 
 # What speaks for a line and against it, where a line that shows all along the side counts 1. The weights were
@@ -332,11 +335,15 @@ def _ends_table(line: Line) -> bool:
 
 def _choices(sides: Sequence[Side], grain: float) -> list[Line]:
     choices = [_first_choice(side, sides[index - 2], grain) for index, side in enumerate(sides)]
-    # A border in the table's colour goes all round a card. On one side alone, such a line lies on the table.
+    # A border in the table's colour goes all round a card. On one side alone, such a line lies on the table. So it
+    # does on two, if the colour is the same before and after it, as with the halo that a camera's sharpening leaves.
     pale = [index for index, line in enumerate(choices) if sides[index].lines and line.foreign_inside < _LEAST_FOREIGN]
-    if len(pale) == 1:
-        (index,) = pale
-        choices[index] = next(filter(_ends_table, sides[index].lines), choices[index])
+    changes = (
+        colour_length(np.subtract(choices[index].colour_inside, choices[index].colour_outside)) for index in pale
+    )
+    if len(pale) == 1 or (len(pale) == 2 and max(changes) < _SURE_STEP):
+        for index in pale:
+            choices[index] = next(filter(_ends_table, sides[index].lines), choices[index])
     return choices
 
 
@@ -349,6 +356,12 @@ def _opposite(ends: Array, distance: float) -> Array:
 class CardEdges:
     sides: list[Side]  # top, right, bottom, left
     choices: list[Line]
+
+    @property
+    def is_lopsided(self) -> bool:
+        pairs = zip(self.sides, self.choices, strict=True)
+        gains = [(side.rough.depth - line.depth) / side.card_rows for side, line in pairs]
+        return max(gains) > _BAND and min(gains) < _NO_BAND
 
     def with_border(self, border: "_Border") -> "CardEdges":
         pairs = [_outside_border(side, line, border) for side, line in zip(self.sides, self.choices, strict=True)]

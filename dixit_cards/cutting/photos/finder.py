@@ -17,7 +17,7 @@ from PIL import Image
 from dixit_cards.cutting.cuts import Cut, Doubt, LeftOut, Page, Proposal
 from dixit_cards.cutting.found import Skipped, Why
 from dixit_cards.cutting.photos import quads
-from dixit_cards.cutting.photos.edges import LEAST_FOR_COMMON_SIZE, card_edges, trusted_size
+from dixit_cards.cutting.photos.edges import LEAST_FOR_COMMON_SIZE, CardEdges, card_edges, trusted_size
 from dixit_cards.cutting.photos.outlines import CLEAR_SIDE_SUPPORT, CLEAR_SUPPORT, DIXIT_SHAPE, rough_cards
 from dixit_cards.cutting.photos.quads import Array, Plane, Quad, fit_plane
 from dixit_cards.cutting.photos.shapes import SmallPhoto, TableColours, colour_length, side_support, strip_round
@@ -51,6 +51,7 @@ class SeenCard:
     lies_sideways: bool
     misfit: float  # how far it is from a rectangle of the common size, as a share
     support: Array  # the share of each side that shows
+    is_lopsided: bool  # its exact edges take in a band on some sides of its rough outline, and not on others
 
 
 @dataclass(frozen=True)
@@ -87,12 +88,12 @@ def _common_shape(usual: Array, plane: Plane, photo_shape: tuple[int, ...]) -> f
     return shape
 
 
-def _seen_card(corners: Quad, plane: Plane, common_shape: float, support: Array) -> SeenCard:
+def _seen_card(corners: Quad, plane: Plane, common_shape: float, support: Array, edges: CardEdges) -> SeenCard:
     flat = plane.on_table(corners)
     short, long = quads.short_and_long(flat)
     misfit = float(plane.misfit(corners))
     shape = common_shape if misfit < _SAME_SHAPE else _true_shape(float(long / short), plane)
-    return SeenCard(corners, shape, shape != 1 and quads.lies_sideways(flat), misfit, support)
+    return SeenCard(corners, shape, shape != 1 and quads.lies_sideways(flat), misfit, support, edges.is_lopsided)
 
 
 def _in_rows(cards: list[SeenCard], plane: Plane) -> list[SeenCard]:
@@ -136,7 +137,10 @@ def find_cards(pixels: Array) -> Findings:
     exact = np.array(usual + [card.outline() for card in odd_edges])
     shape = _common_shape(np.array(usual), plane, pixels.shape)
     supports = side_support(exact / scale, photo)
-    cards = [_seen_card(corners, plane, shape, support) for corners, support in zip(exact, supports, strict=True)]
+    cards = [
+        _seen_card(corners, plane, shape, support, its_edges)
+        for corners, support, its_edges in zip(exact, supports, edges, strict=True)
+    ]
     return Findings(_in_rows(cards, plane), [quad * scale for quad in rough.left_over], plane.tilt_degrees)
 
 
@@ -208,45 +212,43 @@ _MOST_SCRAPS = 0.3  # of a picture's area: what the shapes in one card's art cov
 _USUAL_SHAPES = (1.35, 1.9)  # the long side in short sides. Two Dixit cards side by side make 1.33
 _OTHER_SIZE = 0.06  # the misfit of a card that lacks a border. Cards that were cut rightly had up to 0.045
 _TOUCHING = 0.005  # card widths between two outlines: the error of two edges
-_BEYOND_FRAME = 0.02  # of a card's area: the goal for a corner
+_GOAL = 0.02  # the share by which a cut may miss its card
 _STEEP_DEGREES = 38  # the manual asks for 30, and a lens that is unlike the model adds some
 
-# A border is looked for on a copy of the card, whose rows are counted inwards from a side.
+# A border is looked for on a copy of the card and its surroundings, whose rows are counted inwards from a side.
 _CARD_ROWS, _BORDER_PIECES = 200, 20  # a card's width, and the pieces of a side
-_RIM_ROWS = slice(2, 5)  # past the blur of the edge, and within the thinnest border
-_WIDEST_BORDER_ROWS, _BLUR_ROWS = 20, 4
-_OTHER_COLOUR = 40  # levels of 255. Chosen by eye
-_BEYOND_GLARE = 90  # levels of 255. Glare moved a black border by up to 79, and a missing one differed by 109
+_OUTSIDE_ROWS, _WIDEST_BORDER_ROWS = 5, 20
+_BESIDE_EDGE = slice(2, 5)  # past the blur of the edge, and within the thinnest border
+# In levels of 255: of 36 settings, the one that best parts wrong cuts from right ones on real and composed photos.
+_SAME_COLOUR, _PLAIN, _OTHER_COLOUR = 25, 40, 90
 _MOSTLY = 0.8  # of a side's pieces. Chosen by eye
 
 
-def _border_colours(picture: Array) -> tuple[Array, Array | None]:
-    """The colour of the rim along the top. If that is a plain border, also the colour that follows it."""
-    fine = picture[:_WIDEST_BORDER_ROWS, _WIDEST_BORDER_ROWS:-_WIDEST_BORDER_ROWS].astype(np.float32)
-    strip = cv2.resize(fine, (_BORDER_PIECES, _WIDEST_BORDER_ROWS), interpolation=cv2.INTER_AREA)
-    rim = np.median(strip[_RIM_ROWS], axis=(0, 1))
-    strip = strip[_RIM_ROWS.start :]
-    in_rim_colour = (colour_length(strip - rim) < _OTHER_COLOUR).mean(axis=1)
-    drops = in_rim_colour[:-_BLUR_ROWS] - in_rim_colour[_BLUR_ROWS:]
-    if drops.max() < _MOSTLY:
-        return rim, None
-    return rim, np.median(strip[drops.argmax() + _BLUR_ROWS], axis=0)
+def _top_colours(picture: Array) -> tuple[Array, Array, bool]:
+    """The colours just outside and inside the top side, and whether the second is that of a plain band."""
+    rows = _OUTSIDE_ROWS + _WIDEST_BORDER_ROWS
+    fine = picture[:rows, rows:-rows].astype(np.float32)
+    strip = cv2.resize(fine, (_BORDER_PIECES, rows), interpolation=cv2.INTER_AREA)
+    outwards, inwards = strip[:_OUTSIDE_ROWS][::-1], strip[_OUTSIDE_ROWS:]
+    outside, inside = (np.median(part[_BESIDE_EDGE], axis=(0, 1)) for part in (outwards, inwards))
+    gaps = colour_length(inwards - inside)
+    is_plain = (gaps[_BESIDE_EDGE] < _PLAIN).mean() > _MOSTLY
+    ends_in_a_line = (gaps[_BESIDE_EDGE.stop :] > _OTHER_COLOUR).mean(axis=1).max() > _MOSTLY
+    return outside, inside, bool(is_plain and ends_in_a_line)
 
 
 def _has_uneven_border(pixels: Array, card: SeenCard) -> bool:
-    """Whether two sides have a border, and another begins at once with the colour that follows the border there."""
-    size = (_CARD_ROWS, round(_CARD_ROWS * card.shape))
-    picture = quads.straightened(pixels, card.corners, size[::-1] if card.lies_sideways else size)
-    sides = [_border_colours(np.rot90(picture, side)) for side in range(4)]
-    bordered = [(rim, following) for rim, following in sides if following is not None]
-    if len(bordered) < 2:
-        return False
-    border, following = np.median(bordered, axis=0)
-    from_border, from_following = (
-        colour_length(np.array([rim for rim, _ in sides]) - to) for to in (border, following)
+    """Whether a plain band lies inside the cut on one side, and outside it on another. It is border or table."""
+    size = (_CARD_ROWS + 2 * _OUTSIDE_ROWS, round(_CARD_ROWS * card.shape) + 2 * _OUTSIDE_ROWS)
+    outline = quads.grown(card.corners, _OUTSIDE_ROWS / _CARD_ROWS)
+    picture = quads.straightened(pixels, outline, size[::-1] if card.lies_sideways else size)
+    sides = [_top_colours(np.rot90(picture, side)) for side in range(4)]
+    bands = [inside for _, inside, is_band in sides if is_band]
+    return any(
+        colour_length(outside - band) < _SAME_COLOUR and colour_length(inside - band) > _OTHER_COLOUR
+        for band in bands
+        for outside, inside, _ in sides
     )
-    is_lacking = (from_border > _BEYOND_GLARE) & (from_border > 2 * from_following)
-    return bool((from_border < _OTHER_COLOUR).sum() >= 2 and is_lacking.any())
 
 
 def _doubts(name: str, findings: Findings, pixels: Array) -> Iterator[Doubt]:
@@ -270,14 +272,23 @@ def _doubts(name: str, findings: Findings, pixels: Array) -> Iterator[Doubt]:
         """It takes two sides to place a card. A scanner's frame stands in for one."""
         return bool(((card.support >= CLEAR_SUPPORT) | quads.sides_on_frame(card.corners, pixels.shape)).sum() < 2)
 
+    def is_whole(card: SeenCard) -> bool:
+        return len(alike) >= LEAST_FOR_COMMON_SIZE and card.misfit < _GOAL and card.support.min() >= CLEAR_SUPPORT
+
     def overlaps(card: SeenCard) -> bool:
-        """The cut of a partly covered card ends at the card on top of it, so touching counts too."""
-        others = [other.corners for other in cards if other is not card]
-        others += [thing for thing in findings.left_over if not quads.on_frame(thing, pixels.shape).any()]
-        return any(quads.shared_area(quads.grown(card.corners, _TOUCHING), other) > 0 for other in others)
+        """The cut of a partly covered card ends at the one on top, so touching counts unless both show whole."""
+        near, well_inside = (quads.grown(card.corners, margin) for margin in (_TOUCHING, -_GOAL))
+        others = (other for other in cards if other is not card)
+        pairs = [(well_inside if is_whole(card) and is_whole(other) else near, other.corners) for other in others]
+        pairs += [(near, thing) for thing in findings.left_over if not quads.on_frame(thing, pixels.shape).any()]
+        return any(quads.shared_area(*pair) > 0 for pair in pairs)
+
+    def is_uneven(card: SeenCard) -> bool:
+        """Without a common size, a card's only second witness is its rough outline."""
+        return (len(alike) < LEAST_FOR_COMMON_SIZE and card.is_lopsided) or _has_uneven_border(pixels, card)
 
     def is_cut_off(card: SeenCard) -> bool:
-        return bool(quads.shared_area(card.corners, frame) < (1 - _BEYOND_FRAME) * quads.area(card.corners))
+        return bool(quads.shared_area(card.corners, frame) < (1 - _GOAL) * quads.area(card.corners))
 
     if max(shares) > _WHOLE_PHOTO:
         ways = (_IF_ONE_CARD, "If it is a sheet, use --grid COLSxROWS")
@@ -296,7 +307,7 @@ def _doubts(name: str, findings: Findings, pixels: Array) -> Iterator[Doubt]:
         yield Doubt(f"{names}: cards that touch or overlap may be cut wrongly", (LAY_APART,))
     if names := which(is_cut_off):
         yield Doubt(f"{names}: cards that run off the picture are cut off", (_LEAVE_ROOM,))
-    if names := which(lambda card: _has_uneven_border(pixels, card)):
+    if names := which(is_uneven):
         yield Doubt(f"{names}: the border differs from side to side, so part of it may be cut off", (LAY_APART,))
 
 
