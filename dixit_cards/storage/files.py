@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
@@ -24,7 +24,8 @@ _OWNER_ONLY = "D:P(A;;FA;;;SY)(A;;FA;;;BA)(A;;FA;;;S-1-3-4)"
 _SDDL_REVISION = 1
 _DACL_SECURITY_INFORMATION = 4
 _DOS_END_OF_FILE = b"\x1a"
-TYPED_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# Mac Roman is not among them: with it, a short file from Windows may be misread, as "cafÈ" or "itís".
+_TYPED_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 def user_config() -> Path:
@@ -157,21 +158,22 @@ def read_limited(path: Path, most_bytes: int) -> bytes:
     return content
 
 
-def _encoding_of(content: bytes, path: Path, allowed: Sequence[str]) -> bytes:
+def _encoding_of(content: bytes, path: Path) -> bytes:
     import chardet
 
-    found = chardet.detect(content, include_encodings=allowed, max_bytes=len(content) + 1, no_match_encoding=None)
+    found = chardet.detect(
+        content, include_encodings=_TYPED_ENCODINGS, max_bytes=len(content) + 1, no_match_encoding=None
+    )
     if found["encoding"] is None:
         raise DixitError(f"{path} is not a text file. Save it as plain text in UTF-8.")
     return found["encoding"].encode()
 
 
-def decode_typed(content: bytes, path: Path, allowed: Sequence[str] = TYPED_ENCODINGS) -> str:
+def decode_typed(content: bytes, path: Path) -> str:
     """Text as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ending."""
     content = content.removesuffix(_DOS_END_OF_FILE)
     # chardet takes a tenth of a second to load its models, so it is asked only once about the same bytes.
-    key = f"{hashlib.sha256(content).hexdigest()} {allowed}"
-    encoding = cache.kept("encodings", key, lambda: _encoding_of(content, path, allowed))
+    encoding = cache.kept("encodings", hashlib.sha256(content).hexdigest(), lambda: _encoding_of(content, path))
     return content.decode(encoding.decode(), "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 

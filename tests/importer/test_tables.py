@@ -98,7 +98,7 @@ def test_a_decks_table_changes_each_of_its_sets(dixit, art):
     "content",
     [
         "file;title\r\n17;Été, 1974\r\nZÈBRE.JPG;Zèbre\r\n".encode("cp1252"),
-        "file;title\r17;Été, 1974\rzèbre.jpg;Zèbre\r".encode("mac-roman"),
+        "file;title\r17;Été, 1974\rzèbre.jpg;Zèbre\r".encode("utf-8-sig"),
         "File\tTITLE\n017.jpg\tÉté, 1974\nze\u0300bre\tZèbre".encode("utf-16"),
         "Our cards, v2;;\n;;\n ID ;Title;\n\n1.0;Été, 1974;\n;;\n003; Zèbre ;\n".encode("utf-8-sig"),
         'sep=,\nid, title\nArt/1, "Été, 1974"\n2\nart/003,Zèbre\n'.encode(),
@@ -108,6 +108,12 @@ def test_a_decks_table_changes_each_of_its_sets(dixit, art):
 def test_a_table_as_people_save_it(dixit, art, content):
     dixit("import", write("t.csv", content), "--name", "art", "--update")
     assert column(dixit, "title") == ["Été, 1974", None, "Zèbre"]
+
+
+@pytest.mark.parametrize("title", ["café", "it’s", "château"])
+def test_a_short_table_from_windows_keeps_its_one_accent(dixit, art, title):
+    dixit("import", write("t.csv", f"id;title\r\n1;{title}\r\n".encode("cp1252")), "--name", "art", "--update")
+    assert column(dixit, "title")[0] == title
 
 
 @pytest.mark.parametrize(
