@@ -180,6 +180,15 @@ def test_a_halo_on_two_sides_is_not_the_edge_of_a_card(dixit):
     assert corner_error(found.corners, np.array([(80, 80), (430, 80), (430, 605), (80, 605)])) < 0.01
 
 
+def test_a_bent_card_is_not_of_another_size(dixit):
+    scan = scan_of([framed(seed) for seed in range(5)], [*PLACES, (880, 660)], (1360, 1300))
+    ImageDraw.Draw(scan).polygon([(920, 80), (1270, 80), (1230, 604), (880, 604)], "#e0c080")
+    imported(dixit, scan)
+    assert [(card["width"], card["height"]) for card in cards_of(dixit, "scan")] == [
+        pytest.approx((346, 519), abs=4)
+    ] * 6
+
+
 def test_cards_of_the_common_size_may_touch(dixit):
     cards = [framed(seed) for seed in range(4)]
     imported(dixit, scan_of(cards, [(80, 80), (431, 200), (60, 800), (480, 800)], (920, 1400)))

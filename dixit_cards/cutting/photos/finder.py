@@ -34,7 +34,9 @@ _TOLERATED_MISFITS = 3  # times the usual misfit
 _MANY_CARDS = 12
 _SIZE_TOLERANCES = (0.006, 0.03)  # in card widths, from a flatbed to a wide lens and bent cards
 
-_SAME_SHAPE = 0.04  # the misfit up to which a card gets the common shape: 2% at each of two corners
+_GOAL = 0.02  # the share by which a cut may miss its card
+_SAME_SHAPE = 2 * _GOAL  # the misfit up to which a card gets the common shape
+_MOST_BENT = 0.12  # the cosine of a corner. Bent cards on real photos had up to 0.093
 
 # A shape that is near enough to Dixit's, or to a square, is taken for it. The tolerances were chosen by eye.
 _SQUATTEST_DIXIT = 1.44  # anything less is nearer to a poker card's 1.4
@@ -91,7 +93,9 @@ def _common_shape(usual: Array, plane: Plane, photo_shape: tuple[int, ...]) -> f
 def _seen_card(corners: Quad, plane: Plane, common_shape: float, support: Array, edges: CardEdges) -> SeenCard:
     flat = plane.on_table(corners)
     short, long = quads.short_and_long(flat)
-    misfit = float(plane.misfit(corners))
+    misfit, size_error = float(plane.misfit(corners)), float(plane.size_error(corners))
+    if size_error < _GOAL and support.min() >= CLEAR_SUPPORT and misfit < _MOST_BENT:
+        misfit = size_error  # a bent card looks skewed, but keeps the lengths of its sides
     shape = common_shape if misfit < _SAME_SHAPE else _true_shape(float(long / short), plane)
     return SeenCard(corners, shape, shape != 1 and quads.lies_sideways(flat), misfit, support, edges.is_lopsided)
 
@@ -212,7 +216,6 @@ _MOST_SCRAPS = 0.3  # of a picture's area: what the shapes in one card's art cov
 _USUAL_SHAPES = (1.35, 1.9)  # the long side in short sides. Two Dixit cards side by side make 1.33
 _OTHER_SIZE = 0.06  # the misfit of a card that lacks a border. Cards that were cut rightly had up to 0.045
 _TOUCHING = 0.005  # card widths between two outlines: the error of two edges
-_GOAL = 0.02  # the share by which a cut may miss its card
 _STEEP_DEGREES = 38  # the manual asks for 30, and a lens that is unlike the model adds some
 
 # A border is looked for on a copy of the card and its surroundings, whose rows are counted inwards from a side.

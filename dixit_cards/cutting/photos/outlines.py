@@ -271,9 +271,9 @@ def _of_usual_size(many: Array, plane: Plane, foreign: Array, photo: SmallPhoto,
     many, support = many[support >= _LEAST_SUPPORT], support[support >= _LEAST_SUPPORT]
     foreign_share = np.array([shapes.share_inside(foreign, quad) for quad in many])
     running_on = shapes.running_on(many, photo)
-    is_clear = (support >= CLEAR_SUPPORT) & (running_on < _MOST_RUNNING_ON)
-    is_foreign = foreign_share >= np.where(is_clear, _LEAST_FOREIGN_IF_CLEAR, _LEAST_FOREIGN)
-    many = many[is_foreign | (is_clear & (running_on < _LITTLE_RUNNING_ON))]
+    has_three_sides = (support >= 3 / 4) & (running_on < _MOST_RUNNING_ON)
+    is_foreign = foreign_share >= np.where(has_three_sides, _LEAST_FOREIGN_IF_CLEAR, _LEAST_FOREIGN)
+    many = many[is_foreign | ((support >= CLEAR_SUPPORT) & (running_on < _LITTLE_RUNNING_ON))]
     return _apart(_best_first(many, plane, foreign, photo), known)
 
 
