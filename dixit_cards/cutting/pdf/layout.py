@@ -122,7 +122,7 @@ _HALF = 0.5  # a thing belongs to the cell that holds most of it
 _LEAST_BLEED = 1  # a TrimBox that is closer to the page's size is that size, rounded to whole points
 _BLUR = 0.3  # a rendered line is this much wider on each side: a pixel at 300 dpi is 0.24
 _AS_NEAR = 1.5  # times the distance to the nearest card, since a caption may lie halfway between two rows
-_HEADER = 20 * POINTS_PER_MM  # from the top or the foot of a page. Browsers print theirs within 10 mm, Word within 18
+_HEADER = 20 * POINTS_PER_MM  # from the top or the foot of a page. Two real browser prints had theirs within 10 mm
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 1. `shapes` lists what may be a card, on a small copy.
 2. `outlines` keeps those that are, and finds the rest from the plane and the size that they share.
-3. `edges` makes each outline exact on the photo itself.
+3. `lines` measures what runs along each outline on the photo itself, and `edges` picks the exact edges from that.
 
 `propose` makes a cut of each card, and a doubt wherever the evidence disagrees with itself.
 """
@@ -214,7 +214,7 @@ _IF_ONE_CARD = "If the picture is one card already, leave out --scan"
 _WHOLE_PHOTO = 0.8  # of its area. Chosen by eye; a lone card on a table filled up to 0.62
 _MOST_SCRAPS = 0.3  # of a picture's area: what the shapes in one card's art cover, if they are taken for cards
 _USUAL_SHAPES = (1.35, 1.9)  # the long side in short sides. Two Dixit cards side by side make 1.33
-_OTHER_SIZE = 0.06  # the misfit of a card that lacks a border. Cards that were cut rightly had up to 0.045
+_OTHER_SIZE = 0.06  # the misfit of a card that lacks a border. Flat cards that were cut rightly had up to 0.05
 _TOUCHING = 0.005  # card widths between two outlines: the error of two edges
 _STEEP_DEGREES = 38  # the manual asks for 30, and a lens that is unlike the model adds some
 
