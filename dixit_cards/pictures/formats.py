@@ -10,7 +10,7 @@ from pathlib import Path
 from dixit_cards import limits
 from dixit_cards.cards import Card, Picture
 from dixit_cards.errors import DixitError
-from dixit_cards.geometry import MM_PER_INCH, Size
+from dixit_cards.geometry import MM_PER_INCH
 from dixit_cards.pictures.metadata import JPEG_START, PNG_START
 from dixit_cards.storage.files import sha256_of
 from dixit_cards.text import indented
@@ -103,14 +103,17 @@ def require_pictures(deck_name: str, cards: Sequence[Card], advice: str) -> None
 
 GOOD_DPI = 150
 _UNNOTICED_SHARE = 0.05  # 3 mm from each end of a Dixit card
+_STILL_SQUARE = 1.02  # a square that was cut out or scaled is often a few pixels off
 
 
 def is_sideways(picture: tuple[float, float], card: tuple[float, float]) -> bool:
-    """Whether one is wider than high and the other higher than wide. A square suits both."""
-    one, other = Size(*picture), Size(*card)
-    if one.width > one.height:
-        return other.width < other.height
-    return one.width < one.height and other.width > other.height
+    """Whether one is wider than high and the other higher than wide. A square suits both.
+
+    >>> is_sideways((600, 400), (80, 120)), is_sideways((412, 411), (80, 120))
+    (True, False)
+    """
+    smaller, larger = sorted(width / height for width, height in (picture, card))
+    return smaller < 1 / _STILL_SQUARE and larger > _STILL_SQUARE
 
 
 def crop_share(picture: tuple[float, float], card: tuple[float, float]) -> float:
