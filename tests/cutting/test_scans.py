@@ -128,7 +128,7 @@ def test_a_card_that_lies_partly_under_another_is_named(dixit):
     cards = [picture(index, (350, 525)) for index in range(5, 10)]
     places = [(150, 80), (400, 100), (80, 700), (480, 700), (880, 700)]
     told = imported(dixit, scan_of(cards, places, (1320, 1320)), status=1).err
-    assert f"scan.png#1 and #2 {COUNTED}: cards that touch or overlap" in told
+    assert f"scan.png#1-2 {COUNTED}: cards that touch or overlap" in told
 
 
 def test_each_card_that_runs_off_the_picture_is_placed_and_room_is_advised(dixit):
@@ -207,6 +207,17 @@ def test_cards_that_fade_into_the_background_may_hide_others(dixit):
             card.paste("white", (0, 425), Image.linear_gradient("L").resize((350, 100)))
         ImageDraw.Draw(card).ellipse((60, 100, 290, 420), (60 * index, 0, 200))
     assert "others may have been missed" in imported(dixit, scan_of(cards, background="white"), status=1).err
+
+
+@pytest.mark.parametrize(("outlined", "status"), [(4, 0), (3, 1)])
+def test_a_white_card_of_which_only_the_print_shows_is_not_missed_in_silence(dixit, outlined, status):
+    cards = [Image.new("RGB", (350, 525), "white") for _ in range(4)]
+    for index, card in enumerate(cards):
+        ImageDraw.Draw(card).ellipse((110, 170, 240, 350), outline=(60 * index, 0, 200), width=8)
+        if index < outlined:
+            ImageDraw.Draw(card).rectangle((0, 0, 349, 524), outline="#c0c0c0", width=2)
+    told = imported(dixit, scan_of(cards, background="white"), status=status).err
+    assert ("others may have been missed" in told) == (outlined < 4)
 
 
 def test_a_thing_that_only_roughly_has_the_outline_of_a_card_is_in_doubt(dixit):

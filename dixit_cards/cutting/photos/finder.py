@@ -23,7 +23,7 @@ from dixit_cards.cutting.photos.quads import Array, Plane, Quad, fit_plane
 from dixit_cards.cutting.photos.shapes import SmallPhoto, TableColours, colour_length, side_support, strip_round
 from dixit_cards.cutting.rects import in_reading_order
 from dixit_cards.geometry import Rect, Size
-from dixit_cards.text import listed
+from dixit_cards.text import ranges
 
 _SMALL_SIDE = 800  # pixels; each of 40 cards is then about 60 wide
 _LEAST_SIDE = 64  # so one such card fits
@@ -61,6 +61,7 @@ class Findings:
     cards: list[SeenCard]  # in reading order
     left_over: list[Quad]  # things that may be cards, but have no clear outline
     tilt_degrees: float = 0.0
+    may_hide_cards: bool = False
 
 
 def _shrunk(pixels: Array, longer_side: int) -> Array:
@@ -145,7 +146,8 @@ def find_cards(pixels: Array) -> Findings:
         _seen_card(corners, plane, shape, support, its_edges)
         for corners, support, its_edges in zip(exact, supports, edges, strict=True)
     ]
-    return Findings(_in_rows(cards, plane), [quad * scale for quad in rough.left_over], plane.tilt_degrees)
+    left_over = [quad * scale for quad in rough.left_over]
+    return Findings(_in_rows(cards, plane), left_over, plane.tilt_degrees, rough.may_hide_cards)
 
 
 # Cuts. Lengths are in card widths.
@@ -304,7 +306,8 @@ def _doubts(name: str, findings: Findings, pixels: Array) -> Iterator[Doubt]:
         yield Doubt(f"{names}: the cards are of unlike sizes, so this may be something else", (LAY_APART,))
     if names := which(is_guessed):
         yield Doubt(f"{names}: its outline hardly shows, so it may be no card", (LAY_APART,))
-    if sum(card.support.min() < CLEAR_SIDE_SUPPORT for card in cards) > max(1, len(cards) / 2):
+    fading = sum(card.support.min() < CLEAR_SIDE_SUPPORT for card in cards)
+    if findings.may_hide_cards or fading > max(1, len(cards) / 2):
         yield Doubt(f"{name}: most cards fade into the background, so others may have been missed", (LAY_APART,))
     if names := which(overlaps):
         yield Doubt(f"{names}: cards that touch or overlap may be cut wrongly", (LAY_APART,))
@@ -315,9 +318,9 @@ def _doubts(name: str, findings: Findings, pixels: Array) -> Iterator[Doubt]:
 
 
 def _names(photo_name: str, are_meant: Sequence[bool]) -> str:
-    """Such as "table.jpg#1 and #3". Empty if no card is meant."""
-    numbers = [f"#{number}" for number, is_meant in enumerate(are_meant, 1) if is_meant]
-    return f"{photo_name}{listed(numbers)} (counted row by row on that photo)" if numbers else ""
+    """Such as "table.jpg#1-3, 5". Empty if no card is meant."""
+    numbers = ranges(number for number, is_meant in enumerate(are_meant, 1) if is_meant)
+    return f"{photo_name}#{numbers} (counted row by row on that photo)" if numbers else ""
 
 
 def _place(outline: Quad, size: Size) -> str:

@@ -116,6 +116,7 @@ _LITTLE_RUNNING_ON = 0.3
 _LEAST_FOREIGN, _LEAST_FOREIGN_IF_CLEAR = 0.2, 0.04
 _MOSTLY_FOREIGN = 0.5  # for an outline that no other card vouches for
 _MOST_COVERED_IN_STRIP = 0.15  # the share of the strip round all cards that one colour of a covered card may take
+_MOST_STRAY_PRINT = 0.5  # in cards. Real photos of white on white had 0.17 with all cards found, and else 2.8 or more
 
 # A rough outline may be off by a border, which is up to this share of a card's width.
 _MOST_MISFIT = _MOST_OVERLAP = 0.06
@@ -145,6 +146,7 @@ class RoughCards:
     usual: list[Quad]  # of one size
     odd: list[Quad]  # of other sizes, or cut off by the frame
     left_over: list[Quad]  # things that may be cards, but have no clear outline
+    may_hide_cards: bool = False  # the cards have the table's colour, and print lies where none was found
 
 
 def _overlap(one: Quad, other: Quad) -> bool:
@@ -315,4 +317,6 @@ def rough_cards(photo: SmallPhoto) -> RoughCards:
     uncommon = shapes.TableColours(photo, shapes.strip_round(usual, photo.shape), _MOST_COVERED_IN_STRIP).foreign_pixels
     left_over = shapes.left_over(photo, foreign, usual + odd)
     left_over += _apart(shapes.left_over(photo, uncommon & unlike_outer_part, usual + odd), left_over)
-    return RoughCards(usual, odd, left_over)
+    blend_in = np.median([shapes.share_inside(foreign, card) for card in usual]) < _MOSTLY_FOREIGN
+    may_hide_cards = blend_in and shapes.stray_print(photo, foreign, usual, odd + left_over) > _MOST_STRAY_PRINT
+    return RoughCards(usual, odd, left_over, bool(may_hide_cards))

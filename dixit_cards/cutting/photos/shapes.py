@@ -261,3 +261,12 @@ def left_over(photo: SmallPhoto, foreign: Array, cards: Sequence[Quad]) -> list[
         if has_size and not is_band and _has_sharp_outline(contour, photo):
             found.append(outline)
     return found
+
+
+def stray_print(photo: SmallPhoto, foreign: Array, cards: Sequence[Quad], others: Sequence[Quad]) -> float:
+    """How much print lies on the table, outside the cards and the other known things. One card's worth is 1."""
+    ink = foreign & (photo.slope > _SHARP_SLOPE)
+    on_cards = ink & quads.mask_of((quads.grown(card, -_BORDER) for card in cards), photo.shape)
+    known = quads.mask_of((quads.grown(quad, _STRIP_TO) for quad in (*cards, *others)), photo.shape)
+    outside = ink & ~known & ~outer_part(photo.shape)
+    return float(len(cards) * outside.sum() / max(on_cards.sum(), 1))
