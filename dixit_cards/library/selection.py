@@ -319,24 +319,28 @@ def _nothing_named(selector: Word | Tag | FileName, sets: Sequence[CardSet]) -> 
 
 
 def _named_by(selector: Selector, sets: Sequence[CardSet], among: Sequence[Card]) -> list[Card]:
-    """The cards of `sets` that one selector names. A file's name is looked for in `among` first."""
-    cards = _all_cards(sets)
+    """The cards of `sets` that one selector names. A file's name is looked for in `among` first.
+
+    It is an error to name none, but for a tag whose cards were all removed: they may return.
+    """
+    cards, removed = _all_cards(sets), [card for card_set in sets for card in card_set.removed]
     match selector:
         case NumberRange():
             return _by_number(selector, sets)
         case Tag(word):
-            found = _tagged(word, cards)
+            found, gone = _tagged(word, cards), _tagged(word, removed)
         case FileName(name):
-            found = _from_one_file(name, sets, among) or _from_one_file(name, sets, cards)
+            found, gone = _from_one_file(name, sets, among) or _from_one_file(name, sets, cards), []
         case Word(text):
             found = _tagged(text, cards) or _from_one_file(text, sets, among) or _from_one_file(text, sets, cards)
-    if not found:
+            gone = _tagged(text, removed)
+    if not found and not gone:
         raise _nothing_named(selector, sets)
     return found
 
 
 def select(selectors: Iterable[Selector], sets: Sequence[CardSet]) -> list[Card]:
-    """The cards of `sets` that any selector names, in the sets' order. One that names nothing is an error."""
+    """The cards of `sets` that any selector names, in the sets' order."""
     cards = _all_cards(sets)
     ids = {card.id for selector in selectors for card in _named_by(selector, sets, cards)}
     return [card for card in cards if card.id in ids]
