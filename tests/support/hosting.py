@@ -63,7 +63,17 @@ class Host:
         self.host_address = re.search(r"http://127\.0\.0\.1\S+#host=\S+", self.said)[0]
         self.address, self.token = self.host_address.split("#host=")
         self.port = httpx.URL(self.address).port
-        self.client = httpx.Client(base_url=self.address, trust_env=False, timeout=PATIENCE_SECONDS)
+        self.client = self.new_client()
+
+    def new_client(self):
+        """For one thread: httpx may close a connection that another thread has just begun to use.
+
+        It lets go of a connection well before the server does, and loads no certificates, which take long.
+        """
+        limits = httpx.Limits(keepalive_expiry=1)
+        return httpx.Client(
+            base_url=self.address, trust_env=False, timeout=PATIENCE_SECONDS, limits=limits, verify=False
+        )
 
     def read_until(self, text):
         """Reads the shell's output up to the next line that holds `text`."""
@@ -103,28 +113,36 @@ class Phone:
         if name:
             answer = host.client.post("join", json={"name": name, "nonce": name * 16, **joining})
             self.token = answer.raise_for_status().json()["token"]
-        self.heard, self._news = [], queue.Queue()
+        self.heard, self._news = [], queue.Queue()  # the queue has True for news, and False at the end
         threading.Thread(target=self._poll, daemon=True).start()
         self.wait(lambda state: True)
 
-    def _ask(self, method, route, **details):
+    def _ask(self, client, method, route, **details):
         """All phones share one address here, and so one limit on requests. Like the page, they ask again."""
         for _ in range(int(PATIENCE_SECONDS / RETRY_SECONDS)):
-            response = self.host.client.request(method, route, headers=self.headers, **details)
+            response = client.request(method, route, headers=self.headers, **details)
             if response.status_code != httpx.codes.TOO_MANY_REQUESTS:
                 break
             time.sleep(RETRY_SECONDS)
         return response
 
     def _poll(self):
+        """Like the page, it asks again after a lost connection. Unlike it, it gives up once the game has stopped."""
         version = ""
-        with suppress(httpx.HTTPError):
-            while True:
-                response = self._ask("GET", "state", params={"after": version})
-                if response.raise_for_status().status_code == httpx.codes.OK:
+        with self.host.new_client() as client:
+            while self.host.process.poll() is None:
+                try:
+                    response = self._ask(client, "GET", "state", params={"after": version})
+                except httpx.TransportError:
+                    time.sleep(RETRY_SECONDS)
+                    continue
+                if response.is_error:
+                    break
+                if response.status_code == httpx.codes.OK:
                     version = response.headers["x-version"]
                     self.heard.append((time.perf_counter(), response.json()))
-                    self._news.put(None)
+                    self._news.put(True)
+        self._news.put(False)
 
     @property
     def headers(self):
@@ -137,7 +155,7 @@ class Phone:
                 _, newest = self.heard[-1]
                 if holds(newest):
                     return newest
-            self._news.get(timeout=PATIENCE_SECONDS)
+            assert self._news.get(timeout=PATIENCE_SECONDS), "the game has stopped, or answered with an error"
 
     def game(self, holds=lambda game: True):
         return self.wait(lambda state: state["game"] and holds(state["game"]))["game"]
@@ -151,10 +169,10 @@ class Phone:
         return {"move": game["phase"], **when, "cards": cards, "clue": "a clue", "red": red}
 
     def send(self, move):
-        return self._ask("POST", "move", json=move)
+        return self._ask(self.host.client, "POST", "move", json=move)
 
     def change_seat(self, action, **details):
-        return self._ask("POST", "seat", json={"action": action, **details})
+        return self._ask(self.host.client, "POST", "seat", json={"action": action, **details})
 
 
 def started(host, count):
