@@ -16,7 +16,6 @@ import multiprocessing
 import re
 import signal
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from importlib.resources import files
@@ -278,10 +277,7 @@ def draw_sets(folder: Path, progress: Progress, width_px: int = WIDTH_PX) -> Non
     for name in SET_NAMES:
         (folder / name).mkdir(parents=True)
     # Forking is unsafe here: the caller's progress bar runs a thread. Ctrl-C is for the parent to handle.
-    context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(WORKERS, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
-    try:
-        for done, _ in enumerate(pool.map(partial(_write, folder, width_px), cards), 1):
+    # ProcessPoolExecutor would hang under Wine, on the empty messages with which it wakes itself.
+    with multiprocessing.get_context("spawn").Pool(WORKERS, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        for done, _ in enumerate(pool.imap_unordered(partial(_write, folder, width_px), cards), 1):
             progress(done, len(cards))
-    finally:
-        pool.shutdown(cancel_futures=True)
