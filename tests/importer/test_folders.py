@@ -113,6 +113,7 @@ def test_the_library_is_not_imported_into_itself(dixit):
     ]
 
 
+@pytest.mark.slow
 def test_too_many_cards_are_refused_before_any_is_decoded(dixit):
     for number in range(10_002):
         write(f"many/{number}.jpg", b"\xff\xd8\xff")

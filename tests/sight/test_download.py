@@ -119,6 +119,7 @@ def test_a_damaged_file_is_replaced_in_a_cache_without_links_as_on_windows(hub, 
     hub.files = {TOKENIZER.name: whole}
     cached = write(f"hub/hub/models--{MODEL_NAME.replace('/', '--')}/snapshots/{REVISION}/{TOKENIZER.name}", "damaged")
     small = f"model.ModelFile({TOKENIZER.name!r}, {whole.stat().st_size}, {sha256_of(whole)!r})"
-    download = f"from dixit_cards.sight import model; model._FILES = [{small}]; model.download()"
+    no_links = "import os; os.environ['HF_HUB_DISABLE_SYMLINKS'] = '1'"  # Wine claims to make links, and makes none
+    download = f"{no_links}; from dixit_cards.sight import model; model._FILES = [{small}]; model.download()"
     elsewhere(program=[sys.executable, "-c", download], hub=hub.url)
     assert cached.read_bytes() == whole.read_bytes()
