@@ -94,7 +94,7 @@ def _common_shape(usual: Array, plane: Plane, photo_shape: tuple[int, ...]) -> f
 def _seen_card(corners: Quad, plane: Plane, common_shape: float, support: Array, edges: CardEdges) -> SeenCard:
     flat = plane.on_table(corners)
     short, long = quads.short_and_long(flat)
-    misfit, size_error = float(plane.misfit(corners)), float(plane.size_error(corners))
+    misfit, size_error = float(plane.misfit(corners)), float(plane.size_error(flat))
     if size_error < _GOAL and support.min() >= CLEAR_SUPPORT and misfit < _MOST_BENT:
         misfit = size_error  # a bent card looks skewed, but keeps the lengths of its sides
     shape = common_shape if misfit < _SAME_SHAPE else _true_shape(float(long / short), plane)

@@ -185,13 +185,14 @@ class Plane:
     def on_photo(self, points: Array) -> Array:
         return mapped(points, np.linalg.inv(self.to_table))
 
-    def size_error(self, many: Array) -> Array:
-        """How far the sides of each quad are from those of the cards, as a share."""
-        return np.asarray(np.abs(np.log(short_and_long(self.on_table(many)) / self.card_size)).max(axis=-1))
+    def size_error(self, flat: Array) -> Array:
+        """How far the sides of each quad on the table are from those of the cards, as a share."""
+        return np.asarray(np.abs(np.log(short_and_long(flat) / self.card_size)).max(axis=-1))
 
     def misfit(self, many: Array) -> Array:
-        """The same, or how far it is from a rectangle if that is more."""
-        return np.asarray(np.maximum(self.size_error(many), np.abs(corner_cosines(self.on_table(many))).max(axis=-1)))
+        """How far each quad on the photo is from a rectangle of the cards' size, as a share."""
+        flat = self.on_table(many)
+        return np.asarray(np.maximum(self.size_error(flat), np.abs(corner_cosines(flat)).max(axis=-1)))
 
 
 def _to_table(camera: Array, photo_shape: tuple[int, ...]) -> Array:

@@ -175,7 +175,7 @@ def test_a_phone_that_falls_silent_is_marked_away_and_one_that_keeps_asking_is_n
         return [seat["online"] for seat in state["seats"]]
 
     # Ben's connection is never closed.
-    with httpx.Client(base_url=host.address, trust_env=False, timeout=PATIENCE_SECONDS) as ben:
+    with host.new_client() as ben:
         ben.get("state", headers={"x-seat-token": token})
         ana.wait(lambda state: online(state) == [True, True])
         ana.wait(lambda state: online(state) == [True, False])
