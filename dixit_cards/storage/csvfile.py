@@ -12,9 +12,17 @@ from pathlib import Path
 
 from dixit_cards import limits
 from dixit_cards.errors import DixitError, UsageError
-from dixit_cards.storage.files import decode_typed, read_limited, refuse_existing, refuse_git_conflict, write_atomic
+from dixit_cards.storage.files import (
+    TYPED_ENCODINGS,
+    decode_typed,
+    read_limited,
+    refuse_existing,
+    refuse_git_conflict,
+    write_atomic,
+)
 from dixit_cards.text import fold
 
+_ENCODINGS = (*TYPED_ENCODINGS, "mac-roman")  # of the plain CSV that Excel saves on a Mac
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip, and Excel's older container
 # In English, French, Dutch and German, as `fold` spells them.
 _TRUTHS = ("true", "false", "vrai", "faux", "waar", "onwaar", "wahr", "falsch")
@@ -77,7 +85,7 @@ def read(path: Path, is_header: Callable[[list[str]], bool]) -> list[tuple[int, 
     content = read_limited(path, limits.TABLE_BYTES)
     if content.startswith(_WORKBOOK_STARTS):
         raise workbook_error(path)
-    text = decode_typed(content, path)
+    text = decode_typed(content, path, _ENCODINGS)
     refuse_git_conflict(text, path)
     for separator in ",;\t|":
         for start, row in enumerate(_rows(text, separator, path, strict=False)):
