@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from dixit_cards.cutting.photos import quads
 from dixit_cards.cutting.photos.finder import find_cards
 from dixit_cards.cutting.photos.quads import fit_plane
+from dixit_cards.cutting.photos.shapes import SmallPhoto, possible_cards
 from tests.support.flatbed import corner_error
 from tests.support.samples import assert_shows, cards_of, picture, seen, write
 from tests.support.tabletop import TABLES, Scene, photograph, random_scene
@@ -52,6 +53,14 @@ def test_curled_cards_are_not_forced_into_rectangles():
 
 def test_one_card_is_enough():
     assert worst_error(cards(1), Scene("wood", SMALL, tilt_degrees=25, askew_degrees=30)) < GOAL
+
+
+def test_a_turned_card_at_the_side_of_a_steep_photo_is_not_too_skewed_to_be_seen():
+    corners = [(300, 200), (500, 200), (600, 300), (400, 300)]  # of 45 and 135 degrees
+    photo = Image.new("RGB", (800, 600), "saddlebrown")
+    ImageDraw.Draw(photo).polygon(corners, "white")
+    outlines = possible_cards(SmallPhoto.of(np.asarray(photo)))
+    assert any(np.allclose(outline, corners, atol=4) for outline in outlines)
 
 
 def test_the_squares_of_a_checked_cloth_are_not_cards():

@@ -16,7 +16,7 @@ _BLUR = 0.9  # pixels: enough to hide noise and the blocks of JPEG
 _LEAST_AREA = 0.003  # of the photo: a third of what each of 40 cards covers
 _LEAST_HULL_FILL = 0.93  # of the quad round a contour's convex hull; round corners cost under 1%, an oval 21%
 _LEAST_CONTOUR_FILL = 0.5  # of its hull: art in the table's colour takes bites out of a card
-_MOST_COSINE = 0.65  # corners of 50 to 130 degrees, as a turned card has when it is seen at 45
+_MOST_COSINE = 0.75  # corners of 41 to 139 degrees. A turned card at the side of a steep real photo had 0.67
 _SAME_CORNER = 2.0  # pixels: the blur of the small copy
 
 # Thresholds, in levels of 255. They only sample their ranges, and no result hangs on any one of them.
