@@ -114,8 +114,8 @@ def document_of(report: Report) -> dict[str, Any]:
 
 def _add_skipped(summary: Summary, report: Report) -> None:
     if clutter := [one.name for one in report.skipped if one.why is Why.CLUTTER]:
-        items = counted(len(clutter), "item")
-        summary.remarks.append(f"Passed over {items} with no picture: {listed(clutter, most=3)}.")
+        items, places = counted(len(clutter), "item"), listed(dict.fromkeys(clutter), most=3)
+        summary.remarks.append(f"Passed over {items} with no picture: {places}.")
     known = sum(one.why is Why.KNOWN for one in report.skipped)
     if known and not report.is_sync:
         summary.remarks.append(f"Passed over {counted(known, 'picture')} that the set has already.")
@@ -234,15 +234,15 @@ def _shape_advice(set_name: str, new: Sequence[Card]) -> Iterator[str]:
     if odd := [card for card in sizes if not fills_card(sizes[card], _size_with_bleed(card))]:
         yield (
             f"An odd shape, not a Dixit card's 2:3: {which_cards(odd, 'picture')}. "
-            f"They are printed whole, between bars. `dixit crop {name}` makes them fill their cards, "
+            f"Each is printed whole, between bars. `dixit crop {name}` makes it fill its card, "
             "as import's --crop does."
         )
     if sideways := [card for card in sizes if is_sideways(sizes[card], CARD_SIZE_MM)]:
         cards = typed_numbers(sideways)
         yield (
-            f"Wider than high: {which_cards(sideways, 'picture')}. They are printed on their side. "
-            f"`dixit crop {name} {cards}` or --crop cuts upright cards from them, "
-            f"and `dixit rotate {name} {cards}` turns them."
+            f"Wider than high: {which_cards(sideways, 'picture')}. Each is printed on its side. "
+            f"`dixit crop {name} {cards}` or --crop cuts an upright card from it, "
+            f"and `dixit rotate {name} {cards}` turns it."
         )
 
 

@@ -22,6 +22,11 @@ def test_cells_are_found_to_the_pixel_and_empty_ones_are_no_cards(dixit, count, 
     assert_shows(dixit, "sheet", cards, within=1)
 
 
+def test_a_sheet_with_several_empty_cells_is_named_once(dixit):
+    result = dixit("import", sheet([picture(number) for number in range(4)], 3, 2), "--grid", "3x2")
+    assert "Passed over 2 items with no picture: sheet.png.\n" in result.err
+
+
 def test_a_jpeg_sheet_with_gutters(dixit):
     cards = [picture(number) for number in range(6)]
     dixit("import", sheet(cards, 3, 2, 37, 13, name="sheet.jpg"), "--grid", "3X2")
