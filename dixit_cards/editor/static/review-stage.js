@@ -75,15 +75,19 @@ function polygon({ corners, look, cut }) {
   return element;
 }
 
+/** Words are cut short at the outline's width, so that they cover no neighbour's. @param {Outline} outline */
+function labelOn({ corners, look, label }) {
+  const across = corners.map(([x]) => x);
+  const element = make("span", { class: `label ${look}` }, label);
+  element.style.setProperty("--width", `${Math.max(...across) - Math.min(...across)}%`);
+  return put(element, middle(corners));
+}
+
 /** @param {Outline[]} outlines */
 export function drawOutlines(outlines) {
   const halos = outlines.map(({ corners }) => polygon({ corners, look: "halo" }));
   fill(part("outlines"), halos, outlines.map(polygon));
-  const labelled = outlines.filter((one) => one.label);
-  fill(
-    part("labels"),
-    labelled.map((one) => put(make("span", { class: `label ${one.look}` }, one.label), middle(one.corners))),
-  );
+  fill(part("labels"), outlines.filter((one) => one.label).map(labelOn));
 }
 
 /** The handles outlast a change, so that one keeps the focus. @param {Point[]} points */
