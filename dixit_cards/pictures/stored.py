@@ -8,7 +8,6 @@ import hashlib
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
 
 from PIL import Image
 
@@ -95,20 +94,24 @@ class StoredPicture:
         self.orientation = stored_orientation(header)
         self.pixels = Size(*oriented_size(header.size, self.orientation))  # once it is upright
         self.profile: bytes | None = header.info.get("icc_profile")
-        self._is_checked = is_checked
         self._stored_size = Size(*header.size)
         self._is_jpeg = header.format in JPEG_FORMATS
-        self._decoded: dict[int, Image.Image] = {}  # by reduction
         self._copy_reduction = _copy_reduction(header)
+        # These are filled when first needed. With Python 3.11's `cached_property`, all threads would take turns.
+        self._content = b""
+        self._checksum = picture.sha256 if is_checked else ""
+        self._decoded: dict[int, Image.Image] = {}  # by reduction
 
-    @cached_property
+    @property
     def content(self) -> bytes:
-        return self.picture.path.read_bytes()
+        self._content = self._content or self.picture.path.read_bytes()
+        return self._content
 
-    @cached_property
+    @property
     def checksum(self) -> str:
         """Of the file as it is now."""
-        return self.picture.sha256 if self._is_checked else hashlib.sha256(self.content).hexdigest()
+        self._checksum = self._checksum or hashlib.sha256(self.content).hexdigest()
+        return self._checksum
 
     def kept(self, kind: str, recipe: object, make: Callable[[], bytes]) -> bytes:
         """What `make` gives, from the cache if it is there. `recipe` holds all else that the result depends on."""
@@ -122,7 +125,6 @@ class StoredPicture:
             self._decoded[reduction] = _decoded(self.content, reduction)
         return self._decoded[reduction]
 
-    @cached_property
     def _small_copy(self) -> bytes:
         def make() -> bytes:
             with opened(self.content) as header:
@@ -138,7 +140,7 @@ class StoredPicture:
         """The quickest pixels that are fine enough, as they are stored, and their reduction."""
         if self._copy_reduction > 1 and not self.is_slow_at(scale):
             further = _jpeg_reduction(scale * self._copy_reduction)
-            return _decoded(self._small_copy, further), self._copy_reduction * further
+            return _decoded(self._small_copy(), further), self._copy_reduction * further
         reduction = self._reduction_for(scale)
         return self._decode(reduction), reduction
 
@@ -157,7 +159,7 @@ class StoredPicture:
         pixels = self._decode(self._reduction_for(MEASURED_PX / min(self.pixels)))  # most photos are printed from these
         return json.dumps(measure_rim(pixels, self._stored_size)).encode()
 
-    @cached_property
+    @property
     def rim(self) -> Rim | None:
         """What a scanner left round the upright art, if anything. Only a picture that import marked is looked at."""
         if not self.picture.has_rim or self.picture.bleed_mm:
