@@ -12,17 +12,12 @@ from pathlib import Path
 
 from dixit_cards import limits
 from dixit_cards.errors import DixitError, UsageError
-from dixit_cards.storage.files import (
-    TYPED_ENCODINGS,
-    decode_typed,
-    read_limited,
-    refuse_existing,
-    refuse_git_conflict,
-    write_atomic,
-)
+from dixit_cards.storage.files import decode_typed, read_limited, refuse_existing, refuse_git_conflict, write_atomic
 from dixit_cards.text import fold
 
-_ENCODINGS = (*TYPED_ENCODINGS, "mac-roman")  # of the plain CSV that Excel saves on a Mac
+# Excel's plain CSV on a Mac, and on a Russian, Japanese or Chinese Windows. They are not read, since a short table in
+# Windows-1252 can pass for one of them: "café" would be stored as "cafÈ".
+_OTHER_CODE_PAGES = ("mac-roman", "cp1251", "cp932", "gb18030")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip, and Excel's older container
 # In English, French, Dutch and German, as `fold` spells them.
 _TRUTHS = ("true", "false", "vrai", "faux", "waar", "onwaar", "wahr", "falsch")
@@ -85,7 +80,7 @@ def read(path: Path, is_header: Callable[[list[str]], bool]) -> list[tuple[int, 
     content = read_limited(path, limits.TABLE_BYTES)
     if content.startswith(_WORKBOOK_STARTS):
         raise workbook_error(path)
-    text = decode_typed(content, path, _ENCODINGS)
+    text = decode_typed(content, path, refused=_OTHER_CODE_PAGES)
     refuse_git_conflict(text, path)
     for separator in ",;\t|":
         for start, row in enumerate(_rows(text, separator, path, strict=False)):

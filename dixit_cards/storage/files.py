@@ -24,7 +24,7 @@ _OWNER_ONLY = "D:P(A;;FA;;;SY)(A;;FA;;;BA)(A;;FA;;;S-1-3-4)"
 _SDDL_REVISION = 1
 _DACL_SECURITY_INFORMATION = 4
 _DOS_END_OF_FILE = b"\x1a"
-TYPED_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_TYPED_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 def user_config() -> Path:
@@ -157,27 +157,35 @@ def read_limited(path: Path, most_bytes: int) -> bytes:
     return content
 
 
-def _encoding_of(content: bytes, path: Path, allowed: tuple[str, ...]) -> bytes:
+def _encoding_of(content: bytes, path: Path, refused: tuple[str, ...]) -> bytes:
     import chardet
 
-    best, *others = chardet.detect_all(
-        content, ignore_threshold=True, include_encodings=allowed, max_bytes=len(content) + 1, no_match_encoding=None
+    ranked = chardet.detect_all(
+        content,
+        ignore_threshold=True,
+        include_encodings=(*_TYPED_ENCODINGS, *refused),
+        max_bytes=len(content) + 1,
+        compat_names=False,
+        no_match_encoding=None,
     )
-    if best["encoding"] == "MacRoman" and others:  # the same bytes are "café" on Windows and "cafÈ" on a Mac
-        if best["confidence"] > others[0]["confidence"]:
-            raise DixitError(f"{path} may have a Mac's accents or those of Windows. Save it again, in UTF-8.")
-        best = others[0]
-    if best["encoding"] is None:
-        raise DixitError(f"{path} is not a text file. Save it as plain text in UTF-8.")
-    return best["encoding"].encode()
+    likeliest = [found["encoding"] for found in ranked if found["confidence"] >= ranked[0]["confidence"]]
+    for encoding in likeliest:
+        if encoding is None:
+            raise DixitError(f"{path} is not a text file. Save it as plain text in UTF-8.")
+        if encoding not in refused:
+            return encoding.encode()
+    raise DixitError(f"{path} is in an old encoding, so its letters could be misread. Save it again, in UTF-8.")
 
 
-def decode_typed(content: bytes, path: Path, allowed: tuple[str, ...] = TYPED_ENCODINGS) -> str:
-    """Text as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ending."""
+def decode_typed(content: bytes, path: Path, refused: tuple[str, ...] = ()) -> str:
+    """Text as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ending.
+
+    It is an error if one of the `refused` encodings is likelier.
+    """
     content = content.removesuffix(_DOS_END_OF_FILE)
     # chardet takes a tenth of a second to load its models, so it is asked only once about the same bytes.
-    key = f"{allowed} {hashlib.sha256(content).hexdigest()}"
-    encoding = cache.kept("encodings", key, lambda: _encoding_of(content, path, allowed))
+    key = f"{refused} {hashlib.sha256(content).hexdigest()}"
+    encoding = cache.kept("encodings", key, lambda: _encoding_of(content, path, refused))
     return content.decode(encoding.decode(), "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -99,12 +99,11 @@ def test_a_decks_table_changes_each_of_its_sets(dixit, art):
     [
         "file;title\r\n17;Été, 1974\r\nZÈBRE.JPG;Zèbre\r\n".encode("cp1252"),
         "file;title\r17;Été, 1974\rzèbre.jpg;Zèbre\r".encode("utf-8-sig"),
-        "file;title\r\n17;Été, 1974\r\nzèbre.jpg;Zèbre".encode("mac-roman"),
         "File\tTITLE\n017.jpg\tÉté, 1974\nze\u0300bre\tZèbre".encode("utf-16"),
         "Our cards, v2;;\n;;\n ID ;Title;\n\n1.0;Été, 1974;\n;;\n003; Zèbre ;\n".encode("utf-8-sig"),
         'sep=,\nid, title\nArt/1, "Été, 1974"\n2\nart/003,Zèbre\n'.encode(),
     ],
-    ids=["semicolons", "Excel on a Mac", "its plain CSV", "tabs", "title", "typed"],
+    ids=["semicolons", "Excel on a Mac", "tabs", "title", "typed"],
 )
 def test_a_table_as_people_save_it(dixit, art, content):
     dixit("import", write("t.csv", content), "--name", "art", "--update")
@@ -117,10 +116,22 @@ def test_a_short_table_from_windows_keeps_its_one_accent(dixit, art, title):
     assert column(dixit, "title")[0] == title
 
 
-def test_accents_that_may_be_a_macs_are_not_stored_as_those_of_windows(dixit, art):
-    content = "id;title\r\n1;Mädchen am Meer\r\n2;Grüße aus Köln\r\n3;Der König\r\n".encode("mac-roman")
-    assert "in UTF-8" in dixit("import", write("t.csv", content), "--name", "art", "--update", status=1).err
-    assert column(dixit, "title") == [None, None, None]
+@pytest.mark.parametrize(
+    ("encoding", "titles"),
+    [
+        ("mac-roman", ["Mädchen am Meer", "Grüße aus Köln", "Der König"]),
+        ("mac-roman", ["Été, 1974", "Zèbre", "Forêt"]),
+        ("cp1250", ["Stary młyn", "Źródło", "Łódź na rzece"]),
+        ("cp1251", ["Старая мельница", "Красная дверь", "Зимний лес"]),
+        ("cp932", ["古い水車小屋", "赤いドア", "海辺の家"]),
+        ("gbk", ["红色的门", "河上的船", "冬天的森林"]),
+    ],
+    ids=["German Mac", "French Mac", "Polish", "Russian", "Japanese", "Chinese"],
+)
+def test_a_table_in_another_code_page_is_not_stored_as_other_letters(dixit, art, encoding, titles):
+    text = "id;title\r\n" + "".join(f"{number};{title}\r\n" for number, title in enumerate(titles, 1))
+    result = dixit("import", write("t.csv", text.encode(encoding)), "--name", "art", "--update", status=1)
+    assert "old encoding" in result.err and column(dixit, "title") == [None, None, None]
 
 
 @pytest.mark.parametrize(
