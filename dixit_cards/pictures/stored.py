@@ -100,6 +100,7 @@ class StoredPicture:
         # These are filled when first needed. With Python 3.11's `cached_property`, all threads would take turns.
         self._content = b""
         self._checksum = picture.sha256 if is_checked else ""
+        self._small = b""
         self._decoded: dict[int, Image.Image] = {}  # by reduction
 
     @property
@@ -130,7 +131,8 @@ class StoredPicture:
             with opened(self.content) as header:
                 return small_copy_of(header)
 
-        return self.kept("small", None, make)
+        self._small = self._small or self.kept("small", None, make)
+        return self._small
 
     def is_slow_at(self, scale: float) -> bool:
         """Whether it takes long to get pixels at this share of the full size, even a second time."""
