@@ -145,12 +145,16 @@ def pictureless_set(name: str, count: int, title: str | None = None) -> CardSet:
     return CardSet(name, tuple(Card(card_id(name, number)) for number in range(1, count + 1)), count, title)
 
 
+def numbers_by_set(cards: Iterable[Card]) -> dict[str, list[int]]:
+    numbers: dict[str, list[int]] = {}
+    for card in cards:
+        numbers.setdefault(card.set_name, []).append(card.number)
+    return numbers
+
+
 def id_ranges(ids: Iterable[str]) -> str:
     """
     >>> id_ranges(["quest/001", "quest/002", "mine/007"])
     'quest/1-2 and mine/7'
     """
-    numbers: dict[str, list[int]] = {}
-    for card in map(Card, ids):
-        numbers.setdefault(card.set_name, []).append(card.number)
-    return listed(f"{set_name}/{ranges(own)}" for set_name, own in numbers.items())
+    return listed(f"{set_name}/{ranges(own)}" for set_name, own in numbers_by_set(map(Card, ids)).items())

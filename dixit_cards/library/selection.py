@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from dixit_cards.cards import Card, CardSet, id_ranges
+from dixit_cards.cards import Card, CardSet, id_ranges, numbers_by_set
 from dixit_cards.errors import DixitError
 from dixit_cards.library.catalogue import box_of, find_box
 from dixit_cards.text import (
@@ -94,12 +94,9 @@ def ranges_of(cards: Iterable[Card], names_sets: bool = True) -> list[NumberRang
     >>> [str(one) for one in ranges_of(map(Card, ["quest/001", "mine/007", "quest/002", "quest/009"]))]
     ['quest/1-2', 'quest/9', 'mine/7']
     """
-    numbers: dict[str, list[int]] = {}
-    for card in cards:
-        numbers.setdefault(card.set_name, []).append(card.number)
     return [
         NumberRange(set_name if names_sets else None, run.first, run.last)
-        for set_name, own in numbers.items()
+        for set_name, own in numbers_by_set(cards).items()
         for run in _number_ranges(ranges(own).replace(",", ""))
     ]
 
