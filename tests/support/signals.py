@@ -6,6 +6,9 @@ from pathlib import Path
 
 from tests.support.samples import DIXIT
 
+# A shell's background job ignores Ctrl-C, and so would each process that its tests start.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 # Windows sends Ctrl-C only to all the processes of a console. So there, the process raises it once a file in the
 # test's home appears. In a virtual environment, the process that the test started is the parent of the real one.
 _WATCHING = """
